@@ -1,0 +1,140 @@
+package expr
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/archegauge/arche-gauge/internal/suggest"
+)
+
+// twoOrMore is the arity of min and max.
+const twoOrMore = -2
+
+func builtinNames() []string {
+	return []string{
+		"abs", "base", "ceil", "clamp", "exp", "floor", "lerp", "log",
+		"max", "min", "pow", "round", "snapshot", "sqrt", "trunc",
+	}
+}
+
+// builtin returns the operation and arity of a built-in function; arity is 0 if
+// there is none. The scanner has dealt with base, and snapshot pushes an input.
+func builtin(name string) (op opcode, arity int) {
+	switch name {
+	case "min":
+		return opMin, twoOrMore
+	case "max":
+		return opMax, twoOrMore
+	case "clamp":
+		return opClamp, 3
+	case "lerp":
+		return opLerp, 3
+	case "pow":
+		return opPow, 2
+	case "snapshot":
+		return opPush, 1
+	}
+	for op := opAbs; op <= opLog; op++ {
+		if name == op.String() {
+			return op, 1
+		}
+	}
+	return 0, 0
+}
+
+func (c *compiler) call(node *ast.CallNode) operand {
+	t, args := c.token(node), node.Arguments
+	name, _ := ScanName(c.source[t.start:])
+	op, arity := builtin(name)
+	f := c.env.function(name)
+	if f != nil {
+		arity = f.arity
+	} else if arity == 0 {
+		hint := suggest.Hint(name, c.env.functionNames())
+		if name == "if" {
+			hint = advice(name)
+		}
+		return c.reject(t, "unknown function "+quote(name)+hint)
+	}
+	if arity >= 0 && len(args) != arity || arity == twoOrMore && len(args) < 2 {
+		return c.reject(t, fmt.Sprintf("%s takes %s, not %d", quote(name), arguments(arity), len(args)))
+	}
+	switch {
+	case f != nil:
+		return c.callDefined(f, args)
+	case op == opPush:
+		return c.snapshot(t, args[0])
+	case op == opLerp:
+		return c.lerp(args)
+	case op.isUnary():
+		return c.unary(op, c.walk(args[0]))
+	case op == opClamp:
+		raised := c.binary(opMax, c.walk(args[0]), c.walk(args[1]))
+		return c.binary(opMin, raised, c.walk(args[2]))
+	}
+	x := c.walk(args[0])
+	for _, arg := range args[1:] {
+		x = c.binary(op, x, c.walk(arg))
+	}
+	return x
+}
+
+func arguments(arity int) string {
+	switch arity {
+	case twoOrMore:
+		return "2 or more arguments"
+	case 1:
+		return "1 argument"
+	}
+	return fmt.Sprintf("%d arguments", arity)
+}
+
+// callDefined never folds: a curve may be redefined, and a Go function may
+// answer differently each time.
+func (c *compiler) callDefined(f *function, args []ast.Node) operand {
+	for _, arg := range args {
+		c.push(c.walk(arg))
+	}
+	if len(args) == 0 {
+		c.push(constant(0)) // a place for the result
+	}
+	c.functions = append(c.functions, f)
+	if f.call == nil {
+		return c.special(opCurve, len(c.functions)-1, 0)
+	}
+	c.impure = true
+	return c.special(opCall, len(c.functions)-1, len(args))
+}
+
+func (c *compiler) lerp(args []ast.Node) operand {
+	start, fixed := len(c.code), true
+	var values [3]float64
+	for i, arg := range args {
+		x := c.walk(arg)
+		c.push(x)
+		values[i], fixed = x.c, fixed && x.mode == fromConstant
+	}
+	if fixed {
+		c.code = c.code[:start]
+		return constant(lerp(values[0], values[1], values[2]))
+	}
+	return c.special(opLerp, 0, 0)
+}
+
+// snapshot compiles arg as a program of its own, whose value is an input of this one.
+func (c *compiler) snapshot(t *token, arg ast.Node) operand {
+	if c.inSnapshot {
+		return c.walk(arg)
+	}
+	ref := Ref{Kind: Snapshot, Text: c.source[t.start:t.end], Column: c.column(int(t.start))}
+	_, source, _ := strings.Cut(ref.Text[:len(ref.Text)-1], "(")
+	inner := compiler{scanner: c.scanner, inSnapshot: true}
+	var err *Error
+	if ref.Inner, err = inner.program(arg, strings.TrimSpace(source)); err != nil {
+		c.err = err
+		return constant(0)
+	}
+	return input(c.distinct.add(&ref))
+}

@@ -1,0 +1,77 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// RefKind says what a [Ref] refers to.
+type RefKind uint8
+
+// The kinds of reference.
+const (
+	Attribute RefKind = iota // Damage, Damage{FIRE}@Weapon
+	Base                     // base(Health), base(Health@Owner)
+	Param                    // $power
+	Snapshot                 // snapshot(Strength * 2)
+)
+
+// Ref is one value that a formula reads.
+type Ref struct {
+	Kind    RefKind
+	Tagged  bool      // it has braces
+	Current bool      // it has * in its braces
+	Name    string    // without backticks or $; empty for a Snapshot
+	Alias   string    // what follows @, if anything
+	Tags    tags.Mask // the tags named in its braces
+	Inner   *Program  // the argument of a Snapshot, which has its own Refs
+	Text    string    // as first written
+	Column  int       // of Text in the text given to Compile, in runes from 1
+}
+
+// Program is a compiled formula. Any number of goroutines may run it, each on
+// its own [VM].
+type Program struct {
+	head      instruction // loads the first value; it needs no dispatch
+	code      []instruction
+	depth     int // the most values ever on the stack
+	functions []*function
+	impure    bool
+	refs      []Ref
+	source    string
+}
+
+// Source returns the formula as it was written.
+func (p *Program) Source() string { return p.source }
+
+// Refs returns the distinct references of the formula in order of first
+// appearance, including those in branches that can never be taken. Input i of
+// the program is the value of Refs()[i]. The caller must not change the slice.
+func (p *Program) Refs() []Ref { return p.refs }
+
+// Constant returns the value of a formula that names no reference, curve or Go
+// function, and false for any other.
+func (p *Program) Constant() (float64, bool) {
+	if len(p.refs) > 0 || len(p.functions) > 0 {
+		return 0, false
+	}
+	return p.head.c, true
+}
+
+// Pure reports whether the formula calls no Go function. The argument of a
+// snapshot is a program of its own, and does not count.
+func (p *Program) Pure() bool { return !p.impure }
+
+// Relocate returns a copy of p that loads the value of Refs()[i] from
+// in[slots[i]], so that it can run directly on the caller's own storage.
+// There must be a slot for every reference.
+func (p *Program) Relocate(slots []int) *Program {
+	moved := *p
+	moved.code = slices.Clone(p.code)
+	moved.head.relocate(slots)
+	for i := range moved.code {
+		moved.code[i].relocate(slots)
+	}
+	return &moved
+}
