@@ -29,7 +29,9 @@ func (p *Program) describe(ins *instruction, line int) string {
 	case opClamp:
 		return num.Format(ins.k) + ", " + num.Format(ins.c)
 	case opAddPlus:
-		return p.describeOperand(ins) + ", " + num.Format(ins.plus)
+		if !isNegativeZero(ins.plus) {
+			return p.describeOperand(ins) + ", " + num.Format(ins.plus)
+		}
 	case opCurve:
 		return QuoteName(p.functions[ins.index].name)
 	case opCall:
@@ -67,7 +69,7 @@ func describeAffine(text string, ins *instruction) string {
 
 func (op opcode) String() string {
 	return [...]string{
-		opPush: "push", opTuck: "tuck", opScale: "scale", opAddPlus: "add2", opClamp: "clamp",
+		opPush: "push", opTuck: "tuck", opScale: "scale", opAddPlus: "add", opClamp: "clamp",
 		opAdd: "add", opSub: "sub", opMul: "mul", opDiv: "div", opMin: "min", opMax: "max",
 		opAnd: "and", opOr: "or", opLess: "lt", opLessEqual: "le", opGreater: "gt", opGreaterEqual: "ge",
 		opEqual: "eq", opNotEqual: "ne", opMod: "mod", opPow: "pow",

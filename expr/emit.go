@@ -78,12 +78,29 @@ func (e *emitter) binary(op opcode, x, y operand) operand {
 		return e.withConstant(op, y, x.c)
 	case x.mode == fromStack || y.mode != fromStack:
 		e.push(x)
-		return e.emit(op, y)
+		return e.combine(op, y)
 	case commutes(op):
-		return e.emit(op, x)
+		return e.combine(op, x)
 	}
 	e.emit(opTuck, x)
 	return e.emit(op, y)
+}
+
+// combine emits a binary operation. Adding or subtracting an input becomes an
+// opAddPlus that adds nothing more yet, so the VM has one form to be quick at.
+func (e *emitter) combine(op opcode, y operand) operand {
+	if y.mode != fromInput {
+		return e.emit(op, y)
+	}
+	if op == opSub && isNegativeZero(y.c) {
+		op, y.k = opAdd, -y.k
+	}
+	if op != opAdd {
+		return e.emit(op, y)
+	}
+	e.emit(opAddPlus, y)
+	e.last().plus = negativeZero()
+	return onStack()
 }
 
 func commutes(op opcode) bool {
@@ -125,8 +142,8 @@ func (e *emitter) add(x operand, c float64) operand {
 	switch last := e.last(); {
 	case last.op == opScale && isNegativeZero(last.c):
 		last.c = c
-	case last.op == opAdd && last.mode == fromInput:
-		last.op, last.plus = opAddPlus, c
+	case last.op == opAddPlus && isNegativeZero(last.plus):
+		last.plus = c
 	default:
 		e.emit(opScale, operand{mode: fromConstant, k: 1, c: c})
 	}

@@ -26,8 +26,7 @@ func (vm *VM) EvalLanes(p *Program, values []float64, offsets []uint32) []float6
 		vm.rows = make([]lanes, p.depth+1)
 	}
 	rows, top := vm.rows, 0
-	loadLanes(rows[0][:n], &p.head, values, offsets)
-	for pc := range p.code {
+	for pc := startLanes(p, rows[0][:n], values, offsets); pc < len(p.code); pc++ {
 		ins := &p.code[pc]
 		x := rows[top][:n]
 		switch {
@@ -52,6 +51,52 @@ func (vm *VM) EvalLanes(p *Program, values []float64, offsets []uint32) []float6
 	return rows[0][:n]
 }
 
+// startLanes loads the first value into x. The commonest first instructions
+// share that pass, which for most formulas halves the passes; it returns how
+// many instructions it ran.
+func startLanes(p *Program, x, values []float64, offsets []uint32) int {
+	if p.head.mode == fromInput && len(p.code) > 0 {
+		ins, column := &p.code[0], values[p.head.arg:]
+		switch {
+		case ins.op == opAddPlus:
+			sumLanes(x, column, values[ins.arg:], offsets, &p.head, ins)
+			return 1
+		case ins.op == opMul && ins.mode == fromInput:
+			productLanes(x, column, values[ins.arg:], offsets, &p.head, ins)
+			return 1
+		case ins.op == opDiv && ins.mode == fromConstant && ins.c != 0:
+			quotientLanes(x, column, offsets, &p.head, ins.c)
+			return 1
+		}
+	}
+	loadLanes(x, &p.head, values, offsets)
+	return 0
+}
+
+func sumLanes(x, left, right []float64, offsets []uint32, a, b *instruction) {
+	ak, ac, bk, bc, plus := a.k, a.c, b.k, b.c, b.plus
+	x = x[:len(offsets)]
+	for i, at := range offsets {
+		x[i] = affine(left[at], ak, ac) + affine(right[at], bk, bc) + plus
+	}
+}
+
+func productLanes(x, left, right []float64, offsets []uint32, a, b *instruction) {
+	ak, ac, bk, bc := a.k, a.c, b.k, b.c
+	x = x[:len(offsets)]
+	for i, at := range offsets {
+		x[i] = affine(left[at], ak, ac) * affine(right[at], bk, bc)
+	}
+}
+
+func quotientLanes(x, column []float64, offsets []uint32, a *instruction, divisor float64) {
+	k, c := a.k, a.c
+	x = x[:len(offsets)]
+	for i, at := range offsets {
+		x[i] = affine(column[at], k, c) / divisor
+	}
+}
+
 // loadLanes sets x to the operand of ins.
 func loadLanes(x []float64, ins *instruction, values []float64, offsets []uint32) {
 	k, c := ins.k, ins.c
@@ -74,10 +119,6 @@ func inputLanes(ins *instruction, x, column []float64, offsets []uint32) bool {
 	k, c := ins.k, ins.c
 	x = x[:len(offsets)]
 	switch ins.op {
-	case opAdd:
-		for i, at := range offsets {
-			x[i] += affine(column[at], k, c)
-		}
 	case opAddPlus:
 		plus := ins.plus
 		for i, at := range offsets {

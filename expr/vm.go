@@ -24,11 +24,24 @@ func (vm *VM) Eval(p *Program, in []float64) float64 {
 	if p.head.mode == fromInput {
 		x = affine(in[p.head.arg], p.head.k, x)
 	}
+	if len(p.code) == 0 {
+		return x
+	}
 	for pc := 0; uint(pc) < uint(len(p.code)); pc++ {
 		ins := &p.code[pc]
 		y := ins.c
 		if ins.mode == fromInput {
 			y = affine(in[ins.arg], ins.k, y)
+			// Sums and products of inputs are most of what runs, and a few
+			// direct branches reach them sooner than the jump table below.
+			if ins.op == opMul {
+				x = float64(x * y)
+				continue
+			}
+			if ins.op == opAddPlus {
+				x = x + y + ins.plus
+				continue
+			}
 		} else if ins.mode == fromStack {
 			x, y = vm.pop(), x
 		}
@@ -47,10 +60,23 @@ func (vm *VM) Eval(p *Program, in []float64) float64 {
 			x = max(x, y)
 		case opScale:
 			x = affine(x, ins.k, y)
-		case opAddPlus:
-			x = x + y + ins.plus
 		case opClamp:
 			x = min(max(x, ins.k), y)
+		case opIf:
+			if !truth(x) {
+				pc += int(ins.arg)
+			}
+		case opElse:
+			pc += int(ins.arg)
+		case opEndIf:
+			vm.pop()
+		case opPush:
+			if len(vm.stack) < cap(vm.stack) { // growing it is a call, so that is left to step
+				vm.stack = vm.stack[:len(vm.stack)+1]
+				vm.stack[len(vm.stack)-1], x = x, y
+				continue
+			}
+			fallthrough
 		default:
 			x, pc = vm.step(p, pc, x, y)
 		}
@@ -85,14 +111,6 @@ func (vm *VM) step(p *Program, pc int, x, y float64) (float64, int) {
 		if truth(x) == (ins.op == opSkipOr) {
 			return number(truth(x)), pc + int(ins.arg)
 		}
-	case opIf:
-		if !truth(x) {
-			pc += int(ins.arg)
-		}
-	case opElse:
-		pc += int(ins.arg)
-	case opEndIf:
-		vm.pop()
 	default:
 		x = ins.op.apply(x, y)
 	}

@@ -50,6 +50,9 @@ func Pow(x, y float64) float64 {
 	case x == 0 || !Finite(x) || !Finite(y):
 		// Every such result is 0, 1, an infinity or NaN: nothing is rounded.
 		return math.Pow(x, y)
+	case y == 3 && 0x1p-200 < math.Abs(x) && math.Abs(x) < 0x1p200:
+		cube := product(x, x).times(wide{hi: x})
+		return cube.hi + cube.lo
 	case y == 0.5:
 		return math.Sqrt(x)
 	case x < 0:
@@ -79,12 +82,10 @@ func log(x float64) wide {
 	s := wide{q, (top - back.hi - back.lo - float64(q*bottom.lo)) / bottom.hi}
 	z := s.times(s)
 
-	tail := 0.0
-	for _, c := range [...]float64{
-		1.0 / 27, 1.0 / 25, 1.0 / 23, 1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7,
-	} {
-		tail = float64((tail + c) * z.hi)
-	}
+	// Odd and even powers of z are summed apart, which halves the wait for each.
+	z2 := float64(z.hi * z.hi)
+	tail := float64(z.hi*horner(z2, 1.0/7, 1.0/11, 1.0/15, 1.0/19, 1.0/23, 1.0/27)) +
+		float64(z2*horner(z2, 1.0/9, 1.0/13, 1.0/17, 1.0/21, 1.0/25, 1.0/29))
 	series := orderedSum(fifthHi, tail+fifthLo).times(z).plus(wide{thirdHi, thirdLo})
 	atanh := s.plus(s.times(z).times(series))
 
@@ -105,16 +106,16 @@ func exp(x wide) float64 {
 	r := sum(x.hi-float64(k*ln2Hi), x.lo-float64(k*ln2Lo))
 
 	// e^r = 1 + r + r²(1/2 + tail), where tail = r/3! + r²/4! + …
-	tail := 0.0
-	for _, c := range [...]float64{
-		1.0 / 87178291200, 1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880,
-		1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6,
-	} {
-		tail = float64((tail + c) * r.hi)
-	}
 	square := product(r.hi, r.hi)
+	tail := float64(r.hi*horner(square.hi, 1.0/6, 1.0/120, 1.0/5040, 1.0/362880, 1.0/39916800, 1.0/6227020800)) +
+		float64(square.hi*horner(square.hi, 1.0/24, 1.0/720, 1.0/40320, 1.0/3628800, 1.0/479001600, 1.0/87178291200))
 	linear := orderedSum(1, r.hi)
 	head := orderedSum(linear.hi, float64(square.hi*0.5))
 	rest := linear.lo + head.lo + float64(square.lo*0.5) + float64(r.lo*head.hi) + float64(square.hi*tail)
 	return math.Ldexp(head.hi+rest, int(k))
+}
+
+// horner returns c0 + c1·x + … + c5·x⁵.
+func horner(x, c0, c1, c2, c3, c4, c5 float64) float64 {
+	return c0 + float64(x*(c1+float64(x*(c2+float64(x*(c3+float64(x*(c4+float64(x*c5)))))))))
 }
