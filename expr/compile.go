@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/expr-lang/expr/ast"
@@ -14,9 +15,12 @@ import (
 const (
 	// MaxLength is the most bytes a formula may have.
 	MaxLength = 128 << 10
-	// MaxNesting is how many parentheses, calls, "?" and "not" may be open at once.
-	MaxNesting = 1000
+	// MaxNesting is how deep parentheses, calls, ?:, not, unary - and ^ may be
+	// inside one another. A flat run such as a + b + c is one level.
+	MaxNesting = 500
 )
+
+const notInLanguage = "this is not part of the formula language"
 
 // Compile turns a formula into a program. env may be nil, for no tags, curves
 // or Go functions. Any error is an [*Error].
@@ -65,13 +69,13 @@ func (s *scanner) parse() (ast.Node, *Error) {
 	if err == nil {
 		return tree.Node, nil
 	}
-	// The scanner has checked the grammar, so what remains is the parser's limit
-	// on recursion, which thousands of ^, unary - or ?: in a row can reach.
+	// The scanner has checked the grammar and the nesting, so this takes a parser
+	// with rules or limits it does not know of.
 	at := 0
 	if place := new(file.Error); errors.As(err, &place) && place.From < len(s.tokens) {
 		at = int(s.tokens[place.From].start)
 	}
-	return nil, s.fail(at, tooDeep())
+	return nil, s.fail(at, notInLanguage)
 }
 
 // compiler walks the tree of one program in source order and emits its code.
@@ -136,17 +140,35 @@ func (c *compiler) walk(node ast.Node) operand {
 		if c.isChain(node) {
 			return c.chain(node)
 		}
-		op, left := c.token(node).op, c.walk(node.Left)
-		if op == opAnd || op == opOr {
-			return c.logical(op, left, node.Right)
-		}
-		return c.binary(op, left, c.walk(node.Right))
+		return c.operations(node)
 	case *ast.ConditionalNode:
 		return c.conditional(node)
 	case *ast.CallNode:
 		return c.call(node)
 	}
-	return c.reject(&c.tokens[0], "this is not part of the formula language")
+	return c.reject(&c.tokens[0], notInLanguage)
+}
+
+// operations compiles a run such as a + b - c. Its tree leans left and is as
+// deep as the run is long, so that side is followed in a loop.
+func (c *compiler) operations(last *ast.BinaryNode) operand {
+	run := append(make([]*ast.BinaryNode, 0, 8), last)
+	for {
+		left, ok := run[len(run)-1].Left.(*ast.BinaryNode)
+		if !ok || c.isChain(left) {
+			break
+		}
+		run = append(run, left)
+	}
+	x := c.walk(run[len(run)-1].Left)
+	for _, node := range slices.Backward(run) {
+		if op := c.token(node).op; op == opAnd || op == opOr {
+			x = c.logical(op, x, node.Right)
+		} else {
+			x = c.binary(op, x, c.walk(node.Right))
+		}
+	}
+	return x
 }
 
 // discard walks a branch that can never be taken, for its references and errors.

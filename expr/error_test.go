@@ -139,7 +139,10 @@ func TestLargeFormulasWork(t *testing.T) {
 		{"a" + strings.Repeat("+a", expr.MaxLength/2-1), 1, expr.MaxLength / 2},
 		{nest("a * b + (", "a", ")", expr.MaxNesting), 2, expr.MaxNesting + 1},
 		{nest("0 < (", "a", ") < 2", 200), 1, 1}, // each middle is compiled once
-		{nest("a < 0 ? 0 : ", "7", "", 2000), 1, 7},
+		{nest("a < 0 ? 0 : ", "7", "", expr.MaxNesting), 1, 7},
+		{nest("a or a and a < a + a * (", "a", ")", expr.MaxNesting), 1, 1},
+		{"0" + strings.Repeat(" - -a^-a", 3000), 1, 3000},
+		{"max(0" + strings.Repeat(", a ? a : -a", 3000) + ")", 1, 1},
 	} {
 		p := compile(t, c.text, nil)
 		require.Len(t, p.Refs(), c.refs)
@@ -155,7 +158,7 @@ func TestLargeFormulasWork(t *testing.T) {
 func TestFormulasPastTheLimitsAreRefused(t *testing.T) {
 	assert.Contains(t, compileError(t, strings.Repeat("1+", expr.MaxLength/2)+"1", nil).Message, "longer than")
 	for _, level := range []string{"(", "abs(", "not ", "a?", "-", "a^", "a?b:"} {
-		assert.Contains(t, compileError(t, strings.Repeat(level, 20000)+"1", nil).Message, "nested more than", level)
+		assert.Contains(t, compileError(t, strings.Repeat(level, expr.MaxNesting+1)+"1", nil).Message, "nested more than", level)
 	}
 	assert.Less(t, len(compileError(t, strings.Repeat("f", 100000)+"(1)", nil).Error()), 200)
 }

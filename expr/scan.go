@@ -19,14 +19,6 @@ type token struct {
 	value      float64 // of a number
 }
 
-// opener is a "(", "?" or "not" whose end is still to come.
-type opener struct {
-	symbol byte
-	call   bool  // a "(" after the name of a function
-	tight  bool  // a "not" straight after an arithmetic operator or a comparison
-	token  int32 // index into scanner.tokens
-}
-
 // scanner prepares a formula for expr-lang's parser, which cannot read our
 // references, accepts much that our language lacks, and reads some of ours
 // differently. It checks that operands and operators alternate, and reduces the
@@ -44,6 +36,7 @@ type scanner struct {
 	tokens []token
 	refs   []Ref // one for each appearance
 	open   []opener
+	nesting
 
 	counted, runes int // source[:counted] has that many runes
 }
@@ -62,7 +55,7 @@ func (s *scanner) scan() *Error {
 		if err != nil {
 			return err
 		}
-		if len(s.open) > MaxNesting {
+		if s.depth > MaxNesting {
 			return s.fail(int(s.tokens[len(s.tokens)-1].start), tooDeep())
 		}
 	}
@@ -81,6 +74,7 @@ func (s *scanner) operand() (more bool, err *Error) {
 	case b == '(':
 		s.begin(opener{symbol: '('}, 1)
 	case b == '-':
+		s.depth++
 		s.take('-', 1)
 	case b == '+':
 		s.pos++
@@ -165,13 +159,15 @@ func (s *scanner) operator() (more bool, err *Error) {
 		return false, s.closeParenthesis()
 	case '?':
 		s.closeNots()
+		s.depth = s.floor
 		s.begin(opener{symbol: '?'}, 1)
 		return true, nil
 	case ':':
 		if s.closeNots(); s.innermost().symbol != '?' {
 			return false, s.fail(s.pos, `":" has no "?" before it`)
 		}
-		s.open = s.open[:len(s.open)-1]
+		s.end()
+		s.descend(s.depth)
 		s.take(b, 1)
 		return true, nil
 	case ',':
@@ -181,6 +177,7 @@ func (s *scanner) operator() (more bool, err *Error) {
 		if !s.innermost().call {
 			return false, s.fail(s.pos, `"," only separates a function's arguments; write numbers like 1000 or 0.5`)
 		}
+		s.descend(s.innermost().outer.depth)
 		s.take(b, 1)
 		return true, nil
 	}
@@ -197,6 +194,11 @@ func (s *scanner) infix() *Error {
 		s.take(symbol, 0).op = op // the parser's && and || are two bytes
 	} else if not := s.innermost(); not.tight {
 		return s.fail(int(s.tokens[not.token].start), `it is unclear how far this "not" reaches; put it in parentheses: (not x)`)
+	}
+	if op == opPow {
+		s.depth++
+	} else {
+		s.depth = s.floor
 	}
 	s.take(symbol, width).op = op
 	return nil
@@ -229,42 +231,6 @@ func binaryOperator(text string) (op opcode, symbol byte, width int) {
 		return opOr, '|', 2
 	}
 	return 0, 0, 0
-}
-
-func (s *scanner) closeParenthesis() *Error {
-	s.closeNots()
-	switch open := s.innermost(); {
-	case open.symbol == '?':
-		return s.unclosed()
-	case open.symbol != '(':
-		return s.fail(s.pos, `")" has no "(" before it`)
-	case open.call:
-		s.tokens[open.token-1].end = int32(s.pos + 1)
-	}
-	s.open = s.open[:len(s.open)-1]
-	s.take(')', 1)
-	return nil
-}
-
-// closeNots ends every "not" that reaches up to here.
-func (s *scanner) closeNots() {
-	for s.innermost().symbol == '!' {
-		s.open = s.open[:len(s.open)-1]
-		s.take(')', 0)
-	}
-}
-
-func (s *scanner) innermost() opener {
-	if len(s.open) == 0 {
-		return opener{}
-	}
-	return s.open[len(s.open)-1]
-}
-
-func (s *scanner) begin(o opener, width int) {
-	o.token = int32(len(s.tokens))
-	s.open = append(s.open, o)
-	s.take(o.symbol, width)
 }
 
 // take makes a token of the next width bytes.
