@@ -16,7 +16,9 @@ const (
 	// MaxLength is the most bytes a formula may have.
 	MaxLength = 128 << 10
 	// MaxNesting is how deep parentheses, calls, ?:, not, unary - and ^ may be
-	// inside one another. A flat run such as a + b + c is one level.
+	// inside one another. A flat run such as a + b + c is one level. The parser
+	// recurses, so under WebAssembly the host's stack is a limit too: 1 MB holds
+	// about 250 levels of two operators and a call each.
 	MaxNesting = 500
 )
 
