@@ -1,0 +1,122 @@
+package graph
+
+import (
+	"math/bits"
+
+	"github.com/archegauge/arche-gauge/internal/arena"
+)
+
+// An Extra is what a node has beyond its cell. Most nodes have none.
+type Extra struct {
+	// Plan and Note are the user's.
+	Plan, Note uint32
+
+	readers       uint32 // first edge of the list of readers
+	first, inputs uint32 // the node's own edges
+}
+
+func (x *Extra) span() arena.Span { return arena.Span{Start: x.first, Len: x.inputs} }
+
+// An Edge is one input of a node.
+type Edge struct {
+	Source Ref
+
+	reader     Ref // zero when the edge is in no list
+	prev, next uint32
+}
+
+// Find returns a node's Extra, or nil. Extras move when one is next made.
+func (g *Graph) Find(r Ref) *Extra {
+	d := &g.Details[r.Block()]
+	if d.has&r.Mask() == 0 {
+		return nil
+	}
+	return &g.extras.Items[d.extras.Start+uint32(bits.OnesCount64(d.has&(r.Mask()-1)))]
+}
+
+// Extra returns a node's Extra, making it if need be.
+func (g *Graph) Extra(r Ref) *Extra {
+	if x := g.Find(r); x != nil {
+		return x
+	}
+	d := &g.Details[r.Block()]
+	n := bits.OnesCount64(d.has)
+	if n == int(d.extras.Len) {
+		d.extras = g.extras.Resize(d.extras, max(2*n, 2))
+	}
+	all, i := g.extras.Of(d.extras), bits.OnesCount64(d.has&(r.Mask()-1))
+	copy(all[i+1:], all[i:n])
+	all[i] = Extra{}
+	d.has |= r.Mask()
+	return &all[i]
+}
+
+// Extras returns all the Extras of a block.
+func (g *Graph) Extras(id uint32) []Extra {
+	d := &g.Details[id]
+	return g.extras.Of(d.extras)[:bits.OnesCount64(d.has)]
+}
+
+// Inputs returns the edges last given to SetInputs. They move when it is next called.
+func (g *Graph) Inputs(x *Extra) []Edge { return g.edges.Items[x.first : x.first+x.inputs] }
+
+// SetInputs replaces a node's own edges. A zero source keeps its place in
+// the list but is no dependency. The cost is constant per edge, however many
+// readers the sources have.
+func (g *Graph) SetInputs(r Ref, sources []Ref) {
+	x := g.Extra(r)
+	span := x.span()
+	for i := range span.Len {
+		g.detach(span.Start + i)
+	}
+	if int(span.Len) != len(sources) {
+		g.edges.Free(span)
+		span = g.edges.New(len(sources))
+		x.first, x.inputs = span.Start, span.Len
+	}
+	shared := g.Shapes.All[g.Blocks[r.Block()].Shape].Direct[r.Bit()]
+	for i, source := range sources {
+		at := span.Start + uint32(i)
+		if source == 0 || source.Block() == r.Block() && shared&source.Mask() != 0 {
+			g.edges.Items[at] = Edge{Source: source}
+			continue
+		}
+		head := &g.Extra(source).readers
+		g.edges.Items[at] = Edge{Source: source, reader: r, next: *head}
+		if *head != 0 {
+			g.edges.Items[*head].prev = at
+		}
+		*head = at
+		g.Blocks[source.Block()].read |= source.Mask()
+	}
+}
+
+func (g *Graph) detach(at uint32) {
+	edge := &g.edges.Items[at]
+	if edge.reader == 0 {
+		return
+	}
+	edge.reader = 0
+	if edge.next != 0 {
+		g.edges.Items[edge.next].prev = edge.prev
+	}
+	if edge.prev != 0 {
+		g.edges.Items[edge.prev].next = edge.next
+		return
+	}
+	g.Find(edge.Source).readers = edge.next
+	if edge.next == 0 {
+		g.Blocks[edge.Source.Block()].read &^= edge.Source.Mask()
+	}
+}
+
+// cutReaders unlinks everything that reads a node which is about to vanish.
+func (g *Graph) cutReaders(r Ref) {
+	for at := g.Find(r).readers; at != 0; {
+		edge := g.edges.Items[at]
+		g.edges.Items[at] = Edge{}
+		g.Unlink(edge.reader)
+		at = edge.next
+	}
+	g.Find(r).readers = 0
+}
