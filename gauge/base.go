@@ -1,0 +1,188 @@
+package gauge
+
+import (
+	"fmt"
+
+	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// SetBase writes an attribute's base, clamped by its bounds, and leaves its
+// modifiers alone. It creates the attribute unless the template is strict.
+func (a Attributes) SetBase(attr ID, x float64) error {
+	if e := a.engine; e != nil && e.calling == 0 {
+		if ref := e.quickBase(a.handle, attr); ref != 0 && num.Finite(x) {
+			if *e.graph.Cell(ref) != x {
+				e.graph.Set(ref, positiveZero(x))
+			}
+			return nil
+		}
+	}
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	writes := [1]Write{{Entity: a, Attribute: attr, Op: Override, Amount: x}}
+	err = e.commit(writes[:])
+	e.deliverReports()
+	return err
+}
+
+// quickBase returns the stored base of a live entity if writing it needs no checks, or else 0.
+func (e *Engine) quickBase(h handle, attr ID) graph.Ref {
+	if uint(h.slot) < uint(len(e.graph.Blocks)) {
+		if b := &e.graph.Blocks[h.slot]; b.Stamp == h.stamp && b.Flags&redefined == 0 {
+			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) && quick[attr].base != offPage {
+				return graph.Ref(h.slot<<6 | uint32(quick[attr].base))
+			}
+		}
+	}
+	return 0
+}
+
+// Set is [Attributes.SetBase] by name.
+func (a Attributes) Set(name string, x float64) error {
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	return a.SetBase(e.intern(name), x)
+}
+
+// ResetBase is [Attributes.SetBase], after dropping the attribute's untagged,
+// unconditional += modifiers that are plain numbers. Those of effects stay.
+func (a Attributes) ResetBase(attr ID, x float64) error {
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	if err = e.admit(a.slot, attr); err == nil {
+		err = checkFinite(x)
+	}
+	if err != nil {
+		return a.fail(err)
+	}
+	e.removeFrom(a.slot, attr, func(c *clause) bool { return c.op == Add && c.tags == 0 && c.constant() })
+	return a.SetBase(attr, x)
+}
+
+// Define gives this one entity its own definition of an attribute, and of its
+// parts, in place of the template's. Modifiers stay. So does the base, unless one is given.
+func (a Attributes) Define(attribute Attribute) error {
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	var problems Problems
+	var warnings []error
+	rows := e.compileAttribute(attribute, place{problems: &problems}, func(_ ID, err error) { warnings = append(warnings, err) })
+	if problems != nil {
+		return a.fail(problems)
+	}
+	for _, r := range rows {
+		if err := e.admit(a.slot, r.attr); err != nil {
+			return a.fail(err)
+		}
+	}
+	main := rows[0]
+	wasPool := e.definitionOf(a.slot, main.attr).pool != noPool
+	for _, r := range rows {
+		e.define(a.slot, r.attr, r.def)
+	}
+	if main.def.pool != noPool && wasPool {
+		e.queuePool(a.slot, main.attr)
+	} else if main.def.pool != noPool {
+		e.startPool(a.slot, main.attr)
+	}
+	for _, warning := range warnings {
+		e.report(a.slot, main.attr, warning)
+	}
+	if !isNone(main.base) {
+		return a.SetBase(main.attr, main.base)
+	}
+	e.deliverReports()
+	return nil
+}
+
+func (e *Engine) define(slot uint32, attr ID, d *definition) {
+	e.create(slot, attr)
+	own := e.ensurePrivate(slot, key{attr: attr})
+	e.privates.Items[own].def = d
+	e.graph.Blocks[slot].Flags |= redefined
+	e.invalidateDefinition(slot, attr)
+	if d.pool == noPool {
+		e.setStored(slot, attr, lastMaxNode, none())
+	}
+}
+
+// storeBase writes a base as it is, creating the attribute. NaN takes the base away.
+func (e *Engine) storeBase(slot uint32, attr ID, x float64) {
+	if en := e.layoutOf(slot).entry(attr); en == nil || en.def == nil {
+		e.create(slot, attr)
+	} else if !en.based && !isNone(x) {
+		if own := e.ensurePrivate(slot, key{attr: attr}); !e.privates.Items[own].based {
+			e.privates.Items[own].based = true
+			e.invalidateDefinition(slot, attr)
+		}
+	}
+	e.setStored(slot, attr, storedNode, positiveZero(x))
+}
+
+func (e *Engine) setStored(slot uint32, attr ID, k kind, x float64) {
+	ref := e.locate(slot, key{attr: attr, kind: k})
+	if ref == 0 && isNone(x) {
+		return
+	} else if ref == 0 {
+		ref = e.materialise(slot, key{attr: attr, kind: k})
+	}
+	if old := *e.graph.Cell(ref); old != x && !(isNone(old) && isNone(x)) {
+		e.graph.Set(ref, x)
+	}
+}
+
+// SetBases is [Attributes.SetBase] for many entities: entities[i] gets
+// values[i]. If any write would fail, none is made.
+func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) error {
+	if len(entities) != len(values) {
+		return invalid(fmt.Sprintf("%d values for %d entities", len(values), len(entities)))
+	}
+	if e.calling > 0 {
+		return ErrBusy
+	}
+	for i, a := range entities {
+		var err error
+		switch {
+		case a.engine == e && e.quickBase(a.handle, attr) != 0 && num.Finite(values[i]):
+			continue
+		case a.engine != e || !a.Alive():
+			err = ErrDead
+		default:
+			if err = e.admit(a.slot, attr); err == nil {
+				err = checkFinite(values[i])
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("entity %d of %d: %w", i, len(entities), a.fail(err))
+		}
+	}
+	e.reporter.held++
+	for i, a := range entities {
+		_ = a.SetBase(attr, values[i]) // checked above
+	}
+	e.reporter.held--
+	e.deliverReports()
+	return nil
+}
+
+// GetAll appends the value of an attribute under a query, for each entity, to values.
+func (e *Engine) GetAll(entities []Attributes, attr ID, query tags.Mask, values []float64) []float64 {
+	for _, a := range entities {
+		if query == 0 {
+			values = append(values, a.Get(attr))
+		} else {
+			values = append(values, a.Query(attr, query))
+		}
+	}
+	return values
+}

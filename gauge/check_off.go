@@ -1,0 +1,5 @@
+//go:build !gaugecheck
+
+package gauge
+
+func (e *Engine) selfCheck() {}

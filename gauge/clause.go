@@ -1,0 +1,154 @@
+package gauge
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// A clause is a compiled [Modifier]. Its value is the first of call, value and number that it has.
+type clause struct {
+	call        *function
+	value, when *formula
+	number      float64
+	tags        tags.Mask
+	attr        ID
+	priority    int32
+	op          Op
+}
+
+// constant reports whether the clause always gives the same usable number.
+func (c *clause) constant() bool {
+	return c.call == nil && c.value == nil && c.when == nil && (c.op != Divide || c.number != 0)
+}
+
+// equals compares by content. A Go function is only equal to itself by name.
+func (c *clause) equals(o *clause) bool {
+	return c.attr == o.attr && c.op == o.op && c.tags == o.tags && c.priority == o.priority &&
+		c.number == o.number && c.call == o.call && c.value.text() == o.value.text() && c.when.text() == o.when.text()
+}
+
+func (c *catalog) compileModifier(m Modifier, sig *signature) (clause, error) {
+	out := clause{attr: c.intern(m.Attribute), op: m.Op, priority: int32(m.Priority)}
+	if out.attr == 0 {
+		return out, invalid("a modifier needs the name of an attribute")
+	}
+	if err := c.fillClause(&out, m, sig); err != nil {
+		return out, fmt.Errorf("%s: %w", c.names[out.attr], err)
+	}
+	return out, nil
+}
+
+func (c *catalog) fillClause(out *clause, m Modifier, sig *signature) (err error) {
+	if m.Op > Override {
+		return invalid("unknown operation " + m.Op.String())
+	}
+	if int(out.priority) != m.Priority {
+		return &kindError{ErrLimit, fmt.Sprintf("priority %d is outside ±%d", m.Priority, math.MaxInt32)}
+	}
+	if m.Tags != "" {
+		if out.tags, err = c.tags.Parse(m.Tags); err != nil {
+			return &kindError{ErrInvalid, err.Error()}
+		}
+	}
+	switch v := m.Value; v.kind {
+	case noValue:
+		return invalid("the modifier has no value")
+	case funcValue:
+		if v.fn == nil {
+			return invalid("the modifier's function is nil")
+		}
+		out.call = &function{call: v.fn}
+	case namedFuncValue:
+		if out.call = c.functions[strings.TrimSpace(v.text)]; out.call == nil {
+			return unknown("modifier function", v.text, sortedKeys(c.functions))
+		}
+	default:
+		if out.number, out.value, err = c.compileValue(v, sig); err != nil {
+			return err
+		}
+	}
+	out.when, err = c.compileOptional(m.When, sig)
+	return err
+}
+
+// compileValue returns either a finite number or a formula.
+func (c *catalog) compileValue(v Value, sig *signature) (float64, *formula, error) {
+	switch v.kind {
+	case numberValue:
+		return positiveZero(v.number), nil, checkFinite(v.number)
+	case formulaValue:
+		f, err := c.compile(v.text, sig)
+		if err != nil {
+			return 0, nil, err
+		}
+		if x, ok := f.program.Constant(); ok && num.Finite(x) {
+			return positiveZero(x), nil, nil
+		}
+		return 0, f, nil
+	}
+	return 0, nil, invalid("it must be a number or a formula")
+}
+
+// describe turns a clause back into the modifier it was compiled from.
+func (c *catalog) describe(cl *clause) Modifier {
+	m := Modifier{Attribute: c.names[cl.attr], Op: cl.op, When: cl.when.text(), Priority: int(cl.priority)}
+	if cl.tags != 0 {
+		m.Tags = c.tags.Format(cl.tags)
+	}
+	switch {
+	case cl.call == nil:
+		m.Value = numberOrFormula(cl.number, cl.value)
+	case cl.call.name == "":
+		m.Value = Func(cl.call.call)
+	default:
+		m.Value = NamedFunc(cl.call.name)
+	}
+	return m
+}
+
+func numberOrFormula(x float64, f *formula) Value {
+	if f != nil {
+		return Formula(f.text())
+	}
+	return Number(x)
+}
+
+// compareModifiers is the canonical order: by attribute, then by step, then by content.
+func compareModifiers(a, b Modifier) int {
+	return cmp.Or(
+		cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(a.Op, b.Op), cmp.Compare(b.Priority, a.Priority),
+		cmp.Compare(a.Value.kind, b.Value.kind), cmp.Compare(a.Value.number, b.Value.number),
+		cmp.Compare(a.Value.text, b.Value.text), cmp.Compare(a.Tags, b.Tags), cmp.Compare(a.When, b.When))
+}
+
+func checkFinite(x float64) error {
+	if num.Finite(x) {
+		return nil
+	}
+	return fmt.Errorf("%v is %w", x, ErrNotFinite)
+}
+
+// positiveZero turns −0 into 0.
+func positiveZero(x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return x
+}
+
+// none stands for "no number" in a cell.
+func none() float64 { return math.NaN() }
+
+func isNone(x float64) bool { return math.IsNaN(x) }
+
+func orZero(x float64) float64 {
+	if isNone(x) {
+		return 0
+	}
+	return x
+}

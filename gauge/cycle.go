@@ -1,0 +1,167 @@
+package gauge
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/expr"
+)
+
+// The rounds in which terms on a cycle are held.
+const (
+	holdConditional uint8 = iota // modifiers with a when
+	holdBased                    // modifiers of attributes that have a base
+	holdModifier                 // other modifiers
+	holdDefinition               // formulas and bounds
+	holdRelay                    // what only passes a number on: base(Pool) and sums over an alias
+)
+
+// evaluateCycle applies feedback once: it cuts the cycles, evaluates the
+// members without the held terms, and then again with held terms reading
+// those short values.
+func (s *solver) evaluateCycle(members []int32) {
+	for i, m := range members {
+		s.nodes[m].member = int32(i)
+	}
+	s.cut(members)
+	c := &s.cutter
+	// Members that only a Go function's reads tie together fall into several groups.
+	for order := c.Order; len(order) > 0; {
+		group, size := c.Groups[order[0]], 1
+		for size < len(order) && c.Groups[order[size]] == group {
+			size++
+		}
+		peer := func(n *solved) bool { return n.member >= 0 && c.Groups[n.member] == group }
+		if c.Loops(order[0]) {
+			for _, i := range order[:size] {
+				s.evaluate(s.nodes[members[i]], true, peer)
+			}
+			s.reportCycle(members, order[:size])
+		}
+		for _, i := range order[:size] {
+			s.evaluate(s.nodes[members[i]], false, peer)
+		}
+		order = order[size:]
+	}
+	for _, m := range members {
+		s.nodes[m].member = -1
+	}
+}
+
+// cut decides which terms are held.
+func (s *solver) cut(members []int32) {
+	c := &s.cutter
+	c.Reset()
+	for _, m := range members {
+		n := s.nodes[m]
+		c.Node()
+		if n.recipe.def == nil {
+			// A sum over an alias leads to a value or to base(Pool), so a later round is never reached.
+			c.Term(holdRelay + 1)
+			s.addArcs(n.from)
+		}
+		for _, t := range n.recipe.terms {
+			c.Term(s.round(n, &t))
+			s.addArcs(n.from[t.first:][:t.inputs()])
+		}
+	}
+	c.Cut()
+	held := c.Held
+	for _, m := range members {
+		r := &s.nodes[m].recipe
+		if r.def == nil {
+			held = held[1:]
+		}
+		for i := range r.terms {
+			r.terms[i].held, held = held[0], held[1:]
+		}
+	}
+}
+
+func (s *solver) addArcs(from []int32) {
+	for _, i := range from {
+		if i >= 0 && s.nodes[i].member >= 0 {
+			s.cutter.Arc(s.nodes[i].member)
+		}
+	}
+}
+
+func (s *solver) round(n *solved, t *term) uint8 {
+	switch r := &n.recipe; {
+	case r.kind != valueNode:
+		return holdRelay
+	case t.origin < 0:
+		return holdDefinition
+	case t.when != nil:
+		return holdConditional
+	case r.def.pool != noPool || r.based && !isNone(s.nodes[n.from[0]].value):
+		return holdBased
+	}
+	return holdModifier
+}
+
+// maxPath is how many names of a cycle a report spells out.
+const maxPath = 24
+
+// reportCycle reports a group once, whichever member was read first and under whichever query.
+func (s *solver) reportCycle(members, group []int32) {
+	if s.mode != caching {
+		return
+	}
+	e := s.engine
+	first, identity := int32(-1), uint64(0)
+	for _, i := range group {
+		at := s.nodes[members[i]].at
+		if at.alias != 0 {
+			continue
+		}
+		identity += mix(uint64(e.graph.Blocks[at.slot].Stamp)<<32 | uint64(at.attr))
+		if first < 0 || e.compareAddresses(at, s.nodes[members[first]].at) < 0 {
+			first = i
+		}
+	}
+	start := s.nodes[members[first]].at
+	if !e.firstTime(start, faultKey{kind: cycle, identity: identity}) {
+		return
+	}
+	var names []string
+	for _, i := range s.cutter.Path(first) {
+		if at := s.nodes[members[i]].at; at.alias == 0 && at.slot == start.slot {
+			names = append(names, e.keyName(at.key()))
+		} else if at.alias == 0 {
+			names = append(names, e.keyName(at.key())+" of "+e.attributes(at.slot).String())
+		}
+	}
+	if len(names) > maxPath {
+		names = append(names[:maxPath-2], "…", names[0])
+	}
+	e.report(start.slot, start.attr, &kindError{ErrCycle, "cycle " + strings.Join(names, " -> ") + "; its feedback is applied once"})
+}
+
+func (e *Engine) compareAddresses(a, b address) int {
+	return cmp.Or(cmp.Compare(e.entities[a.slot].born, e.entities[b.slot].born),
+		cmp.Compare(e.names[a.attr], e.names[b.attr]), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
+}
+
+// mix scatters the bits of x, so that sums of different sets rarely agree.
+func mix(x uint64) uint64 {
+	const odd = 0x9E3779B97F4A7C15
+	x = (x ^ x>>32) * odd
+	x = (x ^ x>>29) * odd
+	return x ^ x>>32
+}
+
+// keyName returns a key as a formula would write it.
+func (c *catalog) keyName(k key) string {
+	name := expr.QuoteName(c.names[k.attr])
+	if k.query != 0 {
+		name += "{" + c.tags.Format(k.query) + "}"
+	}
+	if k.alias != 0 {
+		name += "@" + expr.QuoteName(c.names[k.alias])
+	}
+	if k.kind == baseNode {
+		return "base(" + name + ")"
+	}
+	return name
+}

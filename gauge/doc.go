@@ -1,0 +1,2 @@
+// Package gauge is the attribute engine.
+package gauge

@@ -1,0 +1,284 @@
+package gauge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/graph"
+)
+
+// Attributes is a handle to one entity's attributes, and the component that an
+// ECS stores. It is small and comparable; the data lives in the engine.
+//
+// The zero value, and the handle of a despawned entity, read 0 and refuse
+// writes with [ErrDead]. A handle never comes to mean another entity.
+type Attributes struct {
+	engine *Engine
+	handle
+}
+
+// A handle names an entity by its first block and that block's stamp.
+type handle struct{ slot, stamp uint32 }
+
+// An entity is what the engine keeps beside a block. All but the first two
+// fields are used on an entity's first block only.
+type entity struct {
+	exists  uint64 // the value nodes, under the empty query, of attributes that exist
+	watched uint64 // value nodes that are armed or in the journal
+
+	born                    uint64
+	more                    arena.Span // its other blocks, by ascending shape
+	firstModifier           uint32
+	firstEffect, lastEffect uint32
+	firstBound              uint32 // effects that end with this entity
+	modifiers, dropped      uint32
+}
+
+// Flags on an entity's first block, where the hot paths look anyway.
+const (
+	personal  uint8 = 1 << iota // has a private record, so a new node may need a plan
+	redefined                   // has a definition of its own
+)
+
+func (e *Engine) attributes(slot uint32) Attributes { return Attributes{e, e.handleOf(slot)} }
+
+func (e *Engine) handleOf(slot uint32) handle { return handle{slot, e.graph.Blocks[slot].Stamp} }
+
+func (e *Engine) isAlive(h handle) bool {
+	return uint(h.slot) < uint(len(e.graph.Blocks)) && e.graph.Blocks[h.slot].Stamp == h.stamp
+}
+
+// Alive reports whether the entity exists.
+func (a Attributes) Alive() bool { return a.engine != nil && a.engine.isAlive(a.handle) }
+
+// Engine returns the engine the entity belongs to, or nil for the zero value.
+func (a Attributes) Engine() *Engine { return a.engine }
+
+// Index returns a small number that no other live entity of the engine has,
+// for side tables. It is reused after a despawn.
+func (a Attributes) Index() int { return int(a.slot) }
+
+// Template returns the entity's template, or nil if it has none.
+func (a Attributes) Template() *Template {
+	if !a.Alive() {
+		return nil
+	}
+	if t := a.engine.layoutOf(a.slot).template; t != a.engine.bare {
+		return t
+	}
+	return nil
+}
+
+// String returns the entity's owner id or, without one, its template and a number.
+func (a Attributes) String() string {
+	if !a.Alive() {
+		return "<dead>"
+	}
+	return cmp.Or(a.Owner(), cmp.Or(a.Template().Name(), "entity")+"#"+strconv.FormatUint(a.engine.entities[a.slot].born, 10))
+}
+
+// writable returns the engine if the entity may be written now.
+func (a Attributes) writable() (*Engine, error) {
+	switch {
+	case !a.Alive():
+		return nil, ErrDead
+	case a.engine.calling > 0:
+		return nil, ErrBusy
+	}
+	return a.engine, nil
+}
+
+// fail names the entity in an error.
+func (a Attributes) fail(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", a, err)
+}
+
+// maxSpawn leaves room in the graph for the further blocks of live entities.
+const maxSpawn = graph.MaxBlocks / 2
+
+// Spawn makes an entity from a template, or with no attributes if t is nil.
+func (e *Engine) Spawn(t *Template) (Attributes, error) {
+	switch {
+	case t == nil:
+		t = e.bare
+	case t.catalog != e.catalog:
+		return Attributes{}, invalid(fmt.Sprintf("template %q is not from this engine", t.Name()))
+	}
+	if e.calling > 0 {
+		return Attributes{}, ErrBusy
+	}
+	if e.graph.BlocksInUse()+t.layout.spawned > maxSpawn {
+		return Attributes{}, &kindError{ErrLimit, "the engine holds as many entities as it can"}
+	}
+	slot := e.newEntity(t.layout)
+	for _, attr := range t.layout.pools {
+		e.startPool(slot, attr)
+	}
+	a := e.attributes(slot)
+	if e.observers.any() {
+		e.armAll(slot)
+		e.observers.touch(a.handle)
+	}
+	e.deliverReports()
+	return a, nil
+}
+
+func (e *Engine) newEntity(l *layout) uint32 {
+	slot := e.newBlock()
+	e.born++
+	e.alive++
+	e.entities[slot].born = e.born
+	e.build(handle{slot, e.nextSerial()}, l)
+	return slot
+}
+
+// build gives an entity that has no nodes those of a layout's prototype.
+func (e *Engine) build(h handle, l *layout) {
+	g := &e.graph
+	e.entities[h.slot].more = e.indexes.New(l.spawned - 1)
+	for i, p := range l.pages[:l.spawned] {
+		id := h.slot
+		if i > 0 {
+			id = e.newBlock()
+			e.indexes.Of(e.entities[h.slot].more)[i-1] = id
+		}
+		g.Reserve(id, p.shape.Size)
+		b, proto := &g.Blocks[id], &p.fresh
+		b.Shape, b.Owner, b.Live, b.Fresh, b.Own = p.number, h.slot, proto.live, proto.fresh, p.foreign&proto.live
+		copy(g.Cells.Items[b.Cells:], proto.cells[:p.shape.Size])
+		g.Details[id].Unlinked, e.entities[id].exists = b.Own, proto.exists
+		if b.Stale() != 0 {
+			g.Enqueue(id)
+		}
+	}
+	g.Blocks[h.slot].Stamp = h.stamp
+}
+
+func (e *Engine) newBlock() uint32 {
+	id := e.graph.NewBlock()
+	for int(id) >= len(e.entities) {
+		e.entities = append(e.entities, entity{})
+	}
+	return id
+}
+
+// Despawn removes the entity. Whatever read it through an alias or a role
+// now reads 0 there, and the effects that end with it end.
+func (a Attributes) Despawn() error {
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	e.despawn(a.slot)
+	e.deliverReports()
+	return nil
+}
+
+func (e *Engine) despawn(slot uint32) {
+	h := e.handleOf(slot)
+	for e.entities[slot].firstEffect != 0 {
+		i := e.entities[slot].firstEffect
+		e.announceEffect(i, EffectEnded, TargetDied)
+		e.discard(i)
+	}
+	bound := e.unbindAll(slot)
+	e.empty(slot)
+	e.owners.set(slot, "")
+	e.entities[slot] = entity{}
+	e.graph.Free(slot)
+	e.alive--
+	e.observers.forget(h)
+	if len(e.reporter.seen) > 0 {
+		delete(e.reporter.seen, slot)
+	}
+	for _, i := range bound {
+		e.end(i, RoleDied)
+	}
+}
+
+// empty removes an entity's modifiers, links and nodes. It must have no effects.
+func (e *Engine) empty(slot uint32) {
+	for i := e.entities[slot].firstModifier; i != 0; {
+		next := e.modifiers.Items[i].next
+		e.modifiers.Free(i)
+		i = next
+	}
+	e.entities[slot].firstModifier, e.entities[slot].modifiers = 0, 0
+	if len(e.bySource) > 0 {
+		delete(e.bySource, slot)
+	}
+	for id := range e.blocksOf(slot) {
+		for _, x := range e.graph.Extras(id) {
+			if x.Note != 0 {
+				e.handles.Free(e.privates.Items[x.Note].sources)
+				e.indexes.Free(e.privates.Items[x.Note].hidden)
+				e.privates.Free(x.Note)
+			}
+		}
+	}
+	e.demolish(slot)
+}
+
+// demolish removes an entity's nodes, and keeps its slot.
+func (e *Engine) demolish(slot uint32) {
+	g := &e.graph
+	for id := range e.blocksOf(slot) {
+		g.Blocks[id].Armed = 0
+	}
+	for id := range e.blocksOf(slot) {
+		extras := g.Extras(id)
+		for i := range extras {
+			e.dropPlan(&extras[i])
+		}
+		g.Clear(id)
+		e.entities[id].exists, e.entities[id].watched = 0, 0
+		if id != slot {
+			g.Free(id)
+		}
+	}
+	e.indexes.Free(e.entities[slot].more)
+	e.entities[slot].more = arena.Span{}
+}
+
+// Entities returns all live entities: those with an owner id in the order of
+// their ids, and then the others in the order they were spawned.
+func (e *Engine) Entities() []Attributes { return e.attributesOf(e.sorted(e.slots())) }
+
+func (e *Engine) slots() []uint32 {
+	slots := make([]uint32, 0, e.alive)
+	for slot := range e.graph.Blocks {
+		if e.graph.Blocks[slot].Stamp != 0 {
+			slots = append(slots, uint32(slot))
+		}
+	}
+	return slots
+}
+
+// sorted puts slots in the order of Entities.
+func (e *Engine) sorted(slots []uint32) []uint32 {
+	slices.SortFunc(slots, func(a, b uint32) int {
+		switch x, y := e.owners.of(a), e.owners.of(b); {
+		case x == "" && y == "":
+			return cmp.Compare(e.entities[a].born, e.entities[b].born)
+		case x == "" || y == "":
+			return cmp.Compare(y, x)
+		default:
+			return cmp.Compare(x, y)
+		}
+	})
+	return slots
+}
+
+func (e *Engine) attributesOf(slots []uint32) []Attributes {
+	all := make([]Attributes, len(slots))
+	for i, slot := range slots {
+		all[i] = e.attributes(slot)
+	}
+	return all
+}

@@ -1,0 +1,199 @@
+package gauge
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/graph"
+)
+
+// A journalEntry holds what a watched node was at the last Update.
+//
+// A node that someone subscribed to is armed while it is fresh. The first
+// write that makes it stale disarms it and adds an entry; Update compares,
+// and arms it again. Nodes nobody subscribed to never come this way.
+type journalEntry struct {
+	handle
+	ref          graph.Ref
+	created      bool
+	watchesHeard bool // of a value that is not the old one
+	old, oldBase float64
+}
+
+// wentStale is the graph's callback for armed nodes.
+func (e *Engine) wentStale(ref graph.Ref) {
+	b := &e.graph.Blocks[ref.Block()]
+	switch k := &e.pages[b.Shape].rules[ref.Bit()].key; k.kind {
+	case valueNode:
+		old := e.graph.Cells.Items[b.Cells+uint32(ref.Bit())]
+		e.journal = append(e.journal, journalEntry{handle: e.handleOf(b.Owner), ref: ref, old: old, oldBase: e.stored(b.Owner, k.attr, storedNode)})
+	case untilNode:
+		e.unchecked = append(e.unchecked, e.handleOf(b.Owner))
+	default:
+		e.queuePool(b.Owner, k.attr)
+	}
+}
+
+// armEntities is armAll as a public call. From inside a Go function, where
+// nothing can be evaluated, it has to wait for the next Update.
+func (e *Engine) armEntities(slots ...uint32) {
+	if e.calling > 0 {
+		e.observers.unarmed = true
+		return
+	}
+	for _, slot := range slots {
+		e.armAll(slot)
+	}
+	e.deliverReports()
+}
+
+// armAll arms the nodes of an entity that some subscription covers.
+func (e *Engine) armAll(slot uint32) {
+	for s := range e.observers.of(e.handleOf(slot)) {
+		for _, k := range s.keys {
+			if e.exists(slot, k.Attribute) {
+				e.arm(e.materialise(slot, key{attr: k.Attribute, query: k.Query}))
+			}
+		}
+		for again := len(s.keys) == 0; again; {
+			again = false // evaluating may add blocks, and so shift the ones to come
+			for id := range e.blocksOf(slot) {
+				for bit := range positions(e.entities[id].exists &^ e.entities[id].watched) {
+					e.arm(graph.At(id, bit))
+					again = e.entities[slot].more.Len > 0
+				}
+			}
+		}
+	}
+}
+
+func (e *Engine) arm(ref graph.Ref) {
+	if e.entities[ref.Block()].watched&ref.Mask() == 0 {
+		e.current(ref)
+		e.entities[ref.Block()].watched |= ref.Mask()
+		e.graph.Blocks[ref.Block()].Armed |= ref.Mask()
+	}
+}
+
+// journalCreation notes a new attribute under each query that is subscribed to.
+func (e *Engine) journalCreation(slot uint32, attr ID) {
+	note := func(k Key) {
+		if k.Attribute != attr {
+			return
+		}
+		ref := e.materialise(slot, key{attr: attr, query: k.Query})
+		if watched := &e.entities[ref.Block()].watched; *watched&ref.Mask() == 0 {
+			*watched |= ref.Mask()
+			e.journal = append(e.journal, journalEntry{handle: e.handleOf(slot), ref: ref, created: true})
+		}
+	}
+	for s := range e.observers.of(e.handleOf(slot)) {
+		if len(s.keys) == 0 {
+			note(Key{Attribute: attr})
+		}
+		for _, k := range s.keys {
+			note(k)
+		}
+	}
+}
+
+// collectChanges empties the journal, tells the watches, and returns the
+// changes that listeners are to hear of. Nothing may be stale.
+func (e *Engine) collectChanges() []Change {
+	o := &e.observers
+	o.changes = o.changes[:0]
+	for i := range e.journal {
+		entry := &e.journal[i]
+		if !e.isAlive(entry.handle) {
+			continue
+		}
+		b := &e.graph.Blocks[entry.ref.Block()]
+		rule := e.pages[b.Shape].rules[entry.ref.Bit()]
+		k, value := Key{rule.key.attr, rule.key.query}, e.graph.Cells.Items[b.Cells+uint32(entry.ref.Bit())]
+		covered, listened := false, false
+		for s := range o.of(entry.handle) {
+			if !s.covers(k) {
+				continue
+			}
+			if covered = true; s.watch == nil {
+				listened = true
+			} else if value != entry.old || entry.created || entry.watchesHeard {
+				s.watch.add(entry.handle)
+			}
+		}
+		if listened {
+			e.addChange(entry, k, value)
+		}
+		if covered && e.exists(entry.slot, k.Attribute) {
+			b.Armed |= entry.ref.Mask()
+		} else {
+			e.entities[entry.ref.Block()].watched &^= entry.ref.Mask()
+		}
+	}
+	e.journal = e.journal[:0]
+	return o.changes
+}
+
+func (e *Engine) addChange(entry *journalEntry, k Key, value float64) {
+	c := Change{
+		Entity: Attributes{e, entry.handle}, Attribute: k.Attribute, Query: k.Query, Created: entry.created,
+		OldBase: orZero(entry.oldBase), Base: orZero(e.stored(entry.slot, k.Attribute, storedNode)), Old: entry.old, New: value,
+	}
+	switch {
+	case c.Created:
+		c.OldBase, c.Old = c.Base, c.New
+	case isNone(entry.oldBase) && e.definitionOf(entry.slot, k.Attribute).pool != noPool:
+		// The pool was full without a base. Getting one is no change in itself.
+		if c.OldBase = c.Old; c.Old == c.New {
+			return
+		}
+	case c.Old == c.New && c.OldBase == c.Base:
+		return
+	}
+	e.observers.changes = append(e.observers.changes, c)
+}
+
+// watchListenerWrites tells the watches of what listeners just changed, so
+// that what mirrors the engine is current when Update returns.
+func (e *Engine) watchListenerWrites() {
+	for i := 0; i < len(e.journal) && len(e.observers.watches) > 0; i++ {
+		entry := &e.journal[i]
+		if !e.isAlive(entry.handle) || !entry.created && *e.graph.Cell(entry.ref) == entry.old {
+			continue
+		}
+		entry.watchesHeard = true
+		at := e.addressOf(entry.ref)
+		for _, w := range e.observers.watches {
+			if w.subscription.covers(Key{at.attr, at.query}) {
+				w.add(entry.handle)
+			}
+		}
+	}
+}
+
+// quietly runs a load that returns the entities it wrote, and raises no change
+// for them or for what reads them. It gives the notice instead.
+func (e *Engine) quietly(load func() []uint32) {
+	pending := len(e.journal)
+	slots := load()
+	loaded := make(map[uint32]bool, len(slots))
+	for _, slot := range slots {
+		loaded[slot] = true
+		for id := range e.blocksOf(slot) {
+			e.graph.Blocks[id].Armed &^= e.entities[id].watched
+			e.entities[id].watched = 0
+		}
+	}
+	named := slices.Clone(slots)
+	for _, entry := range e.journal[pending:] {
+		if e.isAlive(entry.handle) && !loaded[entry.slot] {
+			e.entities[entry.ref.Block()].watched &^= entry.ref.Mask()
+			named = append(named, entry.slot)
+		}
+	}
+	e.journal = slices.DeleteFunc(e.journal[:pending], func(entry journalEntry) bool { return loaded[entry.slot] })
+	named = slices.Compact(e.sorted(named))
+	for i := 0; i < len(named) && e.observers.any(); i++ {
+		e.armAll(named[i])
+	}
+	e.notifyLoad(named)
+}

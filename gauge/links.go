@@ -1,0 +1,104 @@
+package gauge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Link points an alias at one source or several, in place of any it had.
+// "A@alias" in a formula is then the sum of A over those that are alive. An
+// entity may be its own source. With no sources, Link is [Attributes.Unlink].
+func (a Attributes) Link(alias ID, sources ...Attributes) error {
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	if err := e.checkID(alias); err != nil {
+		return a.fail(fmt.Errorf("alias: %w", err))
+	}
+	e.linking = e.linking[:0]
+	for _, source := range sources {
+		if source.engine != e || !e.isAlive(source.handle) {
+			return a.fail(fmt.Errorf("a source of %s: %w", e.names[alias], ErrDead))
+		}
+		e.linking = append(e.linking, source.handle)
+	}
+	e.setSources(a.slot, alias, e.linking, len(sources) > 0)
+	return nil
+}
+
+// Unlink takes an alias away. What reads through it reads 0.
+func (a Attributes) Unlink(alias ID) {
+	if e, err := a.writable(); err == nil && e.isAlias(a.slot, alias) {
+		e.setSources(a.slot, alias, nil, false)
+	}
+}
+
+// setSources takes live sources, and reorders them.
+func (e *Engine) setSources(slot uint32, alias ID, sources []handle, linked bool) {
+	if len(sources) > 1 {
+		slices.SortFunc(sources, func(a, b handle) int {
+			return cmp.Or(cmp.Compare(e.entities[a.slot].born, e.entities[b.slot].born), cmp.Compare(a.slot, b.slot))
+		})
+		sources = slices.Compact(sources)
+	}
+	index := e.ensurePrivate(slot, key{attr: alias, kind: linkNode})
+	own := &e.privates.Items[index]
+	own.linked = linked
+	e.handles.Store(&own.sources, sources)
+	e.relink(slot, alias)
+}
+
+// relink marks the nodes that read through an alias.
+func (e *Engine) relink(slot uint32, alias ID) {
+	for _, n := range e.layoutOf(slot).entries[alias].imports {
+		e.unlink(slot, n)
+	}
+}
+
+func (e *Engine) isAlias(slot uint32, alias ID) bool {
+	own := e.privateOf(slot, key{attr: alias, kind: linkNode})
+	return own != nil && own.linked
+}
+
+// sourcesOf returns an alias's sources. Some may be dead.
+func (e *Engine) sourcesOf(slot uint32, alias ID) []handle {
+	if own := e.privateOf(slot, key{attr: alias, kind: linkNode}); own != nil {
+		return e.handles.Of(own.sources)
+	}
+	return nil
+}
+
+// Sources returns the live sources of an alias.
+func (a Attributes) Sources(alias ID) (sources []Attributes) {
+	if !a.Alive() {
+		return nil
+	}
+	for _, h := range a.engine.sourcesOf(a.slot, alias) {
+		if a.engine.isAlive(h) {
+			sources = append(sources, Attributes{a.engine, h})
+		}
+	}
+	return sources
+}
+
+// Aliases returns the names of the entity's aliases, sorted.
+func (a Attributes) Aliases() []string {
+	if !a.Alive() {
+		return nil
+	}
+	return a.engine.sortedNames(a.engine.aliasesOf(a.slot))
+}
+
+func (e *Engine) aliasesOf(slot uint32) (aliases []ID) {
+	if e.graph.Blocks[slot].Flags&personal == 0 {
+		return nil
+	}
+	for _, ref := range e.nodesOf(slot) {
+		if at := e.addressOf(ref); at.kind == linkNode && e.isAlias(slot, at.attr) {
+			aliases = append(aliases, at.attr)
+		}
+	}
+	return aliases
+}

@@ -1,0 +1,207 @@
+package gauge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// A Key names an attribute under a query.
+type Key struct {
+	Attribute ID
+	Query     tags.Mask
+}
+
+// A Change is the net change of one attribute between two Updates.
+type Change struct {
+	Entity    Attributes
+	Attribute ID
+	Query     tags.Mask
+	// OldBase and Base are the base as stored, or 0 where there is none.
+	OldBase, Base float64
+	Old, New      float64
+	// Created is set if a write created the attribute. Old then equals New.
+	Created bool
+}
+
+// observers are the game's subscriptions. They are not state: a load or a rollback leaves them as they are.
+type observers struct {
+	world    []*subscription
+	byEntity map[handle][]*subscription
+	watches  []*Watch
+	// count numbers subscriptions, and so tells whether any was added since a checkpoint.
+	count uint64
+	// unarmed is set if a subscription was made when nothing could be armed.
+	unarmed bool
+
+	loads        []*callback[[]Attributes]
+	effects      []*callback[EffectEvent]
+	effectEvents []EffectEvent
+	spareEvents  []EffectEvent
+	changes      []Change
+}
+
+// A callback is a listener. The lists that hold them are replaced rather than
+// edited, so listeners may subscribe and cancel while they are being called.
+type callback[T any] struct {
+	fn        func(T)
+	cancelled bool
+}
+
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return x == item })
+}
+
+func subscribe[T any](list *[]*callback[T], fn func(T)) (cancel func()) {
+	c := &callback[T]{fn: fn}
+	*list = append(*list, c)
+	return func() { c.cancelled, *list = true, without(*list, c) }
+}
+
+// call runs a listener, and reports its panic.
+func (c *callback[T]) call(e *Engine, arg T, about Attributes, attr ID) {
+	if c.cancelled || c.fn == nil {
+		return
+	}
+	if err := guard(c.fn, arg); err != nil {
+		report := Report{Entity: about, Attribute: e.names[attr], Err: fmt.Errorf("a listener: %w", err)}
+		if about.engine != nil {
+			report.Owner = about.String()
+		}
+		e.Report(report)
+	}
+}
+
+// A subscription is a listener or a Watch, with the keys it is about.
+type subscription struct {
+	callback[Change]
+	keys   []Key // none means every attribute under the empty query
+	watch  *Watch
+	number uint64
+}
+
+func (s *subscription) covers(k Key) bool {
+	if len(s.keys) == 0 {
+		return k.Query == 0
+	}
+	return slices.Contains(s.keys, k)
+}
+
+func (o *observers) any() bool { return len(o.world)+len(o.byEntity) > 0 }
+
+// of yields the subscriptions that are about an entity, in the order they were made.
+func (o *observers) of(h handle) func(func(*subscription) bool) {
+	return func(yield func(*subscription) bool) {
+		world, own := o.world, []*subscription(nil)
+		if len(o.byEntity) > 0 {
+			own = o.byEntity[h]
+		}
+		for len(world)+len(own) > 0 {
+			var next *subscription
+			if len(own) == 0 || len(world) > 0 && world[0].number < own[0].number {
+				next, world = world[0], world[1:]
+			} else {
+				next, own = own[0], own[1:]
+			}
+			if !yield(next) {
+				return
+			}
+		}
+	}
+}
+
+// touch tells every Watch of an entity.
+func (o *observers) touch(h handle) {
+	for _, w := range o.watches {
+		w.add(h)
+	}
+}
+
+// forget notes a despawn.
+func (o *observers) forget(h handle) {
+	o.touch(h)
+	if len(o.byEntity) > 0 {
+		delete(o.byEntity, h)
+	}
+}
+
+// OnChange calls fn at the end of each Update, once for each of the given
+// attributes that changed on any entity. With no keys, that is every
+// attribute under the empty query. Listeners run in the order they
+// subscribed, and may read and write; their writes are reported by the next
+// Update. Spawning and loading raise no changes.
+//
+// Only what some listener, [Tracker] or [Watch] covers costs anything.
+func (e *Engine) OnChange(fn func(Change), keys ...Key) (cancel func()) {
+	return e.subscribe(&subscription{callback: callback[Change]{fn: fn}}, keys)
+}
+
+func (e *Engine) subscribe(s *subscription, keys []Key) (cancel func()) {
+	o := &e.observers
+	o.count++
+	s.keys, s.number = slices.Clone(keys), o.count
+	o.world = append(o.world, s)
+	e.armEntities(e.slots()...)
+	return func() { s.cancelled, o.world = true, without(o.world, s) }
+}
+
+// OnChange is [Engine.OnChange] for this entity alone. It lasts until the entity is despawned.
+func (a Attributes) OnChange(fn func(Change), keys ...Key) (cancel func()) {
+	if !a.Alive() {
+		return func() {}
+	}
+	o := &a.engine.observers
+	o.count++
+	s := &subscription{callback: callback[Change]{fn: fn}, keys: slices.Clone(keys), number: o.count}
+	if o.byEntity == nil {
+		o.byEntity = map[handle][]*subscription{}
+	}
+	o.byEntity[a.handle] = append(o.byEntity[a.handle], s)
+	a.engine.armEntities(a.slot)
+	return func() {
+		s.cancelled = true
+		if o.byEntity[a.handle] = without(o.byEntity[a.handle], s); len(o.byEntity[a.handle]) == 0 {
+			delete(o.byEntity, a.handle)
+		}
+	}
+}
+
+// OnLoad calls fn after each load, restore, import and hot reload, with the
+// entities whose values it may have replaced.
+func (e *Engine) OnLoad(fn func([]Attributes)) (cancel func()) {
+	return subscribe(&e.observers.loads, fn)
+}
+
+// notifyLoad gives the one notice of a load.
+func (e *Engine) notifyLoad(slots []uint32) {
+	for _, slot := range slots {
+		e.observers.touch(e.handleOf(slot))
+	}
+	if len(e.observers.loads) > 0 {
+		entities := e.attributesOf(slots)
+		for _, c := range e.observers.loads {
+			c.call(e, entities, Attributes{}, 0)
+		}
+	}
+	e.deliverReports()
+}
+
+// announce calls the listeners, at the end of an Update.
+func (e *Engine) announce() {
+	o := &e.observers
+	events, newest := o.effectEvents, o.count
+	o.effectEvents, o.spareEvents = o.spareEvents[:0], events
+	for _, change := range e.collectChanges() {
+		for s := range o.of(change.Entity.handle) {
+			if s.number <= newest && s.covers(Key{change.Attribute, change.Query}) {
+				s.call(e, change, change.Entity, change.Attribute)
+			}
+		}
+	}
+	for _, event := range events {
+		for _, c := range o.effects {
+			c.call(e, event, event.Entity, 0)
+		}
+	}
+}

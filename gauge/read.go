@@ -1,0 +1,181 @@
+package gauge
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// Get returns an attribute's value under the empty query, which sees no tagged
+// modifier. An unknown attribute or a dead entity reads 0.
+func (a Attributes) Get(attr ID) float64 {
+	// The usual case, spelt out: the entity is alive, the node is in its first block, and it is fresh.
+	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.graph.Blocks)) {
+		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
+			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
+				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
+					return e.graph.Cells.Items[b.Cells+uint32(bit)]
+				}
+			}
+		}
+	}
+	return a.read(key{attr: attr})
+}
+
+// Query returns an attribute's value with the modifiers whose tags are all in
+// the query. [tags.All] gives the total. From its first use on, a query is
+// cached and kept current like any other value.
+func (a Attributes) Query(attr ID, query tags.Mask) float64 {
+	return a.read(key{attr: attr, query: query})
+}
+
+// Base returns an attribute's base, with its policy applied if it is a pool, or 0 if it has none.
+func (a Attributes) Base(attr ID) float64 { return a.read(key{attr: attr, kind: baseNode}) }
+
+// Has reports whether the entity has the attribute, from its template or from a write.
+func (a Attributes) Has(attr ID) bool { return a.Alive() && a.engine.exists(a.slot, attr) }
+
+// Value is [Attributes.Get] by name.
+func (a Attributes) Value(name string) float64 {
+	x, _ := a.Lookup(name, 0)
+	return x
+}
+
+// Lookup is [Attributes.Query] by name, and also says whether the attribute exists.
+func (a Attributes) Lookup(name string, query tags.Mask) (float64, bool) {
+	if !a.Alive() {
+		return 0, false
+	}
+	attr, _ := a.engine.Lookup(name)
+	return a.Query(attr, query), a.Has(attr)
+}
+
+// Bounds returns the min and max that hold now, under the empty query. Where
+// there is none, it gives ∓[math.MaxFloat64].
+func (a Attributes) Bounds(attr ID) (lowest, highest float64) {
+	limits := unbounded()
+	if e := a.engine; a.Alive() {
+		limits = e.limitsOf(a.slot, attr, e.definitionOf(a.slot, attr))
+		e.deliverReports()
+	}
+	if limits.min > limits.max {
+		limits = unbounded()
+	}
+	return max(limits.min, -math.MaxFloat64), min(limits.max, math.MaxFloat64)
+}
+
+// Names returns the names of the entity's attributes, sorted.
+func (a Attributes) Names() []string {
+	if !a.Alive() {
+		return nil
+	}
+	return a.engine.sortedNames(a.engine.existing(a.slot))
+}
+
+func (c *catalog) sortedNames(ids []ID) []string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = c.names[id]
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Eval evaluates a formula on the entity. It is an error if the formula does
+// not compile or its result is not finite.
+func (a Attributes) Eval(formula string) (float64, error) {
+	e := a.engine
+	if e == nil {
+		return 0, ErrDead
+	}
+	f, err := e.compile(formula, nil)
+	if err != nil {
+		return 0, a.fail(err)
+	}
+	s := scope{}
+	if a.Alive() {
+		s.target = a.slot
+	}
+	x, err := e.evalFinite(f, &s, e.buffer())
+	e.deliverReports()
+	return positiveZero(x), a.fail(err)
+}
+
+func (e *Engine) evalFinite(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {
+	x, err := e.eval(f, s, buffer)
+	if err == nil {
+		err = checkFinite(x)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", f.text(), err)
+	}
+	return x, nil
+}
+
+func (a Attributes) read(k key) float64 {
+	if !a.Alive() {
+		return 0
+	}
+	x := a.engine.valueOf(a.slot, k)
+	a.engine.deliverReports()
+	return x
+}
+
+// valueOf returns the current value of a key without an alias.
+func (e *Engine) valueOf(slot uint32, k key) float64 {
+	l := e.layoutOf(slot)
+	n := l.find(k)
+	ref := e.refOf(slot, n)
+	switch {
+	case ref != 0 && (e.calling == 0 || e.graph.IsFresh(ref)):
+	case !e.exists(slot, k.attr):
+		return 0
+	case k.kind == baseNode && e.definitionOf(slot, k.attr).pool == noPool:
+		return orZero(e.stored(slot, k.attr, storedNode))
+	case e.calling > 0, n == 0 && k.query != 0 && len(l.entries[k.attr].queries) >= MaxQueries:
+		return e.uncached(k.on(slot))
+	default:
+		ref = e.materialise(slot, k)
+	}
+	return e.current(ref)
+}
+
+// maxReentry stops game code that reads, past its Reader, the very value it is computing.
+const maxReentry = 8
+
+// uncached evaluates a node without touching the graph.
+func (e *Engine) uncached(at address) float64 {
+	if e.reentry >= maxReentry {
+		return 0
+	}
+	e.reentry++
+	s := solver{engine: e, calc: &calculator{calling: &e.calling}, mode: readOnly}
+	x := s.solve(at)
+	e.reentry--
+	return x
+}
+
+// stored returns the cell of a stored node, or NaN.
+func (e *Engine) stored(slot uint32, attr ID, k kind) float64 {
+	if ref := e.locate(slot, key{attr: attr, kind: k}); ref != 0 {
+		return *e.graph.Cell(ref)
+	}
+	return none()
+}
+
+// limitsOf returns an attribute's bounds under the empty query.
+func (e *Engine) limitsOf(slot uint32, attr ID, d *definition) bounds {
+	limits := d.limits
+	if d.min != nil {
+		limits.min = e.valueOf(slot, key{attr: attr, kind: minNode})
+	}
+	if d.max != nil {
+		limits.max = e.valueOf(slot, key{attr: attr, kind: maxNode})
+	}
+	if d.pool != noPool {
+		return limits.ofPool()
+	}
+	return limits
+}

@@ -1,0 +1,140 @@
+package gauge
+
+import (
+	"fmt"
+
+	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// maxCallDepth is how deep Go-function modifiers may read each other. They
+// nest on the goroutine's stack, so a deeper read is treated like a loop.
+const maxCallDepth = 100_000
+
+// A Reader lets a Go-function modifier read attributes. Every read is a
+// dependency: the function runs again when that value changes. A read that
+// leads back to the function gives that attribute's clamped base.
+//
+// A Reader is valid until the function returns; after that it reads 0.
+type Reader struct {
+	solver *solver
+	node   int32
+	at     address
+}
+
+// Get returns an attribute of the modifier's entity under the empty query.
+func (r *Reader) Get(attr ID) float64 { return r.read(key{attr: attr}) }
+
+// Query returns an attribute of the modifier's entity under a query.
+func (r *Reader) Query(attr ID, query tags.Mask) float64 {
+	return r.read(key{attr: attr, query: query})
+}
+
+// Base returns what base(attr) reads in a formula.
+func (r *Reader) Base(attr ID) float64 { return r.read(key{attr: attr, kind: baseNode}) }
+
+// Via returns the sum of an attribute over the sources of an alias.
+func (r *Reader) Via(alias, attr ID, query tags.Mask) float64 {
+	if r.solver == nil || r.solver.engine.checkID(alias) != nil {
+		return 0
+	}
+	return r.read(key{attr: attr, alias: alias, query: query})
+}
+
+// Tags returns the query being evaluated.
+func (r *Reader) Tags() tags.Mask { return r.at.query }
+
+// Entity returns the modifier's entity, as a key to the game's own data.
+// Reads through it are not tracked, and writes are refused.
+func (r *Reader) Entity() Attributes {
+	if r.solver == nil {
+		return Attributes{}
+	}
+	if original, ok := r.solver.engine.originals[r.at.slot]; ok {
+		return original
+	}
+	return r.solver.engine.attributes(r.at.slot)
+}
+
+func (r *Reader) read(k key) float64 {
+	if r.solver == nil || r.solver.engine.checkID(k.attr) != nil {
+		return 0
+	}
+	return r.readAt(k.on(r.at.slot))
+}
+
+func (r *Reader) readAt(at address) float64 {
+	x, ok := r.reach(at)
+	if ok {
+		return x
+	}
+	s := r.solver
+	s.calc.fault(fault{kind: functionLoops})
+	s.report(r.at)
+	if at.alias == 0 {
+		return r.clampedBase(at)
+	}
+	var sources recipe
+	sources.gatherSources(s.engine, at)
+	values := make([]float64, len(sources.inputs))
+	for i, source := range sources.inputs {
+		values[i] = r.readAt(source.address)
+	}
+	return sumOfSources(values)
+}
+
+// reach evaluates a node and records the dependency. It fails if the node leads back to the reader's.
+func (r *Reader) reach(at address) (float64, bool) {
+	s := r.solver
+	i := s.node(at)
+	if !s.nodes[i].known && s.depth > maxCallDepth {
+		return 0, false
+	}
+	self := s.nodes[r.node]
+	self.reads = append(self.reads, at)
+	if !s.nodes[i].known && s.walker.Reach(s, r.node, i) {
+		return 0, false
+	}
+	return s.nodes[i].value, true
+}
+
+// clampedBase is where a loop bottoms out. A bound that is itself in the loop is left out.
+func (r *Reader) clampedBase(at address) float64 {
+	d := r.solver.engine.definitionOf(at.slot, at.attr)
+	of := func(k kind) (float64, bool) { return r.reach(address{attr: at.attr, kind: k, slot: at.slot}) }
+	base, _ := of(storedNode)
+	limits := d.limits
+	if x, ok := of(minNode); ok {
+		limits.min = x
+	}
+	if x, ok := of(maxNode); ok {
+		limits.max = x
+	}
+	if d.pool != noPool {
+		lastMax, _ := of(lastMaxNode)
+		limits = limits.ofPool()
+		base = d.pool.apply(base, lastMax, limits)
+	}
+	return positiveZero(limits.clamp(orZero(base)))
+}
+
+// call runs a modifier's Go function for a node. The result is NaN if it does not count.
+func (s *solver) call(node int32, f *function) (x float64) {
+	n := s.nodes[node]
+	n.reader = Reader{s, node, n.at}
+	s.depth++
+	s.calc.enter(1)
+	defer func() {
+		s.calc.enter(-1)
+		s.depth--
+		n.reader = Reader{}
+		if p := recover(); p != nil {
+			x = none()
+			s.calc.fault(fault{kind: termPanicked, text: NamedFunc(f.name).String(), cause: fmt.Errorf("%v", p)})
+		} else if !num.Finite(x) {
+			s.calc.fault(fault{kind: termNotFinite, text: NamedFunc(f.name).String()})
+		}
+		s.report(n.at)
+	}()
+	return f.call(&n.reader)
+}

@@ -1,0 +1,142 @@
+package gauge
+
+import "slices"
+
+// owned returns the engine if h names a modifier of this entity that may be changed now.
+func (a Attributes) owned(h Handle) *Engine {
+	e, err := a.writable()
+	if err != nil || !e.isModifier(h) || e.modifiers.Items[h.index].slot != a.slot {
+		return nil
+	}
+	return e
+}
+
+func (e *Engine) isModifier(h Handle) bool {
+	return h.serial != 0 && int(h.index) < len(e.modifiers.Items) && e.modifiers.Items[h.index].serial == h.serial
+}
+
+// Remove takes one modifier off, and reports whether it was there. The value
+// is recomputed from those that remain, so nothing drifts.
+func (a Attributes) Remove(h Handle) bool {
+	e := a.owned(h)
+	if e != nil {
+		e.removeModifier(h.index)
+	}
+	return e != nil
+}
+
+// RemoveSource takes off the modifiers added under a source, and returns how many.
+func (a Attributes) RemoveSource(source string) int {
+	e, err := a.writable()
+	if err != nil {
+		return 0
+	}
+	found := e.ofSource(a.slot, source)
+	for _, i := range found {
+		e.removeModifier(i)
+	}
+	return len(found)
+}
+
+// RemoveEqual takes off one modifier that equals m, whatever its source, and
+// reports whether there was one. It may be the template's, but not an effect's.
+// Of several it takes the first in the order of [Attributes.Modifiers], and
+// the template's last.
+func (a Attributes) RemoveEqual(m Modifier) bool {
+	e, err := a.writable()
+	if err != nil {
+		return false
+	}
+	c, err := e.compileModifier(m, nil)
+	if err != nil {
+		return false
+	}
+	var equal []ModifierInfo
+	e.eachModifier(nil, e.privateOf(a.slot, key{attr: c.attr}), func(other *clause, m *modifier) {
+		if m.instance == 0 && other.equals(&c) {
+			equal = append(equal, e.modifierInfo(e.layoutOf(a.slot), other, m))
+		}
+	})
+	if len(equal) > 0 {
+		return a.Remove(slices.MinFunc(equal, compareInfos).Handle)
+	}
+	return e.hide(a.slot, c.attr, 1, c.equals) > 0
+}
+
+// RemoveAll takes off all modifiers, the template's included, and returns how
+// many. Formulas stay, and so do the modifiers of running effects.
+func (a Attributes) RemoveAll() int {
+	e, err := a.writable()
+	if err != nil {
+		return 0
+	}
+	removed := 0
+	for _, attr := range e.existing(a.slot) {
+		removed += e.removeFrom(a.slot, attr, func(*clause) bool { return true })
+	}
+	return removed
+}
+
+// removeFrom takes off an attribute's modifiers that match, apart from effects'.
+func (e *Engine) removeFrom(slot uint32, attr ID, match func(*clause) bool) int {
+	removed := e.hide(slot, attr, -1, match)
+	if own := e.privateOf(slot, key{attr: attr}); own != nil {
+		for i := own.firstModifier; i != 0; {
+			m := &e.modifiers.Items[i]
+			next := m.nextOn
+			if m.instance == 0 && match(&m.clause) {
+				e.removeModifier(i)
+				removed++
+			}
+			i = next
+		}
+	}
+	return removed
+}
+
+// hide removes, for one entity, up to limit (-1 for all) of the template's modifiers that match.
+func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*clause) bool) (count int) {
+	en := e.layoutOf(slot).entry(attr)
+	for i := 0; en != nil && i < len(en.clauses) && count != limit; i++ {
+		if !match(&en.clauses[i]) {
+			continue
+		}
+		own := e.ensurePrivate(slot, key{attr: attr})
+		hidden := &e.privates.Items[own].hidden
+		if at, found := slices.BinarySearch(e.indexes.Of(*hidden), uint32(i)); !found {
+			e.insertIndex(hidden, at, uint32(i))
+			e.invalidate(slot, attr, en.clauses[i].tags)
+			count++
+		}
+	}
+	return count
+}
+
+// SetEnabled switches a modifier off or on without removing it, and reports whether it was there.
+func (a Attributes) SetEnabled(h Handle, on bool) bool {
+	e := a.owned(h)
+	if e != nil {
+		e.enable(h.index, on)
+	}
+	return e != nil
+}
+
+// SetSourceEnabled switches the modifiers that a source has now, and returns how many it has.
+func (a Attributes) SetSourceEnabled(source string, on bool) int {
+	e, err := a.writable()
+	if err != nil {
+		return 0
+	}
+	found := e.ofSource(a.slot, source)
+	for _, i := range found {
+		e.enable(i, on)
+	}
+	return len(found)
+}
+
+func (e *Engine) enable(i uint32, on bool) {
+	if m := &e.modifiers.Items[i]; m.disabled == on {
+		m.disabled = !on
+		e.invalidate(m.slot, m.attr, m.tags)
+	}
+}

@@ -1,0 +1,171 @@
+package gauge
+
+import (
+	"fmt"
+	"log/slog"
+	"strings"
+)
+
+// A Report tells of something wrong that the engine worked around, such as a
+// cycle, a modifier that is not finite, or game code that panicked.
+type Report struct {
+	// Entity is the zero value for a report about a rule.
+	Entity Attributes
+	// Owner names the entity, or else the template or effect.
+	Owner string
+	// Attribute is blank if no single one is at fault.
+	Attribute string
+	Err       error
+}
+
+// String returns the report as "owner: attribute: cause".
+func (r Report) String() string {
+	var b strings.Builder
+	for _, part := range []string{r.Owner, r.Attribute} {
+		if part != "" {
+			b.WriteString(part + ": ")
+		}
+	}
+	return b.String() + fmt.Sprint(r.Err)
+}
+
+// OnReport sets the one handler for reports. It runs before the call that
+// caused the report returns, at a point where it may use the engine. With
+// nil, the default, reports go to [slog.Warn].
+func (e *Engine) OnReport(handler func(Report)) { e.reporter.handler = handler }
+
+// Report passes a report to the handler, for plugins that run game code of their own.
+func (e *Engine) Report(r Report) {
+	e.reporter.queue = append(e.reporter.queue, r)
+	e.deliverReports()
+}
+
+type reporter struct {
+	handler func(Report)
+	queue   []Report
+	// seen holds, by entity, the faults that were already reported.
+	seen map[uint32]map[faultKey]struct{}
+	// held is positive while handing out a report would be unsafe.
+	held int
+}
+
+// A fault is something an evaluation worked around.
+type fault struct {
+	kind  faultKind
+	text  string // the formula at fault
+	cause error
+}
+
+type faultKind uint8
+
+const (
+	termNotFinite faultKind = iota
+	termPanicked
+	divisionByZero
+	resultNotFinite
+	reducerPanicked
+	crossedBounds
+	functionLoops
+	cycle
+	instantFailed
+)
+
+type faultKey struct {
+	stamp    uint32
+	attr     ID
+	kind     faultKind
+	text     string
+	identity uint64
+}
+
+func (f fault) err() error {
+	switch f.kind {
+	case termNotFinite:
+		return fmt.Errorf("%s is %w, so it is left out", f.text, ErrNotFinite)
+	case termPanicked:
+		return fmt.Errorf("%s is left out after a %w: %v", f.text, ErrPanic, f.cause)
+	case divisionByZero:
+		return &kindError{ErrNotFinite, strings.TrimSpace("/= "+f.text) + " divides by 0, so it is left out"}
+	case resultNotFinite:
+		return fmt.Errorf("the result is %w, so the clamped base is served", ErrNotFinite)
+	case reducerPanicked:
+		return fmt.Errorf("the clamped base is served after a %w in the reducer: %v", ErrPanic, f.cause)
+	case crossedBounds:
+		return &kindError{ErrBounds, "min is above max, so both are ignored"}
+	}
+	return &kindError{ErrCycle, "a Go function's reads loop back to it, and bottom out on the clamped base"}
+}
+
+// reportFaults reports and clears the faults of the node just evaluated.
+func (e *Engine) reportFaults(at address) {
+	for _, f := range e.calc.faults {
+		if e.firstTime(at, faultKey{kind: f.kind, text: f.text}) {
+			e.report(at.slot, at.attr, f.err())
+		}
+	}
+	e.calc.faults = e.calc.faults[:0]
+}
+
+// firstTime reports whether an attribute has this fault for the first time, and remembers it.
+func (e *Engine) firstTime(at address, k faultKey) bool {
+	k.stamp, k.attr = e.graph.Blocks[at.slot].Stamp, at.attr
+	r := &e.reporter
+	if _, seen := r.seen[at.slot][k]; seen {
+		return false
+	}
+	if r.seen == nil {
+		r.seen = map[uint32]map[faultKey]struct{}{}
+	}
+	if r.seen[at.slot] == nil {
+		r.seen[at.slot] = map[faultKey]struct{}{}
+	}
+	r.seen[at.slot][k] = struct{}{}
+	return true
+}
+
+// report queues a report. The public call in progress delivers it as it ends.
+func (e *Engine) report(slot uint32, attr ID, err error) {
+	a := e.attributes(slot)
+	e.reporter.queue = append(e.reporter.queue, Report{a, a.String(), e.names[attr], err})
+}
+
+func (e *Engine) deliverReports() {
+	if len(e.reporter.queue) > 0 {
+		e.drainReports()
+	}
+}
+
+func (e *Engine) drainReports() {
+	r := &e.reporter
+	if r.held > 0 || e.calling > 0 {
+		return
+	}
+	r.held++
+	for i := 0; i < len(r.queue); i++ {
+		r.handle(r.queue[i])
+	}
+	r.held--
+	r.queue = nil
+}
+
+func (r *reporter) handle(report Report) {
+	log := func(err error) {
+		slog.Warn("gauge: "+fmt.Sprint(err), "entity", report.Owner, "attribute", report.Attribute)
+	}
+	if r.handler == nil {
+		log(report.Err)
+	} else if err := guard(r.handler, report); err != nil {
+		log(fmt.Errorf("the handler of %q: %w", report.Err, err))
+	}
+}
+
+// guard calls game code and turns its panic into an error.
+func guard[T any](fn func(T), arg T) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", ErrPanic, p)
+		}
+	}()
+	fn(arg)
+	return nil
+}

@@ -1,0 +1,88 @@
+package gauge
+
+import (
+	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/num"
+)
+
+// A rule is a recipe that all entities of a template share. It reads its
+// inputs by position in the entity's block.
+//
+// Most rules are straight: a sum of constants, the base and one formula,
+// scaled by constants, within constant bounds. Those skip the term loop, and
+// run in lanes.
+type rule struct {
+	program  *expr.Program // a straight rule's formula, if any, reading the block
+	base     int           // a straight rule's stored base, or -1
+	straight bool
+	bare     bool // straight, and the sum is the result
+
+	head
+	key   key
+	terms []term
+	slots []int
+}
+
+func newRule(k key, r *recipe, slots []int, shared bool) *rule {
+	out := &rule{key: k, base: -1, head: r.head, terms: r.terms, slots: slots}
+	d := r.def
+	if !shared || k.kind != valueNode || d == nil || d.reducer != reduceSum || !d.fixedBounds() ||
+		d.limits.min > d.limits.max || len(r.terms) > 1 {
+		return out
+	}
+	if len(r.terms) == 1 {
+		t := r.terms[0]
+		if t.step != step(Add) || t.when != nil || t.value == nil || !t.value.pure {
+			return out
+		}
+		out.program = t.value.program.Relocate(slots[t.first:])
+	}
+	if r.based {
+		out.base = slots[0]
+	}
+	out.straight = true
+	out.bare = !r.fixed.scales() && d.limits == unbounded() && d.round == nil
+	return out
+}
+
+// sum is a straight rule's reduce step, given its constants' sum and its
+// formula's value (0 without one). It is never −0, since constants is not.
+func (r *rule) sum(constants, formula float64, cells []float64) float64 {
+	if r.base >= 0 && !isNone(cells[r.base]) {
+		constants += cells[r.base]
+	}
+	return constants + formula
+}
+
+// finish takes a straight rule from its sum to its value. It fails on
+// anything that is not finite, which the general path then sorts out.
+func (r *rule) finish(sum float64, fixed *constants) (float64, bool) {
+	x := fixed.scale(sum)
+	return r.def.finish(x, r.def.limits), num.Finite(sum) && num.Finite(x)
+}
+
+// runStraight evaluates a straight rule with the given constants.
+func (c *calculator) runStraight(r *rule, fixed *constants, cells []float64) (float64, bool) {
+	x := 0.0
+	if r.program != nil {
+		x = c.vm.Eval(r.program, cells)
+	}
+	return r.finish(r.sum(fixed.reduced, x, cells), fixed)
+}
+
+// runRule evaluates any shared rule on a block's cells, with the given head.
+func (c *calculator) runRule(r *rule, h *head, cells []float64) float64 {
+	c.in = c.in[:0]
+	for _, slot := range r.slots {
+		c.in = append(c.in, cells[slot])
+	}
+	return c.evaluate(h, r.terms, c.in, false)
+}
+
+// tryRule is runRule for callers that cannot report. It fails if there is something to.
+func (c *calculator) tryRule(r *rule, cells []float64) (float64, bool) {
+	x := c.runRule(r, &r.head, cells)
+	clean := len(c.faults) == 0
+	c.faults = c.faults[:0]
+	return x, clean
+}

@@ -1,0 +1,194 @@
+package gauge
+
+import (
+	"github.com/archegauge/arche-gauge/internal/graph"
+)
+
+// A solver evaluates nodes from their recipes, in its own scratch space, to
+// any depth and through cycles and Go functions. It is the general path:
+// slower than refresh, and right for everything.
+type solver struct {
+	engine *Engine
+	calc   *calculator
+	mode   solverMode
+
+	index  map[address]int32
+	nodes  []*solved // the first count are in use
+	count  int
+	walker graph.Walker
+	cutter graph.Cutter
+	depth  int // of Go functions inside Go functions
+}
+
+type solverMode uint8
+
+const (
+	caching    solverMode = iota // uses fresh nodes, and stores what it computes
+	readOnly                     // uses fresh nodes, and changes nothing
+	explaining                   // uses nothing but bases, and changes nothing
+)
+
+// A solved is a node in the solver's scratch space.
+type solved struct {
+	at     address
+	recipe recipe
+	from   []int32   // the node of each input; -1 for a literal
+	in     []float64 // the value of each input, as last evaluated
+	reads  []address // what its Go functions read
+	reader Reader
+
+	value, short float64
+	known        bool  // has its value without a visit
+	member       int32 // position in the group being evaluated, or -1
+}
+
+// keepSolved is the most scratch nodes worth keeping between calls.
+const keepSolved = 1024
+
+// solve returns the value of a node.
+func (s *solver) solve(at address) float64 {
+	s.reset()
+	root := s.node(at)
+	if !s.nodes[root].known {
+		s.walker.Walk(s, root)
+	}
+	x := s.nodes[root].value
+	if s.count > keepSolved && s.mode != explaining {
+		*s = solver{engine: s.engine, calc: s.calc, mode: s.mode}
+	}
+	return x
+}
+
+func (s *solver) reset() {
+	if s.index == nil {
+		s.index = map[address]int32{}
+	}
+	for _, n := range s.nodes[:s.count] {
+		delete(s.index, n.at)
+	}
+	s.count = 0
+	s.walker.Reset()
+}
+
+// node returns the number of the scratch node for an address, making it if need be.
+func (s *solver) node(at address) int32 {
+	if i, ok := s.index[at]; ok {
+		return i
+	}
+	if s.count == len(s.nodes) {
+		s.nodes = append(s.nodes, &solved{})
+	}
+	i, n, e := int32(s.count), s.nodes[s.count], s.engine
+	s.index[at] = i
+	s.count++
+	n.at, n.member, n.from, n.reads = at, -1, n.from[:0], n.reads[:0]
+	ref := e.locate(at.slot, at.key())
+	switch {
+	case ref != 0 && (at.kind.stored() || s.mode != explaining && e.graph.IsFresh(ref)):
+		n.value, n.known = *e.graph.Cell(ref), true
+	case at.kind.stored():
+		n.value, n.known = none(), true
+	default:
+		n.known = false
+		e.gather(&n.recipe, at)
+	}
+	return i
+}
+
+// Input implements graph.Visitor.
+func (s *solver) Input(node int32, i int) (int32, bool) {
+	n := s.nodes[node]
+	if i == len(n.recipe.inputs) {
+		return 0, false
+	}
+	from := int32(-1)
+	if input := n.recipe.inputs[i]; input.kind != literal {
+		from = s.node(input.address)
+	}
+	n.from = append(n.from, from)
+	if from >= 0 && s.nodes[from].known {
+		return -1, true
+	}
+	return from, true
+}
+
+// Leave implements graph.Visitor. Go functions run now, because what they
+// read is only known by running them.
+func (s *solver) Leave(node int32) {
+	if n := s.nodes[node]; n.recipe.calls {
+		for i := range n.recipe.terms {
+			if t := &n.recipe.terms[i]; t.call != nil {
+				t.number = s.call(node, t.call)
+			}
+		}
+	}
+}
+
+// Group implements graph.Visitor.
+func (s *solver) Group(members []int32) {
+	if n := s.nodes[members[0]]; len(members) == 1 && !n.readsItself(members[0]) {
+		s.evaluate(n, false, nil)
+	} else {
+		s.evaluateCycle(members)
+	}
+	if s.mode != caching {
+		return
+	}
+	e := s.engine
+	for _, i := range members {
+		n := s.nodes[i]
+		ref := e.materialise(n.at.slot, n.at.key())
+		if n.recipe.calls || e.graph.Details[ref.Block()].Unlinked&ref.Mask() != 0 {
+			e.link(ref, &n.recipe, n.reads)
+		}
+		e.store(ref, n.value)
+	}
+}
+
+func (n *solved) readsItself(self int32) bool {
+	for _, from := range n.from {
+		if from == self {
+			return true
+		}
+	}
+	return false
+}
+
+// evaluate computes n's value, or its short value. peer tells the nodes that
+// share a cycle with it, and is nil if it is on none.
+func (s *solver) evaluate(n *solved, short bool, peer func(*solved) bool) {
+	r := &n.recipe
+	n.in = n.in[:0]
+	for i, from := range n.from {
+		switch {
+		case from < 0:
+			n.in = append(n.in, r.inputs[i].number)
+		case short && peer(s.nodes[from]):
+			n.in = append(n.in, s.nodes[from].short)
+		default:
+			n.in = append(n.in, s.nodes[from].value)
+		}
+	}
+	for _, t := range r.terms {
+		for i := int(t.first); t.held && i < int(t.first)+t.inputs(); i++ {
+			if from := n.from[i]; from >= 0 && peer(s.nodes[from]) {
+				n.in[i] = s.nodes[from].short
+			}
+		}
+	}
+	x := s.calc.evaluate(&r.head, r.terms, n.in, short)
+	if short {
+		n.short, s.calc.faults = x, s.calc.faults[:0]
+	} else {
+		n.value = x
+		s.report(n.at)
+	}
+}
+
+// report passes on the calculator's faults, if this solver may.
+func (s *solver) report(at address) {
+	if s.mode == caching && len(s.calc.faults) > 0 {
+		s.engine.reportFaults(at)
+	}
+	s.calc.faults = s.calc.faults[:0]
+}

@@ -1,0 +1,69 @@
+package gauge
+
+// searchModifiers is the most modifiers an entity can have and still be searched by source.
+const searchModifiers = 64
+
+// A sourceIndex finds modifiers by source on an entity that has many. It is a
+// cache: it may name modifiers that are gone, and can be dropped at any time.
+type sourceIndex struct {
+	handles map[string][]Handle
+	size    int
+}
+
+// ofSource returns the entity's modifiers under a source, in scratch space.
+func (e *Engine) ofSource(slot uint32, source string) []uint32 {
+	found := e.found[:0]
+	if e.entities[slot].modifiers <= searchModifiers {
+		for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
+			if e.modifiers.Items[i].source == source {
+				found = append(found, i)
+			}
+		}
+	} else {
+		index := e.sourceIndexOf(slot)
+		kept := index.handles[source][:0]
+		for _, h := range index.handles[source] {
+			if e.isModifier(h) {
+				found, kept = append(found, h.index), append(kept, h)
+			}
+		}
+		if len(index.handles[source]) > 0 {
+			index.handles[source] = kept
+		}
+	}
+	e.found = found
+	return found
+}
+
+func (e *Engine) sourceIndexOf(slot uint32) *sourceIndex {
+	index := e.bySource[slot]
+	if index != nil {
+		return index
+	}
+	index = &sourceIndex{handles: map[string][]Handle{}}
+	for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
+		index.add(i, &e.modifiers.Items[i])
+	}
+	if e.bySource == nil {
+		e.bySource = map[uint32]*sourceIndex{}
+	}
+	e.bySource[slot] = index
+	return index
+}
+
+func (x *sourceIndex) add(i uint32, m *modifier) {
+	x.handles[m.source] = append(x.handles[m.source], Handle{i, m.serial})
+	x.size++
+}
+
+// indexSource notes a new modifier in its entity's index, if there is one.
+func (e *Engine) indexSource(slot, i uint32) {
+	if len(e.bySource) == 0 {
+		return
+	}
+	if index := e.bySource[slot]; index != nil {
+		if index.add(i, &e.modifiers.Items[i]); index.size > 2*int(e.entities[slot].modifiers)+searchModifiers {
+			delete(e.bySource, slot) // mostly dead weight by now
+		}
+	}
+}

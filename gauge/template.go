@@ -1,0 +1,135 @@
+package gauge
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/suggest"
+)
+
+// A Template gives attributes, defaults and modifiers to many entities, which
+// share one compiled copy. It follows a hot reload.
+type Template struct {
+	catalog *catalog
+	spec    TemplateSpec
+	layout  *layout
+	// lenient is set if unusable rows are skipped rather than refused.
+	lenient bool
+}
+
+// Name returns the template's name. It is blank for a nil template.
+func (t *Template) Name() string {
+	if t == nil {
+		return ""
+	}
+	return t.spec.Name
+}
+
+// DefineTemplate compiles a template. A row that cannot be used, or repeats a
+// name, is reported and skipped. Defining a name again is a hot reload of
+// that template, as by [Engine.Load].
+func (e *Engine) DefineTemplate(spec TemplateSpec) (*Template, error) {
+	if err := e.load(Rules{Templates: []TemplateSpec{spec}}, true); err != nil {
+		return nil, err
+	}
+	return e.templates[strings.TrimSpace(spec.Name)], nil
+}
+
+// MustTemplate is [Engine.DefineTemplate] for set-up code: it panics on an error.
+func (e *Engine) MustTemplate(spec TemplateSpec) *Template { return must(e.DefineTemplate(spec)) }
+
+// Template returns the template with the given name.
+func (e *Engine) Template(name string) (*Template, bool) {
+	t, ok := e.templates[strings.TrimSpace(name)]
+	return t, ok
+}
+
+// A blueprint is a template with all that it inherits, compiled.
+type blueprint struct {
+	strict  bool
+	depth   int // ancestors
+	rows    []row
+	index   map[ID]int
+	clauses []clause
+}
+
+// compileTemplate adds spec to a copy of its parent's blueprint, which may be
+// nil. Rows with a problem are left out.
+func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place, warn func(ID, error)) *blueprint {
+	b := &blueprint{strict: spec.Strict, index: map[ID]int{}}
+	if parent != nil {
+		b.strict, b.depth = b.strict || parent.strict, parent.depth+1
+		b.rows, b.clauses = slices.Clone(parent.rows), slices.Clone(parent.clauses)
+		maps.Copy(b.index, parent.index)
+	}
+	var parts []row
+	own := map[ID]bool{}
+	for i, a := range spec.Attributes {
+		at := at.item("attributes", i)
+		if own[c.intern(a.Name)] {
+			at.named(strings.TrimSpace(a.Name)).ok(invalid("the attribute is already defined in this template"))
+		} else if rows := c.compileAttribute(a, at, warn); rows != nil {
+			own[rows[0].attr] = true
+			b.put(rows[0])
+			parts = append(parts, rows[1:]...)
+		}
+	}
+	for _, part := range parts {
+		if !own[part.attr] {
+			b.put(part)
+		} else {
+			b.put(b.rows[b.index[part.attr]].asPart(part))
+		}
+	}
+	for i, r := range b.rows {
+		// A row that refines an inherited part keeps that part's reducer.
+		if parent != nil && i < len(parent.rows) && parent.rows[i].part && !r.part {
+			b.put(r.asPart(parent.rows[i]))
+		}
+	}
+	for i, m := range spec.Modifiers {
+		at := at.item("modifiers", i)
+		cl, err := c.compileModifier(m, nil)
+		if _, known := b.index[cl.attr]; err == nil && !known && b.strict {
+			err = c.strictError(cl.attr, b.names(c))
+		} else if err == nil && !known {
+			b.put(row{attr: cl.attr, def: c.plain, base: none()})
+		}
+		if at.ok(err) {
+			b.clauses = append(b.clauses, cl)
+		}
+	}
+	return b
+}
+
+// asPart returns r with the reducer of the part it spells out, unless it names its own.
+func (r row) asPart(part row) row {
+	if r.part = true; r.def.spec.Reduce == "" && r.def.reduce == nil {
+		def := *r.def
+		def.reducer, def.reduce, def.spec.Reduce = part.def.reducer, part.def.reduce, part.def.spec.Reduce
+		r.def = &def
+	}
+	return r
+}
+
+func (b *blueprint) put(r row) {
+	if i, ok := b.index[r.attr]; ok {
+		b.rows[i] = r
+		return
+	}
+	b.index[r.attr], b.rows = len(b.rows), append(b.rows, r)
+}
+
+func (b *blueprint) names(c *catalog) []string {
+	names := make([]string, len(b.rows))
+	for i, r := range b.rows {
+		names[i] = c.names[r.attr]
+	}
+	return names
+}
+
+func (c *catalog) strictError(attr ID, known []string) error {
+	return fmt.Errorf("%s: %w%s", c.names[attr], ErrStrict, suggest.Hint(c.names[attr], known))
+}

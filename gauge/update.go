@@ -1,0 +1,57 @@
+package gauge
+
+import (
+	"fmt"
+	"time"
+)
+
+// Update advances time by dt, runs the effects that fall due, settles pools,
+// recomputes all that is stale and then calls the listeners. It returns the
+// number of nodes it recomputed. Call it once a tick; with nothing to do it
+// costs the same however many entities there are.
+//
+// A negative dt, or one in which more than [MaxPeriods] periods fall due, is
+// an error and changes nothing.
+func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
+	if err := e.checkUpdate(dt); err != nil {
+		return 0, err
+	}
+	before := e.computed
+	e.updating = true
+	defer func() { e.updating = false }() // a listener may end the goroutine
+	if e.observers.unarmed {
+		e.observers.unarmed = false
+		e.armEntities(e.slots()...)
+	}
+	e.runClock(int64(dt))
+	e.flushAndReport()
+	if len(e.journal)+len(e.observers.effectEvents) > 0 {
+		e.announce()
+		e.flushAndReport()
+		e.watchListenerWrites()
+	}
+	return e.computed - before, nil
+}
+
+func (e *Engine) checkUpdate(dt time.Duration) error {
+	switch {
+	case e.idle() != nil:
+		return e.idle()
+	case dt < 0:
+		return invalid(fmt.Sprintf("time cannot go back: dt is %v", dt))
+	case int64(dt) >= maxTicks-e.clock.now:
+		return &kindError{ErrLimit, fmt.Sprintf("dt %v takes the clock past 146 years", dt)}
+	}
+	return e.checkPeriods(int64(dt))
+}
+
+// reportRounds stops a report handler whose writes keep causing reports. What is left is delivered by a later call.
+const reportRounds = 8
+
+func (e *Engine) flushAndReport() {
+	e.flush()
+	for round := 0; len(e.reporter.queue) > 0 && round < reportRounds; round++ {
+		e.drainReports()
+		e.flush()
+	}
+}
