@@ -28,7 +28,7 @@ type Engine struct {
 	reporter  reporter
 	bySource  map[uint32]*sourceIndex // for entities with many modifiers
 	// originals maps a sandbox's entities to those they copy.
-	originals map[uint32]Attributes
+	originals map[handle]Attributes
 
 	calc     calculator
 	solver   solver

@@ -74,6 +74,9 @@ func (e *Engine) load(rules Rules, lenient bool) error {
 	if e.calling > 0 {
 		return ErrBusy
 	}
+	if e.originals != nil {
+		return invalid("a sandbox shares its engine's rules, so load them there")
+	}
 	// Tags and curves take effect as they are compiled, so those are tried on a copy first.
 	if len(rules.Tags)+len(rules.Curves) > 0 {
 		if problems := e.trial(rules, lenient).problems; problems != nil {
@@ -89,6 +92,7 @@ func (e *Engine) load(rules Rules, lenient bool) error {
 	if s.replaces {
 		e.version++
 		e.migrate()
+		e.notifyLoad(e.slots())
 	}
 	e.deliverReports()
 	return nil

@@ -50,7 +50,7 @@ func (r *Reader) Entity() Attributes {
 	if r.solver == nil {
 		return Attributes{}
 	}
-	if original, ok := r.solver.engine.originals[r.at.slot]; ok {
+	if original, ok := r.solver.engine.originals[r.solver.engine.handleOf(r.at.slot)]; ok {
 		return original
 	}
 	return r.solver.engine.attributes(r.at.slot)

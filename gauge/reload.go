@@ -54,7 +54,6 @@ func (e *Engine) migrate() {
 	for i := 0; i < len(slots) && e.observers.any(); i++ {
 		e.armAll(slots[i])
 	}
-	e.notifyLoad(slots)
 }
 
 // rebuild gives an entity the nodes of its template's current layout. It

@@ -39,6 +39,7 @@ type solved struct {
 
 	value, short float64
 	known        bool  // has its value without a visit
+	looped       bool  // is on a cycle, so it has a short value
 	member       int32 // position in the group being evaluated, or -1
 }
 
@@ -81,7 +82,7 @@ func (s *solver) node(at address) int32 {
 	i, n, e := int32(s.count), s.nodes[s.count], s.engine
 	s.index[at] = i
 	s.count++
-	n.at, n.member, n.from, n.reads = at, -1, n.from[:0], n.reads[:0]
+	n.at, n.looped, n.member, n.from, n.reads = at, false, -1, n.from[:0], n.reads[:0]
 	ref := e.locate(at.slot, at.key())
 	switch {
 	case ref != 0 && (at.kind.stored() || s.mode != explaining && e.graph.IsFresh(ref)):
@@ -120,6 +121,18 @@ func (s *solver) Leave(node int32) {
 			if t := &n.recipe.terms[i]; t.call != nil {
 				t.number = s.call(node, t.call)
 			}
+		}
+		s.keepCachedCalls(n)
+	}
+}
+
+// keepCachedCalls has an explanation use the results that reads are using,
+// even if the game changed a function's outside state and did not say so.
+func (s *solver) keepCachedCalls(n *solved) {
+	e := s.engine
+	if ref := e.locate(n.at.slot, n.at.key()); s.mode == explaining && e.graph.IsFresh(ref) {
+		for i, t := range e.terms.Of(e.plans.Items[e.graph.Find(ref).Plan].terms) {
+			n.recipe.terms[i].number = t.number
 		}
 	}
 }
@@ -178,7 +191,7 @@ func (s *solver) evaluate(n *solved, short bool, peer func(*solved) bool) {
 	}
 	x := s.calc.evaluate(&r.head, r.terms, n.in, short)
 	if short {
-		n.short, s.calc.faults = x, s.calc.faults[:0]
+		n.short, n.looped, s.calc.faults = x, true, s.calc.faults[:0]
 	} else {
 		n.value = x
 		s.report(n.at)

@@ -1,0 +1,90 @@
+package gauge
+
+// A Checkpoint is a copy of an engine's state in memory, for rollback. The
+// zero value is ready to use, and one that is used again allocates nothing.
+type Checkpoint struct {
+	state
+	engine        *Engine
+	version       int
+	subscriptions uint64
+}
+
+func (s *state) copyFrom(src *state) {
+	s.graph.CopyFrom(&src.graph)
+	s.entities = append(s.entities[:0], src.entities...)
+	s.indexes.CopyFrom(&src.indexes)
+	s.born, s.alive, s.clock = src.born, src.alive, src.clock
+	s.owners.copyFrom(&src.owners)
+	s.privates.CopyFrom(&src.privates)
+	s.modifiers.CopyFrom(&src.modifiers)
+	s.handles.CopyFrom(&src.handles)
+	s.values.CopyFrom(&src.values)
+	s.plans.CopyFrom(&src.plans)
+	s.terms.CopyFrom(&src.terms)
+	s.unsettled = append(s.unsettled[:0], src.unsettled...)
+	s.unchecked = append(s.unchecked[:0], src.unchecked...)
+	s.journal = append(s.journal[:0], src.journal...)
+	s.instances.CopyFrom(&src.instances)
+	s.timers.CopyFrom(&src.timers)
+}
+
+// Checkpoint copies the whole state into c, in place of what c held.
+func (e *Engine) Checkpoint(c *Checkpoint) error {
+	if e.calling > 0 {
+		return ErrBusy
+	}
+	if c.engine != e {
+		*c = Checkpoint{engine: e}
+	}
+	c.version, c.subscriptions = e.version, e.observers.count
+	c.copyFrom(&e.state)
+	return nil
+}
+
+// Restore puts back the state of a checkpoint, under the rules as they are
+// now. Handles that were valid then are valid again, and those made since are dead.
+func (e *Engine) Restore(c *Checkpoint) error {
+	if err := e.idle(); err != nil {
+		return err
+	}
+	if c == nil || c.engine != e {
+		return invalid("the checkpoint was not taken from this engine")
+	}
+	o := &e.observers
+	for _, slot := range e.slotsIf(len(o.watches) > 0) {
+		o.touch(e.handleOf(slot)) // some may be about to vanish
+	}
+	e.copyFrom(&c.state)
+	clear(e.bySource)
+	o.effectEvents = o.effectEvents[:0]
+	if c.version != e.version {
+		e.migrate()
+	}
+
+	// What had changed before the checkpoint is no news now.
+	for i := 0; i < len(e.journal); i++ {
+		if entry := e.journal[i]; e.isAlive(entry.handle) {
+			e.entities[entry.ref.Block()].watched &^= entry.ref.Mask()
+			e.armAll(entry.slot)
+		}
+	}
+	e.journal = e.journal[:0]
+	for _, slot := range e.slotsIf(c.subscriptions != o.count) {
+		e.armAll(slot)
+	}
+	for h := range o.byEntity {
+		if !e.isAlive(h) {
+			delete(o.byEntity, h)
+		}
+	}
+	e.notifyLoad(e.slotsIf(len(o.watches)+len(o.loads) > 0))
+	return nil
+}
+
+// slotsIf saves listing the entities when nobody needs them.
+func (e *Engine) slotsIf(needed bool) []uint32 {
+	if !needed {
+		return nil
+	}
+	return e.slots()
+}

@@ -1,0 +1,255 @@
+package gauge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// maxExplainDepth keeps the indentation of a breakdown in proportion.
+const maxExplainDepth = 100
+
+// Explain returns the breakdown of an attribute under a query. With depth 0 it
+// gives the inputs' values; each further level, up to 100, explains those in
+// turn, across entities. A negative depth is the deepest.
+func (a Attributes) Explain(attr ID, query tags.Mask, depth int) Explanation {
+	root := Explanation{Entity: a, Query: query}
+	if a.engine != nil {
+		root.Attribute = a.engine.Name(attr)
+	}
+	a.Query(attr, query)
+	if !a.Has(attr) || a.engine.calling > 0 {
+		return root
+	}
+	if depth < 0 || depth > maxExplainDepth {
+		depth = maxExplainDepth
+	}
+	at := key{attr: attr, query: query}.on(a.slot)
+	x := &explainer{solver: solver{engine: a.engine, calc: &calculator{calling: &a.engine.calling}, mode: explaining}, seen: map[address]bool{at: true}}
+	x.solve(at)
+	// Breadth first, so that a value with several readers is explained under the nearest.
+	x.queue = []pendingExplanation{{&root, x.nodes[x.index[at]], depth}}
+	for ; len(x.queue) > 0; x.queue = x.queue[1:] {
+		x.explain(x.queue[0])
+	}
+	return root
+}
+
+// An explainer reads a breakdown off a solver that evaluated everything from scratch.
+type explainer struct {
+	solver
+	seen  map[address]bool
+	queue []pendingExplanation
+}
+
+type pendingExplanation struct {
+	out   *Explanation
+	node  *solved
+	depth int
+}
+
+// A counted is a step with what is needed to replay it.
+type counted struct {
+	Step
+	constant
+}
+
+func (x *explainer) explain(p pendingExplanation) {
+	e, n, out := x.engine, p.node, p.out
+	*out = Explanation{Entity: e.attributes(n.at.slot), Attribute: e.names[n.at.attr], Query: n.at.query, Value: n.value}
+	if out.Exists = e.exists(n.at.slot, n.at.attr); !out.Exists {
+		return
+	}
+	var t trace
+	x.calc.trace = &t
+	x.calc.evaluate(&n.recipe.head, n.recipe.terms, n.in, false)
+	x.calc.trace = nil
+
+	d, acc := n.recipe.def, identity(n.recipe.def.reducer)
+	add := func(step Step, total float64) {
+		step.Total = finiteOrZero(total)
+		out.Steps = append(out.Steps, step)
+	}
+	if !isNone(t.base) {
+		acc.take(constant{value: t.base}, d.reducer)
+		add(Step{Text: "base", Amount: t.base}, acc.reduced)
+	}
+	for _, m := range x.modifiers(p) {
+		if m.op == Override && acc.overridden {
+			m.Reason = ReasonOverridden
+			out.LeftOut = append(out.LeftOut, m.Step)
+			continue
+		}
+		if acc.take(m.constant, d.reducer); d.reducer == reduceFunc {
+			acc.reduced = t.steps.reduced
+		}
+		add(m.Step, acc.scale(acc.reduced))
+	}
+	switch last := len(out.Steps) - 1; {
+	case t.fellBack:
+		add(Step{Text: "the result is not finite, so the base is served"}, t.scaled)
+	case last < 0:
+		add(Step{Text: "no base and no modifiers"}, t.scaled)
+	default:
+		out.Steps[last].Total = positiveZero(t.scaled) // the display order may differ from the fold order by rounding
+	}
+	for _, step := range x.bounds(p, t.limits) {
+		add(step, t.limits.clamp(t.scaled))
+	}
+	if d.round != nil {
+		add(Step{Text: "round " + string(d.spec.Round)}, n.value)
+	}
+	// A reducer may give something else when it is asked again.
+	out.Steps[len(out.Steps)-1].Total = n.value
+}
+
+// modifiers returns the modifiers that count, by step, and notes the others.
+func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
+	e, n := x.engine, p.node
+	l, origin := e.layoutOf(n.at.slot), int32(-1)
+	terms := map[int32]*term{}
+	for i := range n.recipe.terms {
+		if t := &n.recipe.terms[i]; t.step <= step(Override) {
+			terms[t.origin] = t
+		}
+	}
+	visit := func(c *clause, m *modifier) {
+		info := e.modifierInfo(l, c, m)
+		text := strings.TrimSpace(strings.TrimPrefix(info.String(), expr.QuoteName(info.Attribute)))
+		step := Step{Text: text, Source: info.Source, Amount: c.number}
+		switch {
+		case origin < 0:
+			step.Source = "formula"
+		case info.Disabled && m.instance != 0:
+			step.Reason = ReasonOutranked
+		case info.Disabled:
+			step.Reason = ReasonDisabled
+		case !c.tags.Within(n.at.query):
+			step.Reason = ReasonTags
+		}
+		if t := terms[origin]; t != nil {
+			x.fill(&step, p, t)
+		}
+		if step.Reason != "" {
+			p.out.LeftOut = append(p.out.LeftOut, step)
+		} else {
+			all = append(all, counted{step, constantOf(c.op, step.Amount, c.priority)})
+		}
+		origin++
+	}
+	if formula := n.recipe.def.formula; formula != nil {
+		visit(formula, nil)
+	}
+	origin = 0
+	e.eachModifier(l.entry(n.at.attr), e.privateOf(n.at.slot, key{attr: n.at.attr}), visit)
+
+	byText := func(a, b Step) int { return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Source, b.Source)) }
+	slices.SortFunc(p.out.LeftOut, byText)
+	slices.SortFunc(all, func(a, b counted) int {
+		if a.op == Override && b.op == Override {
+			return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.value, b.value), byText(a.Step, b.Step))
+		}
+		return cmp.Or(cmp.Compare(a.op, b.op), byText(a.Step, b.Step))
+	})
+	return all
+}
+
+// bounds returns the bounds that count, and notes the others.
+func (x *explainer) bounds(p pendingExplanation, limits bounds) (steps []Step) {
+	r := &p.node.recipe
+	for _, bound := range [...]struct {
+		word  string
+		step  step
+		spec  Value
+		value float64
+	}{{"min ", stepMin, r.def.spec.Min, limits.min}, {"max ", stepMax, r.def.spec.Max, limits.max}} {
+		if !bound.spec.given() {
+			continue
+		}
+		step := Step{Text: bound.word + bound.spec.String()}
+		if i := slices.IndexFunc(r.terms, func(t term) bool { return t.step == bound.step }); i >= 0 {
+			x.fill(&step, p, &r.terms[i])
+		}
+		if step.Amount = finiteOrZero(bound.value); !num.Finite(bound.value) {
+			step.Reason = ReasonNotFinite
+		} else if limits.min > limits.max {
+			step.Reason = ReasonCrossed
+		}
+		if step.Reason != "" {
+			p.out.LeftOut = append(p.out.LeftOut, step)
+		} else {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// fill gives a step the amount and inputs of its term.
+func (x *explainer) fill(step *Step, p pendingExplanation, t *term) {
+	n := p.node
+	amount, counts := x.calc.term(t, n.in)
+	if step.Amount, step.Held = finiteOrZero(amount), t.held; !counts {
+		step.Reason = ReasonNotFinite
+		if t.when != nil {
+			if holds, err := x.calc.run(t.when, n.in[int(t.first)+t.value.inputs():]); err == nil && !truthy(holds) {
+				step.Reason = ReasonCondition
+			}
+		}
+	}
+	i := int(t.first)
+	for _, f := range [...]*formula{t.value, t.when} {
+		for r := range f.inputs() {
+			ref := f.program.Refs()[r]
+			in := Input{Reference: ref.Text, Alias: ref.Alias, Value: finiteOrZero(n.in[i])}
+			if !slices.ContainsFunc(step.Inputs, func(other Input) bool { return f == t.when && other.Reference == ref.Text }) {
+				step.Inputs = append(step.Inputs, x.inputs(in, n.from[i], p.depth)...)
+			}
+			i++
+		}
+	}
+	for _, at := range n.reads {
+		if from := x.index[at]; t.call != nil && at.kind <= baseNode {
+			in := Input{Reference: x.engine.keyName(at.key()), Alias: x.engine.names[at.alias], Value: x.nodes[from].value}
+			step.Inputs = append(step.Inputs, x.inputs(in, from, p.depth)...)
+		}
+	}
+}
+
+// inputs completes an Input from the node it read, once for each source if that is an alias.
+func (x *explainer) inputs(in Input, from int32, depth int) (inputs []Input) {
+	if from < 0 {
+		return []Input{in}
+	}
+	n := x.nodes[from]
+	in.Attribute, in.Query, in.Base = x.engine.names[n.at.attr], n.at.query, n.at.kind == baseNode
+	if n.at.alias != 0 {
+		short := in.Value != n.value
+		for _, source := range n.from {
+			if in.Value = x.nodes[source].value; short && x.nodes[source].looped {
+				in.Value = x.nodes[source].short
+			}
+			inputs = append(inputs, x.inputs(in, source, depth)...)
+		}
+		if inputs == nil {
+			return []Input{in}
+		}
+		return inputs
+	}
+	in.Entity = x.engine.attributes(n.at.slot)
+	if depth > 0 && !in.Base && !x.seen[n.at] {
+		in.Explanation, x.seen[n.at] = &Explanation{}, true
+		x.queue = append(x.queue, pendingExplanation{in.Explanation, n, depth - 1})
+	}
+	return []Input{in}
+}
+
+func finiteOrZero(x float64) float64 {
+	if num.Finite(x) {
+		return positiveZero(x)
+	}
+	return 0
+}
