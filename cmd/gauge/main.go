@@ -1,0 +1,84 @@
+// Command gauge lets a designer try, check and explore rule files without
+// writing Go. Install it with
+//
+//	go install github.com/archegauge/arche-gauge/cmd/gauge@latest
+//
+// and start with "gauge --help". docs/designers.md is a guide to it, and
+// docs/rule-files.md its reference.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+func main() { os.Exit(execute(newApp(os.Stdin, os.Stdout, os.Stderr), os.Args[1:])) }
+
+func rootCommand(app *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gauge",
+		Short: "Try, check and explore rule files",
+		Long: `gauge tries, checks and explores rule files: the YAML or JSON in which a game
+keeps its attributes, modifiers and effects. Save this as hero.yaml:
+
+  templates:
+    hero:
+      attributes:
+        Strength: 20
+        MaxHealth: Strength * 10 + 50
+  script: |
+    spawn ada hero
+    add ada belt: Strength += 5
+    print ada MaxHealth
+
+Several files are one rule set, and - is standard input. Each message starts
+with file:line:column. The exit code is 0 when all held, 1 when an expect failed
+or a command was refused, and 2 for a file or an argument that cannot be used.`,
+		Example: `  gauge run hero.yaml
+  gauge explain hero.yaml ada MaxHealth
+  gauge sweep hero.yaml ada --vary Strength=10..20 --print MaxHealth`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(
+		runCommand(app),
+		replCommand(app),
+		checkCommand(app),
+		explainCommand(app),
+		graphCommand(app),
+		sweepCommand(app),
+		schemaCommand(app),
+	)
+	return root
+}
+
+// execute runs a command line and returns the exit code.
+func execute(app *app, args []string) int {
+	root := rootCommand(app)
+	root.SetArgs(append([]string{}, args...)) // never nil, which would mean os.Args
+	root.SetIn(app.stdin)
+	root.SetOut(app.stdout)
+	root.SetErr(app.stderr)
+	command, err := root.ExecuteC()
+	if flushErr := app.stdout.Flush(); err == nil {
+		err = flushErr
+	}
+	var code exit
+	if err != nil && !errors.As(err, &code) {
+		fmt.Fprintf(app.stderr, "gauge: %v\nSee \"%s --help\".\n", err, command.CommandPath())
+		code = exitUnusable
+	}
+	return int(code)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

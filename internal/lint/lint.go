@@ -1,0 +1,72 @@
+// Package lint finds what is legal in a rule set but probably not meant: names
+// that nothing defines, cycles, unused tags, and stacks that change nothing.
+package lint
+
+import (
+	"errors"
+	"io"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/document"
+	"github.com/archegauge/arche-gauge/internal/rulefile"
+	"github.com/archegauge/arche-gauge/internal/script"
+)
+
+// A Result holds what a check found, each list in file order.
+type Result struct {
+	// Unusable keeps the rule set from loading. If there is any, nothing else is looked for.
+	Unusable []document.Problem
+	// Refused holds the script's malformed commands, and the first that the engine refuses.
+	Refused  []document.Problem
+	Warnings []document.Problem
+}
+
+type linter struct {
+	Result
+	set    *rulefile.Set
+	cycles map[string]bool // those already warned of
+}
+
+// Check checks a rule set and its script. It runs the script, since links make
+// cycles that the rules alone do not show, but passes over what it expects.
+func Check(set *rulefile.Set) Result {
+	l := linter{set: set, cycles: map[string]bool{}}
+	runner := script.New(gauge.New(), io.Discard, l.warnOnce)
+	if l.Unusable = runner.Load(set); len(l.Unusable) > 0 {
+		return Result{Unusable: l.Unusable}
+	}
+	s := newSurvey(set, runner.Engine())
+	l.Warnings = append(l.Warnings, s.warnings()...)
+	l.findCycles(s)
+	l.rehearse(runner)
+	l.Warnings = set.Sort(l.Warnings)
+	return l.Result
+}
+
+// warnOnce keeps a warning, unless it is of a cycle that has had one.
+func (l *linter) warnOnce(p document.Problem) {
+	if errors.Is(p.Err, gauge.ErrCycle) {
+		path := errors.Unwrap(p.Err).Error()
+		if l.cycles[path] {
+			return
+		}
+		l.cycles[path] = true
+	}
+	l.Warnings = append(l.Warnings, p)
+}
+
+func (l *linter) rehearse(runner *script.Runner) {
+	for i, line := range l.set.Script {
+		c, err := script.Parse(line)
+		switch {
+		case c.MustFail && (err != nil || c.Verb.Name == "expect"):
+			continue
+		case err == nil && len(l.Refused) == 0: // after a refusal, more would only follow from it
+			err = runner.Run(l.set.Script[i : i+1])
+		}
+		var problem document.Problem
+		if errors.As(err, &problem) && !errors.Is(err, script.ErrExpect) && len(l.Refused) < document.MaxProblems {
+			l.Refused = append(l.Refused, problem)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package rulefile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// A Source hands its files to read one by one. It passes an error, and no
+// reader, for a file that it cannot open.
+type Source func(read func(name string, r io.Reader, err error))
+
+// Reader returns the source of one file.
+func Reader(name string, r io.Reader) Source {
+	return func(read func(string, io.Reader, error)) { read(name, r, nil) }
+}
+
+// Files returns the source of files on disk. A path that names no file is
+// tried as a pattern, since not every shell expands them.
+func Files(patterns ...string) Source {
+	return FS(disk{}, patterns...)
+}
+
+// disk is the file system under the paths that the operating system takes.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error)     { return os.Open(name) }
+func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+func (disk) Glob(pattern string) ([]string, error) { return filepath.Glob(pattern) }
+
+// FS returns the source of the files in fsys that match the patterns.
+func FS(fsys fs.FS, patterns ...string) Source {
+	return func(read func(string, io.Reader, error)) {
+		if len(patterns) == 0 {
+			read(noFile, nil, errors.New("give a file name or a pattern, such as *.yaml"))
+		}
+		seen := map[string]bool{}
+		for _, pattern := range patterns {
+			names := []string{pattern}
+			if _, err := fs.Stat(fsys, pattern); err != nil {
+				if matches, _ := fs.Glob(fsys, pattern); len(matches) > 0 {
+					names = matches
+				}
+			}
+			for _, name := range names {
+				if clean := filepath.Clean(name); !seen[clean] {
+					seen[clean] = true
+					readFile(fsys, name, read)
+				}
+			}
+		}
+	}
+}
+
+func readFile(fsys fs.FS, name string, read func(string, io.Reader, error)) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+			err = pathError.Err // the message already starts with the name
+		}
+		read(name, nil, fmt.Errorf("cannot read the file: %w", err))
+		return
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		read(name, nil, fmt.Errorf("this is a directory; name the files in it, as in %s", filepath.Join(name, "*.yaml")))
+		return
+	}
+	read(name, file, nil)
+}

@@ -1,0 +1,205 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/document"
+	"github.com/archegauge/arche-gauge/internal/notation"
+	"github.com/archegauge/arche-gauge/internal/rulefile"
+)
+
+func (r *Runner) spawn(c *Command) error {
+	name := notation.Unquote(c.Entity.Value)
+	if _, taken := r.engine.ByOwner(name); taken {
+		return c.Entity.Problem(fmt.Errorf("entity %q already exists; despawn it first", name))
+	}
+	var template *gauge.Template
+	if c.Name.Value != "" {
+		var ok bool
+		if template, ok = r.engine.Template(notation.Unquote(c.Name.Value)); !ok {
+			templates, _, _ := RuleNames(r.engine.Rules())
+			return unknown("template", c.Name, templates)
+		}
+	}
+	entity, err := r.engine.Spawn(template)
+	if err != nil {
+		return err
+	}
+	if err := entity.SetOwner(name); err != nil {
+		return errors.Join(err, entity.Despawn())
+	}
+	r.spawned[name] = entity
+	return nil
+}
+
+func (r *Runner) despawn(c *Command) error {
+	entity, err := r.alive(c.Entity)
+	if err != nil {
+		return err
+	}
+	r.spawned[entity.Owner()] = entity
+	return entity.Despawn()
+}
+
+func (r *Runner) link(c *Command) error {
+	entity, err := r.alive(c.Entity)
+	if err != nil {
+		return err
+	}
+	sources := make([]gauge.Attributes, len(c.Sources))
+	for i, name := range c.Sources {
+		if sources[i], err = r.alive(name); err != nil {
+			return err
+		}
+	}
+	return entity.Link(r.id(c.Name), sources...)
+}
+
+func (r *Runner) unlink(c *Command) error {
+	entity, err := r.entity(c.Entity)
+	if err == nil {
+		entity.Unlink(r.id(c.Name))
+	}
+	return err
+}
+
+func (r *Runner) base(c *Command) error {
+	entity, err := r.alive(c.Entity)
+	if err != nil {
+		return err
+	}
+	return entity.Set(notation.Unquote(c.Name.Value), c.number)
+}
+
+func (r *Runner) add(c *Command) error {
+	entity, err := r.alive(c.Entity)
+	if err != nil {
+		return err
+	}
+	modifier, err := gauge.ParseModifier(c.Body.Value)
+	if err == nil {
+		_, err = entity.Add(notation.Unquote(c.Name.Value), modifier)
+	}
+	return placed(c.Body, err)
+}
+
+func (r *Runner) remove(c *Command) error {
+	entity, err := r.entity(c.Entity)
+	if err == nil {
+		name := notation.Unquote(c.Name.Value)
+		entity.RemoveSource(name)
+		entity.Dispel(name)
+	}
+	return err
+}
+
+func (r *Runner) enable(c *Command) error {
+	entity, err := r.entity(c.Entity)
+	if err == nil {
+		entity.SetSourceEnabled(notation.Unquote(c.Name.Value), c.Verb.Name == "enable")
+	}
+	return err
+}
+
+func (r *Runner) do(c *Command) error {
+	entity, args, err := r.arguments(c)
+	if err != nil {
+		return err
+	}
+	instant, err := r.instant(c)
+	if err == nil {
+		_, err = entity.Do(instant, args...)
+	}
+	return err
+}
+
+func (r *Runner) instant(c *Command) (*gauge.Instant, error) {
+	if c.Writes == nil {
+		instant, ok := r.engine.Instant(notation.Unquote(c.Name.Value))
+		if !ok {
+			_, instants, _ := RuleNames(r.engine.Rules())
+			return nil, unknown("instant", c.Name, instants)
+		}
+		return instant, nil
+	}
+	return c.Instant(r.engine)
+}
+
+// Instant compiles the lines of an instant that is written in place.
+func (c *Command) Instant(e *gauge.Engine) (*gauge.Instant, error) {
+	var spec gauge.InstantSpec
+	for _, line := range c.Writes {
+		spec.Lines = append(spec.Lines, line.Value)
+	}
+	instant, err := e.DefineInstant(spec)
+	var problems gauge.Problems
+	if errors.As(err, &problems) && len(problems[0].Path) > 0 {
+		path := problems[0].Path
+		if i, notIndex := strconv.Atoi(path[len(path)-1]); notIndex == nil && i < len(c.Writes) {
+			return nil, placed(c.Writes[i], problems[0].Err)
+		}
+	}
+	return instant, placed(c.Text, err)
+}
+
+func (r *Runner) apply(c *Command) error {
+	entity, args, err := r.arguments(c)
+	if err != nil {
+		return err
+	}
+	effect, ok := r.engine.Effect(notation.Unquote(c.Name.Value))
+	if !ok {
+		_, _, effects := RuleNames(r.engine.Rules())
+		return unknown("effect", c.Name, effects)
+	}
+	_, err = entity.Apply(effect, args...)
+	return err
+}
+
+// arguments returns the target of an instant or effect, and what it is given.
+func (r *Runner) arguments(c *Command) (gauge.Attributes, []gauge.Arg, error) {
+	target, err := r.alive(c.Entity)
+	if err != nil {
+		return target, nil, err
+	}
+	var args []gauge.Arg
+	for _, role := range c.Roles {
+		entity, err := r.entity(role.Entity)
+		if err != nil {
+			return target, nil, err
+		}
+		args = append(args, gauge.Role(r.id(role.Name), entity))
+	}
+	for _, param := range c.Params {
+		args = append(args, gauge.Param(r.id(param.Name), param.Value))
+	}
+	if c.Query.Value != "" {
+		query, err := r.engine.Tags().Parse(c.Query.Value)
+		return target, append(args, gauge.Under(query)), placed(c.Query, err)
+	}
+	return target, args, nil
+}
+
+func (r *Runner) tick(c *Command) error {
+	_, err := r.engine.Update(c.duration)
+	return err
+}
+
+func (r *Runner) advance(c *Command) error {
+	entity, err := r.alive(c.Entity)
+	if err != nil {
+		return err
+	}
+	return entity.Advance(r.id(c.Name), c.steps)
+}
+
+// placed returns err, if there is one, at its fault in text.
+func placed(text document.Text, err error) error {
+	if err == nil {
+		return nil
+	}
+	return rulefile.Fault(text, err)
+}

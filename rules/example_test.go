@@ -1,0 +1,82 @@
+package rules_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"strings"
+	"testing/fstest"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/rules"
+)
+
+func Example() {
+	files := fstest.MapFS{ // or an embed.FS
+		"rules/hero.yaml": {Data: []byte(`
+templates:
+  hero:
+    attributes:
+      Strength: 20
+      MaxHealth: Strength * 10 + 50
+`)},
+	}
+
+	engine := gauge.New()
+	if err := rules.Load(engine, rules.FS(files, "rules/*.yaml")); err != nil {
+		log.Fatal(err) // every problem, each as file:line:column: cause
+	}
+	hero, _ := engine.Template("hero")
+	ada, _ := engine.Spawn(hero)
+
+	fmt.Println(ada.Value("MaxHealth"))
+	// Output: 250
+}
+
+// Loading again gives live entities the new formulas and leaves their bases alone.
+func ExampleLoad_hotReload() {
+	engine := gauge.New()
+	load := func(text string) {
+		if err := rules.Load(engine, rules.Reader("hero.yaml", strings.NewReader(text))); err != nil {
+			log.Fatal(err)
+		}
+	}
+
+	load(`templates: {hero: {attributes: {Level: 1, Damage: Level * 2}}}`)
+	hero, _ := engine.Template("hero")
+	ada, _ := engine.Spawn(hero)
+	if err := ada.Set("Level", 10); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ada.Value("Damage"))
+
+	load(`templates: {hero: {attributes: {Level: 1, Damage: Level * 3}}}`)
+	fmt.Println(ada.Value("Damage"))
+	// Output:
+	// 20
+	// 30
+}
+
+func ExampleCheck() {
+	err := rules.Check(gauge.New(), rules.Reader("hero.yaml", strings.NewReader(`templates:
+  hero:
+    attributes:
+      Dodge: 15%
+      Damage: 2 * flor(Level)
+`)))
+
+	var problems rules.Problems
+	if errors.As(err, &problems) {
+		for _, p := range problems {
+			fmt.Printf("line %d, column %d: %v\n", p.Line, p.Column, p.Err)
+		}
+	}
+	// Output:
+	// line 4, column 14: hero: Dodge: 15% is a percentage; write it as a fraction, 0.15
+	// line 5, column 19: hero: Damage: unknown function "flor" (did you mean floor?)
+}
+
+func ExampleFiles() {
+	fmt.Println(rules.Load(gauge.New(), rules.Files("../scenarios/sword.yaml")))
+	// Output: <nil>
+}

@@ -1,0 +1,279 @@
+package rules_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/rules"
+)
+
+func text(yaml string) rules.Source { return rules.Reader("f.yaml", strings.NewReader(yaml)) }
+
+func loaded(t *testing.T, sources ...rules.Source) *gauge.Engine {
+	t.Helper()
+	e := gauge.New()
+	require.NoError(t, rules.Load(e, sources...))
+	return e
+}
+
+func spawn(t *testing.T, e *gauge.Engine, name string) gauge.Attributes {
+	t.Helper()
+	template, ok := e.Template(name)
+	require.True(t, ok)
+	entity, err := e.Spawn(template)
+	require.NoError(t, err)
+	return entity
+}
+
+func problems(t *testing.T, sources ...rules.Source) rules.Problems {
+	t.Helper()
+	var found rules.Problems
+	require.ErrorAs(t, rules.Load(gauge.New(), sources...), &found)
+	return found
+}
+
+func TestEveryKeyReachesTheEngine(t *testing.T) {
+	want := gauge.New()
+	require.NoError(t, want.Load(gauge.Rules{
+		Tags:   []gauge.Tag{{Name: "HOT"}, {Name: "FIRE", Implies: []string{"HOT"}}},
+		Curves: []gauge.Curve{{Name: "c", Kind: expr.Linear, Points: []expr.Point{{X: 1, Y: 2}, {X: 3, Y: 4}}}},
+		Templates: []gauge.TemplateSpec{{Name: "a"}, {
+			Name: "b", Extends: "a", Strict: true,
+			Attributes: []gauge.Attribute{
+				{Name: "N", Base: gauge.Number(5)},
+				{Name: "F", Formula: "c(N)"},
+				{Name: "P", Base: gauge.Number(1), Min: gauge.Number(0), Max: gauge.Formula("F"), Pool: gauge.PoolRatio, Round: gauge.RoundCeil},
+				{Name: "D", Formula: "x", Reduce: gauge.Max, Parts: []gauge.Part{{Name: "x", Reduce: gauge.Product}}},
+			},
+			Modifiers: []gauge.Modifier{{Attribute: "N", Tags: "FIRE", Op: gauge.Override, Value: gauge.Formula("F"), When: "P", Priority: 2}},
+		}},
+		Instants: []gauge.InstantSpec{{Name: "i", Lines: []string{"N += 1", "P = 2"}}},
+		Effects: []gauge.EffectSpec{{
+			Name: "e", Duration: gauge.Number(90), Every: gauge.Number(0.1), Params: map[string]float64{"p": 3},
+			Stacking: gauge.Stack, Per: "caster", MaxStacks: 4, RestartPeriod: true,
+			Modifiers: []gauge.Modifier{{Attribute: "N", Op: gauge.More, Value: gauge.Formula("$p")}},
+			Do:        []string{"P -= 1"}, OnApply: []string{"P -= 2"}, OnEnd: []string{"P -= 3"},
+			Requires: []string{"P > 0"}, Until: "P < 1", EndsWith: "caster", Labels: []string{"x", "y"},
+		}, {Name: "f", Clock: "turn", Duration: gauge.Formula("N"), Stacking: gauge.Strongest, Rank: gauge.Formula("F")}},
+	}))
+	got := loaded(t, text(`
+tags: [HOT, {FIRE: HOT}]
+curves: {c: {kind: linear, points: [[1, 2], ["3", 4]]}}
+templates:
+  a:
+    modifiers:
+    extends: null
+  b:
+    extends: a
+    strict: true
+    attributes:
+      N: "5"
+      F: c(N)
+      P: {base: 1, min: 0, max: F, pool: ratio, round: ceil}
+      D: {formula: x, reduce: max, parts: {x: product}}
+    modifiers: N{FIRE} = F when P priority 2
+instants: {i: N += 1; P = 2}
+effects:
+  e: {duration: 1m30s, every: 100ms, params: {p: 3}, stacking: stack, per: caster, max_stacks: 4, restart_period: true,
+      modifiers: N more $p, do: P -= 1, on_apply: [P -= 2], on_end: P -= 3, requires: P > 0, until: P < 1,
+      ends_with: caster, labels: [x, y]}
+  f: {clock: turn, duration: N, stacking: strongest, rank: F}
+`))
+	assert.Equal(t, want.Rules(), got.Rules())
+}
+
+// In each case, § marks where the problem must be reported.
+func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
+	attribute := func(row string) string { return "templates:\n  t:\n    attributes:\n      " + row }
+	modifier := func(line string) string { return "tags: FIRE\ntemplates:\n  t:\n    modifiers:\n      - " + line }
+	effect := func(keys string) string { return "effects:\n  e: {" + keys + "}" }
+	for marked, cause := range map[string]string{
+		"§template: {}":                 "did you mean templates?",
+		"§zzz: {}":                      "the choices are curves, effects",
+		"§- a":                          "must be a map",
+		"templates: §[a]":               "not a list",
+		"templates: {t: {extends: §u}}": `"u"`,
+		"templates: {t: {strict: §1}}":  "true or false",
+		"templates: {t: {}}\n---\ntemplates: {§t: {}}": "already defined at f.yaml:1:13",
+		"tags: [A, §a]":                                        "already declared",
+		"tags: [A, B]\n---\ntags: {§A: B}":                     "implies other tags",
+		"tags: [A, {§B: [C]}]":                                 `"C"`,
+		"curves: {§c: {points: [[1, 2]]}}":                     "needs a kind",
+		"curves: {c: {kind: §setp, points: [[1,2]]}}":          "did you mean step?",
+		"curves: {c: {kind: step, points: [§[1,5, 2]]}}":       "decimal comma",
+		"curves: {§c: {kind: step, points: [[2, 1], [1, 1]]}}": "c",
+		attribute("A: §1,5"):                                   "decimal comma",
+		attribute("A: §15%"):                                   "0.15",
+		attribute("A: §−5"):                                    "typographic minus",
+		attribute("A: 3 §– B"):                                 "typographic minus",
+		attribute("A: §“5”"):                                   "typographic quote",
+		attribute("A: §.nan"):                                  "not a finite",
+		attribute("A:§"):                                       "not nothing",
+		effect("every: 1, do: A = 1, duration: §"):             "not nothing",
+		attribute("A: §[1]"):                                   "not a list",
+		attribute("é: é + §flor(é)"):                           "did you mean floor?",
+		attribute(`A: "\u00e9 + §flor(1)"`):                    "flor",
+		attribute("A: >\n        1 +\n        §flor(2)"):       "flor",
+		attribute("A: {base: §B}"):                             "not a number",
+		attribute("A: {§bsae: 1}"):                             "did you mean base?",
+		attribute("A: {max: §5%, pool: clamp}"):                "percentage",
+		attribute("A: {max: 1 + §f(B)}"):                       `"f"`,
+		attribute("A: {round: §flor}"):                         "floor",
+		attribute("A: {reduce: §summ}"):                        "sum",
+		attribute("A: {pool: §clamp}"):                         "max",
+		attribute("A: 1\n      §A: 2"):                         "duplicate",
+		attribute("caf§\xe9: 1"):                               "UTF-8",
+		attribute("§\u00a0A: 1"):                               "no-break",
+		modifier("A §** 2"):                                    "",
+		modifier("A += 1 when §flor(B)"):                       "flor",
+		modifier("A += B{§FIER}"):                              "did you mean FIRE?",
+		modifier("A{§FIER} += 1"):                              "did you mean FIRE?",
+		modifier("§A += B ? 1 : 0"):                            "quotes",
+		"instants:\n  i: |\n    A = 1\n\n    B = §flor(2)":     "flor",
+		"instants: {i: A = 1; B = §flor(2)}":                   "flor",
+		effect("clock: turn, duration: §6s"):                   "has a unit",
+		effect("duration: §2 days"):                            "not a duration",
+		effect("duration: §-1s"):                               "duration",
+		effect("stacking: §stak"):                              "stack",
+		effect("max_stacks: §1.5"):                             "whole number",
+		effect("params: {p: §x}, modifiers: A += $p"):          "not a number",
+		effect("requires: [A, §flor(A)]"):                      "flor",
+		effect("on_end: [A = 1, B = §flor(A)]"):                "flor",
+		"script: >\n  §spawn a\n  spawn b":                     "script: |",
+		"script:\n  - §add a s: A += 1":                        "quotes",
+	} {
+		before, after, _ := strings.Cut(marked, "§")
+		place := fmt.Sprintf("f.yaml:%d:%d: ", strings.Count(before, "\n")+1, len([]rune(before[strings.LastIndex(before, "\n")+1:]))+1)
+		for _, ending := range []string{"\n", "\r\n"} {
+			err := rules.Check(gauge.New(), text(strings.ReplaceAll(before+after, "\n", ending)))
+			if !assert.ErrorContains(t, err, cause, marked) ||
+				!assert.True(t, strings.HasPrefix(err.Error(), place) && !strings.Contains(err.Error(), "\n"), "%s\nwant one at %s, got %v", marked, place, err) {
+				break
+			}
+		}
+	}
+}
+
+func TestProblemsOfFilesAndEngineComeTogetherInOrder(t *testing.T) {
+	found := problems(t, rules.FS(fstest.MapFS{
+		"a.yaml": {Data: []byte("templates:\n  t: {attributes: {A: flor(1), B: 5%}}\nefects: {}")},
+		"b.json": {Data: []byte(`{"instants": {"i": "A ="}}`)},
+	}, "*.yaml", "missing.yaml", "*"))
+	var places []string
+	for _, p := range found {
+		places = append(places, fmt.Sprint(p.File, ":", p.Line))
+	}
+	assert.Equal(t, []string{"a.yaml:2", "a.yaml:2", "a.yaml:3", "missing.yaml:1", "b.json:1"}, places)
+	assert.ErrorIs(t, found, fs.ErrNotExist)
+	var fault *expr.Error
+	assert.ErrorAs(t, found, &fault)
+}
+
+func TestUnreadableSourcesAreProblems(t *testing.T) {
+	broken := errors.New("broken")
+	assert.ErrorIs(t, problems(t, rules.Reader("r", iotest.ErrReader(broken))), broken)
+	assert.ErrorContains(t, problems(t, rules.Files(t.TempDir())), "directory")
+	assert.ErrorContains(t, problems(t, rules.FS(fstest.MapFS{})), "give a file name")
+}
+
+func TestTheListOfProblemsIsBounded(t *testing.T) {
+	found := problems(t, text("instants:\n  i:\n"+strings.Repeat("    - [x]\n", 5000)))
+	assert.Len(t, found, 1001)
+	assert.ErrorContains(t, found[1000], "not shown")
+}
+
+func TestFilesUseWhatLaterOnesDefine(t *testing.T) {
+	e := loaded(t,
+		text("tags: FIRE\ntemplates: {child: {extends: parent, modifiers: 'A{FIRE} += c(1)'}}"),
+		text("tags: [fire]\ntemplates: {parent: {attributes: {A: 1}}}\n---\ncurves: {c: {kind: step, points: [[0, 2]]}}"))
+	x, err := spawn(t, e, "child").Eval("A{FIRE}")
+	require.NoError(t, err)
+	assert.Equal(t, 3.0, x)
+}
+
+func TestReloadKeepsStateAndABadFileChangesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "hero[1].yaml")
+	source, e := rules.Files(path), gauge.New()
+	reload := func(factor, extra string) error {
+		require.NoError(t, os.WriteFile(path, []byte("templates: {hero: {attributes: {Level: 1, Damage: Level * "+factor+"}, modifiers: Damage += 1}}\n"+extra), 0o600))
+		return rules.Load(e, source)
+	}
+	require.NoError(t, reload("2", ""))
+	hero := spawn(t, e, "hero")
+	require.NoError(t, hero.Set("Level", 10))
+	_, err := hero.Add("ring", gauge.Flat("Damage", 100))
+	require.NoError(t, err)
+
+	for range 2 {
+		require.NoError(t, reload("3", ""))
+		assert.Equal(t, 131.0, hero.Value("Damage"))
+	}
+	before := e.Rules()
+	for _, mistake := range []string{"tags: NEW\nzzz: 1", "tags: NEW\ninstants: {i: A = flor(1)}"} {
+		require.Error(t, reload("4", mistake))
+		assert.Equal(t, 131.0, hero.Value("Damage"))
+		assert.Equal(t, before, e.Rules())
+	}
+}
+
+func TestCheckLoadsNothing(t *testing.T) {
+	e := gauge.New()
+	require.NoError(t, rules.Check(e, text("templates: {t: {}}")))
+	_, ok := e.Template("t")
+	assert.False(t, ok)
+}
+
+func TestFilesMayNameWhatTheGameRegistered(t *testing.T) {
+	e := gauge.New()
+	require.NoError(t, e.DefineFunc("twice", 1, func(x []float64) float64 { return 2 * x[0] }))
+	require.NoError(t, e.DefineReducer("count", func(x []float64) float64 { return float64(len(x)) }))
+	require.NoError(t, rules.Load(e, text("templates: {t: {attributes: {A: {base: 9, reduce: count}, B: twice(A)}}}")))
+	assert.Equal(t, 2.0, spawn(t, e, "t").Value("B"))
+}
+
+func FuzzLoad(f *testing.F) {
+	paths, err := filepath.Glob("../scenarios/*.yaml")
+	require.NoError(f, err)
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		require.NoError(f, err)
+		rulesOnly, _, _ := strings.Cut(string(data), "script:")
+		f.Add(rulesOnly)
+	}
+	f.Add(`{"templates": {"t": {"attributes": {"\ud83d\ude00": "1\/2", "B": {"min": 0}}}}, "script": ["tick"]}`)
+	f.Add("x-a: &a {A: 'f(''1'}\r\ntemplates: {t: {attributes: {<<: *a, B: \"\\x41 +\"}}}\n---\nscript: >\n a\n b")
+	f.Fuzz(func(t *testing.T, data string) {
+		e := gauge.New()
+		e.OnReport(func(gauge.Report) {})
+		checked := rules.Check(e, text(data))
+		err := rules.Load(e, text(data))
+		require.Equal(t, fmt.Sprint(checked), fmt.Sprint(err))
+		var found rules.Problems
+		if errors.As(err, &found) {
+			require.Equal(t, gauge.New().Rules(), e.Rules())
+			for _, p := range found {
+				require.Regexp(t, `^f\.yaml:[1-9]\d*:[1-9]\d*: [^\n]+$`, p.Error())
+			}
+			return
+		}
+		require.NoError(t, rules.Load(e, text(data)), "what loads once reloads")
+		for _, template := range e.Rules().Templates {
+			entity := spawn(t, e, template.Name)
+			for _, name := range entity.Names() {
+				require.Zero(t, entity.Value(name)*0, "every value is finite")
+			}
+		}
+	})
+}
