@@ -250,6 +250,16 @@ func (e *Engine) demolish(slot uint32) {
 // their ids, and then the others in the order they were spawned.
 func (e *Engine) Entities() []Attributes { return e.attributesOf(e.sorted(e.slots())) }
 
+// Each yields the live entities in no particular order, for use with range.
+// Entities spawned meanwhile may or may not be among them.
+func (e *Engine) Each(yield func(Attributes) bool) {
+	for slot := 0; slot < len(e.graph.Blocks); slot++ {
+		if e.graph.Blocks[slot].Stamp != 0 && !yield(e.attributes(uint32(slot))) {
+			return
+		}
+	}
+}
+
 func (e *Engine) slots() []uint32 {
 	slots := make([]uint32, 0, e.alive)
 	for slot := range e.graph.Blocks {

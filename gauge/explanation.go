@@ -90,7 +90,9 @@ func (x *Explanation) write(b *strings.Builder, indent string) {
 	}
 	for _, step := range x.Steps {
 		text := step.label()
-		if amount := num.Format(step.Amount); len(step.Inputs) > 0 && !strings.Contains(step.Text, " "+amount+" when ") {
+		if amount := num.Format(step.Amount); step.Text == "base" {
+			text += " " + amount
+		} else if len(step.Inputs) > 0 && !strings.Contains(step.Text, " "+amount+" when ") {
 			text += ", which is " + amount
 		}
 		if step.Held {

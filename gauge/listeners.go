@@ -35,6 +35,7 @@ type observers struct {
 	// unarmed is set if a subscription was made when nothing could be armed.
 	unarmed bool
 
+	updates      []*callback[struct{}]
 	loads        []*callback[[]Attributes]
 	effects      []*callback[EffectEvent]
 	effectEvents []EffectEvent

@@ -28,9 +28,19 @@ func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
 	if len(e.journal)+len(e.observers.effectEvents) > 0 {
 		e.announce()
 		e.flushAndReport()
-		e.watchListenerWrites()
 	}
+	for _, hook := range e.observers.updates {
+		hook.call(e, struct{}{}, Attributes{}, 0)
+		e.flushAndReport()
+	}
+	e.watchListenerWrites()
 	return e.computed - before, nil
+}
+
+// OnUpdate calls fn at the end of every Update, after the listeners. Like
+// them, it may read and write.
+func (e *Engine) OnUpdate(fn func()) (cancel func()) {
+	return subscribe(&e.observers.updates, func(struct{}) { fn() })
 }
 
 func (e *Engine) checkUpdate(dt time.Duration) error {
