@@ -1,11 +1,8 @@
 package gauge
 
 import (
-	"fmt"
-
 	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/internal/num"
-	"github.com/archegauge/arche-gauge/tags"
 )
 
 // SetBase writes an attribute's base, clamped by its bounds, and leaves its
@@ -139,50 +136,4 @@ func (e *Engine) setStored(slot uint32, attr ID, k kind, x float64) {
 	if old := *e.graph.Cell(ref); old != x && !(isNone(old) && isNone(x)) {
 		e.graph.Set(ref, x)
 	}
-}
-
-// SetBases is [Attributes.SetBase] for many entities: entities[i] gets
-// values[i]. If any write would fail, none is made.
-func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) error {
-	if len(entities) != len(values) {
-		return invalid(fmt.Sprintf("%d values for %d entities", len(values), len(entities)))
-	}
-	if e.calling > 0 {
-		return ErrBusy
-	}
-	for i, a := range entities {
-		var err error
-		switch {
-		case a.engine == e && e.quickBase(a.handle, attr) != 0 && num.Finite(values[i]):
-			continue
-		case a.engine != e || !a.Alive():
-			err = ErrDead
-		default:
-			if err = e.admit(a.slot, attr); err == nil {
-				err = checkFinite(values[i])
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("entity %d of %d: %w", i, len(entities), a.fail(err))
-		}
-	}
-	e.reporter.held++
-	for i, a := range entities {
-		_ = a.SetBase(attr, values[i]) // checked above
-	}
-	e.reporter.held--
-	e.deliverReports()
-	return nil
-}
-
-// GetAll appends the value of an attribute under a query, for each entity, to values.
-func (e *Engine) GetAll(entities []Attributes, attr ID, query tags.Mask, values []float64) []float64 {
-	for _, a := range entities {
-		if query == 0 {
-			values = append(values, a.Get(attr))
-		} else {
-			values = append(values, a.Query(attr, query))
-		}
-	}
-	return values
 }

@@ -23,11 +23,12 @@ type Attributes struct {
 // A handle names an entity by its first block and that block's stamp.
 type handle struct{ slot, stamp uint32 }
 
-// An entity is what the engine keeps beside a block. All but the first two
+// An entity is what the engine keeps beside a block. All but the first three
 // fields are used on an entity's first block only.
 type entity struct {
 	exists  uint64 // the value nodes, under the empty query, of attributes that exist
 	watched uint64 // value nodes that are armed or in the journal
+	looped  uint64 // nodes that have ever been on a cycle
 
 	born                    uint64
 	more                    arena.Span // its other blocks, by ascending shape
@@ -237,7 +238,7 @@ func (e *Engine) demolish(slot uint32) {
 			e.dropPlan(&extras[i])
 		}
 		g.Clear(id)
-		e.entities[id].exists, e.entities[id].watched = 0, 0
+		e.entities[id].exists, e.entities[id].watched, e.entities[id].looped = 0, 0, 0
 		if id != slot {
 			g.Free(id)
 		}
@@ -250,7 +251,7 @@ func (e *Engine) demolish(slot uint32) {
 // their ids, and then the others in the order they were spawned.
 func (e *Engine) Entities() []Attributes { return e.attributesOf(e.sorted(e.slots())) }
 
-// Each yields the live entities in no particular order, for use with range.
+// Each yields the live entities by ascending [Attributes.Index], for use with range.
 // Entities spawned meanwhile may or may not be among them.
 func (e *Engine) Each(yield func(Attributes) bool) {
 	for slot := 0; slot < len(e.graph.Blocks); slot++ {

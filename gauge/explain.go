@@ -15,13 +15,12 @@ const maxExplainDepth = 100
 
 // Explain returns the breakdown of an attribute under a query. With depth 0 it
 // gives the inputs' values; each further level, up to 100, explains those in
-// turn, across entities. A negative depth is the deepest.
+// turn, across entities. A negative depth is the deepest. It caches nothing.
 func (a Attributes) Explain(attr ID, query tags.Mask, depth int) Explanation {
 	root := Explanation{Entity: a, Query: query}
 	if a.engine != nil {
 		root.Attribute = a.engine.Name(attr)
 	}
-	a.Query(attr, query)
 	if !a.Has(attr) || a.engine.calling > 0 {
 		return root
 	}
@@ -30,16 +29,16 @@ func (a Attributes) Explain(attr ID, query tags.Mask, depth int) Explanation {
 	}
 	at := key{attr: attr, query: query}.on(a.slot)
 	x := &explainer{solver: solver{engine: a.engine, calc: &calculator{calling: &a.engine.calling}, mode: explaining}, seen: map[address]bool{at: true}}
-	x.solve(at)
+	x.reset()
 	// Breadth first, so that a value with several readers is explained under the nearest.
-	x.queue = []pendingExplanation{{&root, x.nodes[x.index[at]], depth}}
+	x.queue = []pendingExplanation{{&root, x.open(x.node(at)), depth}}
 	for ; len(x.queue) > 0; x.queue = x.queue[1:] {
 		x.explain(x.queue[0])
 	}
 	return root
 }
 
-// An explainer reads a breakdown off a solver that evaluated everything from scratch.
+// An explainer reads a breakdown off a solver's scratch nodes.
 type explainer struct {
 	solver
 	seen  map[address]bool
@@ -50,6 +49,17 @@ type pendingExplanation struct {
 	out   *Explanation
 	node  *solved
 	depth int
+}
+
+// open evaluates a node from its recipe even if it is cached, and returns it.
+func (x *explainer) open(i int32) *solved {
+	n := x.nodes[i]
+	if n.known {
+		n.known = false
+		x.engine.gather(&n.recipe, n.at)
+	}
+	x.walker.Walk(&x.solver, i)
+	return n
 }
 
 // A counted is a step with what is needed to replay it.
@@ -227,24 +237,37 @@ func (x *explainer) inputs(in Input, from int32, depth int) (inputs []Input) {
 	n := x.nodes[from]
 	in.Attribute, in.Query, in.Base = x.engine.names[n.at.attr], n.at.query, n.at.kind == baseNode
 	if n.at.alias != 0 {
-		short := in.Value != n.value
-		for _, source := range n.from {
-			if in.Value = x.nodes[source].value; short && x.nodes[source].looped {
-				in.Value = x.nodes[source].short
-			}
-			inputs = append(inputs, x.inputs(in, source, depth)...)
-		}
-		if inputs == nil {
-			return []Input{in}
-		}
-		return inputs
+		return x.sources(in, n, depth)
 	}
 	in.Entity = x.engine.attributes(n.at.slot)
 	if depth > 0 && !in.Base && !x.seen[n.at] {
 		in.Explanation, x.seen[n.at] = &Explanation{}, true
-		x.queue = append(x.queue, pendingExplanation{in.Explanation, n, depth - 1})
+		x.queue = append(x.queue, pendingExplanation{in.Explanation, x.open(from), depth - 1})
 	}
 	return []Input{in}
+}
+
+// maxExplainSources is how many sources of one alias a breakdown lists.
+const maxExplainSources = 1000
+
+func (x *explainer) sources(in Input, sum *solved, depth int) (inputs []Input) {
+	var r recipe
+	if r.gatherSources(x.engine, sum.at); len(r.inputs) == 0 {
+		return []Input{in}
+	}
+	short := in.Value != sum.value
+	for _, source := range r.inputs[:min(len(r.inputs), maxExplainSources)] {
+		i := x.node(source.address)
+		if !x.nodes[i].known {
+			x.open(i)
+		}
+		if in.Value = x.nodes[i].value; short && x.nodes[i].looped {
+			in.Value = x.nodes[i].short
+		}
+		inputs = append(inputs, x.inputs(in, i, depth)...)
+	}
+	inputs[len(inputs)-1].Unlisted = len(r.inputs) - len(inputs)
+	return inputs
 }
 
 func finiteOrZero(x float64) float64 {

@@ -66,6 +66,8 @@ type Input struct {
 	// Base is set for base(A).
 	Base  bool
 	Value float64
+	// Unlisted counts, on the last of an alias's first 1000 sources, those that follow.
+	Unlisted int
 	// Explanation is nil past the depth that was asked for, and where the
 	// value is explained elsewhere in the same breakdown.
 	Explanation *Explanation
@@ -123,6 +125,9 @@ func (x *Explanation) writeInputs(b *strings.Builder, inputs []Input, indent str
 		fmt.Fprintf(b, "%s%s is %s%s\n", indent, in.Reference, num.Format(in.Value), where)
 		if inner := in.Explanation; inner != nil && !inner.onlyBase() {
 			inner.write(b, indent+"  ")
+		}
+		if in.Unlisted > 0 {
+			fmt.Fprintf(b, "%sand %d more sources\n", indent, in.Unlisted)
 		}
 	}
 }

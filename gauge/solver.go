@@ -1,6 +1,8 @@
 package gauge
 
 import (
+	"slices"
+
 	"github.com/archegauge/arche-gauge/internal/graph"
 )
 
@@ -25,7 +27,7 @@ type solverMode uint8
 const (
 	caching    solverMode = iota // uses fresh nodes, and stores what it computes
 	readOnly                     // uses fresh nodes, and changes nothing
-	explaining                   // uses nothing but bases, and changes nothing
+	explaining                   // like readOnly, but goes through cycles again to see their short values
 )
 
 // A solved is a node in the solver's scratch space.
@@ -54,7 +56,7 @@ func (s *solver) solve(at address) float64 {
 		s.walker.Walk(s, root)
 	}
 	x := s.nodes[root].value
-	if s.count > keepSolved && s.mode != explaining {
+	if s.count > keepSolved {
 		*s = solver{engine: s.engine, calc: s.calc, mode: s.mode}
 	}
 	return x
@@ -85,7 +87,7 @@ func (s *solver) node(at address) int32 {
 	n.at, n.looped, n.member, n.from, n.reads = at, false, -1, n.from[:0], n.reads[:0]
 	ref := e.locate(at.slot, at.key())
 	switch {
-	case ref != 0 && (at.kind.stored() || s.mode != explaining && e.graph.IsFresh(ref)):
+	case ref != 0 && e.graph.IsFresh(ref) && (s.mode != explaining || e.entities[ref.Block()].looped&ref.Mask() == 0):
 		n.value, n.known = *e.graph.Cell(ref), true
 	case at.kind.stored():
 		n.value, n.known = none(), true
@@ -139,10 +141,11 @@ func (s *solver) keepCachedCalls(n *solved) {
 
 // Group implements graph.Visitor.
 func (s *solver) Group(members []int32) {
-	if n := s.nodes[members[0]]; len(members) == 1 && !n.readsItself(members[0]) {
-		s.evaluate(n, false, nil)
-	} else {
+	loops := len(members) > 1 || slices.Contains(s.nodes[members[0]].from, members[0])
+	if loops {
 		s.evaluateCycle(members)
+	} else {
+		s.evaluate(s.nodes[members[0]], false, nil)
 	}
 	if s.mode != caching {
 		return
@@ -154,17 +157,10 @@ func (s *solver) Group(members []int32) {
 		if n.recipe.calls || e.graph.Details[ref.Block()].Unlinked&ref.Mask() != 0 {
 			e.link(ref, &n.recipe, n.reads)
 		}
-		e.store(ref, n.value)
-	}
-}
-
-func (n *solved) readsItself(self int32) bool {
-	for _, from := range n.from {
-		if from == self {
-			return true
+		if e.store(ref, n.value); loops {
+			e.entities[ref.Block()].looped |= ref.Mask()
 		}
 	}
-	return false
 }
 
 // evaluate computes n's value, or its short value. peer tells the nodes that

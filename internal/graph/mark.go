@@ -15,19 +15,20 @@ func (g *Graph) Set(r Ref, value float64) {
 	g.Cells.Items[b.Cells+uint32(r.Bit())] = value
 }
 
-// SetAlone is Set for the common case that nothing outside the block's shape
-// has to hear of it. It touches only that block, so different blocks can be
-// set side by side. If listed is true the caller must add the block to Dirty.
-func (g *Graph) SetAlone(r Ref, value float64) (done, listed bool) {
+// Quiet reports whether a write to a stored node concerns nothing outside its block's shape.
+func (g *Graph) Quiet(r Ref) bool {
 	b := &g.Blocks[r.Block()]
-	hit := g.Shapes.All[b.Shape].Down[r.Bit()] & b.Fresh
-	if (hit|r.Mask())&(b.Armed|b.read) != 0 {
-		return false, false
-	}
-	b.Fresh &^= hit
-	g.Cells.Items[b.Cells+uint32(r.Bit())] = value
-	listed, b.queued = !b.queued, true
-	return true, listed
+	return (g.Shapes.All[b.Shape].Down[r.Bit()]&b.Fresh|r.Mask())&(b.Armed|b.read) == 0
+}
+
+// MarkQuietly marks all that depends on a Quiet node. It touches only that
+// block, so different blocks can be marked side by side. If it returns true,
+// the caller must add the block to Dirty.
+func (g *Graph) MarkQuietly(r Ref) (list bool) {
+	b := &g.Blocks[r.Block()]
+	b.Fresh &^= g.Shapes.All[b.Shape].Down[r.Bit()]
+	list, b.queued = !b.queued, true
+	return list
 }
 
 // Unlink marks a node whose inputs are no longer the same nodes, and all that depends on it.
