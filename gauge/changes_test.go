@@ -153,3 +153,17 @@ func TestViewServesManyGoroutinesAndChangesNothing(t *testing.T) {
 	_, interned := w.Lookup("Unknown")
 	require.False(t, interned)
 }
+
+func TestWatchListsWhatWasCopiedBetweenUpdatesAndThenWentBack(t *testing.T) {
+	w := newWorld(t)
+	watch := w.Watch()
+	a := w.spawn(w.template("t", base("Health", 10)))
+	w.set(a, "Health", 5)
+	require.Equal(t, []gauge.Attributes{a}, watch.Take())
+	w.set(a, "Health", 10)
+	w.tick(0)
+	require.Equal(t, []gauge.Attributes{a}, watch.Take())
+	require.Empty(t, watch.Take())
+	require.NoError(t, a.SetOwner("ann"))
+	require.Equal(t, []gauge.Attributes{a}, watch.Take())
+}

@@ -71,6 +71,7 @@ func (a Attributes) SetOwner(id string) error {
 		return a.fail(invalid(fmt.Sprintf("another entity has the owner id %q", id)))
 	}
 	e.owners.set(a.slot, id)
+	e.observers.touch(a.handle)
 	return nil
 }
 

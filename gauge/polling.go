@@ -63,7 +63,8 @@ func (t *Tracker) Close() { t.cancel() }
 // A Watch lists the entities that a copy of their values has to look at again,
 // such as a derived component or a replica. It is cheaper than a [Tracker],
 // and misses nothing: it lists an entity when a watched value changed in an
-// Update, listeners' writes included, and when it is spawned, loaded or despawned.
+// Update, listeners' writes included, and when it is spawned, given an
+// owner id, loaded or despawned.
 type Watch struct {
 	engine       *Engine
 	subscription *subscription
@@ -94,6 +95,12 @@ func (w *Watch) add(h handle) {
 // Take returns the entities listed since the last Take. Some may be dead. The
 // list is valid until the next Take.
 func (w *Watch) Take() []Attributes {
+	// The caller is about to copy values that may yet go back to what they were.
+	for i := range w.engine.journal {
+		if entry := &w.engine.journal[i]; int(entry.slot) < len(w.listed) && w.listed[entry.slot] == entry.stamp {
+			entry.watchesHeard = true
+		}
+	}
 	w.list, w.spare = w.spare[:0], w.list
 	for _, a := range w.spare {
 		w.listed[a.slot] = 0
