@@ -1,0 +1,197 @@
+package derive
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+// A Reader is a struct that fills itself from attributes by hand.
+type Reader interface {
+	// Inputs names what ReadAttributes reads, each as "Name" or "Name{TAGS}".
+	// It is called once, on a zero value.
+	Inputs() []string
+	// ReadAttributes runs after the tagged fields were filled.
+	ReadAttributes(a gauge.Attributes)
+}
+
+// A Writer is a struct T that writes itself back by hand. T must be comparable.
+type Writer[T any] interface {
+	// WriteAttributes runs after the tagged fields were written, and only if
+	// the struct differs from synced, which is what it held at the last sync.
+	WriteAttributes(a gauge.Attributes, synced T) error
+}
+
+// A Binding copies between structs of type T and the entities of one engine.
+// Reading and writing allocate nothing.
+type Binding[T any] struct {
+	name           string
+	fields         []field
+	keys           []gauge.Key
+	reader, writer bool
+	writes         bool
+	outcome        gauge.Outcome
+}
+
+// Bind looks up T's tags and methods. The tags that its queries name must be
+// defined by now. An error names the field, and is a [gauge.ErrInvalid].
+func Bind[T any](e *gauge.Engine) (*Binding[T], error) {
+	b := &Binding[T]{name: reflect.TypeFor[T]().String()}
+	if err := b.bind(e); err != nil {
+		return nil, fmt.Errorf("%w derived component %s: %w", gauge.ErrInvalid, b.name, err)
+	}
+	return b, nil
+}
+
+func (b *Binding[T]) bind(e *gauge.Engine) (err error) {
+	t := reflect.TypeFor[T]()
+	if t.Kind() != reflect.Struct {
+		return errors.New("it is not a struct")
+	}
+	name, _, _ := strings.Cut(t.Name(), "[") // without type arguments
+	if b.fields, err = fieldsOf(e, t, name, nil, false, nil); err != nil {
+		return err
+	}
+	for _, f := range b.fields {
+		b.keys, b.writes = append(b.keys, f.Key), b.writes || f.write
+	}
+	if err := b.bindHooks(e); err != nil {
+		return err
+	}
+	if len(b.keys) == 0 && !b.writer {
+		return errors.New("it has no gauge tag, no Inputs and no WriteAttributes")
+	}
+	return nil
+}
+
+func (b *Binding[T]) bindHooks(e *gauge.Engine) (err error) {
+	defer b.isolate(&err)
+	var reader Reader
+	reader, b.reader = any(new(T)).(Reader)
+	_, b.writer = any(new(T)).(Writer[T])
+	b.writes = b.writes || b.writer
+
+	// A hook with the wrong signature would otherwise never run, in silence.
+	if _, meant := reflect.TypeFor[*T]().MethodByName("ReadAttributes"); meant && !b.reader {
+		return errors.New("a derive.Reader needs Inputs() []string and ReadAttributes(gauge.Attributes)")
+	}
+	if _, meant := reflect.TypeFor[*T]().MethodByName("WriteAttributes"); meant && !b.writer {
+		return fmt.Errorf("a derive.Writer needs WriteAttributes(gauge.Attributes, %s) error", b.name)
+	}
+	if _, onCopy := any(*new(T)).(Reader); onCopy {
+		return errors.New("ReadAttributes needs a pointer receiver, or it fills a copy")
+	}
+	if b.writer && !reflect.TypeFor[T]().Comparable() {
+		return errors.New("a derive.Writer must be comparable, to tell when it moved")
+	}
+	if b.reader {
+		for _, input := range reader.Inputs() {
+			key, err := parseKey(e, input)
+			if err != nil {
+				return fmt.Errorf("input %q: %w", input, err)
+			}
+			b.keys = append(b.keys, key)
+		}
+	}
+	return nil
+}
+
+// Keys returns what T reads, for [gauge.Engine.Watch].
+func (b *Binding[T]) Keys() []gauge.Key { return slices.Clone(b.keys) }
+
+// Writes reports whether T has a write field or is a [Writer].
+func (b *Binding[T]) Writes() bool { return b.writes }
+
+// Read fills c from the entity. The only error is a [gauge.ErrPanic] from a [Reader].
+func (b *Binding[T]) Read(a gauge.Attributes, c *T) error {
+	v := reflect.ValueOf(c).Elem()
+	for i := range b.fields {
+		f := &b.fields[i]
+		var x float64
+		switch {
+		case f.write:
+			x = a.Base(f.Attribute)
+		case f.Query == 0:
+			x = a.Get(f.Attribute)
+		default:
+			x = a.Query(f.Attribute, f.Query)
+		}
+		f.set(f.in(v), x)
+	}
+	if b.reader {
+		return b.callReader(a, c)
+	}
+	return nil
+}
+
+// Write writes back the fields in which c differs from synced, and reports
+// whether there were any. They are written as one instant is: all or none, and
+// clamped once. If there were, synced becomes a copy of c, even on an error;
+// [Binding.Read] then tells what was really stored.
+func (b *Binding[T]) Write(a gauge.Attributes, c, synced *T) (moved bool, err error) {
+	now, before := reflect.ValueOf(c).Elem(), reflect.ValueOf(synced).Elem()
+	writes := b.outcome.Writes[:0]
+	for i := range b.fields {
+		if f := &b.fields[i]; f.write {
+			if x := f.get(f.in(now)); x != f.get(f.in(before)) {
+				writes = append(writes, gauge.Write{Entity: a, Attribute: f.Attribute, Op: gauge.Override, Amount: x})
+			}
+		}
+	}
+	b.outcome.Writes = writes
+	switch {
+	case b.writer:
+		return b.callWriter(a, c, synced)
+	case len(writes) == 0:
+		return false, nil
+	}
+	*synced = *c
+	return true, b.apply()
+}
+
+func (b *Binding[T]) apply() (err error) {
+	switch writes := b.outcome.Writes; len(writes) {
+	case 0:
+	case 1: // the engine has a short path for this
+		err = writes[0].Entity.SetBase(writes[0].Attribute, writes[0].Amount)
+	default:
+		err = b.outcome.Apply()
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.name, err)
+	}
+	return nil
+}
+
+func (b *Binding[T]) callReader(a gauge.Attributes, c *T) (err error) {
+	defer b.isolate(&err)
+	any(c).(Reader).ReadAttributes(a)
+	return nil
+}
+
+func (b *Binding[T]) callWriter(a gauge.Attributes, c, synced *T) (moved bool, err error) {
+	defer b.isolate(&err) // comparing can panic too, on a slice in an interface field
+	if any(*c) == any(*synced) {
+		return false, nil
+	}
+	before := *synced
+	*synced, moved = *c, true
+	if err := b.apply(); err != nil {
+		return true, err
+	}
+	if err := any(c).(Writer[T]).WriteAttributes(a, before); err != nil {
+		return true, fmt.Errorf("%s: %w", b.name, err)
+	}
+	return true, nil
+}
+
+// isolate, when deferred, turns a panic of the game's code into an error.
+func (b *Binding[T]) isolate(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("%s: %w: %v", b.name, gauge.ErrPanic, p)
+	}
+}

@@ -1,0 +1,98 @@
+package derive
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/num"
+)
+
+// A field is one tagged field, with all that reflection had to look up.
+type field struct {
+	gauge.Key
+	index []int
+	write bool
+	kind  kind
+	spare int // for an integer, how many of 64 bits it lacks
+}
+
+type kind uint8
+
+const (
+	unsupported kind = iota
+	double
+	single
+	signed
+	unsigned
+	boolean
+)
+
+func kindOf(t reflect.Type) kind {
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.Float64:
+		return double
+	case t.Kind() == reflect.Float32:
+		return single
+	case t.Kind() == reflect.Bool:
+		return boolean
+	case zero.CanInt():
+		return signed
+	case zero.CanUint():
+		return unsigned
+	}
+	return unsupported
+}
+
+// in returns the field within a struct.
+func (f *field) in(v reflect.Value) reflect.Value {
+	for _, i := range f.index {
+		v = v.Field(i)
+	}
+	return v
+}
+
+// set stores x, which is finite. Go leaves the conversion of a float that is
+// out of range to the platform, so the ends are tested first.
+func (f *field) set(v reflect.Value, x float64) {
+	switch f.kind {
+	case double:
+		v.SetFloat(x)
+	case single:
+		v.SetFloat(max(-math.MaxFloat32, min(x, math.MaxFloat32)))
+	case boolean:
+		v.SetBool(x != 0)
+	case signed:
+		highest := int64(math.MaxInt64) >> f.spare
+		switch x = num.Trunc(x); {
+		case x >= float64(highest):
+			v.SetInt(highest)
+		case x <= float64(^highest):
+			v.SetInt(^highest)
+		default:
+			v.SetInt(int64(x))
+		}
+	case unsigned:
+		highest := uint64(math.MaxUint64) >> f.spare
+		if x = num.Trunc(x); x >= float64(highest) {
+			v.SetUint(highest)
+		} else {
+			v.SetUint(uint64(max(x, 0)))
+		}
+	}
+}
+
+func (f *field) get(v reflect.Value) float64 {
+	switch f.kind {
+	case signed:
+		return float64(v.Int())
+	case unsigned:
+		return float64(v.Uint())
+	case boolean:
+		if v.Bool() {
+			return 1
+		}
+		return 0
+	}
+	return v.Float()
+}

@@ -1,0 +1,248 @@
+// Package plugin is what the arche and Ark plugins share: which ECS entity owns
+// which attributes, derived components, bulk access and saving. It imports
+// neither ECS.
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+// The adapters export these.
+var (
+	ErrLocked = errors.New("the world is locked by a query or a removal; create entities and add components after it")
+	ErrReset  = errors.New("the plugin is no longer in the world; call Install again after World.Reset")
+)
+
+// Entity is an entity of either ECS. Its zero value is no entity, and ids are small.
+type Entity interface {
+	comparable
+	ID() uint32
+}
+
+// A World is what a Core needs of an ECS.
+type World[E Entity] interface {
+	// Installed reports whether the plugin is still a resource of the world.
+	// A reset fires no event, so this is the only sign of one.
+	Installed() bool
+	Locked() bool
+	// Alive may panic for an entity that the world never had.
+	Alive(E) bool
+	// Attributes and Requirement return a live entity's component, or nil.
+	Attributes(E) *gauge.Attributes
+	Requirement(E) *gauge.Requirement
+	// Add adds the component, with its value in place when listeners hear of it.
+	Add(E, gauge.Attributes)
+	// Holders and Requirers list the entities that have each component.
+	Holders() []E
+	Requirers() []E
+}
+
+// A Core ties one engine to one world.
+type Core[E Entity] struct {
+	engine *gauge.Engine
+	world  World[E]
+	owners[E]
+	derivations
+
+	// doomed holds what lost its entity while the engine could not be written.
+	doomed   []gauge.Attributes
+	updating bool
+	bulk     bulk
+}
+
+// New returns a Core with no entities.
+func New[E Entity](engine *gauge.Engine, world World[E]) *Core[E] {
+	return &Core[E]{engine: engine, world: world}
+}
+
+// CanCreate returns the reason why no entity can be made now, if there is one.
+func (c *Core[E]) CanCreate() error {
+	switch {
+	case !c.world.Installed():
+		return ErrReset
+	case c.world.Locked():
+		return ErrLocked
+	}
+	return nil
+}
+
+// Spawn makes attributes for an entity that the adapter is about to create and [Core.Bind].
+func (c *Core[E]) Spawn(t *gauge.Template) (gauge.Attributes, error) {
+	if err := c.CanCreate(); err != nil {
+		return gauge.Attributes{}, err
+	}
+	return c.engine.Spawn(t)
+}
+
+// SpawnBatch is Spawn for count entities, or on an error for none.
+func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, error) {
+	if count < 0 {
+		return nil, fmt.Errorf("%w count %d: it cannot be negative", gauge.ErrInvalid, count)
+	}
+	if count > MaxBatch {
+		return nil, fmt.Errorf("%w: a batch has at most %d entities, not %d", gauge.ErrLimit, MaxBatch, count)
+	}
+	if err := c.CanCreate(); err != nil {
+		return nil, err
+	}
+	batch := make([]gauge.Attributes, 0, count)
+	for range count {
+		a, err := c.engine.Spawn(t)
+		if err != nil {
+			for _, a := range batch {
+				c.despawn(a)
+			}
+			return nil, err
+		}
+		batch = append(batch, a)
+	}
+	return batch, nil
+}
+
+// MaxBatch is the most entities in one SpawnBatch.
+const MaxBatch = 1 << 24
+
+// Bind makes the entity the owner of a.
+func (c *Core[E]) Bind(entity E, a gauge.Attributes) {
+	id := entity.ID()
+	c.bind(id, entity, a)
+	for _, d := range c.derived {
+		d.bound(id)
+	}
+}
+
+// Attach gives an entity new attributes.
+func (c *Core[E]) Attach(entity E, t *gauge.Template) (gauge.Attributes, error) {
+	if err := c.canOwn(entity); err != nil {
+		return gauge.Attributes{}, err
+	}
+	a, err := c.engine.Spawn(t)
+	if err == nil {
+		c.give(entity, a)
+	}
+	return a, err
+}
+
+// Adopt gives an entity attributes that have no owner.
+func (c *Core[E]) Adopt(entity E, a gauge.Attributes) error {
+	switch owner, owned := c.EntityOf(a); {
+	case !a.Alive():
+		return fmt.Errorf("the attributes to adopt: %w", gauge.ErrDead)
+	case a.Engine() != c.engine:
+		return fmt.Errorf("%w attributes %s: they are from another engine; move them with Export and Import", gauge.ErrInvalid, a)
+	case owned && owner == entity:
+		return nil
+	case owned:
+		return fmt.Errorf("%w attributes %s: entity %d already owns them", gauge.ErrInvalid, a, owner.ID())
+	}
+	err := c.canOwn(entity)
+	if err == nil {
+		c.give(entity, a)
+	}
+	return err
+}
+
+func (c *Core[E]) canOwn(entity E) error {
+	switch {
+	case !c.world.Installed():
+		return ErrReset
+	case !c.alive(entity):
+		return fmt.Errorf("entity %d: %w", entity.ID(), gauge.ErrDead)
+	case c.ownedBy(entity).Alive():
+		return fmt.Errorf("%w entity %d: it already has attributes; remove the component first", gauge.ErrInvalid, entity.ID())
+	case c.world.Locked() && c.world.Attributes(entity) == nil:
+		return ErrLocked
+	}
+	return nil
+}
+
+func (c *Core[E]) give(entity E, a gauge.Attributes) {
+	c.Bind(entity, a)
+	if component := c.world.Attributes(entity); component != nil {
+		*component = a
+	} else {
+		c.world.Add(entity, a)
+	}
+}
+
+// alive is false, where the ECS would panic, for an entity from before a reset or from a damaged save.
+func (c *Core[E]) alive(entity E) (alive bool) {
+	defer func() { _ = recover() }()
+	var none E
+	return entity != none && c.world.Alive(entity)
+}
+
+// Of returns the attributes that the entity owns or, failing that, has a copy of.
+func (c *Core[E]) Of(entity E) gauge.Attributes {
+	if !c.world.Installed() {
+		return gauge.Attributes{}
+	}
+	a := c.ownedBy(entity)
+	if a.Engine() == nil && c.alive(entity) {
+		if component := c.world.Attributes(entity); component != nil {
+			return *component
+		}
+	}
+	return a
+}
+
+// EntityOf returns the entity that owns a.
+func (c *Core[E]) EntityOf(a gauge.Attributes) (entity E, ok bool) {
+	if id := c.ownerOf(a); id != 0 && c.world.Installed() {
+		return c.byID[id].entity, true
+	}
+	return entity, false
+}
+
+// Release despawns what an entity owns, because it or its component is going.
+func (c *Core[E]) Release(entity E) {
+	if a := c.ownedBy(entity); a.Engine() != nil {
+		c.unbind(entity.ID())
+		c.despawn(a)
+	}
+}
+
+func (c *Core[E]) despawn(a gauge.Attributes) {
+	if a.Alive() && a.Despawn() != nil {
+		c.doomed = append(c.doomed, a)
+	}
+}
+
+// Update writes derived components back, updates the engine, and fills them again.
+func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
+	switch {
+	case !c.world.Installed():
+		return 0, ErrReset
+	case c.updating:
+		return 0, gauge.ErrBusy
+	case dt < 0:
+		return c.engine.Update(dt) // its refusal, before anything is written back
+	}
+	c.updating = true
+	defer func() { c.updating = false }()
+
+	doomed := c.doomed
+	c.doomed = nil
+	for _, a := range doomed {
+		if c.ownerOf(a) == 0 {
+			c.despawn(a)
+		}
+	}
+	c.refreshLoaded()
+	for _, d := range c.derived {
+		d.writeBack()
+	}
+	if recomputed, err = c.engine.Update(dt); err != nil {
+		return 0, err
+	}
+	for _, d := range c.derived {
+		if c.world.Installed() { // a listener may have reset the world, at game over
+			d.readChanged()
+		}
+	}
+	return recomputed, nil
+}

@@ -1,0 +1,200 @@
+package plugin
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/archegauge/arche-gauge/derive"
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+// A syncer keeps one type of derived component current. Entities are given by id.
+type syncer interface {
+	bound(id uint32)
+	refresh(id uint32)
+	writeBack()
+	readChanged()
+}
+
+type derivations struct {
+	derived []syncer
+	// loaded holds, by Attributes.Index, what was loaded since the last Update.
+	// Owners are looked up later, since the game may yet have to Adopt.
+	loaded     []gauge.Attributes
+	hearsLoads bool
+}
+
+func (d *derivations) noteLoad(loaded []gauge.Attributes) {
+	for _, a := range loaded {
+		*at(&d.loaded, a.Index()) = a
+	}
+}
+
+// refreshLoaded keeps fields from before a load from being written over it.
+func (c *Core[E]) refreshLoaded() {
+	for i := 0; i < len(c.loaded); i++ {
+		if id := c.ownerOf(c.loaded[i]); id != 0 {
+			for _, d := range c.derived {
+				d.refresh(id)
+			}
+		}
+	}
+	c.loaded = c.loaded[:0]
+}
+
+// Derived syncs the components of type T.
+type Derived[E Entity, T any] struct {
+	core    *Core[E]
+	binding *derive.Binding[T]
+	get     func(E) *T
+	watch   *gauge.Watch // nil if T reads nothing
+
+	// queue lists the entities to read whether or not the watch does.
+	queue  []uint32
+	queued []bool
+	// synced is by entity id, and empty unless T writes.
+	synced []synced[T]
+}
+
+type synced[T any] struct {
+	value T
+	// present is false once the entity is known not to have the component.
+	present bool
+}
+
+// Derive starts to sync T. lookup registers T with the ECS, and returns a
+// function that gives a live entity's component or nil. The adapter must call
+// [Derived.Gained] for each component that is added from now on.
+func Derive[T any, E Entity](c *Core[E], lookup func() func(E) *T) (*Derived[E, T], error) {
+	if err := c.CanCreate(); err != nil {
+		return nil, err
+	}
+	for _, d := range c.derived {
+		if _, again := d.(*Derived[E, T]); again {
+			return nil, fmt.Errorf("%w derived component %s: it is already registered", gauge.ErrInvalid, reflect.TypeFor[T]())
+		}
+	}
+	binding, err := derive.Bind[T](c.engine)
+	if err != nil {
+		return nil, err
+	}
+	d := &Derived[E, T]{core: c, binding: binding, get: lookup()}
+	if keys := binding.Keys(); len(keys) > 0 {
+		d.watch = c.engine.Watch(keys...)
+	}
+	// A load listener makes every Restore list the entities, so only games that write back pay for one.
+	if binding.Writes() && !c.hearsLoads {
+		c.hearsLoads = true
+		c.engine.OnLoad(c.noteLoad)
+	}
+	for id, p := range c.byID {
+		if p.attributes.Engine() != nil {
+			d.bound(uint32(id))
+		}
+	}
+	c.derived = append(c.derived, d)
+	return d, nil
+}
+
+// Gained notes a new component. It counts as synced at its zero value, so
+// what the game put in its write fields is written, and the rest is filled.
+func (d *Derived[E, T]) Gained(entity E) {
+	id := entity.ID()
+	if d.binding.Writes() {
+		*at(&d.synced, int(id)) = synced[T]{present: true}
+	}
+	d.enqueue(id)
+}
+
+func (d *Derived[E, T]) bound(id uint32) {
+	if d.binding.Writes() {
+		at(&d.synced, int(id)).present = true
+	}
+	d.enqueue(id)
+}
+
+func (d *Derived[E, T]) enqueue(id uint32) {
+	if queued := at(&d.queued, int(id)); !*queued {
+		*queued, d.queue = true, append(d.queue, id)
+	}
+}
+
+// find returns a nil component unless the entity has one and owns attributes.
+// The pointer is good only until game code runs, which may move the entity.
+func (d *Derived[E, T]) find(id uint32) (gauge.Attributes, *T) {
+	if int(id) < len(d.core.byID) {
+		if p := &d.core.byID[id]; p.attributes.Engine() != nil {
+			return p.attributes, d.get(p.entity)
+		}
+	}
+	return gauge.Attributes{}, nil
+}
+
+// writeBack has to look at every component, since no ECS here tells of a write to a field.
+func (d *Derived[E, T]) writeBack() {
+	for id := range uint32(len(d.synced)) {
+		if d.synced[id].present && d.write(id) {
+			d.enqueue(id) // the write may have been clamped to no change, or refused
+		}
+	}
+}
+
+func (d *Derived[E, T]) write(id uint32) bool {
+	a, component := d.find(id)
+	if component == nil {
+		d.synced[id].present = false
+	}
+	if component == nil || !a.Alive() {
+		return false
+	}
+	moved, err := d.binding.Write(a, component, &d.synced[id].value)
+	if err != nil {
+		d.report(a, err)
+	}
+	return moved
+}
+
+func (d *Derived[E, T]) readChanged() {
+	if d.watch != nil {
+		for _, a := range d.watch.Take() {
+			if id := d.core.ownerOf(a); id != 0 && !d.queued[id] {
+				d.sync(id)
+			}
+		}
+	}
+	// What hooks add to the queue waits for the next Update.
+	due := len(d.queue)
+	for i := range due {
+		id := d.queue[i]
+		d.queued[id] = false
+		d.sync(id)
+	}
+	d.queue = append(d.queue[:0], d.queue[due:]...)
+}
+
+func (d *Derived[E, T]) sync(id uint32) {
+	if d.binding.Writes() {
+		d.write(id) // a listener may have moved a field since the write-back
+	}
+	d.refresh(id)
+}
+
+func (d *Derived[E, T]) refresh(id uint32) {
+	a, component := d.find(id)
+	if component == nil {
+		return
+	}
+	err := d.binding.Read(a, component)
+	if d.binding.Writes() {
+		if _, component = d.find(id); component != nil {
+			d.synced[id].value = *component
+		}
+	}
+	if err != nil {
+		d.report(a, err)
+	}
+}
+
+func (d *Derived[E, T]) report(a gauge.Attributes, err error) {
+	d.core.engine.Report(gauge.Report{Entity: a, Owner: a.String(), Err: err})
+}
