@@ -167,3 +167,12 @@ func TestWatchListsWhatWasCopiedBetweenUpdatesAndThenWentBack(t *testing.T) {
 	require.NoError(t, a.SetOwner("ann"))
 	require.Equal(t, []gauge.Attributes{a}, watch.Take())
 }
+
+func TestPoolWithoutABaseYetChangesFromItsMax(t *testing.T) {
+	w := newWorld(t)
+	tracker := w.Track()
+	a := w.spawn(w.MustTemplate(gauge.TemplateSpec{Name: "t", Attributes: []gauge.Attribute{pool("H", "100", gauge.PoolClamp)}, Modifiers: w.modifiers("H -= 5")}))
+	w.set(a, "H", 50)
+	w.tick(0)
+	require.Equal(t, []gauge.Change{{Entity: a, Attribute: w.ID("H"), OldBase: 100, Base: 50, Old: 95, New: 45}}, tracker.Changes())
+}

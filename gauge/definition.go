@@ -75,8 +75,6 @@ type row struct {
 	attr ID
 	def  *definition
 	base float64
-	// part is set on a row that a composite implies.
-	part bool
 }
 
 // compileAttribute returns the attribute's row and those of its parts, or
@@ -133,7 +131,7 @@ func (c *catalog) compileParts(a Attribute, at place) (rows []row) {
 			continue
 		}
 		seen[name] = true
-		r := row{attr: c.intern(a.Name + "." + name), def: newDefinition(), base: none(), part: true}
+		r := row{attr: c.intern(a.Name + "." + name), def: newDefinition(), base: none()}
 		r.def.spec = Attribute{Name: c.names[r.attr], Reduce: part.Reduce}
 		at.named("part " + name).ok(c.setReducer(r.def, part.Reduce, nil))
 		rows = append(rows, r)

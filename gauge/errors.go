@@ -57,7 +57,8 @@ type Problem struct {
 	Err error
 }
 
-// Problems is the error for a rule set that cannot be used. It lists all that is wrong.
+// Problems is the error for a rule set that cannot be used. It lists all that is
+// wrong, or at least the first 200 things.
 type Problems []Problem
 
 func (p Problems) Error() string {
@@ -82,6 +83,7 @@ type place struct {
 	problems *Problems
 	path     []string
 	owner    string // starts each message
+	lenient  bool   // problems are skipped, so there is no end to them
 }
 
 func (p place) at(keys ...string) place {
@@ -97,6 +99,11 @@ func (p place) named(name string) place {
 	}
 	return p
 }
+
+// maxProblems is where the compiler stops looking. Each problem may search all names for a suggestion.
+const maxProblems = 200
+
+func (p place) full() bool { return !p.lenient && len(*p.problems) >= maxProblems }
 
 // ok records err, if there is one, and reports whether there was none.
 func (p place) ok(err error) bool {

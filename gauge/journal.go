@@ -25,12 +25,21 @@ func (e *Engine) wentStale(ref graph.Ref) {
 	switch k := &e.pages[b.Shape].rules[ref.Bit()].key; k.kind {
 	case valueNode:
 		old := e.graph.Cells.Items[b.Cells+uint32(ref.Bit())]
-		e.journal = append(e.journal, journalEntry{handle: e.handleOf(b.Owner), ref: ref, old: old, oldBase: e.stored(b.Owner, k.attr, storedNode)})
+		e.journal = append(e.journal, journalEntry{handle: e.handleOf(b.Owner), ref: ref, old: old, oldBase: e.baseForEvents(b.Owner, k.attr)})
 	case untilNode:
 		e.unchecked = append(e.unchecked, e.handleOf(b.Owner))
 	default:
 		e.queuePool(b.Owner, k.attr)
 	}
+}
+
+// baseForEvents returns the base as stored, or 0. A pool that has none yet
+// counts as full, so getting its first base is no change.
+func (e *Engine) baseForEvents(slot uint32, attr ID) float64 {
+	if base := e.stored(slot, attr, storedNode); !isNone(base) {
+		return base
+	}
+	return orZero(e.stored(slot, attr, lastMaxNode))
 }
 
 // armEntities is armAll as a public call. From inside a Go function, where
@@ -136,16 +145,11 @@ func (e *Engine) collectChanges() []Change {
 func (e *Engine) addChange(entry *journalEntry, k Key, value float64) {
 	c := Change{
 		Entity: Attributes{e, entry.handle}, Attribute: k.Attribute, Query: k.Query, Created: entry.created,
-		OldBase: orZero(entry.oldBase), Base: orZero(e.stored(entry.slot, k.Attribute, storedNode)), Old: entry.old, New: value,
+		OldBase: entry.oldBase, Base: e.baseForEvents(entry.slot, k.Attribute), Old: entry.old, New: value,
 	}
 	switch {
 	case c.Created:
 		c.OldBase, c.Old = c.Base, c.New
-	case isNone(entry.oldBase) && e.definitionOf(entry.slot, k.Attribute).pool != noPool:
-		// The pool was full without a base. Getting one is no change in itself.
-		if c.OldBase = c.Old; c.Old == c.New {
-			return
-		}
 	case c.Old == c.New && c.OldBase == c.Base:
 		return
 	}

@@ -126,7 +126,9 @@ func (c *catalog) compileRules(rules Rules, lenient bool) *staging {
 		names = append(names, sortedKeys(c.templates)...) // any of them may extend or call what changed
 	}
 	for _, name := range names {
-		s.compileFamily(name)
+		if !root.full() {
+			s.compileFamily(name)
+		}
 	}
 	eachNamed(rules.Instants, "instant", root, func(i InstantSpec) string { return i.Name }, func(_ string, spec InstantSpec, at place) {
 		s.instants = append(s.instants, c.compileInstant(spec, at))
@@ -144,6 +146,8 @@ func eachNamed[T any](items []T, what string, root place, nameOf func(T) string,
 	for i, item := range items {
 		name := strings.TrimSpace(nameOf(item))
 		switch at := root.item(what+"s", i).named(name); {
+		case at.full():
+			return
 		case name == "":
 			at.ok(invalid("the " + what + " has no name"))
 		case seen[name]:
@@ -181,7 +185,7 @@ func (s *staging) defineTags(list []Tag, root place) {
 		states[i] = done
 	}
 	for i := range list {
-		if states[i] == pending {
+		if states[i] == pending && !root.full() {
 			define(i)
 		}
 	}
@@ -250,7 +254,7 @@ func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
 	var skipped Problems
 	at, isNew := spec.at, spec.at.problems != nil
 	if !isNew || s.lenient {
-		at = place{problems: &skipped}
+		at = place{problems: &skipped, lenient: true}
 	}
 	warn := func(attr ID, err error) {
 		if isNew {

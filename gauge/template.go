@@ -52,21 +52,26 @@ type blueprint struct {
 	depth   int // ancestors
 	rows    []row
 	index   map[ID]int
+	parts   map[ID]*definition // as their composites declare them
 	clauses []clause
 }
 
 // compileTemplate adds spec to a copy of its parent's blueprint, which may be
 // nil. Rows with a problem are left out.
 func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place, warn func(ID, error)) *blueprint {
-	b := &blueprint{strict: spec.Strict, index: map[ID]int{}}
+	b := &blueprint{strict: spec.Strict, index: map[ID]int{}, parts: map[ID]*definition{}}
 	if parent != nil {
 		b.strict, b.depth = b.strict || parent.strict, parent.depth+1
 		b.rows, b.clauses = slices.Clone(parent.rows), slices.Clone(parent.clauses)
 		maps.Copy(b.index, parent.index)
+		maps.Copy(b.parts, parent.parts)
 	}
 	var parts []row
 	own := map[ID]bool{}
 	for i, a := range spec.Attributes {
+		if at.full() {
+			break
+		}
 		at := at.item("attributes", i)
 		if own[c.intern(a.Name)] {
 			at.named(strings.TrimSpace(a.Name)).ok(invalid("the attribute is already defined in this template"))
@@ -77,19 +82,19 @@ func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place
 		}
 	}
 	for _, part := range parts {
-		if !own[part.attr] {
+		if b.parts[part.attr] = part.def; !own[part.attr] {
 			b.put(part)
-		} else {
-			b.put(b.rows[b.index[part.attr]].asPart(part))
 		}
 	}
 	for i, r := range b.rows {
-		// A row that refines an inherited part keeps that part's reducer.
-		if parent != nil && i < len(parent.rows) && parent.rows[i].part && !r.part {
-			b.put(r.asPart(parent.rows[i]))
+		if part := b.parts[r.attr]; part != nil && own[r.attr] {
+			b.rows[i].def = r.def.asPart(part)
 		}
 	}
 	for i, m := range spec.Modifiers {
+		if at.full() {
+			break
+		}
 		at := at.item("modifiers", i)
 		cl, err := c.compileModifier(m, nil)
 		if _, known := b.index[cl.attr]; err == nil && !known && b.strict {
@@ -104,14 +109,13 @@ func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place
 	return b
 }
 
-// asPart returns r with the reducer of the part it spells out, unless it names its own.
-func (r row) asPart(part row) row {
-	if r.part = true; r.def.spec.Reduce == "" && r.def.reduce == nil {
-		def := *r.def
-		def.reducer, def.reduce, def.spec.Reduce = part.def.reducer, part.def.reduce, part.def.spec.Reduce
-		r.def = &def
+// asPart returns d with the reducer of the part it spells out, unless it names its own.
+func (d *definition) asPart(part *definition) *definition {
+	merged := *d
+	if d.spec.Reduce == "" && d.reduce == nil {
+		merged.reducer, merged.reduce = part.reducer, part.reduce
 	}
-	return r
+	return &merged
 }
 
 func (b *blueprint) put(r row) {

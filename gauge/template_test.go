@@ -134,3 +134,22 @@ func TestHotReloadKeepsStateAndAppliesNothingTwice(t *testing.T) {
 	require.True(t, a.Remove(ring))
 	w.expect(mule, "Load", 68)
 }
+
+func TestChildRowTakesItsReducerFromThePartAndNotTheParentRow(t *testing.T) {
+	w := newWorld(t)
+	w.template("parent",
+		gauge.Attribute{Name: "Hit", Formula: "flat + more", Parts: []gauge.Part{{Name: "flat"}, {Name: "more", Reduce: gauge.Product}}},
+		gauge.Attribute{Name: "Hit.flat", Reduce: gauge.Product})
+	child := w.MustTemplate(gauge.TemplateSpec{Name: "child", Extends: "parent", Attributes: []gauge.Attribute{base("Hit.flat", 5), base("Hit.more", 9)}})
+	w.expect(w.spawn(child), "Hit", 15)
+}
+
+func TestCompilerStopsAtTwoHundredProblems(t *testing.T) {
+	var rules gauge.Rules
+	for i := range 1000 {
+		rules.Templates = append(rules.Templates, gauge.TemplateSpec{Name: fmt.Sprint("t", i), Extends: fmt.Sprint("u", i)})
+	}
+	var problems gauge.Problems
+	require.ErrorAs(t, gauge.New().Load(rules), &problems)
+	require.Len(t, problems, 200)
+}
