@@ -1,0 +1,166 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/generic"
+	"github.com/stretchr/testify/require"
+
+	gaugeecs "github.com/archegauge/arche-gauge/ecs"
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+// tick times setting Strength on every sheet and updating, and returns the last values.
+func (w *world) tick(sheets []gauge.Attributes) []float64 {
+	values := inputs(len(sheets))
+	step := func(i int) {
+		w.check(w.SetBases(sheets, w.strength, values(i)))
+		w.update()
+	}
+	step(-2) // let buffers reach their size
+	step(-1)
+	w.b.ResetTimer()
+	for i := range w.b.N {
+		step(i)
+	}
+	w.b.StopTimer()
+	perEntity(w.b, len(sheets))
+	return values(w.b.N - 1)
+}
+
+// tickByHand is the yardstick. It is the same for every row: it has no gear to apply and no component to fill.
+func tickByHand(b *testing.B, n int) {
+	b.Run("hand", func(b *testing.B) {
+		sheets, values := newHandSheets(n), inputs(n)
+		b.ResetTimer()
+		for i := range b.N {
+			for j, x := range values(i) {
+				sheets[j].Strength = x
+				sheets[j].recompute()
+			}
+		}
+		b.StopTimer()
+		perEntity(b, n)
+		require.Equal(b, handWithStrength(values(b.N - 1)[n-1]), sheets[n-1])
+	})
+}
+
+func benchmarkTick(b *testing.B, n int) {
+	run(b, func(_ *testing.B, w *world) {
+		sheets := w.spawn("sheet", n)
+		last := w.tick(sheets)
+		w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(last[i]) })
+	})
+	tickByHand(b, n)
+}
+
+func BenchmarkTick10k(b *testing.B)  { benchmarkTick(b, 10_000) }
+func BenchmarkTick100k(b *testing.B) { benchmarkTick(b, 100_000) }
+func BenchmarkTick1M(b *testing.B)   { benchmarkTick(b, 1_000_000) }
+
+func BenchmarkTickMixed100k(b *testing.B) {
+	const n = 100_000
+	run(b, func(_ *testing.B, w *world) {
+		var pool []gauge.Modifier
+		for _, line := range gear() {
+			m, err := gauge.ParseModifier(line)
+			w.check(err)
+			pool = append(pool, m)
+		}
+		sheets, worn, random := w.spawn("sheet", n), make([][]int, n), rand.New(rand.NewPCG(1, 2))
+		for i, sheet := range sheets {
+			worn[i] = random.Perm(len(pool))[:3]
+			for _, item := range worn[i] {
+				_, err := sheet.Add("gear", pool[item])
+				w.check(err)
+			}
+		}
+		last := w.tick(sheets)
+		w.agreeCurrent(sheets, func(i int) handSheet { return handGeared(last[i], worn[i]) })
+	})
+	tickByHand(b, n)
+}
+
+type vitals struct {
+	MaxHealth float64 `gauge:"read=MaxHealth"`
+	Attack    float64 `gauge:"read=Attack"`
+}
+
+func BenchmarkDerive10k(b *testing.B) {
+	const n = 10_000
+	run(b, func(b *testing.B, w *world) {
+		w.check(gaugeecs.Derive[vitals](w.Plugin))
+		sheets := w.spawn("sheet", n, ecs.ComponentID[vitals](w.ecs))
+		last, components := w.tick(sheets), generic.NewMap[vitals](w.ecs)
+		w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(last[i]) })
+		for i, sheet := range sheets {
+			entity, _ := w.EntityOf(sheet)
+			hand := handWithStrength(last[i])
+			require.Equal(b, vitals{hand.MaxHealth, hand.Attack}, *components.Get(entity))
+		}
+	})
+	tickByHand(b, n)
+}
+
+func BenchmarkSparse100k(b *testing.B) {
+	const n, changed = 100_000, 1000
+	run(b, func(b *testing.B, w *world) {
+		sheets, order := w.spawn("sheet", n), rand.New(rand.NewPCG(1, 2)).Perm(n)
+		// Each iteration takes the next 1% of a random order, so none is in a cache from the last.
+		share := func(i int) []int { return order[i%(n/changed)*changed:][:changed] }
+		b.ResetTimer()
+		for i := range b.N {
+			for _, j := range share(i) {
+				w.check(sheets[j].SetBase(w.strength, float64(100+i)))
+			}
+			w.update()
+		}
+		b.StopTimer()
+		perEntity(b, changed)
+		strength := map[int]float64{}
+		for i := max(b.N-n/changed, 0); i < b.N; i++ {
+			for _, j := range share(i) {
+				strength[j] = float64(80 + i)
+			}
+		}
+		w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(20 + strength[i]) })
+	})
+}
+
+func BenchmarkIdle100k(b *testing.B) {
+	run(b, func(b *testing.B, w *world) {
+		sheets := w.spawn("sheet", 100_000)
+		b.ResetTimer()
+		for range b.N {
+			w.update()
+		}
+		b.StopTimer()
+		w.agreeCurrent(sheets, func(int) handSheet { return newHandSheet() })
+	})
+}
+
+func benchmarkFanout(b *testing.B, n int) {
+	run(b, func(b *testing.B, w *world) {
+		leader, minions := w.spawn("sheet", 1)[0], w.spawn("minion", n)
+		for _, minion := range minions {
+			w.check(minion.Link(w.ID("Leader"), leader))
+		}
+		w.update()
+		b.ResetTimer()
+		for i := range b.N {
+			w.check(leader.SetBase(w.strength, input(i)))
+			w.update()
+		}
+		b.StopTimer()
+		perEntity(b, n)
+		require.Zero(b, w.Stats().Stale)
+		for _, power := range w.GetAll(minions, w.ID("Power"), 0, nil) {
+			require.Equal(b, input(b.N-1)*0.5, power)
+		}
+	})
+}
+
+func BenchmarkFanout1k(b *testing.B)   { benchmarkFanout(b, 1000) }
+func BenchmarkFanout100k(b *testing.B) { benchmarkFanout(b, 100_000) }
