@@ -63,6 +63,10 @@ script: |
   remove `old tom` item:ring
   expect `old tom` Alert is 1
 
+  base é Inf 2
+  do é: count = Inf
+  expect é base(count) is 2
+
   spawn spawn
   spawn is
   base is is 1

@@ -22,6 +22,8 @@ script: |
   ! base u Health 1,5
   ! base u Health 15%
   ! base u Health
+  ! add u s: Health += NaN
+  ! do u: Mana = 1; Health = -Inf
   ! add u s: Health
   ! add u s: Health +=
   ! add u s: Health ** 2

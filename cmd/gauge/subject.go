@@ -63,8 +63,7 @@ func (a *app) subject(args []string, isTemplate bool) (subject, error) {
 	}
 	template, ok := e.Template(s.name)
 	if !ok {
-		templates, _, _ := script.RuleNames(set.Rules)
-		return s, fmt.Errorf("no template or entity is called %q%s", s.name, suggest.Hint(s.name, append(templates, spawned...)))
+		return s, fmt.Errorf("no template or entity is called %q%s", s.name, suggest.Hint(s.name, append(runner.Templates(), spawned...)))
 	}
 	runner.At(set.PlaceAttribute(s.name, ""))
 	if s.entity, err = e.Spawn(template); err != nil {

@@ -38,6 +38,9 @@ func (c Chart) Table(w io.Writer) error {
 }
 
 func rounded(x float64) string {
+	if x == 0 {
+		return "0" // a tick may be -0
+	}
 	if short, err := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64); err == nil {
 		x = short
 	}

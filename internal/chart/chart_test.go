@@ -59,4 +59,6 @@ func TestTicksAreRoundNumbers(t *testing.T) {
 	c := Chart{Rows: [][]float64{{1, 12}, {20, 97}}}
 	assert.Equal(t, []float64{5, 10, 15, 20}, c.axis(0, 1).ticks)
 	assert.Equal(t, []float64{0, 20, 40, 60, 80, 100}, c.axis(1, 2).ticks)
+	c.Columns = []string{"x", "y"}
+	assert.Contains(t, draw(t, c).Texts, "0")
 }

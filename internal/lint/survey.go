@@ -16,8 +16,8 @@ import (
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// maxHints limits the searches for a nearest name, each of which visits every name.
-const maxHints = 200
+// maxComparisons limits the work of all searches for a nearest name together.
+const maxComparisons = 1_000_000
 
 // A survey lists what a rule set defines, writes and reads.
 type survey struct {
@@ -197,9 +197,9 @@ func (s *survey) warnings() []document.Problem {
 		defined[w.name] = true
 	}
 	known := slices.Collect(maps.Keys(defined))
-	hints := 0
+	comparisons := 0
 	hint := func(name string, known []string) string {
-		if hints++; hints > maxHints {
+		if comparisons += len(known); comparisons > maxComparisons {
 			return ""
 		}
 		return suggest.Hint(name, known)

@@ -13,6 +13,9 @@ import (
 // be a formula.
 var ErrNotNumber = errors.New("not a number")
 
+// ErrNotFinite marks NaN and Inf, however they are spelt.
+var ErrNotFinite = errors.New("not a finite number")
+
 // Number reads a finite number. A leading zero does not make it octal. What is
 // meant as a number but could be read in two ways, such as 1,5 or 15%, is an
 // error that says what to write.
@@ -23,7 +26,7 @@ func Number(text string) (float64, error) {
 	case errors.Is(err, strconv.ErrRange):
 		return 0, fmt.Errorf("%s is too large to be a finite number", Short(s))
 	case math.IsNaN(x) || math.IsInf(x, 0) || unsigned == ".inf" || unsigned == ".nan":
-		return 0, fmt.Errorf("%s is not a finite number", s)
+		return 0, fmt.Errorf("%s is %w", s, ErrNotFinite)
 	case err == nil:
 		return x, nil
 	}

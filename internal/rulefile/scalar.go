@@ -90,6 +90,9 @@ func (d *decoder) value(n *document.Node, what string, standIn float64) (v gauge
 	if errors.Is(err, notation.ErrNotNumber) {
 		return gauge.Formula(text.Value), false
 	} else if err != nil {
+		if errors.Is(err, notation.ErrNotFinite) {
+			err = fmt.Errorf("%w; leave out a bound that has no limit, and put an attribute of this name in backticks", err)
+		}
 		d.report(text, fmt.Errorf("%s: %w", what, err))
 		x = standIn
 	}

@@ -41,7 +41,7 @@ func (r *Runner) candidates(head string) []string {
 	case verb == "save" && position == 2:
 		return []string{"bases"}
 	case verb == "save" || verb == "load":
-		return r.Slots()
+		return r.slotNames()
 	case verb == "tick" || verb == "spawn" && position == 1:
 		return nil
 	case position == 1 || verb == "link" && position > 2 || strings.HasSuffix(head, "=") && !strings.Contains(head, ":"):
@@ -49,15 +49,14 @@ func (r *Runner) candidates(head string) []string {
 	case strings.LastIndexByte(head, '{') > strings.LastIndexByte(head, '}'):
 		return r.engine.Tags().Names()
 	}
-	templates, instants, effects := RuleNames(r.engine.Rules())
 	entity, _ := r.engine.ByOwner(notation.Unquote(words[1]))
 	switch {
 	case verb == "spawn":
-		return templates
+		return r.Templates()
 	case verb == "apply":
-		return effects
+		return r.effects()
 	case verb == "do" && position == 2:
-		return instants
+		return r.instants()
 	case verb == "link" || verb == "unlink" || strings.HasSuffix(head, "@"):
 		return entity.Aliases()
 	case verb == "remove" || verb == "enable" || verb == "disable" || verb == "add" && position == 2:

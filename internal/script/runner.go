@@ -140,7 +140,7 @@ func (r *Runner) entity(text document.Text) (gauge.Attributes, error) {
 		}
 		return entity, nil
 	}
-	return gauge.Attributes{}, unknown("entity", text, slices.Collect(maps.Keys(r.spawned)))
+	return gauge.Attributes{}, unknown("entity", text, func() []string { return slices.Collect(maps.Keys(r.spawned)) })
 }
 
 func (r *Runner) deadEntity() (gauge.Attributes, error) {
@@ -160,23 +160,40 @@ func (r *Runner) alive(text document.Text) (gauge.Attributes, error) {
 	return entity, err
 }
 
-func unknown(kind string, text document.Text, known []string) error {
-	name := notation.Unquote(text.Value)
-	return text.Problem(fmt.Errorf("unknown %s %q%s", kind, notation.Short(name), suggest.Hint(name, known)))
+func unknown(kind string, text document.Text, known func() []string) error {
+	return text.Problem(unknownName{kind, notation.Unquote(text.Value), known})
+}
+
+// An unknownName looks for the nearest name only when it is shown, which after
+// a "!" it never is.
+type unknownName struct {
+	kind, name string
+	known      func() []string
+}
+
+func (e unknownName) Error() string {
+	return fmt.Sprintf("unknown %s %q%s", e.kind, notation.Short(e.name), suggest.Hint(e.name, e.known()))
 }
 
 func (r *Runner) id(name document.Text) gauge.ID { return r.engine.ID(notation.Unquote(name.Value)) }
 
-// RuleNames returns the names of the templates, instants and effects in a rule set.
-func RuleNames(rules gauge.Rules) (templates, instants, effects []string) {
-	for _, t := range rules.Templates {
-		templates = append(templates, t.Name)
+// Templates returns the names of the templates that are loaded.
+func (r *Runner) Templates() []string {
+	return names(r.engine.Rules().Templates, func(t gauge.TemplateSpec) string { return t.Name })
+}
+
+func (r *Runner) instants() []string {
+	return names(r.engine.Rules().Instants, func(i gauge.InstantSpec) string { return i.Name })
+}
+
+func (r *Runner) effects() []string {
+	return names(r.engine.Rules().Effects, func(e gauge.EffectSpec) string { return e.Name })
+}
+
+func names[T any](items []T, nameOf func(T) string) []string {
+	all := make([]string, len(items))
+	for i, item := range items {
+		all[i] = nameOf(item)
 	}
-	for _, i := range rules.Instants {
-		instants = append(instants, i.Name)
-	}
-	for _, e := range rules.Effects {
-		effects = append(effects, e.Name)
-	}
-	return templates, instants, effects
+	return all
 }

@@ -30,7 +30,7 @@ func (r *Runner) save(c *Command) error {
 func (r *Runner) load(c *Command) error {
 	saved, ok := r.slots[notation.Unquote(c.Name.Value)]
 	if !ok {
-		return unknown("slot", c.Name, r.Slots())
+		return unknown("slot", c.Name, r.slotNames)
 	}
 	if saved.basesOnly {
 		_, err := r.engine.LoadBases(bytes.NewReader(saved.data))
@@ -40,5 +40,4 @@ func (r *Runner) load(c *Command) error {
 	return err
 }
 
-// Slots returns the names of the saves, sorted.
-func (r *Runner) Slots() []string { return slices.Sorted(maps.Keys(r.slots)) }
+func (r *Runner) slotNames() []string { return slices.Sorted(maps.Keys(r.slots)) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/document"
@@ -20,8 +21,7 @@ func (r *Runner) spawn(c *Command) error {
 	if c.Name.Value != "" {
 		var ok bool
 		if template, ok = r.engine.Template(notation.Unquote(c.Name.Value)); !ok {
-			templates, _, _ := RuleNames(r.engine.Rules())
-			return unknown("template", c.Name, templates)
+			return unknown("template", c.Name, r.Templates)
 		}
 	}
 	entity, err := r.engine.Spawn(template)
@@ -79,11 +79,30 @@ func (r *Runner) add(c *Command) error {
 	if err != nil {
 		return err
 	}
+	if err := r.refuseNotFinite(entity, c.Body); err != nil {
+		return err
+	}
 	modifier, err := gauge.ParseModifier(c.Body.Value)
 	if err == nil {
 		_, err = entity.Add(notation.Unquote(c.Name.Value), modifier)
 	}
 	return placed(c.Body, err)
+}
+
+// refuseNotFinite refuses a line whose value is NaN or Inf. To a formula those
+// are only names, and would read 0, unless the entity has such an attribute.
+func (r *Runner) refuseNotFinite(entity gauge.Attributes, lines ...document.Text) error {
+	for _, line := range lines {
+		m, err := gauge.ParseModifier(line.Value)
+		if err != nil {
+			continue // the engine says what is wrong
+		}
+		value := m.Value.String()
+		if _, err := notation.Number(value); errors.Is(err, notation.ErrNotFinite) && !entity.Has(r.engine.ID(strings.TrimLeft(value, "+-"))) {
+			return line.From(max(strings.LastIndex(line.Value, value), 0)).Problem(err)
+		}
+	}
+	return nil
 }
 
 func (r *Runner) remove(c *Command) error {
@@ -109,6 +128,9 @@ func (r *Runner) do(c *Command) error {
 	if err != nil {
 		return err
 	}
+	if err := r.refuseNotFinite(entity, c.Writes...); err != nil {
+		return err
+	}
 	instant, err := r.instant(c)
 	if err == nil {
 		_, err = entity.Do(instant, args...)
@@ -120,21 +142,15 @@ func (r *Runner) instant(c *Command) (*gauge.Instant, error) {
 	if c.Writes == nil {
 		instant, ok := r.engine.Instant(notation.Unquote(c.Name.Value))
 		if !ok {
-			_, instants, _ := RuleNames(r.engine.Rules())
-			return nil, unknown("instant", c.Name, instants)
+			return nil, unknown("instant", c.Name, r.instants)
 		}
 		return instant, nil
 	}
-	return c.Instant(r.engine)
-}
-
-// Instant compiles the lines of an instant that is written in place.
-func (c *Command) Instant(e *gauge.Engine) (*gauge.Instant, error) {
 	var spec gauge.InstantSpec
 	for _, line := range c.Writes {
 		spec.Lines = append(spec.Lines, line.Value)
 	}
-	instant, err := e.DefineInstant(spec)
+	instant, err := r.engine.DefineInstant(spec)
 	var problems gauge.Problems
 	if errors.As(err, &problems) && len(problems[0].Path) > 0 {
 		path := problems[0].Path
@@ -152,8 +168,7 @@ func (r *Runner) apply(c *Command) error {
 	}
 	effect, ok := r.engine.Effect(notation.Unquote(c.Name.Value))
 	if !ok {
-		_, _, effects := RuleNames(r.engine.Rules())
-		return unknown("effect", c.Name, effects)
+		return unknown("effect", c.Name, r.effects)
 	}
 	_, err = entity.Apply(effect, args...)
 	return err
