@@ -103,6 +103,16 @@ func (b *Binding[T]) bindHooks(e *gauge.Engine) (err error) {
 // Keys returns what T reads, for [gauge.Engine.Watch].
 func (b *Binding[T]) Keys() []gauge.Key { return slices.Clone(b.keys) }
 
+// Bases returns the attributes whose bases T's write fields mirror, for [gauge.Watch.AddBases].
+func (b *Binding[T]) Bases() (attrs []gauge.ID) {
+	for _, f := range b.fields {
+		if f.write {
+			attrs = append(attrs, f.Attribute)
+		}
+	}
+	return attrs
+}
+
 // Writes reports whether T has a write field or is a [Writer].
 func (b *Binding[T]) Writes() bool { return b.writes }
 

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -136,5 +137,7 @@ func (c *compiler) snapshot(t *token, arg ast.Node) operand {
 		c.err = err
 		return constant(0)
 	}
+	// A snapshot has no entry in the scanner's list, so it must not overwrite one.
+	c.distinct.list = slices.Clip(c.distinct.list)
 	return input(c.distinct.add(&ref))
 }

@@ -10,7 +10,7 @@ import (
 // An application is an effect about to be applied, with all that can fail worked out.
 type application struct {
 	rule *effectRule
-	scope
+	*scope
 	per             handle
 	existing        uint32 // the instance it stacks with, if any
 	duration, every int64
@@ -51,10 +51,10 @@ func (a Attributes) Apply(fx *Effect, args ...Arg) (Instance, error) {
 }
 
 func (e *Engine) prepare(app *application, slot uint32, args []Arg) (err error) {
-	r, s := app.rule, &app.scope
-	if *s, err = e.bind(&r.signature, slot, args, r.defaults, &e.scratch); err != nil {
+	if app.scope, err = e.bind(&app.rule.signature, slot, args, app.rule.defaults, &e.scratch); err != nil {
 		return err
 	}
+	r, s := app.rule, app.scope
 	for _, role := range [...]int{r.per, r.endsWith} {
 		if role >= 0 && !e.pinRole(s, role, r.roles[role]) {
 			return invalid(fmt.Sprintf("role %s must be exactly one live entity", e.names[r.roles[role]]))
@@ -137,7 +137,7 @@ func (e *Engine) start(app *application) uint32 {
 	in.per, in.rank, in.dormant = app.per, positiveZero(app.rank), r.spec.Stacking == Strongest
 	now := e.now(in)
 	in.ends, in.beat, in.every = after(now, app.duration), after(now, app.every), app.every
-	e.setScope(i, &app.scope) // first, for making room runs instants in the same scratch space
+	e.setScope(i, app.scope)
 	if policy := r.spec.Stacking; r.spec.MaxStacks > 0 && (policy == "" || policy == Independent) {
 		e.makeRoom(i)
 	}
@@ -180,7 +180,7 @@ func (e *Engine) restack(app *application) {
 	if app.rule.spec.RestartPeriod {
 		in.beat = after(now, app.every)
 	}
-	e.setScope(i, &app.scope)
+	e.setScope(i, app.scope)
 	e.setTimer(i)
 	for m := in.firstModifier; m != 0; m = e.modifiers.Items[m].next {
 		if c := &e.modifiers.Items[m].clause; !c.constant() {

@@ -66,8 +66,12 @@ func (c *core) setQuickBases() {
 	e, job := c.engine, &c.engine.workers.bulk
 	c.slow = c.slow[:0]
 	values, old := job.values[:len(job.entities)], job.old[:len(job.entities)]
+	blocks, cells, left := e.graph.Blocks, e.graph.Cells.Items, slices.Grow(c.left, len(values)/int(job.cores))
+	// What depends on the stripe or on the shape is only looked up when that changes.
 	lastStripe, mine := ^uint32(0), false
-	for i, a := range job.entities {
+	shape, bit, readers := uint32(0), uint8(offPage), uint64(0)
+	for i := range job.entities {
+		a := &job.entities[i]
 		if a.slot/stripe != lastStripe {
 			lastStripe = a.slot / stripe
 			mine = lastStripe%job.cores == c.number
@@ -75,18 +79,35 @@ func (c *core) setQuickBases() {
 		if !mine {
 			continue
 		}
-		ref := e.quickBase(a.handle, job.attr)
-		if a.engine != e || ref == 0 || !num.Finite(values[i]) || !e.graph.Quiet(ref) {
+		if a.engine != e || uint(a.slot) >= uint(len(blocks)) || blocks[a.slot].Stamp != a.stamp {
 			c.slow = append(c.slow, i)
 			continue
 		}
-		cell := e.graph.Cell(ref)
-		if old[i] = *cell; *cell != values[i] {
-			if *cell = positiveZero(values[i]); e.graph.MarkQuietly(ref) {
-				c.left = append(c.left, a.slot)
+		b, x := &blocks[a.slot], positiveZero(values[i])
+		if b.Shape != shape {
+			shape = b.Shape
+			bit, readers = e.pages[shape].quickBase(job.attr)
+		}
+		if bit == offPage || b.Flags&redefined != 0 || !num.Finite(x) || !b.Quiet(readers|1<<(bit&63)) {
+			c.slow = append(c.slow, i)
+			continue
+		}
+		cell := &cells[b.Cells+uint32(bit)]
+		if old[i] = *cell; *cell != x {
+			if *cell = x; b.MarkQuietly(readers) {
+				left = append(left, a.slot)
 			}
 		}
 	}
+	c.left = left
+}
+
+// quickBase returns the position of a base that can be written without checks, and all that reads it.
+func (p *page) quickBase(attr ID) (bit uint8, readers uint64) {
+	if uint(attr) >= uint(len(p.quick)) {
+		return offPage, 0
+	}
+	return p.quick[attr].base, p.shape.Down[p.quick[attr].base&63]
 }
 
 func (e *Engine) checkBase(a Attributes, attr ID, x float64) error {

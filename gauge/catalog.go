@@ -43,7 +43,8 @@ type catalog struct {
 	requirements     []*requirement
 	requirementIndex map[string]int
 
-	plain *definition // of an attribute that nothing defines
+	watched keySet      // by any Watch so far
+	plain   *definition // of an attribute that nothing defines
 }
 
 // A function is the Go code of a modifier.

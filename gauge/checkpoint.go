@@ -81,10 +81,11 @@ func (e *Engine) Restore(c *Checkpoint) error {
 	return nil
 }
 
-// slotsIf saves listing the entities when nobody needs them.
+// slotsIf lists the entities in scratch space, unless nobody needs them.
 func (e *Engine) slotsIf(needed bool) []uint32 {
 	if !needed {
 		return nil
 	}
-	return e.slots()
+	e.observers.slots = e.appendSlots(e.observers.slots[:0])
+	return e.observers.slots
 }

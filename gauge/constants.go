@@ -37,17 +37,18 @@ func identity(r reducer) constants {
 	return c
 }
 
-// fold folds a node's constant modifiers ahead of its evaluations.
-func fold(values []constant, r reducer) constants {
-	c := identity(r)
+// fold sets c to a node's constant modifiers, folded ahead of its evaluations.
+func (c *constants) fold(values []constant, r reducer) {
+	*c = identity(r)
 	c.takeAll(values, r)
-	return c
 }
 
 // takeAll takes values in ascending order. That makes the result independent
 // of the order in which they arrived, down to the last bit.
 func (c *constants) takeAll(values []constant, r reducer) {
-	if len(values) > 1 {
+	if len(values) == 2 && values[1].value < values[0].value {
+		values[0], values[1] = values[1], values[0]
+	} else if len(values) > 2 {
 		slices.SortFunc(values, func(a, b constant) int { return cmp.Compare(a.value, b.value) })
 	}
 	for _, v := range values {

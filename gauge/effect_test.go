@@ -137,3 +137,11 @@ func TestWhatIfLeavesNoTrace(t *testing.T) {
 	require.Empty(t, tracker.Changes())
 	require.Equal(t, before, w.Checksum())
 }
+
+func TestSnapshotOfAConstantLeavesLaterReferencesAlone(t *testing.T) {
+	w := newWorld(t)
+	a := w.spawn(nil)
+	w.set(a, "D", 2)
+	w.apply(a, w.MustEffect(gauge.EffectSpec{Name: "x", OnApply: []string{"A += snapshot(8) * snapshot(D + $stacks) + snapshot(1) * D"}}))
+	w.expect(a, "A", 26)
+}

@@ -130,6 +130,23 @@ func (e *Engine) Spawn(t *Template) (Attributes, error) {
 	return a, nil
 }
 
+// Reserve makes room for n more entities of a template, which may be nil. It
+// only saves the copying that growing step by step would do.
+func (e *Engine) Reserve(t *Template, n int) {
+	if t == nil {
+		t = e.bare
+	}
+	if t.catalog != e.catalog || e.calling > 0 || n <= 0 || n > maxSpawn/t.layout.spawned {
+		return
+	}
+	cells := 0
+	for _, p := range t.layout.pages[:t.layout.spawned] {
+		cells += p.shape.Size
+	}
+	e.graph.Grow(n*t.layout.spawned, int64(n)*int64(cells))
+	e.entities = slices.Grow(e.entities, max(cap(e.graph.Blocks)-len(e.entities), 0))
+}
+
 func (e *Engine) newEntity(l *layout) uint32 {
 	slot := e.newBlock()
 	e.born++
@@ -261,8 +278,9 @@ func (e *Engine) Each(yield func(Attributes) bool) {
 	}
 }
 
-func (e *Engine) slots() []uint32 {
-	slots := make([]uint32, 0, e.alive)
+func (e *Engine) slots() []uint32 { return e.appendSlots(make([]uint32, 0, e.alive)) }
+
+func (e *Engine) appendSlots(slots []uint32) []uint32 {
 	for slot := range e.graph.Blocks {
 		if e.graph.Blocks[slot].Stamp != 0 {
 			slots = append(slots, uint32(slot))

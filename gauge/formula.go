@@ -38,6 +38,8 @@ func (f *formula) followsQuery() bool {
 type reference struct {
 	key
 	current bool // the query being evaluated is added to key.query
+	// plain is set for a value under the empty query, of the entity itself or of a role.
+	plain bool
 	// index is a position in the scope: of the number for a literal, and of
 	// the role for an alias that may be one. Otherwise it is -1.
 	index int
@@ -155,6 +157,7 @@ func (c *catalog) bindProgram(program *expr.Program, source string, sig *signatu
 			if r.alias != 0 && sig != nil {
 				r.index = sig.role(r.alias)
 			}
+			r.plain = ref.Kind == expr.Attribute && !ref.Tagged && (r.alias == 0 || sig != nil)
 		}
 		f.refs[i] = r
 	}
@@ -181,7 +184,7 @@ func (c *catalog) overParts(f *formula, composite string, parts []Part) *formula
 	for i, ref := range f.program.Refs() {
 		if r := &out.refs[i]; short[ref.Name] && r.alias == 0 {
 			r.attr = c.intern(composite + "." + ref.Name)
-			r.current = r.current || ref.Kind == expr.Attribute && !ref.Tagged
+			r.current, r.plain = r.current || r.plain, false
 		}
 	}
 	return &out

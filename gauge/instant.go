@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // An Instant is a compiled list of one-off writes to bases. It leaves no
@@ -127,9 +129,12 @@ func (a Attributes) evaluate(instant *Instant, out *Outcome, args []Arg) error {
 	buffer := e.buffer()
 	s, err := e.bind(&instant.signature, a.slot, args, nil, buffer)
 	if err == nil {
-		err = e.evaluateSteps(instant.steps, &s, out, buffer)
+		err = e.evaluateSteps(instant.steps, s, out, buffer)
 	}
-	if err != nil && instant.spec.Name != "" {
+	if err == nil {
+		return nil
+	}
+	if instant.spec.Name != "" {
 		err = fmt.Errorf("%s: %w", instant.spec.Name, err)
 	}
 	return a.fail(err)
@@ -167,26 +172,25 @@ func (e *Engine) evaluateStep(step *instantStep, s *scope, out *Outcome, buffer 
 			return err
 		}
 	}
-	x, err := e.evalFinite(step.value, s, buffer)
-	if err != nil {
-		return err
+	x, err := e.eval(step.value, s, buffer)
+	if err != nil || !num.Finite(x) {
+		return step.value.failed(x, err)
 	}
 	if x == 0 && step.op == Divide {
 		return &kindError{ErrNotFinite, "/= " + step.value.text() + " divides by 0"}
 	}
-	write := func(h handle) {
-		if e.isAlive(h) {
-			out.Writes = append(out.Writes, Write{Entity: Attributes{e, h}, Attribute: step.attr, Op: step.op, Amount: positiveZero(x)})
+	own := [1]handle{e.handleOf(s.target)}
+	targets := own[:]
+	if step.role >= 0 {
+		if own[0] = s.roles[step.role]; own[0] == (handle{}) {
+			targets = e.sourcesOf(s.target, step.alias)
 		}
 	}
-	switch {
-	case step.role < 0:
-		write(e.handleOf(s.target))
-	case s.roles[step.role] != (handle{}):
-		write(s.roles[step.role])
-	default:
-		for _, source := range e.sourcesOf(s.target, step.alias) {
-			write(source)
+	for _, h := range targets {
+		if e.isAlive(h) {
+			out.Writes = append(out.Writes, Write{})
+			w := &out.Writes[len(out.Writes)-1] // filled in place, which spares a copy
+			w.Entity, w.Attribute, w.Op, w.Amount = Attributes{e, h}, step.attr, step.op, positiveZero(x)
 		}
 	}
 	return nil

@@ -15,7 +15,6 @@ type journalEntry struct {
 	handle
 	ref          graph.Ref
 	created      bool
-	watchesHeard bool // of a value that is not the old one
 	old, oldBase float64
 }
 
@@ -55,8 +54,11 @@ func (e *Engine) armEntities(slots ...uint32) {
 	e.deliverReports()
 }
 
-// armAll arms the nodes of an entity that some subscription covers.
+// armAll arms the nodes of an entity that some subscription covers, and gives it those that some Watch does.
 func (e *Engine) armAll(slot uint32) {
+	for _, w := range e.observers.watches {
+		w.materialise(slot)
+	}
 	for s := range e.observers.of(e.handleOf(slot)) {
 		for _, k := range s.keys {
 			if e.exists(slot, k.Attribute) {
@@ -85,6 +87,12 @@ func (e *Engine) arm(ref graph.Ref) {
 
 // journalCreation notes a new attribute under each query that is subscribed to.
 func (e *Engine) journalCreation(slot uint32, attr ID) {
+	for _, w := range e.observers.watches {
+		if w.all || slices.ContainsFunc(w.keys, func(k key) bool { return k.attr == attr }) {
+			w.materialise(slot)
+			w.add(e.handleOf(slot))
+		}
+	}
 	note := func(k Key) {
 		if k.Attribute != attr {
 			return
@@ -105,7 +113,7 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 	}
 }
 
-// collectChanges empties the journal, tells the watches, and returns the
+// collectChanges empties the journal, and returns the
 // changes that listeners are to hear of. Nothing may be stale.
 func (e *Engine) collectChanges() []Change {
 	o := &e.observers
@@ -118,19 +126,12 @@ func (e *Engine) collectChanges() []Change {
 		b := &e.graph.Blocks[entry.ref.Block()]
 		rule := e.pages[b.Shape].rules[entry.ref.Bit()]
 		k, value := Key{rule.key.attr, rule.key.query}, e.graph.Cells.Items[b.Cells+uint32(entry.ref.Bit())]
-		covered, listened := false, false
+		covered := false
 		for s := range o.of(entry.handle) {
-			if !s.covers(k) {
-				continue
+			if covered = s.covers(k); covered {
+				e.addChange(entry, k, value)
+				break
 			}
-			if covered = true; s.watch == nil {
-				listened = true
-			} else if value != entry.old || entry.created || entry.watchesHeard {
-				s.watch.add(entry.handle)
-			}
-		}
-		if listened {
-			e.addChange(entry, k, value)
 		}
 		if covered && e.exists(entry.slot, k.Attribute) {
 			b.Armed |= entry.ref.Mask()
@@ -154,24 +155,6 @@ func (e *Engine) addChange(entry *journalEntry, k Key, value float64) {
 		return
 	}
 	e.observers.changes = append(e.observers.changes, c)
-}
-
-// watchListenerWrites tells the watches of what listeners just changed, so
-// that what mirrors the engine is current when Update returns.
-func (e *Engine) watchListenerWrites() {
-	for i := 0; i < len(e.journal) && len(e.observers.watches) > 0; i++ {
-		entry := &e.journal[i]
-		if !e.isAlive(entry.handle) || !entry.created && *e.graph.Cell(entry.ref) == entry.old {
-			continue
-		}
-		entry.watchesHeard = true
-		at := e.addressOf(entry.ref)
-		for _, w := range e.observers.watches {
-			if w.subscription.covers(Key{at.attr, at.query}) {
-				w.add(entry.handle)
-			}
-		}
-	}
 }
 
 // quietly runs a load that returns the entities it wrote, and raises no change

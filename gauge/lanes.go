@@ -3,300 +3,233 @@ package gauge
 import (
 	"math/bits"
 
-	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/internal/num"
 )
 
-const (
-	// laneCount keeps a batch's cells in the first-level cache while each of its rules passes over them.
-	laneCount = min(64, expr.MaxLanes)
-	// minLanes is the smallest batch that beats evaluating block by block.
-	minLanes = 4
-)
-
-// flush evaluates every stale node.
-func (e *Engine) flush() {
-	g := &e.graph
-	if len(g.Dirty) == 0 {
-		return
-	}
-	e.selfCheck()
-	e.flushOnCores()
-	w := e.workers.main(e)
-	for done := 0; done < len(g.Dirty); { // evaluating may materialise nodes in further blocks
-		blocks := g.Dirty[done:]
-		done = len(g.Dirty)
-		w.run(blocks)
-	}
-	e.computed, w.computed = e.computed+w.computed, 0
-	g.Dirty = g.Dirty[:0]
-	e.selfCheck()
-}
-
-// A worker evaluates dirty blocks in lanes: it takes blocks of one shape, and
-// goes through their stale nodes in position order, running each rule over all
-// of them at once. A node it cannot do that way is set aside with all that
-// reads it, for refresh, which gives the same bits.
-type worker struct {
+// lanes evaluates blocks of one shape together: it goes through their stale
+// nodes in position order, and runs each rule over all of them at once. A node
+// that would take game code, a report or a new plan is set aside, with all that
+// reads it, for refresh. Both give the same bits.
+type lanes struct {
 	engine *Engine
 	calc   calculator
-	// parallel is set while other workers run. It then only touches the
-	// blocks it was given, and leaves in left those it could not finish.
+	// parallel is set while other cores run. It then only touches its own blocks.
 	parallel bool
-	left     []uint32
-	computed int
 
-	batches [][]uint32 // by shape
-	open    []uint32   // shapes whose batch may not be empty
-
-	// The batch being evaluated.
 	page   *page
 	blocks []uint32
 	all    uint64            // nodes to do in every lane
 	todo   [laneCount]uint64 // by lane: nodes to do, or done
 	own    [laneCount]uint64
 	cells  [laneCount]uint32
-	owners []uint8 // lanes with a node of their own to do
 
-	picked      [laneCount]uint8 // the lanes that have the current node to do, unless all do
-	pickedCells [laneCount]uint32
-	zeros       [laneCount]float64
+	// plans lists the nodes that have one, chained by position from firstPlan, which counts from 1.
+	plans     []lanePlan
+	firstPlan [graph.BlockSize]int32
+
+	picked [laneCount]uint32 // the cells of the lanes that have the current node to do
+	old    [laneCount]float64
+	zeros  [laneCount]float64
 }
 
-// run sorts blocks into batches and evaluates them.
-func (w *worker) run(blocks []uint32) {
-	e := w.engine
-	for _, id := range blocks {
-		b := &e.graph.Blocks[id]
-		if b.Stale() == 0 {
-			b.Dequeue()
-			continue
-		}
-		shape := b.Shape
-		for int(shape) >= len(w.batches) {
-			w.batches = append(w.batches, nil)
-		}
-		batch := &w.batches[shape]
-		if len(*batch) == 0 {
-			w.open = append(w.open, shape)
-		}
-		if *batch = append(*batch, id); len(*batch) == laneCount {
-			w.runBatch(shape)
-		}
-	}
-	for _, shape := range w.open {
-		w.runBatch(shape)
-	}
-	w.open = w.open[:0]
+// A lanePlan is a node's plan, fetched ahead.
+type lanePlan struct {
+	plan, lane  uint32
+	next        int32
+	tuned, pure bool
 }
 
-func (w *worker) runBatch(shape uint32) {
-	e := w.engine
-	w.page, w.blocks, w.batches[shape] = e.pages[shape], w.batches[shape], w.batches[shape][:0]
-	if len(w.blocks) < minLanes {
-		for _, id := range w.blocks {
-			w.finish(id)
-		}
-		return
+// evaluate fills in the stale cells of some blocks, and leaves in todo which ones it did.
+func (l *lanes) evaluate(p *page, blocks []uint32) {
+	l.page, l.blocks = p, blocks
+	watched := p.watched
+	if len(l.engine.observers.watches) == 0 {
+		watched = 0
 	}
-	if w.page.imports != 0 && !w.parallel {
-		for _, id := range w.blocks {
-			e.refreshImports(id, w.page)
-		}
-	}
-	for nodes := w.load(); nodes != 0; nodes &= nodes - 1 {
-		w.runNode(bits.TrailingZeros64(nodes))
-	}
-	unfinished := false
-	for lane, id := range w.blocks {
-		b := &e.graph.Blocks[id]
-		b.Fresh |= w.todo[lane]
-		w.computed += bits.OnesCount64(w.todo[lane])
-		if b.Stale() == 0 {
-			b.Dequeue()
-			w.blocks[lane] = 0
+	for nodes := l.load(); nodes != 0; nodes &= nodes - 1 {
+		if bit := bits.TrailingZeros64(nodes); watched>>bit&1 != 0 {
+			l.runWatched(bit)
 		} else {
-			unfinished = true
+			l.runNode(bit)
 		}
-	}
-	for lane := 0; unfinished && lane < len(w.blocks); lane++ {
-		if id := w.blocks[lane]; id != 0 {
-			w.finish(id)
-		}
-	}
-}
-
-// finish evaluates what is left of a block one node at a time.
-func (w *worker) finish(id uint32) {
-	if w.parallel {
-		w.left = append(w.left, id)
-		return
-	}
-	e := w.engine
-	for e.graph.Blocks[id].Stale() != 0 {
-		e.refresh(id, e.graph.Blocks[id].Live, 0)
-	}
-	e.graph.Blocks[id].Dequeue()
-}
-
-// refreshImports brings in what a block reads from other entities, after which its formulas can run in lanes.
-func (e *Engine) refreshImports(id uint32, p *page) {
-	g := &e.graph
-	b := &g.Blocks[id]
-	for todo := b.Stale() & p.imports; todo != 0; todo &= todo - 1 {
-		ref := graph.At(id, bits.TrailingZeros64(todo))
-		if (b.Own&^g.Details[id].Unlinked)&ref.Mask() != 0 {
-			if edges := g.Inputs(g.Find(ref)); len(edges) == 1 && g.IsFresh(edges[0].Source) {
-				g.Cells.Items[b.Cells+uint32(ref.Bit())] = *g.Cell(edges[0].Source)
-				b.Fresh |= ref.Mask()
-				e.computed++
-				continue
-			}
-		}
-		e.refresh(id, ref.Mask(), 0)
-		b = &g.Blocks[id]
 	}
 }
 
 // load fills the lanes and returns the nodes that any of them has to do.
-func (w *worker) load() (some uint64) {
-	blocks, all := w.engine.graph.Blocks, ^uint64(0)
-	w.owners = w.owners[:0]
-	for lane, id := range w.blocks {
+func (l *lanes) load() (some uint64) {
+	blocks, all, anyOwn := l.engine.graph.Blocks, ^uint64(0), uint64(0)
+	for lane, id := range l.blocks {
 		b := &blocks[id]
 		stale := b.Stale()
-		w.todo[lane], w.own[lane], w.cells[lane] = stale, stale&b.Own, b.Cells
-		some, all = some|stale, all&stale
-		if stale&b.Own != 0 {
-			w.owners = append(w.owners, uint8(lane))
-		}
+		l.todo[lane%laneCount], l.own[lane%laneCount], l.cells[lane%laneCount] = stale, stale&b.Own, b.Cells
+		some, all, anyOwn = some|stale, all&stale, anyOwn|stale&b.Own
 	}
-	w.all = all
+	if l.all = all; anyOwn != 0 {
+		l.loadPlans()
+	}
 	return some
 }
 
-func (w *worker) setAside(lane, bit int) {
-	nodes := w.page.shape.Down[bit] | 1<<bit
-	w.todo[lane] &^= nodes
-	w.all &^= nodes
+// loadPlans fetches plans entity by entity, which is the order they lie in memory.
+func (l *lanes) loadPlans() {
+	g, all, plans := &l.engine.graph, l.engine.plans.Items, l.plans[:0]
+	for lane, id := range l.blocks {
+		for own := l.own[lane%laneCount]; own != 0; own &= own - 1 {
+			bit := bits.TrailingZeros64(own) % graph.BlockSize
+			if g.Details[id].Unlinked>>bit&1 != 0 {
+				l.setAside(lane, bit)
+				continue
+			}
+			i := g.Find(graph.At(id, bit)).Plan
+			plans = append(plans, lanePlan{i, uint32(lane), l.firstPlan[bit], all[i].tuned, all[i].pure})
+			l.firstPlan[bit] = int32(len(plans))
+		}
+	}
+	l.plans = plans
 }
 
-// runNode evaluates one position in every lane that has it to do.
-func (w *worker) runNode(bit int) {
-	r, mask := w.page.rules[bit], uint64(1)<<bit
-	if !r.straight {
-		for lane := range w.blocks {
-			if w.todo[lane]&mask != 0 {
-				w.runAlone(lane, bit)
-			}
+func (l *lanes) setAside(lane, bit int) {
+	nodes := l.page.shape.Down[bit] | 1<<bit
+	l.todo[lane] &^= nodes
+	l.all &^= nodes
+}
+
+// runWatched is runNode, and notes the lanes in which the value moved.
+func (l *lanes) runWatched(bit int) {
+	cells, moved, mask := l.engine.graph.Cells.Items[bit:], l.engine.observers.moved, uint64(1)<<bit
+	var had uint64
+	for lane, offset := range l.cells[:len(l.blocks)] {
+		if l.todo[lane]&mask != 0 {
+			l.old[lane], had = cells[offset], had|1<<lane
 		}
-		return
 	}
-	offsets, picked := w.cells[:len(w.blocks)], w.all&mask == 0
-	if picked {
+	l.runNode(bit)
+	for ; had != 0; had &= had - 1 {
+		lane := bits.TrailingZeros64(had) % laneCount
+		if cell := &cells[l.cells[lane]]; l.todo[lane]&mask == 0 {
+			*cell = l.old[lane] // it was set aside, and refresh will compare
+		} else if *cell != l.old[lane] {
+			moved[l.blocks[lane]] |= mask
+		}
+	}
+}
+
+// runNode evaluates one position in every lane that has it to do. The shared
+// rule runs first, in all of them, and then the few with a plan are put right.
+func (l *lanes) runNode(bit int) {
+	r, mask := l.page.rules[bit], uint64(1)<<bit
+	offsets := l.cells[:len(l.blocks)]
+	if l.all&mask == 0 {
 		n := 0
-		for lane := range w.blocks {
-			w.picked[n%laneCount], w.pickedCells[n%laneCount] = uint8(lane), w.cells[lane]
-			n += int(w.todo[lane] >> bit & 1)
+		for lane, offset := range offsets {
+			l.picked[n%laneCount] = offset
+			n += int(l.todo[lane] >> bit & 1)
 		}
-		offsets = w.pickedCells[:n]
+		offsets = l.picked[:n]
 	}
-	if !w.runStraight(r, bit, offsets) {
-		// Some value is not finite. Let each lane find out whether it is the one.
-		for lane := range w.blocks {
-			if (w.todo[lane]&^w.own[lane])&mask != 0 {
-				w.runAlone(lane, bit)
+	var results []float64
+	finite := false
+	if r.straight && len(offsets) > 0 {
+		results = l.formulas(r, offsets)
+		finite = l.finishStraight(r, bit, offsets, results)
+	}
+	for lane := 0; !finite && lane < len(l.blocks); lane++ {
+		if (l.todo[lane]&^l.own[lane])&mask != 0 {
+			l.runShared(r, &r.head, lane, bit)
+		}
+	}
+	for i := l.firstPlan[bit]; i != 0; i = l.plans[i-1].next {
+		lp := &l.plans[i-1]
+		switch lane, pl := int(lp.lane%laneCount), &l.engine.plans.Items[lp.plan]; {
+		case l.todo[lane]&mask == 0:
+		case !lp.tuned:
+			l.runOwn(pl, lane, bit)
+		case len(results) == len(l.blocks):
+			cells, ok := l.engine.graph.Cells.Items[l.cells[lane]:], false
+			if cells[bit], ok = r.finish(r.sum(pl.fixed.reduced, results[lane], cells), &pl.fixed); !ok {
+				l.setAside(lane, bit)
 			}
+		default:
+			l.runShared(r, &pl.head, lane, bit)
 		}
 	}
-	// The shared rule was wrong for lanes that have their own; put those right.
-	for _, lane := range w.owners {
-		if w.todo[lane]&w.own[lane]&mask != 0 {
-			w.runAlone(int(lane), bit)
-		}
-	}
+	l.firstPlan[bit] = 0
 }
 
-// runStraight runs a straight rule over the blocks whose cells start at the
-// offsets, and reports whether all results were finite.
-func (w *worker) runStraight(r *rule, bit int, offsets []uint32) (finite bool) {
-	cells := w.engine.graph.Cells.Items
-	results := w.zeros[:len(offsets)]
-	if r.program != nil && len(offsets) > 0 {
-		results = w.calc.vm.EvalLanes(r.program, cells, offsets)[:len(offsets)]
+// formulas returns a straight rule's formula in the blocks whose cells start at the offsets.
+func (l *lanes) formulas(r *rule, offsets []uint32) []float64 {
+	if r.program == nil {
+		return l.zeros[:len(offsets)]
 	}
-	finite = true
-	if constants := r.fixed.reduced; r.bare && r.base < 0 {
-		out := cells[bit:]
+	return l.calc.vm.EvalLanes(r.program, l.engine.graph.Cells.Items, offsets)
+}
+
+// finishStraight stores a straight rule's values, and reports whether all are
+// finite. The two commonest rules, a formula alone and a base alone, have loops of their own.
+func (l *lanes) finishStraight(r *rule, bit int, offsets []uint32, results []float64) (finite bool) {
+	cells, constants := l.engine.graph.Cells.Items, r.offset
+	out := cells[bit:]
+	results = results[:len(offsets)]
+	switch {
+	case r.bare && r.base < 0:
 		for lane, offset := range offsets {
 			x := constants + results[lane]
 			if out[offset] = x; !num.Finite(x) {
-				finite = false
-			}
-		}
-		return finite
-	}
-	for lane, offset := range offsets {
-		block := cells[offset:]
-		x := r.sum(r.fixed.reduced, results[lane], block)
-		ok := num.Finite(x)
-		if !r.bare {
-			x, ok = r.finish(x, &r.fixed)
-		}
-		block[bit], finite = x, finite && ok
-	}
-	return finite
-}
-
-// runAlone evaluates one node of one lane, or sets it aside if that would
-// take game code, a report, or a node that is not ready.
-func (w *worker) runAlone(lane, bit int) {
-	g, r := &w.engine.graph, w.page.rules[bit]
-	ref, cells := graph.At(w.blocks[lane], bit), g.Cells.Items[w.cells[lane]:]
-	h, pure := &r.head, w.page.pure&ref.Mask() != 0
-	var pl *plan
-	if w.own[lane]&ref.Mask() != 0 {
-		if g.Details[ref.Block()].Unlinked&ref.Mask() != 0 {
-			w.setAside(lane, bit)
-			return
-		}
-		pl = &w.engine.plans.Items[g.Find(ref).Plan]
-		h, pure = &pl.head, pl.pure
-	}
-	x, ok := 0.0, pure
-	switch {
-	case !pure:
-	case pl != nil && !pl.tuned:
-		edges := g.Inputs(g.Find(ref))
-		if ok = w.ready(lane, bit, edges); ok {
-			x = w.engine.runPlan(&w.calc, pl, edges)
-		}
-	case r.straight:
-		x, ok = w.calc.runStraight(r, &h.fixed, cells)
-	default:
-		x = w.calc.runRule(r, h, cells)
-	}
-	if cells[bit] = x; !ok || len(w.calc.faults) > 0 {
-		w.calc.faults = w.calc.faults[:0]
-		w.setAside(lane, bit)
-	}
-}
-
-// ready reports whether all the inputs of a node with its own edges can be read now.
-func (w *worker) ready(lane, bit int, edges []graph.Edge) bool {
-	g, id := &w.engine.graph, w.blocks[lane]
-	done := g.Blocks[id].Fresh | w.todo[lane]&(1<<bit-1)
-	for _, edge := range edges {
-		switch source := edge.Source; {
-		case source == 0:
-		case source.Block() == id:
-			if done&source.Mask() == 0 {
 				return false
 			}
-		case w.parallel || !g.IsFresh(source):
-			return false
+		}
+	case r.bare && r.program == nil:
+		bases := cells[r.base:]
+		for _, offset := range offsets {
+			x := constants + orZero(bases[offset])
+			if out[offset] = x; !num.Finite(x) {
+				return false
+			}
+		}
+	default:
+		for lane, offset := range offsets {
+			if out[offset], finite = r.finish(r.sum(r.fixed.reduced, results[lane], cells[offset:]), &r.fixed); !finite {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// runShared evaluates a shared rule in one lane, with the given head.
+func (l *lanes) runShared(r *rule, h *head, lane, bit int) {
+	cells, ok := l.engine.graph.Cells.Items[l.cells[lane]:], r.pure
+	if r.straight {
+		cells[bit], ok = l.calc.runStraight(r, &h.fixed, cells)
+	} else if ok {
+		cells[bit] = l.calc.runRule(r, h, cells)
+	}
+	l.keep(ok, lane, bit)
+}
+
+// runOwn evaluates a node with edges of its own in one lane, if all its inputs can be read now.
+func (l *lanes) runOwn(pl *plan, lane, bit int) {
+	g, id := &l.engine.graph, l.blocks[lane]
+	edges, ok := g.Inputs(g.Find(graph.At(id, bit))), pl.pure
+	done := g.Blocks[id].Fresh | l.todo[lane]&(1<<bit-1)
+	for i := range edges {
+		if source := edges[i].Source; source.Block() == id {
+			ok = ok && done&source.Mask() != 0
+		} else if source != 0 {
+			ok = ok && !l.parallel && g.IsFresh(source)
+		}
+	}
+	if ok {
+		g.Cells.Items[l.cells[lane]+uint32(bit)] = l.engine.runPlan(&l.calc, pl, edges)
+	}
+	l.keep(ok, lane, bit)
+}
+
+// keep sets a node aside unless it was evaluated, and with nothing to report.
+func (l *lanes) keep(evaluated bool, lane, bit int) {
+	if !evaluated || len(l.calc.faults) > 0 {
+		l.calc.faults = l.calc.faults[:0]
+		l.setAside(lane, bit)
+	}
 }

@@ -64,6 +64,7 @@ type page struct {
 	// node or a Go function, so each entity gets a plan for them.
 	foreign uint64
 	imports uint64
+	watched uint64 // nodes that a Watch has been about
 
 	number uint32
 	layout *layout
@@ -226,8 +227,12 @@ func (c *catalog) appendNode(l *layout, k key, r *recipe) {
 	case p.rules[bit].straight:
 		p.straight |= mask
 		fallthrough
-	case r.pure():
+	case p.rules[bit].pure:
 		p.pure |= mask
+	}
+
+	if c.watched.covers(k) {
+		p.watched |= mask
 	}
 
 	en := l.ensure(k.attr)

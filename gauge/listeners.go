@@ -41,6 +41,10 @@ type observers struct {
 	effectEvents []EffectEvent
 	spareEvents  []EffectEvent
 	changes      []Change
+	loaded       []Attributes
+	slots        []uint32
+	// moved holds, by block, the watched nodes that lanes gave a new value.
+	moved []uint64
 }
 
 // A callback is a listener. The lists that hold them are replaced rather than
@@ -74,12 +78,16 @@ func (c *callback[T]) call(e *Engine, arg T, about Attributes, attr ID) {
 	}
 }
 
-// A subscription is a listener or a Watch, with the keys it is about.
+// A subscription is a change listener, with the keys it is about.
 type subscription struct {
 	callback[Change]
 	keys   []Key // none means every attribute under the empty query
-	watch  *Watch
 	number uint64
+}
+
+func (o *observers) newSubscription(fn func(Change), keys []Key) *subscription {
+	o.count++
+	return &subscription{callback[Change]{fn: fn}, slices.Clone(keys), o.count}
 }
 
 func (s *subscription) covers(k Key) bool {
@@ -89,7 +97,7 @@ func (s *subscription) covers(k Key) bool {
 	return slices.Contains(s.keys, k)
 }
 
-func (o *observers) any() bool { return len(o.world)+len(o.byEntity) > 0 }
+func (o *observers) any() bool { return len(o.world)+len(o.byEntity)+len(o.watches) > 0 }
 
 // of yields the subscriptions that are about an entity, in the order they were made.
 func (o *observers) of(h handle) func(func(*subscription) bool) {
@@ -135,13 +143,8 @@ func (o *observers) forget(h handle) {
 //
 // Only what some listener, [Tracker] or [Watch] covers costs anything.
 func (e *Engine) OnChange(fn func(Change), keys ...Key) (cancel func()) {
-	return e.subscribe(&subscription{callback: callback[Change]{fn: fn}}, keys)
-}
-
-func (e *Engine) subscribe(s *subscription, keys []Key) (cancel func()) {
 	o := &e.observers
-	o.count++
-	s.keys, s.number = slices.Clone(keys), o.count
+	s := o.newSubscription(fn, keys)
 	o.world = append(o.world, s)
 	e.armEntities(e.slots()...)
 	return func() { s.cancelled, o.world = true, without(o.world, s) }
@@ -153,8 +156,7 @@ func (a Attributes) OnChange(fn func(Change), keys ...Key) (cancel func()) {
 		return func() {}
 	}
 	o := &a.engine.observers
-	o.count++
-	s := &subscription{callback: callback[Change]{fn: fn}, keys: slices.Clone(keys), number: o.count}
+	s := o.newSubscription(fn, keys)
 	if o.byEntity == nil {
 		o.byEntity = map[handle][]*subscription{}
 	}
@@ -169,7 +171,7 @@ func (a Attributes) OnChange(fn func(Change), keys ...Key) (cancel func()) {
 }
 
 // OnLoad calls fn after each load, restore, import and hot reload, with the
-// entities whose values it may have replaced.
+// entities whose values it may have replaced. The list is valid during the call.
 func (e *Engine) OnLoad(fn func([]Attributes)) (cancel func()) {
 	return subscribe(&e.observers.loads, fn)
 }
@@ -180,10 +182,15 @@ func (e *Engine) notifyLoad(slots []uint32) {
 		e.observers.touch(e.handleOf(slot))
 	}
 	if len(e.observers.loads) > 0 {
-		entities := e.attributesOf(slots)
+		entities := e.observers.loaded[:0]
+		e.observers.loaded = nil // a listener may load again
+		for _, slot := range slots {
+			entities = append(entities, e.attributes(slot))
+		}
 		for _, c := range e.observers.loads {
 			c.call(e, entities, Attributes{}, 0)
 		}
+		e.observers.loaded = entities
 	}
 	e.deliverReports()
 }

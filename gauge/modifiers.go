@@ -119,7 +119,9 @@ func (a Attributes) AddSet(source string, set *ModifierSet) error {
 }
 
 func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uint32) uint32 {
-	e.create(slot, c.attr)
+	if en := e.layoutOf(slot).entry(c.attr); en == nil || en.def == nil {
+		e.create(slot, c.attr)
+	}
 	own, i := e.ensurePrivate(slot, key{attr: c.attr}), e.modifiers.New()
 	all := e.modifiers.Items
 	m, first, firstOn := &all[i], e.listOf(slot, instance), &e.privates.Items[own].firstModifier

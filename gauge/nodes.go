@@ -102,8 +102,10 @@ func (e *Engine) materialise(slot uint32, k key) graph.Ref {
 	added := (p.shape.Up[n.bit()] | 1<<n.bit()) &^ g.Blocks[id].Live
 	g.Reserve(id, bits.Len64(added))
 	b := &g.Blocks[id]
-	for bit := range positions(added & p.stored) {
-		g.Cells.Items[b.Cells+uint32(bit)] = none()
+	for bit := range positions(added & (p.stored | p.watched)) {
+		if g.Cells.Items[b.Cells+uint32(bit)] = 0; p.stored>>bit&1 != 0 {
+			g.Cells.Items[b.Cells+uint32(bit)] = none()
+		}
 	}
 	own := added & p.foreign
 	if g.Blocks[slot].Flags&personal != 0 {

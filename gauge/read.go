@@ -1,18 +1,20 @@
 package gauge
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
 // Get returns an attribute's value under the empty query, which sees no tagged
 // modifier. An unknown attribute or a dead entity reads 0.
 func (a Attributes) Get(attr ID) float64 {
-	// The usual case, spelt out: the entity is alive, the node is in its first block, and it is fresh.
 	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.graph.Blocks)) {
+		// This is cached, spelt out because the compiler will not inline it.
 		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
 			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
 				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
@@ -22,6 +24,20 @@ func (a Attributes) Get(attr ID) float64 {
 		}
 	}
 	return a.read(key{attr: attr})
+}
+
+// cached returns a value under the empty query if the entity is alive, the node is in its first block, and it is fresh.
+func (e *Engine) cached(h handle, attr ID) (float64, bool) {
+	if uint(h.slot) < uint(len(e.graph.Blocks)) {
+		if b := &e.graph.Blocks[h.slot]; b.Stamp == h.stamp && h.stamp != 0 {
+			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
+				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
+					return e.graph.Cells.Items[b.Cells+uint32(bit)], true
+				}
+			}
+		}
+	}
+	return 0, false
 }
 
 // Query returns an attribute's value with the modifiers whose tags are all in
@@ -94,9 +110,11 @@ func (a Attributes) Eval(formula string) (float64, error) {
 	if err != nil {
 		return 0, a.fail(err)
 	}
-	s := scope{}
+	var s scope
 	if a.Alive() {
 		s.target = a.slot
+	} else if len(e.graph.Blocks) == 0 {
+		return 0, ErrDead
 	}
 	x, err := e.evalFinite(f, &s, e.buffer())
 	e.deliverReports()
@@ -105,13 +123,15 @@ func (a Attributes) Eval(formula string) (float64, error) {
 
 func (e *Engine) evalFinite(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {
 	x, err := e.eval(f, s, buffer)
-	if err == nil {
-		err = checkFinite(x)
-	}
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w", f.text(), err)
+	if err != nil || !num.Finite(x) {
+		return 0, f.failed(x, err)
 	}
 	return x, nil
+}
+
+// failed returns the error for a formula that panicked or gave x, which is not finite.
+func (f *formula) failed(x float64, panicked error) error {
+	return fmt.Errorf("%s: %w", f.text(), cmp.Or(panicked, checkFinite(x)))
 }
 
 func (a Attributes) read(k key) float64 {

@@ -177,7 +177,7 @@ func (r *recipe) gatherModifiers(e *Engine, en *entry, own *private, at address)
 			r.tuned, r.departs = r.tuned || folded, r.departs || !folded
 		}
 	})
-	r.fixed = fold(r.loose, r.def.reducer)
+	r.fixed.fold(r.loose, r.def.reducer)
 }
 
 // addClause reports whether the clause was a constant that needs no term.

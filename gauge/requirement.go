@@ -94,7 +94,7 @@ func (r Requirement) Met(a Attributes, args ...Arg) bool {
 	}
 	defer a.engine.deliverReports()
 	return !slices.ContainsFunc(r.engine.requirements[r.index].clauses, func(f *formula) bool {
-		x, _ := a.engine.eval(f, &s, buffer) // a panic gives NaN, which is false
+		x, _ := a.engine.eval(f, s, buffer) // a panic gives NaN, which is false
 		return !truthy(x)
 	})
 }
@@ -109,16 +109,16 @@ func (r Requirement) Check(a Attributes, args ...Arg) ([]Failure, error) {
 		return nil, err
 	}
 	defer a.engine.deliverReports()
-	failures, err := a.engine.failures(r.engine.requirements[r.index].clauses, &s, buffer)
+	failures, err := a.engine.failures(r.engine.requirements[r.index].clauses, s, buffer)
 	return failures, a.fail(err)
 }
 
-func (r Requirement) bind(a Attributes, args []Arg) (scope, *scopeBuffer, error) {
+func (r Requirement) bind(a Attributes, args []Arg) (*scope, *scopeBuffer, error) {
 	if !a.Alive() {
-		return scope{}, nil, ErrDead
+		return nil, nil, ErrDead
 	}
 	if a.engine.catalog != r.engine.catalog {
-		return scope{}, nil, a.fail(invalid("the requirement is not from this engine"))
+		return nil, nil, a.fail(invalid("the requirement is not from this engine"))
 	}
 	buffer := a.engine.buffer()
 	s, err := a.engine.bind(&r.engine.requirements[r.index].signature, a.slot, args, nil, buffer)
@@ -136,7 +136,7 @@ func (e *Engine) failures(clauses []*formula, s *scope, buffer *scopeBuffer) (fa
 		}
 		failure := Failure{Clause: f.text()}
 		for i, ref := range f.program.Refs() {
-			failure.Values = append(failure.Values, NamedValue{ref.Text, buffer.calc.in[i]})
+			failure.Values = append(failure.Values, NamedValue{ref.Text, buffer.in[i]})
 		}
 		failures = append(failures, failure)
 	}

@@ -15,16 +15,23 @@ type rule struct {
 	program  *expr.Program // a straight rule's formula, if any, reading the block
 	base     int           // a straight rule's stored base, or -1
 	straight bool
-	bare     bool // straight, and the sum is the result
+	// bare is set if the value is just offset + base + formula. A rule without inputs is all offset.
+	bare   bool
+	offset float64
 
 	head
-	key   key
-	terms []term
-	slots []int
+	key          key
+	terms        []term
+	slots        []int
+	loose        []constant // what head.fixed was folded from
+	shared, pure bool
 }
 
 func newRule(k key, r *recipe, slots []int, shared bool) *rule {
-	out := &rule{key: k, base: -1, head: r.head, terms: r.terms, slots: slots}
+	out := &rule{key: k, base: -1, head: r.head, terms: r.terms, slots: slots, loose: r.loose, shared: shared, pure: shared && r.pure()}
+	if out.pure && len(slots) == 0 && !k.kind.stored() {
+		out.offset, out.bare = new(calculator).tryRule(out, nil)
+	}
 	d := r.def
 	if !shared || k.kind != valueNode || d == nil || d.reducer != reduceSum || !d.fixedBounds() ||
 		d.limits.min > d.limits.max || len(r.terms) > 1 {
@@ -40,8 +47,9 @@ func newRule(k key, r *recipe, slots []int, shared bool) *rule {
 	if r.based {
 		out.base = slots[0]
 	}
-	out.straight = true
-	out.bare = !r.fixed.scales() && d.limits == unbounded() && d.round == nil
+	if out.straight = true; !r.fixed.scales() && d.limits == unbounded() && d.round == nil {
+		out.offset, out.bare = r.fixed.reduced, true
+	}
 	return out
 }
 

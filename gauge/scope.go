@@ -50,10 +50,9 @@ func deadRole(n int) handle { return handle{stamp: uint32(n) + 1} }
 
 // A scopeBuffer is scratch space for evaluating formulas outside the graph.
 type scopeBuffer struct {
-	calc    calculator
-	roles   []handle
-	numbers []float64
-	sums    []float64
+	calc     calculator
+	scope    scope
+	in, sums []float64
 }
 
 // buffer returns the engine's scratch space, or a new one if game code may have interrupted a user of it.
@@ -64,16 +63,23 @@ func (e *Engine) buffer() *scopeBuffer {
 	return &e.scratch
 }
 
-// bind matches arguments to a signature. defaults is nil unless it is an effect's.
-func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []float64, buffer *scopeBuffer) (scope, error) {
-	s := scope{target: target, roles: buffer.roles[:0], numbers: append(buffer.numbers[:0], defaults...)}
-	for range sig.roles {
-		s.roles = append(s.roles, handle{})
+// bind matches arguments to a signature, and returns the buffer's scope. defaults is nil unless it is an effect's.
+func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []float64, buffer *scopeBuffer) (*scope, error) {
+	s := &buffer.scope
+	s.target, s.query = target, 0
+	if cap(s.roles) < len(sig.roles) || cap(s.numbers) < len(sig.numbers) {
+		size := max(len(sig.roles), len(sig.numbers), cap(s.roles))
+		s.roles, s.numbers = make([]handle, size), make([]float64, size)
 	}
-	for len(s.numbers) < len(sig.numbers) {
-		s.numbers = append(s.numbers, none())
+	s.roles, s.numbers = s.roles[:len(sig.roles)], s.numbers[:len(sig.numbers)]
+	for i := 0; i < len(s.roles); i++ { // too few to be worth the call that clear makes
+		s.roles[i] = handle{}
 	}
-	buffer.roles, buffer.numbers = s.roles, s.numbers
+	for i := range s.numbers {
+		if s.numbers[i] = none(); i < len(defaults) {
+			s.numbers[i] = defaults[i]
+		}
+	}
 	for i := range args {
 		switch arg := &args[i]; arg.kind {
 		case queryArg:
@@ -131,11 +137,30 @@ func (e *Engine) resolve(r *reference, s *scope) input {
 
 // eval evaluates a formula once, outside the graph. The error is a Go function's panic.
 func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {
-	in := buffer.calc.in[:0]
-	for i := range f.refs {
-		in = append(in, e.fetch(&f.refs[i], s, buffer))
+	if len(buffer.in) < len(f.refs) {
+		buffer.in = make([]float64, len(f.refs))
 	}
-	buffer.calc.in = in
+	in := buffer.in[:len(f.refs)]
+	for i := range f.refs {
+		switch r := &f.refs[i]; {
+		case r.kind == literal:
+			in[i] = s.numbers[r.index]
+			continue
+		case r.plain:
+			h := e.handleOf(s.target)
+			if r.index >= 0 {
+				h = s.roles[r.index]
+			}
+			if x, ok := e.cached(h, r.attr); ok {
+				in[i] = x
+				continue
+			}
+		}
+		in[i] = e.fetch(&f.refs[i], s, buffer)
+	}
+	if f.pure {
+		return buffer.calc.vm.Eval(f.program, in), nil
+	}
 	x, err := buffer.calc.run(f, in)
 	if err != nil {
 		err = fmt.Errorf("%w: %v", ErrPanic, err)

@@ -33,7 +33,6 @@ func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
 		hook.call(e, struct{}{}, Attributes{}, 0)
 		e.flushAndReport()
 	}
-	e.watchListenerWrites()
 	return e.computed - before, nil
 }
 

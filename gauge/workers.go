@@ -47,7 +47,7 @@ func (w *workers) cores(blocks int) int {
 
 func (w *workers) core(e *Engine, i int) *core {
 	for len(w.all) <= i {
-		c := &core{worker: worker{engine: e}, number: uint32(len(w.all))}
+		c := &core{worker: worker{lanes: lanes{engine: e}}, number: uint32(len(w.all))}
 		c.start = func() {
 			defer w.done.Done()
 			w.job(c)
@@ -79,7 +79,9 @@ func (e *Engine) flushOnCores() {
 		return
 	}
 	w.taken.Store(0)
+	e.observers.prepareLanes(len(e.graph.Blocks))
 	w.spread(e, n, (*core).flushShares)
+	e.tellWatchesOfLanes(e.graph.Dirty)
 	e.graph.Dirty = e.graph.Dirty[:0]
 	for _, c := range w.all[:n] {
 		e.graph.Dirty = append(e.graph.Dirty, c.left...)

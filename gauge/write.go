@@ -48,6 +48,9 @@ const searchWrites = 16
 
 // commit makes all the writes or none.
 func (e *Engine) commit(writes []Write) error {
+	if len(writes) == 1 && e.commitQuickly(&writes[0]) {
+		return nil
+	}
 	w := &e.writer
 	w.targets, w.index = w.targets[:0], nil
 	if len(writes) > searchWrites {
@@ -66,6 +69,41 @@ func (e *Engine) commit(writes []Write) error {
 	return nil
 }
 
+// commitQuickly makes a lone write to a base without bounds, and reports whether it did.
+func (e *Engine) commitQuickly(w *Write) bool {
+	ref := e.quickBase(w.Entity.handle, w.Attribute)
+	if ref == 0 || w.Entity.engine != e {
+		return false
+	}
+	before := orZero(*e.graph.Cell(ref))
+	after := positiveZero(w.Op.write(before, w.Amount))
+	if !num.Finite(after) || !num.Finite(w.Amount) {
+		return false
+	}
+	if *e.graph.Cell(ref) != after {
+		e.graph.Set(ref, after)
+	}
+	w.Before, w.Wanted, w.After = before, after, after
+	return true
+}
+
+// write returns what an operation makes of a base, or NaN if it is not one for bases.
+func (op Op) write(base, amount float64) float64 {
+	switch op {
+	case Subtract:
+		return base - amount
+	case Add:
+		return base + amount
+	case Override:
+		return amount
+	case Multiply:
+		return float64(base * amount)
+	case Divide:
+		return base / amount
+	}
+	return none()
+}
+
 // stage applies a write to its target in scratch space.
 func (e *Engine) stage(w *Write) error {
 	if w.Entity.engine != e || !e.isAlive(w.Entity.handle) {
@@ -81,21 +119,10 @@ func (e *Engine) stage(w *Write) error {
 		w.target = e.writer.add(target{baseKey: k, def: d, before: start, wanted: start})
 	}
 	x := &e.writer.targets[w.target].wanted
-	switch w.Op {
-	case Override:
-		*x = w.Amount
-	case Add:
-		*x += w.Amount
-	case Subtract:
-		*x -= w.Amount
-	case Multiply:
-		*x = float64(*x * w.Amount)
-	case Divide:
-		*x /= w.Amount
-	default:
+	if w.Op == Increased || w.Op == More || w.Op > Override {
 		return invalid(fmt.Sprintf("%s: a base cannot be written with %q", e.names[k.attr], w.Op))
 	}
-	if !num.Finite(*x) || !num.Finite(w.Amount) {
+	if *x = w.Op.write(*x, w.Amount); !num.Finite(*x) || !num.Finite(w.Amount) {
 		return fmt.Errorf("%s %s %v: the result is %w", e.names[k.attr], w.Op, w.Amount, ErrNotFinite)
 	}
 	return nil

@@ -3,7 +3,10 @@
 // allocates nothing once it has reached its working size.
 package arena
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A Pool holds single records. Index 0 is never handed out, so it can mean "none".
 type Pool[T any] struct {
@@ -76,7 +79,7 @@ func (s *Spans[T]) New(n int) Span {
 		}
 	}
 	start := max(len(s.Items), 1)
-	s.Items = append(s.Items, make([]T, start+int(size)-len(s.Items))...)
+	s.Items = slices.Grow(s.Items, start+int(size)-len(s.Items))[:start+int(size)]
 	return Span{uint32(start), uint32(n)}
 }
 

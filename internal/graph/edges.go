@@ -74,7 +74,7 @@ func (g *Graph) SetInputs(r Ref, sources []Ref) {
 		span = g.edges.New(len(sources))
 		x.first, x.inputs = span.Start, span.Len
 	}
-	shared := g.Shapes.All[g.Blocks[r.Block()].Shape].Direct[r.Bit()]
+	shared := g.Shapes.All[g.Blocks[r.Block()].Shape].Up[r.Bit()]
 	for i, source := range sources {
 		at := span.Start + uint32(i)
 		if source == 0 || source.Block() == r.Block() && shared&source.Mask() != 0 {

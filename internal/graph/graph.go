@@ -13,6 +13,7 @@ package graph
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/arena"
 )
@@ -123,6 +124,15 @@ func (g *Graph) NewBlock() uint32 {
 	}
 	g.Blocks, g.Details = append(g.Blocks, Block{}), append(g.Details, Detail{})
 	return uint32(len(g.Blocks) - 1)
+}
+
+// Grow makes room for more blocks, with so many cells between them.
+func (g *Graph) Grow(blocks int, cells int64) {
+	more := blocks - len(g.free) // freed blocks left their cells behind too
+	if more > 0 {
+		g.Blocks, g.Details, g.Dirty = slices.Grow(g.Blocks, more+1), slices.Grow(g.Details, more+1), slices.Grow(g.Dirty, more)
+		g.Cells.Items = slices.Grow(g.Cells.Items, int(cells*int64(more)/int64(blocks))+BlockSize)
+	}
 }
 
 // BlocksInUse returns the number of blocks that have not been freed.

@@ -15,18 +15,14 @@ func (g *Graph) Set(r Ref, value float64) {
 	g.Cells.Items[b.Cells+uint32(r.Bit())] = value
 }
 
-// Quiet reports whether a write to a stored node concerns nothing outside its block's shape.
-func (g *Graph) Quiet(r Ref) bool {
-	b := &g.Blocks[r.Block()]
-	return (g.Shapes.All[b.Shape].Down[r.Bit()]&b.Fresh|r.Mask())&(b.Armed|b.read) == 0
-}
+// Quiet reports whether marking some nodes concerns nothing outside the block.
+func (b *Block) Quiet(nodes uint64) bool { return nodes&b.Fresh&(b.Armed|b.read) == 0 }
 
-// MarkQuietly marks all that depends on a Quiet node. It touches only that
-// block, so different blocks can be marked side by side. If it returns true,
-// the caller must add the block to Dirty.
-func (g *Graph) MarkQuietly(r Ref) (list bool) {
-	b := &g.Blocks[r.Block()]
-	b.Fresh &^= g.Shapes.All[b.Shape].Down[r.Bit()]
+// MarkQuietly makes Quiet nodes stale; the set must hold all that reads them.
+// It touches only this block, so different blocks can be marked side by side.
+// If it returns true, the caller must add the block to Dirty.
+func (b *Block) MarkQuietly(nodes uint64) (list bool) {
+	b.Fresh &^= nodes
 	list, b.queued = !b.queued, true
 	return list
 }

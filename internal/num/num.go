@@ -18,7 +18,7 @@ const (
 )
 
 // Finite reports whether x is neither NaN nor infinite.
-func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+func Finite(x float64) bool { return x-x == 0 }
 
 // Equal reports whether a and b are the same but for float error. NaN equals
 // nothing, and an infinity only itself.

@@ -81,6 +81,7 @@ func Derive[T any, E Entity](c *Core[E], lookup func() func(E) *T) (*Derived[E, 
 	d := &Derived[E, T]{core: c, binding: binding, get: lookup()}
 	if keys := binding.Keys(); len(keys) > 0 {
 		d.watch = c.engine.Watch(keys...)
+		d.watch.AddBases(binding.Bases()...)
 	}
 	// A load listener makes every Restore list the entities, so only games that write back pay for one.
 	if binding.Writes() && !c.hearsLoads {

@@ -1,0 +1,135 @@
+package gauge
+
+import (
+	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/graph"
+)
+
+// A plan is the recipe of a node that cannot use its shared rule as it is.
+// Its inputs are the node's edges in the graph.
+type plan struct {
+	head
+	terms    arena.Span
+	literals arena.Span // the numbers for the edges without a source
+	// tuned is set if only the constants differ from the shared rule. The
+	// plan then has no terms or edges of its own.
+	tuned bool
+	pure  bool // runs no game code
+}
+
+// replan works out what an unlinked node reads now. Buffs and swaps of a
+// single source are most of what gets here, and they need no recipe.
+func (e *Engine) replan(ref graph.Ref, r *rule) {
+	slot := e.graph.Blocks[ref.Block()].Owner
+	switch {
+	case r.key.alias != 0:
+		if sources := e.sourcesOf(slot, r.key.alias); len(sources) == 1 && e.isAlive(sources[0]) {
+			source := [1]graph.Ref{e.materialise(sources[0].slot, key{query: r.key.query, attr: r.key.attr, kind: r.key.kind})}
+			e.graph.SetInputs(ref, source[:])
+			e.graph.Details[ref.Block()].Unlinked &^= ref.Mask()
+			return
+		}
+	case r.key.kind == valueNode && r.shared && e.tune(ref, r, slot):
+		return
+	}
+	e.gather(&e.recipe, r.key.on(slot))
+	e.link(ref, &e.recipe, nil)
+}
+
+// tune links a node if its entity adds nothing to the shared rule but constants, and reports whether it did.
+func (e *Engine) tune(ref graph.Ref, r *rule, slot uint32) bool {
+	x := e.graph.Find(ref)
+	if r.def.reducer == reduceFunc || x != nil && len(e.graph.Inputs(x)) > 0 {
+		return false
+	}
+	var own *private
+	if r.key.query != 0 {
+		own = e.privateOf(slot, key{attr: r.key.attr})
+	} else if x != nil && x.Note != 0 {
+		own = &e.privates.Items[x.Note]
+	}
+	loose := append(e.recipe.loose[:0], r.loose...)
+	if own != nil {
+		if own.def != nil || own.based || own.hidden.Len > 0 {
+			return false
+		}
+		for i := own.firstModifier; i != 0; i = e.modifiers.Items[i].nextOn {
+			if m := &e.modifiers.Items[i]; !m.disabled && m.tags.Within(r.key.query) {
+				if !m.constant() {
+					return false
+				}
+				loose = append(loose, constantOf(m.op, m.number, m.priority))
+			}
+		}
+	}
+	e.recipe.loose = loose
+	e.graph.Details[ref.Block()].Unlinked &^= ref.Mask()
+	if len(loose) == len(r.loose) {
+		e.graph.Blocks[ref.Block()].Own &^= ref.Mask() // a plan it has is kept for the next buff
+		return true
+	}
+	if x == nil {
+		x = e.graph.Extra(ref)
+	}
+	pl := e.planOf(x)
+	pl.head, pl.tuned, pl.pure = r.head, true, r.pure
+	pl.fixed.fold(loose, r.def.reducer)
+	return true
+}
+
+func (e *Engine) planOf(x *graph.Extra) *plan {
+	if x.Plan == 0 {
+		x.Plan = e.plans.New()
+	}
+	return &e.plans.Items[x.Plan]
+}
+
+// link gives a node the plan and edges that its recipe calls for, or none if
+// the shared rule will do. reads are what its Go functions read.
+func (e *Engine) link(ref graph.Ref, r *recipe, reads []address) {
+	g := &e.graph
+	g.Details[ref.Block()].Unlinked &^= ref.Mask()
+	shared := !r.departs && e.pageOf(ref).foreign&ref.Mask() == 0
+	if shared && !r.tuned {
+		g.Blocks[ref.Block()].Own &^= ref.Mask()
+		if x := g.Find(ref); x != nil {
+			e.dropPlan(x)
+			g.SetInputs(ref, nil)
+		}
+		return
+	}
+
+	var terms []term
+	e.refs, e.numbers = e.refs[:0], e.numbers[:0]
+	if !shared {
+		terms = r.terms
+		for _, in := range r.inputs {
+			if in.kind == literal {
+				e.refs, e.numbers = append(e.refs, 0), append(e.numbers, in.number)
+			} else {
+				e.refs = append(e.refs, e.materialise(in.slot, in.key()))
+			}
+		}
+		for _, at := range reads {
+			e.refs = append(e.refs, e.materialise(at.slot, at.key()))
+		}
+	}
+	g.SetInputs(ref, e.refs)
+	if r.def == nil {
+		return
+	}
+	pl := e.planOf(g.Find(ref))
+	pl.head, pl.tuned, pl.pure = r.head, shared, r.pure()
+	e.terms.Store(&pl.terms, terms)
+	e.values.Store(&pl.literals, e.numbers)
+}
+
+func (e *Engine) dropPlan(x *graph.Extra) {
+	if x.Plan != 0 {
+		pl := &e.plans.Items[x.Plan]
+		e.terms.Free(pl.terms)
+		e.values.Free(pl.literals)
+		e.plans.Free(x.Plan)
+		x.Plan = 0
+	}
+}
