@@ -160,6 +160,7 @@ func TestWatchListsWhatWasCopiedBetweenUpdatesAndThenWentBack(t *testing.T) {
 	a := w.spawn(w.template("t", base("Health", 10)))
 	w.set(a, "Health", 5)
 	require.Equal(t, []gauge.Attributes{a}, watch.Take())
+	w.expect(a, "Health", 5) // the copy
 	w.set(a, "Health", 10)
 	w.tick(0)
 	require.Equal(t, []gauge.Attributes{a}, watch.Take())

@@ -146,6 +146,23 @@ func TestAValueSentInTheMiddleOfATickIsPutRight(t *testing.T) {
 	})
 }
 
+func TestASenderMayStartOrReconsiderInTheMiddleOfATick(t *testing.T) {
+	eachWay(t, func(t *testing.T, s *stream, ada, _ gauge.Attributes) {
+		s.sync()
+		s.set(ada, "Strength", 5)
+		second := s.stream(s.options)
+		s.set(ada, "Strength", 10)
+		assert.Equal(t, []string{"ada"}, second.sync())
+
+		s.sync()
+		s.set(ada, "Strength", 5)
+		s.Reconsider(ada)
+		s.apply(s.Delta())
+		s.set(ada, "Strength", 10)
+		assert.Equal(t, []string{"ada"}, s.sync())
+	})
+}
+
 func TestAFullStateLeavesTheDeltasAsTheyWere(t *testing.T) {
 	var deltas [2][]byte
 	for joiners := range deltas {
