@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -27,7 +28,7 @@ type Writer[T any] interface {
 }
 
 // A Binding copies between structs of type T and the entities of one engine.
-// Reading and writing allocate nothing.
+// Reading and writing allocate nothing. One goroutine at a time may use it.
 type Binding[T any] struct {
 	name           string
 	fields         []field
@@ -35,6 +36,9 @@ type Binding[T any] struct {
 	reader, writer bool
 	writes         bool
 	outcome        gauge.Outcome
+	// Read fills a copy of the struct in here, where the fields' addresses are
+	// known. That is faster than finding them by reflection in each struct.
+	scratch T
 }
 
 // Bind looks up T's tags and methods. The tags that its queries name must be
@@ -56,7 +60,9 @@ func (b *Binding[T]) bind(e *gauge.Engine) (err error) {
 	if b.fields, err = fieldsOf(e, t, name, nil, false, nil); err != nil {
 		return err
 	}
-	for _, f := range b.fields {
+	for i := range b.fields {
+		f := &b.fields[i]
+		f.locate(reflect.ValueOf(&b.scratch).Elem())
 		b.keys, b.writes = append(b.keys, f.Key), b.writes || f.write
 	}
 	if err := b.bindHooks(e); err != nil {
@@ -118,20 +124,25 @@ func (b *Binding[T]) Writes() bool { return b.writes }
 
 // Read fills c from the entity. The only error is a [gauge.ErrPanic] from a [Reader].
 func (b *Binding[T]) Read(a gauge.Attributes, c *T) error {
-	v := reflect.ValueOf(c).Elem()
 	for i := range b.fields {
-		f := &b.fields[i]
-		var x float64
-		switch {
+		switch f := &b.fields[i]; {
 		case f.write:
-			x = a.Base(f.Attribute)
+			f.value = a.Base(f.Attribute)
 		case f.Query == 0:
-			x = a.Get(f.Attribute)
+			f.value = a.Get(f.Attribute)
 		default:
-			x = a.Query(f.Attribute, f.Query)
+			f.value = a.Query(f.Attribute, f.Query)
 		}
-		f.set(f.in(v), x)
 	}
+	b.scratch = *c // only now, since reading may run the game's code
+	for i := range b.fields {
+		if f := &b.fields[i]; f.direct != nil {
+			*f.direct = f.value
+		} else {
+			f.convert()
+		}
+	}
+	*c = b.scratch
 	if b.reader {
 		return b.callReader(a, c)
 	}
@@ -147,7 +158,8 @@ func (b *Binding[T]) Write(a gauge.Attributes, c, synced *T) (moved bool, err er
 	writes := b.outcome.Writes[:0]
 	for i := range b.fields {
 		if f := &b.fields[i]; f.write {
-			if x := f.get(f.in(now)); x != f.get(f.in(before)) {
+			// Compare, unlike !=, lets a NaN equal itself, so it is refused once and not at every sync.
+			if x := f.get(f.in(now)); cmp.Compare(x, f.get(f.in(before))) != 0 {
 				writes = append(writes, gauge.Write{Entity: a, Attribute: f.Attribute, Op: gauge.Override, Amount: x})
 			}
 		}

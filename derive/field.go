@@ -15,6 +15,12 @@ type field struct {
 	write bool
 	kind  kind
 	spare int // for an integer, how many of 64 bits it lacks
+
+	// The field within the Binding's scratch struct; direct is the same, for a float64.
+	scratch reflect.Value
+	direct  *float64
+	// value is what is about to be stored.
+	value float64
 }
 
 type kind uint8
@@ -52,12 +58,17 @@ func (f *field) in(v reflect.Value) reflect.Value {
 	return v
 }
 
-// set stores x, which is finite. Go leaves the conversion of a float that is
-// out of range to the platform, so the ends are tested first.
-func (f *field) set(v reflect.Value, x float64) {
-	switch f.kind {
-	case double:
-		v.SetFloat(x)
+// locate finds the field within the scratch struct.
+func (f *field) locate(scratch reflect.Value) {
+	if f.scratch = f.in(scratch); f.kind == double {
+		f.direct = f.scratch.Addr().Convert(reflect.TypeFor[*float64]()).Interface().(*float64)
+	}
+}
+
+// convert stores the value, which is finite, in a field that is no float64. Go
+// leaves a conversion that is out of range to the platform, so the ends are tested first.
+func (f *field) convert() {
+	switch v, x := f.scratch, f.value; f.kind {
 	case single:
 		v.SetFloat(max(-math.MaxFloat32, min(x, math.MaxFloat32)))
 	case boolean:

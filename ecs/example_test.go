@@ -5,6 +5,9 @@ import (
 	"log"
 	"time"
 
+	"github.com/mlange-42/arche-model/model"
+	"github.com/mlange-42/arche-model/system"
+	archeserde "github.com/mlange-42/arche-serde"
 	"github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
 
@@ -72,4 +75,66 @@ func ExampleDerive() {
 	// Output:
 	// {100 100}
 	// {200 70} 70
+}
+
+func ExampleSystem() {
+	game := model.New()
+	stats := gaugeecs.Install(&game.World)
+	game.AddSystem(&gaugeecs.System{Step: time.Second / 10})
+	game.AddSystem(&system.FixedTermination{Steps: 30})
+
+	_, sheet, err := stats.Spawn(defineHero(stats))
+	check(err)
+	_, err = sheet.Apply(stats.MustEffect(gauge.EffectSpec{Name: "burn", Every: gauge.Number(1), Do: []string{"Health -= 5"}}))
+	check(err)
+	game.Run()
+	fmt.Println(sheet.Value("Health"))
+	// Output: 85
+}
+
+func ExamplePlugin_SetBasesWhere() {
+	world := ecs.NewWorld()
+	stats := gaugeecs.Install(&world)
+	_, _, err := stats.SpawnBatch(defineHero(stats), 3)
+	check(err)
+
+	everyone := ecs.All(ecs.ComponentID[gauge.Attributes](&world))
+	check(stats.SetBasesWhere(everyone, stats.ID("Vitality"), []float64{11, 12, 13}))
+	fmt.Println(stats.GetAllWhere(everyone, stats.ID("MaxHealth"), 0, nil))
+	// Output: [110 120 130]
+}
+
+func ExamplePlugin_MarshalJSON() {
+	world := ecs.NewWorld()
+	stats := gaugeecs.Install(&world)
+	entity, sheet, err := stats.Spawn(defineHero(stats))
+	check(err)
+	check(sheet.Set("Health", 42))
+
+	data, err := archeserde.Serialize(&world)
+	check(err)
+
+	loaded := ecs.NewWorld()
+	stats = gaugeecs.Install(&loaded)
+	defineHero(stats) // rules are not in the save
+	check(archeserde.Deserialize(data, &loaded))
+	fmt.Println(stats.Of(entity).Value("Health"))
+	// Output: 42
+}
+
+func ExamplePlugin_Adopt() {
+	world := ecs.NewWorld()
+	stats := gaugeecs.Install(&world)
+	entity, sheet, err := stats.Spawn(defineHero(stats))
+	check(err)
+
+	var checkpoint gauge.Checkpoint
+	check(stats.Checkpoint(&checkpoint))
+	world.RemoveEntity(entity)
+
+	check(stats.Restore(&checkpoint)) // the attributes are back, the entity is not
+	entity = world.NewEntity()
+	check(stats.Adopt(entity, sheet))
+	fmt.Println(stats.Of(entity).Value("Health"))
+	// Output: 100
 }

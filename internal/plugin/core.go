@@ -29,7 +29,7 @@ type World[E Entity] interface {
 	// A reset fires no event, so this is the only sign of one.
 	Installed() bool
 	Locked() bool
-	// Alive may panic for an entity that the world never had.
+	// Alive may panic in place of returning false.
 	Alive(E) bool
 	// Attributes and Requirement return a live entity's component, or nil.
 	Attributes(E) *gauge.Attributes

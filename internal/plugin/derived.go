@@ -156,6 +156,7 @@ func (d *Derived[E, T]) write(id uint32) bool {
 }
 
 func (d *Derived[E, T]) readChanged() {
+	due := len(d.queue) // what is queued from here on waits for the next Update
 	if d.watch != nil {
 		for _, a := range d.watch.Take() {
 			if id := d.core.ownerOf(a); id != 0 && !d.queued[id] {
@@ -163,8 +164,6 @@ func (d *Derived[E, T]) readChanged() {
 			}
 		}
 	}
-	// What hooks add to the queue waits for the next Update.
-	due := len(d.queue)
 	for i := range due {
 		id := d.queue[i]
 		d.queued[id] = false
@@ -174,8 +173,10 @@ func (d *Derived[E, T]) readChanged() {
 }
 
 func (d *Derived[E, T]) sync(id uint32) {
-	if d.binding.Writes() {
-		d.write(id) // a listener may have moved a field since the write-back
+	// A listener may have moved a field since the write-back. What is then read
+	// is newer than the watch knows, and could be undone unseen, so look again next time.
+	if d.binding.Writes() && d.write(id) {
+		d.enqueue(id)
 	}
 	d.refresh(id)
 }

@@ -1,0 +1,153 @@
+package gaugeark
+
+import (
+	"slices"
+	"time"
+
+	"github.com/mlange-42/ark/ecs"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/plugin"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// Errors of the plugin, beside the engine's, for [errors.Is].
+var (
+	// ErrLocked means that an entity or a component would be added while the world is locked.
+	ErrLocked = plugin.ErrLocked
+	// ErrReset means that World.Reset was called since the plugin was installed.
+	ErrReset = plugin.ErrReset
+)
+
+// A Plugin is an engine tied to one world, of which it is a resource.
+type Plugin struct {
+	*gauge.Engine
+
+	core *plugin.Core[ecs.Entity]
+	host host
+	ids  []ecs.ID // reused by Spawn
+	// spawning is the handle of the entity that Spawn is in the middle of creating.
+	spawning gauge.Attributes
+}
+
+// Install adds a new engine to the world, and registers the given observers so
+// that they find an entity's attributes alive both when it is created and when
+// it is removed. An observer that is registered later runs after the despawn.
+//
+// Call it once, and again after each World.Reset. It panics if the world already has a plugin.
+func Install(world *ecs.World, observers ...*ecs.Observer) *Plugin {
+	resource := ecs.NewResource[Plugin](world)
+	if resource.Has() {
+		panic("gaugeark: the world already has a plugin; get it with ecs.GetResource[gaugeark.Plugin]")
+	}
+	p := &Plugin{Engine: gauge.New()}
+	p.host = newHost(world, p)
+	p.core = plugin.New[ecs.Entity](p.Engine, &p.host)
+	resource.Add(p)
+
+	component := ecs.C[gauge.Attributes]()
+	ecs.Observe(ecs.OnCreateEntity).With(component).Do(p.created).Register(world)
+	for _, o := range observers {
+		o.Register(world)
+	}
+	// Removing an entity does not count as removing its components.
+	ecs.Observe(ecs.OnRemoveEntity).With(component).Do(p.core.Release).Register(world)
+	ecs.Observe(ecs.OnRemoveComponents).For(component).Do(p.core.Release).Register(world)
+	return p
+}
+
+// Spawn creates an entity with attributes from the template, which may be nil,
+// and with the other components at their zero values.
+func (p *Plugin) Spawn(template *gauge.Template, components ...ecs.ID) (ecs.Entity, gauge.Attributes, error) {
+	a, err := p.core.Spawn(template)
+	if err != nil {
+		return ecs.Entity{}, a, err
+	}
+	return p.create(a, components), a, nil
+}
+
+// SpawnBatch is [Plugin.Spawn] for count entities, at most 2²⁴. On an error it creates none.
+func (p *Plugin) SpawnBatch(template *gauge.Template, count int, components ...ecs.ID) ([]ecs.Entity, []gauge.Attributes, error) {
+	batch, err := p.core.SpawnBatch(template, count)
+	if len(batch) == 0 {
+		return nil, nil, err
+	}
+	entities := make([]ecs.Entity, count)
+	for i, a := range batch { // Ark makes batches only of types that are known when compiling
+		entities[i] = p.create(a, components)
+	}
+	return entities, batch, nil
+}
+
+// create leaves the handle for the plugin's own observer to store, since Ark
+// has no other way to set a value before observers run when components are given by id.
+func (p *Plugin) create(a gauge.Attributes, components []ecs.ID) ecs.Entity {
+	p.ids = append(p.ids[:0], p.host.id)
+	for _, id := range components {
+		if !slices.Contains(p.ids, id) {
+			p.ids = append(p.ids, id)
+		}
+	}
+	outer := p.spawning // an observer that runs before the plugin's may spawn too
+	defer func() { p.spawning = outer }()
+	p.spawning = a
+	return p.host.world.Unsafe().NewEntity(p.ids...)
+}
+
+func (p *Plugin) created(entity ecs.Entity) {
+	if a := p.spawning; a.Engine() != nil {
+		p.spawning = gauge.Attributes{}
+		*p.host.attributes.GetUnchecked(entity) = a
+		p.core.Bind(entity, a)
+	}
+}
+
+// Attach gives an existing entity attributes from the template, in a new
+// component or in one that is zero, dead or a copy. An entity that already owns live attributes is refused.
+func (p *Plugin) Attach(entity ecs.Entity, template *gauge.Template) (gauge.Attributes, error) {
+	return p.core.Attach(entity, template)
+}
+
+// Adopt is [Plugin.Attach] for live attributes without an owner, as after Import, LoadSnapshot or Restore.
+func (p *Plugin) Adopt(entity ecs.Entity, a gauge.Attributes) error { return p.core.Adopt(entity, a) }
+
+// Of returns the entity's attributes, or the zero value if it has none or is not alive.
+func (p *Plugin) Of(entity ecs.Entity) gauge.Attributes { return p.core.Of(entity) }
+
+// EntityOf returns the entity that owns the attributes, even if they were despawned through the engine.
+func (p *Plugin) EntityOf(a gauge.Attributes) (ecs.Entity, bool) { return p.core.EntityOf(a) }
+
+// Update is [gauge.Engine.Update] with the write-back of derived components before it, and their reads after it.
+func (p *Plugin) Update(dt time.Duration) (int, error) { return p.core.Update(dt) }
+
+// SetBasesWhere gives the i-th entity of the filter's query values[i] as a
+// base. It skips entities without live attributes. If any write would fail, none is made.
+func (p *Plugin) SetBasesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, values []float64) error {
+	return p.core.SetBases(matching(filter, p.core.Buffer()), attr, values)
+}
+
+// GetAllWhere appends to values an attribute's value for each entity of the filter's query, in order.
+func (p *Plugin) GetAllWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, query tags.Mask, values []float64) []float64 {
+	return p.core.GetAll(matching(filter, p.core.Buffer()), attr, query, values)
+}
+
+// MarshalJSON saves a snapshot of the engine, and what each Attributes and
+// Requirement component holds. Entities, other components and rules are the game's to save.
+func (p *Plugin) MarshalJSON() ([]byte, error) { return p.core.Save() }
+
+// UnmarshalJSON loads what MarshalJSON saved. The rules must be loaded, and the
+// entities must be back with those two components at any value. On an error the engine is as it was.
+func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data) }
+
+// Derive has [Plugin.Update] keep components of type T in step with their
+// entities' attributes, by the rules of [github.com/archegauge/arche-gauge/ecs.Derive].
+// Package [github.com/archegauge/arche-gauge/derive] describes the tags.
+func Derive[T any](p *Plugin) error {
+	world := p.host.world
+	derived, err := plugin.Derive(p.core, func() func(ecs.Entity) *T { return ecs.NewMap[T](world).GetUnchecked })
+	if err == nil {
+		ecs.Observe(ecs.OnCreateEntity).With(ecs.C[T]()).Do(derived.Gained).Register(world)
+		ecs.Observe(ecs.OnAddComponents).For(ecs.C[T]()).Do(derived.Gained).Register(world)
+	}
+	return err
+}

@@ -1,0 +1,173 @@
+package plugin_test
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+func TestEveryKindOfLoadRefreshesComponentsBeforeWriteBack(t *testing.T) {
+	for name, save := range map[string]func(*game) (load func() error){
+		"checkpoint": func(g *game) func() error {
+			var c gauge.Checkpoint
+			g.ok(g.stats.Checkpoint(&c))
+			return func() error { return g.stats.Restore(&c) }
+		},
+		"snapshot": func(g *game) func() error {
+			var b bytes.Buffer
+			g.ok(g.stats.SaveSnapshot(&b))
+			return func() error { _, err := g.stats.LoadSnapshot(&b); return err }
+		},
+		"bases": func(g *game) func() error {
+			var b bytes.Buffer
+			g.ok(g.stats.SaveBases(&b))
+			return func() error { _, err := g.stats.LoadBases(&b); return err }
+		},
+		"plugin": func(g *game) func() error {
+			data, err := g.MarshalJSON()
+			g.ok(err)
+			return func() error { return g.UnmarshalJSON(data) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			conform(t, func(g *game) {
+				e, a := living(g)
+				g.ok(derive[Meter](g))
+				g.add(e, is[Meter]())
+				g.ok(a.SetOwner("hero"))
+				g.ok(a.Set("Health", 80))
+				load := save(g)
+				g.ok(a.Set("Strength", 50))
+				g.tick()
+				get[Life](g, e).Current = 3
+
+				g.ok(load())
+				g.tick()
+				g.owns(e, a)
+				assert.Equal(g, 80.0, a.Value("Health"))
+				assert.Equal(g, Life{Max: 100, Current: 80}, *get[Life](g, e))
+				assert.Equal(g, 5.0, get[Meter](g, e).Fire)
+
+				get[Life](g, e).Current = 70
+				g.tick()
+				assert.Equal(g, 70.0, a.Value("Health"))
+			})
+		})
+	}
+}
+
+func TestARollbackKillsAndRevivesHandlesAndLeavesEntities(t *testing.T) {
+	conform(t, func(g *game) {
+		despawned, a := living(g)
+		removed, b := g.must(g.hero)
+		var c gauge.Checkpoint
+		g.ok(g.stats.Checkpoint(&c))
+		g.removeEntity(removed)
+		g.ok(a.Despawn())
+		late, d := g.must(g.hero, is[Life]())
+		require.Equal(g, a.Index(), d.Index())
+		g.tick()
+
+		g.ok(g.stats.Restore(&c))
+		g.unowned(b)
+		again := g.newEntity(is[Life]())
+		get[Life](g, again).Current = 1 // from before the rollback, so it must not be written
+		g.ok(g.adopt(again, b))
+		g.tick()
+		g.owns(despawned, a)
+		assert.Equal(g, Life{Max: 100, Current: 100}, *get[Life](g, despawned))
+		assert.Equal(g, Life{Max: 100, Current: 100}, *get[Life](g, again))
+		assert.Zero(g, *get[Life](g, late))
+
+		g.removeEntity(late)
+		assert.True(g, a.Alive())
+		g.removeEntities()
+		assert.Zero(g, g.stats.Stats().Entities)
+	})
+}
+
+func TestARollbackAllocatesNothingUnlessAComponentWrites(t *testing.T) {
+	conform(t, func(g *game) {
+		g.must(g.hero)
+		var c gauge.Checkpoint
+		g.ok(g.stats.Checkpoint(&c))
+		assert.Zero(g, testing.AllocsPerRun(5, func() {
+			if err := g.stats.Restore(&c); err != nil {
+				g.Fatal(err)
+			}
+		}))
+	})
+}
+
+func TestASaveBringsBackOwnersCopiesAndRequirements(t *testing.T) {
+	conform(t, func(old *game) {
+		sword, blade := old.must(old.sword, is[gauge.Requirement]())
+		hero, sheet := old.must(old.hero)
+		old.ok(sheet.SetOwner("hero")) // which puts it first in the snapshot
+		old.ok(blade.Link(old.stats.ID("Wielder"), sheet))
+		copier, blank := old.newEntity(is[gauge.Attributes]()), old.newEntity(is[gauge.Attributes](), is[gauge.Requirement]())
+		*get[gauge.Attributes](old, copier) = sheet
+		_, err := old.stats.Spawn(nil)
+		old.ok(err)
+		*get[gauge.Requirement](old, sword), err = old.stats.CompileRequirement("Strength >= 15")
+		old.ok(err)
+		data, err := old.MarshalJSON()
+		old.ok(err)
+
+		g := newGame(old.T, old.blankCopy())
+		g.ok(g.UnmarshalJSON(data))
+		assert.Equal(g, old.stats.Checksum(), g.stats.Checksum())
+		g.owns(hero, g.of(copier))
+		assert.Zero(g, g.of(blank))
+		assert.Zero(g, *get[gauge.Requirement](g, blank))
+		assert.Equal(g, 15.0, g.of(sword).Value("Damage"))
+		failures, err := get[gauge.Requirement](g, sword).Check(g.of(hero))
+		g.ok(err)
+		assert.Equal(g, "[Strength >= 15 (Strength is 10)]", fmt.Sprint(failures))
+
+		g.removeEntity(copier)
+		assert.Equal(g, 15.0, g.of(sword).Value("Damage"))
+		g.removeEntity(hero)
+		assert.Equal(g, 5.0, g.of(sword).Value("Damage"))
+	})
+}
+
+func TestADamagedSaveIsAnErrorAndChangesNothing(t *testing.T) {
+	conform(t, func(g *game) {
+		e, a := g.must(g.hero, is[gauge.Requirement]())
+		g.must(g.hero, is[gauge.Requirement]())
+		var err error
+		*get[gauge.Requirement](g, e), err = g.stats.CompileRequirement("Strength")
+		g.ok(err)
+		data, err := g.MarshalJSON()
+		g.ok(err)
+		g.ok(a.Set("Strength", 77))
+		before := g.stats.Checksum()
+
+		for _, c := range [][3]string{
+			{`"version":1`, `"version":2`, "version 2"},
+			{`.*`, `{}`, "version 0"},
+			{`.{9}$`, ``, "unexpected end"},
+			{`"snapshot":".{24}`, `"snapshot":"`, "unusable save"},
+			{`"count":2`, `"count":3`, "its snapshot has 2"},
+			{`"index":1`, `"index":2`, "number 2 of 2"},
+			{`"index":1`, `"index":-1`, "number -1 of 2"},
+			{`"index":1`, `"index":0`, "listed twice"},
+			{`\[\d+,0\],"index":1`, `[4000000000,0],"index":1`, "no entity 4000000000"},
+			{`\[\d+,0\],"clauses"`, `[0,0],"clauses"`, "no entity 0"},
+			{`"Strength"`, `"Strength +"`, "the requirement of entity"},
+		} {
+			err := g.UnmarshalJSON(regexp.MustCompile(c[0]).ReplaceAll(data, []byte(c[1])))
+			assert.ErrorIs(g, err, gauge.ErrSave, c[1])
+			assert.ErrorContains(g, err, c[2])
+			assert.Equal(g, before, g.stats.Checksum(), c[1])
+			g.owns(e, a)
+		}
+	})
+}
