@@ -1,0 +1,42 @@
+package inspect_test
+
+import (
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"time"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/inspect"
+)
+
+// A game mounts the handler, and goes on calling Update as before.
+func Example() {
+	engine := gauge.New()
+
+	http.Handle("/debug/gauge/", inspect.New(engine, inspect.Options{Writable: true}))
+	go func() { log.Println(http.ListenAndServe("localhost:6060", nil)) }()
+
+	for range time.Tick(time.Second / 60) {
+		if _, err := engine.Update(time.Second / 60); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// To open the page from another machine, allow the name that is typed there.
+func ExampleOptions() {
+	handler := inspect.New(gauge.New(), inspect.Options{Hosts: []string{"devkit.local"}})
+	defer handler.Close()
+
+	for _, host := range []string{"localhost:6060", "devkit.local:6060", "example.com"} {
+		response := httptest.NewRecorder()
+		handler.ServeHTTP(response, httptest.NewRequest("GET", "http://"+host+"/", nil))
+		fmt.Println(host, response.Code)
+	}
+	// Output:
+	// localhost:6060 200
+	// devkit.local:6060 200
+	// example.com 403
+}

@@ -1,0 +1,88 @@
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Display sets the size of the window, and the colour scheme: "light" or "dark".
+func (tab *Tab) Display(width, height int, scheme string) {
+	tab.do("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
+	tab.do("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}})
+}
+
+// Open goes to a URL.
+func (tab *Tab) Open(url string) { tab.do("Page.navigate", object{"url": url}) }
+
+// Wait waits until a JavaScript expression, as a string, matches a regular expression, and returns it.
+func (tab *Tab) Wait(expression, pattern string) string {
+	tab.t.Helper()
+	wanted := regexp.MustCompile(pattern)
+	for deadline := time.Now().Add(timeout); ; time.Sleep(20 * time.Millisecond) {
+		// An error here is most likely a page that is still loading.
+		reply := tab.exchange("Runtime.evaluate", object{"expression": "String(" + expression + ")"})
+		var got struct{ Result struct{ Type, Value string } }
+		if json.Unmarshal(reply.Result, &got) == nil && got.Result.Type == "string" && wanted.MatchString(got.Result.Value) {
+			return got.Result.Value
+		}
+		if time.Now().After(deadline) {
+			tab.t.Fatalf("%s never matched %q; the last reply was %s%s", expression, pattern, reply.Result, reply.Error)
+		}
+	}
+}
+
+// See waits until the elements that match a selector have exactly this text, joined by commas.
+func (tab *Tab) See(selector, text string) {
+	tab.t.Helper()
+	tab.Match(selector, "^"+regexp.QuoteMeta(text)+"$")
+}
+
+// Match is See for a regular expression.
+func (tab *Tab) Match(selector, pattern string) {
+	tab.t.Helper()
+	tab.Wait(all(selector)+".map(e => e.textContent)", pattern)
+}
+
+func all(selector string) string { return fmt.Sprintf("[...document.querySelectorAll(%q)]", selector) }
+
+// Click clicks, with the mouse, the first element that matches a selector and contains the text.
+func (tab *Tab) Click(selector, text string) {
+	tab.t.Helper()
+	var x, y float64
+	_, err := fmt.Sscan(tab.Wait(fmt.Sprintf(`(e => {
+		e.scrollIntoView({block: "nearest", inline: "nearest"});
+		const box = e.getBoundingClientRect();
+		return (box.x + box.width / 2) + " " + (box.y + box.height / 2);
+	})(%s.find(e => e.textContent.includes(%q)))`, all(selector), text), " "), &x, &y)
+	require.NoError(tab.t, err)
+	for _, kind := range []string{"mousePressed", "mouseReleased"} {
+		tab.do("Input.dispatchMouseEvent", object{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
+	}
+}
+
+// Type clicks a field and types over its text.
+func (tab *Tab) Type(selector, text string) {
+	tab.t.Helper()
+	tab.Click(selector, "")
+	tab.do("Input.dispatchKeyEvent", object{"type": "keyDown", "commands": []string{"selectAll"}})
+	tab.do("Input.insertText", object{"text": text})
+}
+
+// Press presses a key, such as "Enter".
+func (tab *Tab) Press(key string) {
+	for _, kind := range []string{"keyDown", "keyUp"} {
+		tab.do("Input.dispatchKeyEvent", object{"type": kind, "key": key})
+	}
+}
+
+// Screenshot saves the window as a PNG.
+func (tab *Tab) Screenshot(path string) {
+	tab.t.Helper()
+	shot := call[struct{ Data []byte }](tab, "Page.captureScreenshot", object{"format": "png"})
+	require.NoError(tab.t, os.WriteFile(path, shot.Data, 0o644))
+}

@@ -1,0 +1,153 @@
+// Package inspector is the live inspector: one page, and the requests it makes.
+// Package inspect is its face for games. The serve command uses it directly, to
+// swap engines and to show problems with rule files.
+//
+// All is served from one URL, so that it can be mounted anywhere. The op
+// parameter picks the request:
+//
+//	GET                                      the page
+//	GET  ?op=search&text=                    a listing of entities
+//	GET  ?op=frame&entity=&attribute=&tags=  all that the page shows now
+//	POST ?op=base                            sets a base
+//	POST ?op=restart                         calls Config.Restart
+package inspector
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+// Config says what an Inspector allows.
+type Config struct {
+	Writable bool
+	// Hosts are the names it answers to, besides those of loopback.
+	Hosts []string
+	// Restart, if set, gives a writable page a button. It is called inside an Update.
+	Restart func()
+}
+
+// A Notice is an error or a warning at a place in a rule file.
+type Notice struct {
+	Warning bool   `json:"warning"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	// Before and After are the line's text on either side of the column.
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// An Inspector is an [http.Handler]. All its other methods belong on the
+// goroutine that uses the engine.
+type Inspector struct {
+	writable bool
+	restart  func()
+	hosts    hosts
+	page     func() page
+	queue    *queue
+
+	// Only the engine's goroutine touches these.
+	engine  *gauge.Engine
+	detach  func()
+	ids     *ids
+	notices []Notice
+}
+
+// New returns an inspector of e.
+func New(e *gauge.Engine, config Config) *Inspector {
+	in := &Inspector{
+		writable: config.Writable, restart: config.Restart, hosts: newHosts(config.Hosts),
+		page: sync.OnceValue(buildPage), queue: newQueue(), detach: func() {},
+	}
+	in.Attach(e)
+	return in
+}
+
+// Attach turns the inspector to another engine. Ids from before mean nothing there.
+func (in *Inspector) Attach(e *gauge.Engine) {
+	in.detach()
+	in.engine, in.ids, in.detach = e, newIDs(), e.OnUpdate(in.queue.work)
+}
+
+// Show replaces the notices on the page. The caller must not change them afterwards.
+func (in *Inspector) Show(notices []Notice) { in.notices = notices }
+
+// Close detaches the inspector for good, and fails the requests that wait.
+func (in *Inspector) Close() {
+	in.detach()
+	in.queue.close()
+	in.engine, in.ids, in.detach = nil, nil, func() {}
+}
+
+// A refusal is an error with its HTTP status.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+
+func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	if err := in.route(w, r); err != nil {
+		why := refusal{status: http.StatusInternalServerError}
+		errors.As(err, &why)
+		http.Error(w, err.Error(), why.status)
+	}
+}
+
+func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
+	op := r.URL.Query().Get("op")
+	if err := in.hosts.admit(r, op == ""); err != nil {
+		return err
+	}
+	method, serve := http.MethodGet, in.servePage
+	switch op {
+	case "":
+	case "search":
+		serve = in.serveSearch
+	case "frame":
+		serve = in.serveFrame
+	case "base":
+		method, serve = http.MethodPost, in.serveBase
+	case "restart":
+		method, serve = http.MethodPost, in.serveRestart
+	default:
+		return refusal{http.StatusNotFound, fmt.Sprintf("unknown op %.40q", op)}
+	}
+	if r.Method != method && (r.Method != http.MethodHead || op != "") {
+		w.Header().Set("Allow", method)
+		return refusal{http.StatusMethodNotAllowed, "use " + method}
+	}
+	if method == http.MethodPost {
+		if err := in.admitWrite(r); err != nil {
+			return err
+		}
+	}
+	return serve(w, r)
+}
+
+// reply encodes an answer. That is left to the request's goroutine, to spare the game's.
+func reply[Answer listing | frame](w http.ResponseWriter, answer Answer) error {
+	data, err := json.Marshal(answer)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(data) // fails only if the browser has gone
+	return nil
+}
+
+// capped returns at most limit items, and how many that leaves out.
+func capped[T any](items []T, limit int) (kept []T, more int) {
+	return items[:min(len(items), limit)], max(len(items)-limit, 0)
+}
