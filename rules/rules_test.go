@@ -113,46 +113,56 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		"curves: {§c: {points: [[1, 2]]}}":                     "needs a kind",
 		"curves: {c: {kind: §setp, points: [[1,2]]}}":          "did you mean step?",
 		"curves: {c: {kind: step, points: [§[1,5, 2]]}}":       "decimal comma",
-		"curves: {§c: {kind: step, points: [[2, 1], [1, 1]]}}": "c",
-		attribute("A: §1,5"):                                   "decimal comma",
-		attribute("A: §15%"):                                   "0.15",
-		attribute("A: §−5"):                                    "typographic minus",
-		attribute("A: 3 §– B"):                                 "typographic minus",
-		attribute("A: §“5”"):                                   "typographic quote",
-		attribute("A: §.nan"):                                  "not a finite",
-		attribute("A:§"):                                       "not nothing",
-		effect("every: 1, do: A = 1, duration: §"):             "not nothing",
-		attribute("A: §[1]"):                                   "not a list",
-		attribute("é: é + §flor(é)"):                           "did you mean floor?",
-		attribute(`A: "\u00e9 + §flor(1)"`):                    "flor",
-		attribute("A: >\n        1 +\n        §flor(2)"):       "flor",
-		attribute("A: {base: §B}"):                             "not a number",
-		attribute("A: {§bsae: 1}"):                             "did you mean base?",
-		attribute("A: {max: §5%, pool: clamp}"):                "percentage",
-		attribute("A: {max: 1 + §f(B)}"):                       `"f"`,
-		attribute("A: {round: §flor}"):                         "floor",
-		attribute("A: {reduce: §summ}"):                        "sum",
-		attribute("A: {pool: §clamp}"):                         "max",
-		attribute("A: 1\n      §A: 2"):                         "duplicate",
-		attribute("caf§\xe9: 1"):                               "UTF-8",
-		attribute("§\u00a0A: 1"):                               "no-break",
-		modifier("A §** 2"):                                    "",
-		modifier("A += 1 when §flor(B)"):                       "flor",
-		modifier("A += B{§FIER}"):                              "did you mean FIRE?",
-		modifier("A{§FIER} += 1"):                              "did you mean FIRE?",
-		modifier("§A += B ? 1 : 0"):                            "quotes",
-		"instants:\n  i: |\n    A = 1\n\n    B = §flor(2)":     "flor",
-		"instants: {i: A = 1; B = §flor(2)}":                   "flor",
-		effect("clock: turn, duration: §6s"):                   "has a unit",
-		effect("duration: §2 days"):                            "not a duration",
-		effect("duration: §-1s"):                               "duration",
-		effect("stacking: §stak"):                              "stack",
-		effect("max_stacks: §1.5"):                             "whole number",
-		effect("params: {p: §x}, modifiers: A += $p"):          "not a number",
-		effect("requires: [A, §flor(A)]"):                      "flor",
-		effect("on_end: [A = 1, B = §flor(A)]"):                "flor",
-		"script: >\n  §spawn a\n  spawn b":                     "script: |",
-		"script:\n  - §add a s: A += 1":                        "quotes",
+		"curves: {c: {kind: step, points: [[2, 1], [§1, 1]]}}": "curve c: x must rise from point to point, but 1 comes after 2",
+		"curves: {§c: {kind: step}}":                           "needs points",
+		"curves: {c: {kind: step, points: [[§f(1, 2)]]}}":      "split",
+		"tags: A§, B": "as in [A, B]",
+		"effects:\n  e:\n    labels: fire§, magic":         "as in [fire, magic]",
+		"templates:\n  t:\n    strict§:true":               "space after this colon",
+		attribute("A§:1\n      B:2"):                       "space after this colon",
+		attribute("Damage§{FIRE}: 5"):                      "under modifiers",
+		attribute("A: §- 5"):                               "a minus right before",
+		modifier("A += 1\n        §B += 2"):                "YAML joins",
+		"instants:\n  i:\n    A = 1\n    §B = 2":           "YAML joins",
+		attribute("A: §1,5"):                               "decimal comma",
+		attribute("A: §15%"):                               "0.15",
+		attribute("A: §−5"):                                "typographic minus",
+		attribute("A: 3 §– B"):                             "typographic minus",
+		attribute("A: §“5”"):                               "typographic quote",
+		attribute("A: §.nan"):                              "not a finite",
+		attribute("A:§"):                                   "not nothing",
+		effect("every: 1, do: A = 1, duration: §"):         "not nothing",
+		attribute("A: §[1]"):                               "not a list",
+		attribute("é: é + §flor(é)"):                       "did you mean floor?",
+		attribute(`A: "\u00e9 + §flor(1)"`):                "flor",
+		attribute("A: >\n        1 +\n        §flor(2)"):   "flor",
+		attribute("A: {base: §B}"):                         "not a number",
+		attribute("A: {§bsae: 1}"):                         "did you mean base?",
+		attribute("A: {max: §5%, pool: clamp}"):            "percentage",
+		attribute("A: {max: 1 + §f(B)}"):                   `"f"`,
+		attribute("A: {round: §flor}"):                     "floor",
+		attribute("A: {reduce: §summ}"):                    "sum",
+		attribute("A: {pool: §clamp}"):                     "max",
+		attribute("A: 1\n      §A: 2"):                     "duplicate",
+		attribute("caf§\xe9: 1"):                           "UTF-8",
+		attribute("§\u00a0A: 1"):                           "no-break",
+		modifier("A §** 2"):                                "",
+		modifier("A += 1 when §flor(B)"):                   "flor",
+		modifier("A += B{§FIER}"):                          "did you mean FIRE?",
+		modifier("A{§FIER} += 1"):                          "did you mean FIRE?",
+		modifier("§A += B ? 1 : 0"):                        "quotes",
+		"instants:\n  i: |\n    A = 1\n\n    B = §flor(2)": "flor",
+		"instants: {i: A = 1; B = §flor(2)}":               "flor",
+		effect("clock: turn, duration: §6s"):               "has a unit",
+		effect("duration: §2 days"):                        "not a duration",
+		effect("duration: §-1s"):                           "duration",
+		effect("stacking: §stak"):                          "stack",
+		effect("max_stacks: §1.5"):                         "whole number",
+		effect("params: {p: §x}, modifiers: A += $p"):      "not a number",
+		effect("requires: [A, §flor(A)]"):                  "flor",
+		effect("on_end: [A = 1, B = §flor(A)]"):            "flor",
+		"script: >\n  §spawn a\n  spawn b":                 "script: |",
+		"script:\n  - §add a s: A += 1":                    "quotes",
 	} {
 		before, after, _ := strings.Cut(marked, "§")
 		place := fmt.Sprintf("f.yaml:%d:%d: ", strings.Count(before, "\n")+1, len([]rune(before[strings.LastIndex(before, "\n")+1:]))+1)
@@ -192,6 +202,24 @@ func TestTheListOfProblemsIsBounded(t *testing.T) {
 	found := problems(t, text("instants:\n  i:\n"+strings.Repeat("    - [x]\n", 5000)))
 	assert.Len(t, found, 1001)
 	assert.ErrorContains(t, found[1000], "not shown")
+
+	found = problems(t, text("instants:\n  i:\n"+strings.Repeat("    - A = flor(1)\n", 500)))
+	assert.ErrorContains(t, found[len(found)-1], "not shown", "the engine stops sooner")
+}
+
+func TestOneProblemDoesNotHideAnother(t *testing.T) {
+	assert.Len(t, problems(t, text("zzz: 1\ncurves: {c: {}, d: {kind: step, points: []}}")), 4)
+}
+
+func TestOtherSpellingsMeanTheSame(t *testing.T) {
+	for other, plain := range map[string]string{
+		"templates: {t: {attributes: {A: true, B: {base: False}}}}": "templates: {t: {attributes: {A: 1, B: 0}}}",
+		"templates: {t: {modifiers: ['', A += 1]}}":                 "templates: {t: {modifiers: A += 1}}",
+		"effects: {e: {per: '@caster', ends_with: '@caster'}}":      "effects: {e: {per: caster, ends_with: caster}}",
+	} {
+		assert.Equal(t, loaded(t, text(plain)).Rules(), loaded(t, text(other)).Rules(), other)
+		assert.NoError(t, compileSchema(t).Validate(parse(t, other)), other)
+	}
 }
 
 func TestFilesUseWhatLaterOnesDefine(t *testing.T) {

@@ -143,6 +143,10 @@ func (r *yamlReader) advice(at int, message string) error {
 		return errFence
 	case foreign != nil:
 		return foreign
+	case strings.Contains(message, "sequence entries"):
+		return errors.New("YAML takes a - and a space for the start of a list item; put a list's items on lines of their own, and a minus right before its number")
+	case strings.Contains(message, "unknown anchor"):
+		return fmt.Errorf("not valid YAML: %s; a leading * names an anchor (&name) from earlier in the same file", message)
 	case c == '`':
 		return errors.New("YAML cannot start a value with a backtick; put the whole line or formula in quotes")
 	case c == '?' && inFlow, c == ':' && strings.Contains(before, "?"):

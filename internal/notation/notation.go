@@ -29,6 +29,12 @@ func IndexFunc(s string, match func(rune) bool) int {
 	return -1
 }
 
+// IndexReference returns the offset of the first { or @ outside backticks, or
+// -1. In a formula, that is where a name ends and its query or alias starts.
+func IndexReference(name string) int {
+	return IndexFunc(name, func(r rune) bool { return r == '{' || r == '@' })
+}
+
 // Unquote trims a name and takes off its backticks, if it has them.
 func Unquote(name string) string {
 	name = strings.TrimSpace(name)

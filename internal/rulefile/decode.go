@@ -123,10 +123,18 @@ func (d *decoder) misfit(n *document.Node, what, want string) {
 
 // pairs returns the entries of a map. Nothing counts as an empty map.
 func (d *decoder) pairs(n *document.Node, what, want string) []document.Pair {
-	if n.Kind != document.Map && n.Kind != document.Null {
+	if colon := notation.Index(n.Value, ':'); colon > 0 && n.Folds() {
+		d.report(n.Text().From(colon), fmt.Errorf("%s: YAML needs a space after this colon", what))
+	} else if n.Kind != document.Map && n.Kind != document.Null {
 		d.misfit(n, what, want)
 	}
 	return n.Pairs
+}
+
+// isBroken reports whether a value, or any part of it, has a problem that the file's reader reported.
+func isBroken(n *document.Node) bool {
+	return n.Kind == document.Broken || slices.ContainsFunc(n.Items, isBroken) ||
+		slices.ContainsFunc(n.Pairs, func(p document.Pair) bool { return isBroken(p.Value) })
 }
 
 // items returns the items of a list. One value alone counts as a list of one.
@@ -143,8 +151,8 @@ func items(n *document.Node) []*document.Node {
 // that is just blank is read, since that is an empty list but a forgotten number.
 func (d *decoder) fields(n *document.Node, path Path, what string, known fields) {
 	keys := func() []string { return slices.Sorted(maps.Keys(known)) }
-	if n.Kind != document.Map && n.Kind != document.Null {
-		d.misfit(n, what, "a map with some of the keys "+strings.Join(keys(), ", "))
+	if n.Kind != document.Map {
+		d.pairs(n, what, "a map with some of the keys "+strings.Join(keys(), ", "))
 	}
 	for _, p := range n.Pairs {
 		key := strings.TrimSpace(p.Key.Value)

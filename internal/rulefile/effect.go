@@ -1,6 +1,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -41,7 +42,7 @@ func (d *decoder) effect(name document.Text, n *document.Node) {
 		"clock":          word(d, &e.Clock, in("clock")),
 		"params":         func(n *document.Node) { e.Params = d.params(n, in("params")) },
 		"stacking":       word(d, &e.Stacking, in("stacking")),
-		"per":            word(d, &e.Per, in("per")),
+		"per":            d.role(&e.Per, in("per")),
 		"max_stacks":     func(n *document.Node) { e.MaxStacks = d.integer(n, in("max_stacks")) },
 		"rank":           func(n *document.Node) { e.Rank, _ = d.value(n, in("rank"), 0) },
 		"restart_period": func(n *document.Node) { e.RestartPeriod = d.boolean(n, in("restart_period")) },
@@ -51,12 +52,21 @@ func (d *decoder) effect(name document.Text, n *document.Node) {
 		"on_end":         writes(&e.OnEnd, "on_end"),
 		"requires":       func(n *document.Node) { e.Requires = d.placed(path.Key("requires"), d.lines(n, in("requires"))) },
 		"until":          func(n *document.Node) { e.Until = d.formula(n, in("until")) },
-		"ends_with":      word(d, &e.EndsWith, in("ends_with")),
+		"ends_with":      d.role(&e.EndsWith, in("ends_with")),
 		"labels":         func(n *document.Node) { e.Labels = d.names(n, in("a label")) },
 	})
 	e.Duration = d.span(duration, in("duration"), e.Clock)
 	e.Every = d.span(every, in("every"), e.Clock)
 	d.Rules.Effects = append(d.Rules.Effects, e)
+}
+
+// role returns the reader of a role's name, which may have the @ that it has in formulas.
+func (d *decoder) role(into *string, what string) func(*document.Node) {
+	return func(n *document.Node) {
+		if text, ok := d.name(n, what); ok {
+			*into = cmp.Or(notation.Unquote(strings.TrimPrefix(text.Value, "@")), text.Value)
+		}
+	}
 }
 
 // span reads a length of time in seconds, or in steps of a clock.

@@ -62,11 +62,23 @@ func (d *decoder) number(n *document.Node, what string) (float64, bool) {
 	if !ok {
 		return 0, false
 	}
-	x, err := notation.Number(text.Value)
+	x, err := toNumber(text)
 	if err != nil {
 		d.report(text, fmt.Errorf("%s: %w", what, err))
 	}
 	return x, err == nil
+}
+
+// toNumber also takes true and false for 1 and 0, as formulas do. Were
+// "Alive: true" a formula, no write to the base could make it false.
+func toNumber(text document.Text) (float64, error) {
+	switch text.Value {
+	case "true", "True", "TRUE":
+		return 1, nil
+	case "false", "False", "FALSE":
+		return 0, nil
+	}
+	return notation.Number(text.Value)
 }
 
 func (d *decoder) boolean(n *document.Node, what string) bool {
@@ -86,7 +98,7 @@ func (d *decoder) value(n *document.Node, what string, standIn float64) (v gauge
 	if !ok {
 		return gauge.Number(standIn), true
 	}
-	x, err := notation.Number(text.Value)
+	x, err := toNumber(text)
 	if errors.Is(err, notation.ErrNotNumber) {
 		return gauge.Formula(text.Value), false
 	} else if err != nil {
@@ -127,7 +139,7 @@ func (d *decoder) lines(n *document.Node, what string) []document.Text {
 			found = item.Text().Lines()
 		}
 		for _, line := range found {
-			if d.isPlain(line, what) {
+			if line.Value != "" && d.isPlain(line, what) {
 				lines = append(lines, line)
 			}
 		}
@@ -149,9 +161,18 @@ func (d *decoder) placed(path Path, texts []document.Text) []string {
 func (d *decoder) names(n *document.Node, what string) []string {
 	var names []string
 	for _, item := range items(n) {
-		if text, ok := d.name(item, what); ok {
+		if text, ok := d.name(item, what); ok && d.isOneName(text, what) {
 			names = append(names, notation.Unquote(text.Value))
 		}
 	}
 	return names
+}
+
+// isOneName reports, and returns false for, a list that lacks its brackets.
+func (d *decoder) isOneName(text document.Text, what string) bool {
+	comma := notation.Index(text.Value, ',')
+	if comma >= 0 {
+		d.report(text.From(comma), fmt.Errorf("%s: a list goes in brackets, as in [%s]; a name with a comma goes in backticks", what, notation.Short(text.Value)))
+	}
+	return comma < 0
 }

@@ -20,6 +20,9 @@ import (
 // noFile stands in a message that is about no file in particular.
 const noFile = "(no file)"
 
+// engineProblems is the count at which the engine stops looking; see [gauge.Problems].
+const engineProblems = 200
+
 // A Set is what some files say, taken together.
 type Set struct {
 	// Files names the files in the order in which they were read.
@@ -87,9 +90,9 @@ func (s *Set) with(err error) []document.Problem {
 		all = append(all, Fault(s.Place(Path(strings.Join(p.Path, "/"))), p.Err))
 	}
 	all = s.Sort(all)
-	if len(all) > document.MaxProblems {
-		all = all[:document.MaxProblems+1]
-		all[document.MaxProblems].Err = fmt.Errorf("more than %d problems; the rest are not shown", document.MaxProblems)
+	if len(all) > document.MaxProblems || len(found) >= engineProblems {
+		all = all[:min(len(all), document.MaxProblems)]
+		all = append(all, document.Problem{Position: all[len(all)-1].Position, Err: errors.New("too many problems; any others are not shown until these are mended")})
 	}
 	return all
 }
@@ -146,7 +149,11 @@ func Fault(text document.Text, err error) document.Problem {
 	if errors.As(err, &fault) && fault.Source != "" {
 		// The last match, because a short formula may also occur in the target's name.
 		if i := strings.LastIndex(text.Value, fault.Source); i >= 0 {
-			return text.From(i).Column(fault.Column).Problem(withoutColumn{err, fault})
+			at := text.From(i).Column(fault.Column)
+			if err = (withoutColumn{err, fault}); startsAnotherLine(text, at) {
+				err = fmt.Errorf(`%w; YAML joins this line to the one above, so start each line of a list with "- "`, err)
+			}
+			return at.Problem(err)
 		}
 	}
 	// The engine gets a modifier's tags apart from its line, so it can only name the one at fault.
@@ -161,6 +168,17 @@ func Fault(text document.Text, err error) document.Problem {
 		}
 	}
 	return text.Problem(err)
+}
+
+// startsAnotherLine reports whether the end of a text is on a new line of the
+// file, and reads as a modifier or a write of its own.
+func startsAnotherLine(text, end document.Text) bool {
+	before := text.Slice(0, len(text.Value)-len(end.Value)).Trim()
+	if before.Value == "" || before.From(len(before.Value)).Position().Line == end.Position().Line {
+		return false
+	}
+	_, err := gauge.ParseModifier(end.Value)
+	return err == nil
 }
 
 // withoutColumn drops a column within a formula, which would only be confused

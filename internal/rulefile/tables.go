@@ -9,6 +9,7 @@ import (
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/document"
 	"github.com/archegauge/arche-gauge/internal/notation"
+	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 func (d *decoder) tags(n *document.Node) {
@@ -25,7 +26,7 @@ func (d *decoder) tags(n *document.Node) {
 // tag adds a tag. Each file may declare the tags it uses, if the files agree.
 func (d *decoder) tag(n *document.Node, implies []string) {
 	text, ok := d.name(n, "a tag")
-	if !ok {
+	if !ok || !d.isOneName(text, "a tag") {
 		return
 	}
 	name := notation.Unquote(text.Value)
@@ -63,15 +64,20 @@ func (d *decoder) curve(name document.Text, n *document.Node) {
 		"kind":   word(d, &kind, what+": kind"),
 		"points": func(n *document.Node) { curve.Points = d.points(n, what) },
 	})
+	// A key may only seem to be missing, when it is misspelt or its value is broken.
+	sound := len(d.problems) == before && !isBroken(n)
 	switch {
 	case kind == "linear":
 		curve.Kind = expr.Linear
 	case kind != "step" && kind != "":
 		d.report(d.Place(path.Key("kind")), fmt.Errorf("%s: unknown kind %q%s", what, kind, choices(kind, []string{"step", "linear"})))
-	case kind == "" && len(d.problems) == before && n.Kind != document.Broken:
+	case kind == "" && sound:
 		d.report(name, fmt.Errorf("%s needs a kind: step or linear", what))
 	}
-	if len(curve.Points) == 0 && len(d.problems) > 0 {
+	if len(curve.Points) == 0 {
+		if sound {
+			d.report(name, fmt.Errorf("%s needs points: a list of [x, y] pairs", what))
+		}
 		curve.Points = []expr.Point{{}}
 	}
 	d.Rules.Curves = append(d.Rules.Curves, curve)
@@ -93,7 +99,11 @@ func (d *decoder) points(n *document.Node, what string) []expr.Point {
 		}
 		x, okX := d.number(item.Items[0], what+": x")
 		y, okY := d.number(item.Items[1], what+": y")
-		if okX && okY {
+		switch {
+		case !okX || !okY:
+		case len(points) > 0 && x <= points[len(points)-1].X:
+			d.report(item.Items[0].Text(), fmt.Errorf("%s: x must rise from point to point, but %s comes after %s", what, num.Format(x), num.Format(points[len(points)-1].X)))
+		default:
 			points = append(points, expr.Point{X: x, Y: y})
 		}
 	}

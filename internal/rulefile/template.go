@@ -20,6 +20,9 @@ func (d *decoder) template(name document.Text, n *document.Node) {
 		"attributes": func(n *document.Node) {
 			for _, p := range d.pairs(n, t.Name+": attributes", "a map from names to attributes") {
 				if key, ok := d.name(p.Key, t.Name+": an attribute's name"); ok {
+					if i := notation.IndexReference(key.Value); i >= 0 {
+						d.report(key.From(i), fmt.Errorf("%s: an attribute's name has no tags or alias; write a line under modifiers, or put the name in backticks", t.Name))
+					}
 					at := path.Key("attributes").Index(len(t.Attributes))
 					t.Attributes = append(t.Attributes, d.attribute(at, t.Name, key, p.Value))
 				}

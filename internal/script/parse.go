@@ -122,7 +122,7 @@ func (p *parser) link() {
 
 func (p *parser) base() {
 	p.named()
-	if i := notation.IndexFunc(p.Name.Value, func(r rune) bool { return r == '{' || r == '@' }); i >= 0 {
+	if i := notation.IndexReference(p.Name.Value); i >= 0 {
 		p.fail(p.Name.From(i), errors.New("a base belongs to one entity and has no tags; a name with { or @ in it goes in backticks"))
 	}
 	p.number = p.toNumber(p.take(len(p.rest.Value)))
