@@ -11,8 +11,8 @@ func checkCommand(app *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Find errors and likely mistakes",
-		Long: `Check lists every error in the files, and the commands of their scripts that are
-malformed or refused. It does not test what the scripts expect. It also warns of:
+		Long: `Check lists every error in the files, and the first command of their scripts that
+is refused. It does not test what the scripts expect. It also warns of:
 
   - a name that nothing defines, with the nearest one that something does
   - a cycle, with its path

@@ -1,10 +1,11 @@
 // Package lint finds what is legal in a rule set but probably not meant: names
-// that nothing defines, cycles, unused tags, and stacks that change nothing.
+// that nothing defines, cycles, unused tags, and keys that change nothing.
 package lint
 
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/document"
@@ -16,7 +17,7 @@ import (
 type Result struct {
 	// Unusable keeps the rule set from loading. If there is any, nothing else is looked for.
 	Unusable []document.Problem
-	// Refused holds the script's malformed commands, and the first that the engine refuses.
+	// Refused holds the first command of the script that is refused, if any.
 	Refused  []document.Problem
 	Warnings []document.Problem
 }
@@ -55,18 +56,16 @@ func (l *linter) warnOnce(p document.Problem) {
 	l.Warnings = append(l.Warnings, p)
 }
 
+// rehearse runs the script up to its first refusal, from which more would only follow.
 func (l *linter) rehearse(runner *script.Runner) {
-	for i, line := range l.set.Script {
-		c, err := script.Parse(line)
-		switch {
-		case c.MustFail && (err != nil || c.Verb.Name == "expect"):
+	for line := range slices.Chunk(l.set.Script, 1) {
+		if c, _ := script.Parse(line[0]); c.MustFail && c.Verb.Name == "expect" {
 			continue
-		case err == nil && len(l.Refused) == 0: // after a refusal, more would only follow from it
-			err = runner.Run(l.set.Script[i : i+1])
 		}
 		var problem document.Problem
-		if errors.As(err, &problem) && !errors.Is(err, script.ErrExpect) && len(l.Refused) < document.MaxProblems {
-			l.Refused = append(l.Refused, problem)
+		if err := runner.Run(line); errors.As(err, &problem) && !errors.Is(err, script.ErrExpect) {
+			l.Refused = []document.Problem{problem}
+			return
 		}
 	}
 }

@@ -61,10 +61,8 @@ script: |
 `))
 }
 
-func TestMalformedCommandsAreAllListedButOnlyTheFirstRefusal(t *testing.T) {
-	result := check("script: |\n  spawn a nothing\n  print a 1\n  tick soon\n  base a")
-	require.Len(t, result.Refused, 3)
-	for i, line := range []int{2, 4, 5} {
-		assert.Equal(t, line, result.Refused[i].Line)
-	}
+func TestOnlyTheFirstRefusalIsListed(t *testing.T) {
+	result := check("script: |\n  tick\n  spawn a nothing\n  print a 1")
+	require.Len(t, result.Refused, 1)
+	assert.Equal(t, 3, result.Refused[0].Line)
 }

@@ -13,7 +13,7 @@ import (
 // be a formula.
 var ErrNotNumber = errors.New("not a number")
 
-// ErrNotFinite marks NaN and Inf, however they are spelt.
+// ErrNotFinite marks NaN and Inf, however they are spelt, and numbers that overflow.
 var ErrNotFinite = errors.New("not a finite number")
 
 // Number reads a finite number. A leading zero does not make it octal. What is
@@ -24,7 +24,7 @@ func Number(text string) (float64, error) {
 	x, err := strconv.ParseFloat(s, 64)
 	switch unsigned := strings.ToLower(strings.TrimLeft(s, "+-")); {
 	case errors.Is(err, strconv.ErrRange):
-		return 0, fmt.Errorf("%s is too large to be a finite number", Short(s))
+		return 0, fmt.Errorf("%s is too large, and so %w", Short(s), ErrNotFinite)
 	case math.IsNaN(x) || math.IsInf(x, 0) || unsigned == ".inf" || unsigned == ".nan":
 		return 0, fmt.Errorf("%s is %w", s, ErrNotFinite)
 	case err == nil:

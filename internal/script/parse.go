@@ -124,6 +124,8 @@ func (p *parser) base() {
 	p.named()
 	if i := notation.IndexReference(p.Name.Value); i >= 0 {
 		p.fail(p.Name.From(i), errors.New("a base belongs to one entity and has no tags; a name with { or @ in it goes in backticks"))
+	} else if end := len(strings.TrimRight(p.Name.Value, ":=")); end < len(p.Name.Value) {
+		p.misuse(p.Name.From(end), fmt.Sprintf("unexpected %q", p.Name.Value[end:]))
 	}
 	p.number = p.toNumber(p.take(len(p.rest.Value)))
 }

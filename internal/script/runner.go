@@ -60,24 +60,30 @@ func (r reported) Unwrap() error { return r.Err }
 // Engine returns the engine that the runner works on.
 func (r *Runner) Engine() *gauge.Engine { return r.engine }
 
-// Load loads, or reloads, a rule set without running its script. A line of the
-// script that is no command is a problem too. With problems, nothing changes.
+// Load loads, or reloads, a rule set without running its script. A malformed line
+// of the script is a problem too. With problems, nothing changes.
 func (r *Runner) Load(set *rulefile.Set) []document.Problem {
-	var unknown []document.Problem
+	var malformed []document.Problem
 	for _, line := range set.Script {
 		var problem document.Problem
-		if _, err := Parse(line); errors.Is(err, ErrUnknownCommand) && errors.As(err, &problem) {
-			if unknown = append(unknown, problem); len(unknown) == document.MaxProblems {
+		if c, err := Parse(line); errors.As(err, &problem) && isMalformed(c, err) {
+			if malformed = append(malformed, problem); len(malformed) == document.MaxProblems {
 				break
 			}
 		}
 	}
 	r.loading = set
 	defer func() { r.loading = nil }()
-	if len(unknown) > 0 {
-		return set.Sort(append(set.Check(r.engine), unknown...))
+	if len(malformed) > 0 {
+		return set.Sort(append(set.Check(r.engine), malformed...))
 	}
 	return set.Load(r.engine)
+}
+
+// isMalformed tells a line that cannot be read from one that is refused when its
+// turn comes: one after a "!", or a write of NaN or Inf.
+func isMalformed(c Command, parseErr error) bool {
+	return errors.Is(parseErr, ErrUnknownCommand) || !c.MustFail && !errors.Is(parseErr, notation.ErrNotFinite)
 }
 
 // Run runs commands in order. It stops at the first expect that fails or

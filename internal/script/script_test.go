@@ -73,6 +73,8 @@ func TestRefusalsNameTheirPlaceAndCauseAndSatisfyABang(t *testing.T) {
 		"do a §hti":                      "did you mean hit?",
 		"§do a hit $power=1":             "attacker",
 		"do a hit $power=1 §$power=2":    "given twice",
+		"do a hit §power=1":              "write $power=1",
+		"base a Health§: 5":              "write: base E ATTRIBUTE NUMBER",
 		"do a hit {§FIER}":               "did you mean FIRE?",
 		"do a hit {FIRE} §{FROST}":       "unexpected",
 		"do a: Health = 1; B = §flor(1)": "flor",

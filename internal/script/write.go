@@ -184,6 +184,9 @@ func (r *Runner) arguments(c *Command) (gauge.Attributes, []gauge.Arg, error) {
 	for _, role := range c.Roles {
 		entity, err := r.entity(role.Entity)
 		if err != nil {
+			if _, notNumber := notation.Number(role.Entity.Value); notNumber == nil {
+				err = role.Name.Problem(fmt.Errorf("a role takes an entity; for a parameter write $%s=%s", role.Name.Value, role.Entity.Value))
+			}
 			return target, nil, err
 		}
 		args = append(args, gauge.Role(r.id(role.Name), entity))
