@@ -15,9 +15,11 @@ func checkCommand(app *app) *cobra.Command {
 is refused. It does not test what the scripts expect. It also warns of:
 
   - a name that nothing defines, with the nearest one that something does
+  - an alias, source or clock that is nearly the name of another
   - a cycle, with its path
   - a tag that no modifier or query has
-  - an effect that stacks but never uses $stacks
+  - an effect that stacks but never uses $stacks, or has a key that does nothing
+  - a min above its max, and a decimal comma that splits an argument
 
 It prints nothing when all is well.`,
 		Example: "  gauge check --strict rules/*.yaml",

@@ -29,6 +29,15 @@ func TestEachLikelyMistakeGetsOneWarning(t *testing.T) {
 		"tags: X\ntemplates: {t: {attributes: {A: 1}, modifiers: 'A{X} += A{*}'}}":                          `f:2:30: t: cycle`,
 		hero + "effects: {e: {requires: 0, modifiers: Speed += Speed * Health@caster}}":                     `f:2:39: e: cycle`,
 		"templates: {t: {attributes: {A: A@Next}}}\nscript: [spawn x t, link x Next x, print x A]":          `f:2:36: .*cycle`,
+		"templates: {t: {attributes: {A: {min: 5, max: 3}}}}":                                               `f:1:39: A: min is above max`,
+		hero + "instants: {i: 'Health -= max(Speed * 0,5, 1)'}":                                             `f:2:38: 0,5 is read as two arguments; write 0\.5 `,
+		hero + "script: [spawn h hero, link h Wielder h, print h Speed@Weilder]":                            `f:2:50: no script links or gives "Weilder" \(did you mean Wielder`,
+		hero + "effects: {burn: {}}\nscript: [spawn h hero, remove h brun]":                                 `f:3:33: no source, effect or label is called "brun" \(did you mean burn`,
+		hero + "effects: {e: {clock: turn}}\nscript: [spawn h hero, advance h trun 1]":                      `f:3:34: no effect counts the clock "trun" \(did you mean turn`,
+		"effects: {e: {rank: 2}}":                                                                           `f:1:21: e: rank does nothing without stacking: strongest`,
+		"effects: {e: {max_stacks: 2, stacking: refresh}}":                                                  `f:1:27: e: max_stacks does nothing`,
+		"effects: {e: {restart_period: true}}":                                                              `f:1:31: e: restart_period does nothing`,
+		"effects: {e: {stacking: strongest}}":                                                               `f:1:25: e: .*no rank`,
 		"templates: {t: {attributes: {A: {base: 5, max: 3}}}}":                                              `f:1:30: t: A: `,
 	} {
 		result := check(text)
@@ -55,6 +64,9 @@ script: |
   spawn x t
   base x Level 1
   do x {CRIT}: Level += 1
+  expect x max(1,2,3) + min(Level@Pet,1) is 3
+  expect x max(Level, 1, 5) + clamp(1, 0, 2) is 6
+  remove x nothing
   expect x Level is 99
   ! expect x Level is 2
   ! add x s: Typo += Nothing +

@@ -32,6 +32,10 @@ type survey struct {
 	usedTags tags.Mask
 	stacks   bool // whether the effect being surveyed reads $stacks
 	found    []document.Problem
+
+	links, sources, clocks vocabulary // links holds roles too
+	commas                 commaFinder
+	comparisons            int
 }
 
 type mention struct {
@@ -49,7 +53,7 @@ func Env(e *gauge.Engine) *expr.Env {
 }
 
 func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
-	s := &survey{set: set, registry: e.Tags(), env: Env(e), declared: map[string]bool{}, aliases: map[string]bool{}}
+	s := &survey{set: set, registry: e.Tags(), env: Env(e), declared: map[string]bool{}, aliases: map[string]bool{}, commas: newCommaFinder()}
 	for i, t := range set.Rules.Templates {
 		s.template(rulefile.Path("templates").Index(i), t)
 	}
@@ -71,6 +75,7 @@ func (s *survey) template(path rulefile.Path, t gauge.TemplateSpec) {
 	for i, a := range t.Attributes {
 		at := path.Key("attributes").Index(i)
 		s.declared[a.Name] = true
+		s.crossedBounds(at, a)
 		var parts []string
 		for _, part := range a.Parts {
 			s.declared[a.Name+"."+part.Name] = true
@@ -93,6 +98,12 @@ func (s *survey) instant(path rulefile.Path, lines []string) {
 
 func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
 	s.stacks = false
+	s.idleKeys(path, e)
+	s.clocks.add(e.Clock)
+	s.sources.add(e.Name)
+	for _, label := range e.Labels {
+		s.sources.add(label)
+	}
 	for key, formula := range map[string]string{"duration": e.Duration.String(), "every": e.Every.String(), "rank": e.Rank.String(), "until": e.Until} {
 		s.formula(s.set.Place(path.Key(key)), formula)
 	}
@@ -111,16 +122,28 @@ func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
 }
 
 func (s *survey) command(c script.Command) {
-	switch c.Verb.Name {
+	switch name := notation.Unquote(c.Name.Value); c.Verb.Name {
 	case "base":
-		s.declared[notation.Unquote(c.Name.Value)] = true
+		s.declared[name] = true
+	case "link":
+		s.links.add(name)
+	case "unlink":
+		s.links.use(name, c.Name)
+	case "remove", "enable", "disable":
+		s.sources.use(name, c.Name)
+	case "advance":
+		s.clocks.use(name, c.Name)
 	case "add":
+		s.sources.add(name)
 		s.modifier(c.Body)
 	case "print", "expect", "explain":
 		s.formula(c.Body, c.Body.Value)
 	}
 	for _, line := range c.Writes {
 		s.write(line)
+	}
+	for _, role := range c.Roles {
+		s.links.add(notation.Unquote(role.Name.Value))
 	}
 	s.useTags(c.Query.Value)
 }
@@ -160,7 +183,9 @@ func (s *survey) formula(in document.Text, formula string, parts ...string) {
 		return
 	}
 	if program, err := expr.Compile(formula, s.env); err == nil {
-		s.refs(in.From(max(strings.LastIndex(in.Value, formula), 0)), program, parts)
+		in = in.From(max(strings.LastIndex(in.Value, formula), 0))
+		s.decimalComma(in, formula)
+		s.refs(in, program, parts)
 	}
 }
 
@@ -177,6 +202,7 @@ func (s *survey) refs(formula document.Text, program *expr.Program, parts []stri
 			s.stacks = s.stacks || ref.Name == "stacks"
 		case ref.Alias != "":
 			s.aliases[ref.Alias] = true
+			s.links.use(ref.Alias, rest)
 			fallthrough
 		case !slices.Contains(parts, ref.Name):
 			s.reads = append(s.reads, mention{ref.Name, rest})
@@ -190,6 +216,13 @@ func (s *survey) warn(at document.Text, format string, args ...any) {
 	}
 }
 
+func (s *survey) hint(name string, known []string) string {
+	if s.comparisons += len(known); s.comparisons > maxComparisons {
+		return ""
+	}
+	return suggest.Hint(name, known)
+}
+
 func (s *survey) warnings() []document.Problem {
 	declared := slices.Collect(maps.Keys(s.declared))
 	defined, read := maps.Clone(s.declared), map[string]bool{}
@@ -197,16 +230,9 @@ func (s *survey) warnings() []document.Problem {
 		defined[w.name] = true
 	}
 	known := slices.Collect(maps.Keys(defined))
-	comparisons := 0
-	hint := func(name string, known []string) string {
-		if comparisons += len(known); comparisons > maxComparisons {
-			return ""
-		}
-		return suggest.Hint(name, known)
-	}
 	for _, r := range s.reads {
 		if read[r.name] = true; !defined[r.name] {
-			s.warn(r.at, "nothing defines %q, so it reads 0%s", r.name, hint(r.name, known))
+			s.warn(r.at, "nothing defines %q, so it reads 0%s", r.name, s.hint(r.name, known))
 		}
 	}
 	// A write creates its attribute, which is often meant. It is suspect when a
@@ -215,12 +241,15 @@ func (s *survey) warnings() []document.Problem {
 		if s.declared[w.name] {
 			continue
 		}
-		if near := hint(w.name, declared); near != "" {
+		if near := s.hint(w.name, declared); near != "" {
 			s.warn(w.at, "no template defines %q, so this creates it%s", w.name, near)
 		} else if !read[w.name] {
 			s.warn(w.at, "no template defines %q and no formula reads it", w.name)
 		}
 	}
+	s.misspelt(s.links, "no script links or gives %q%s")
+	s.misspelt(s.sources, "no source, effect or label is called %q%s")
+	s.misspelt(s.clocks, "no effect counts the clock %q%s")
 	for i, tag := range s.set.Rules.Tags {
 		if mask, err := s.registry.Parse(tag.Name); err == nil && !mask.Within(s.usedTags) {
 			s.warn(s.set.Place(rulefile.Path("tags").Index(i)), "tag %s is unused: no modifier or query has it", tag.Name)
