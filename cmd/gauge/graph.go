@@ -16,7 +16,8 @@ func graphCommand(app *app) *cobra.Command {
 		Use:   "graph FILE... NAME",
 		Short: "Draw which attributes feed which, as DOT or Mermaid",
 		Long: `Graph prints the attributes of an entity with their values, and an arrow from each
-input to what reads it. It follows aliases into other entities.
+input to what reads it. It follows aliases into other entities, and shows an
+attribute with tagged modifiers under each of their queries too.
 
 ` + subjectHelp,
 		Example: `  gauge graph rules.yaml hero | dot -Tsvg > hero.svg
@@ -47,6 +48,9 @@ input to what reads it. It follows aliases into other entities.
 
 // roots returns the values that the references name, or else all of the subject's.
 func (s subject) roots(references []string) ([]diagram.Value, error) {
+	if len(references) == 0 {
+		return s.values(), nil
+	}
 	e := s.runner.Engine()
 	var roots []diagram.Value
 	for _, reference := range references {
@@ -56,11 +60,6 @@ func (s subject) roots(references []string) ([]diagram.Value, error) {
 		}
 		for _, source := range sources {
 			roots = append(roots, diagram.Value{Entity: source, Attribute: e.ID(ref.Name), Query: ref.Tags})
-		}
-	}
-	if len(references) == 0 {
-		for _, name := range s.entity.Names() {
-			roots = append(roots, diagram.Value{Entity: s.entity, Attribute: e.ID(name)})
 		}
 	}
 	return roots, nil

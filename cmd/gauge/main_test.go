@@ -87,6 +87,7 @@ func TestBadArgumentsExitWith2AndSayWhatToWrite(t *testing.T) {
 		"run":                                       "gauge run FILE...",
 		"rnu -":                                     "run",
 		"run --fast -":                              "unknown flag",
+		"repl -":                                    "must come from files",
 		"run nothing.yaml":                          "nothing.yaml:1:1: error: cannot read",
 		"explain - hreo Power":                      "did you mean hero?",
 		"explain - hero Powr":                       "did you mean Power?",
@@ -158,4 +159,43 @@ func TestHelpTeachesWithExamplesThatWork(t *testing.T) {
 		assert.Contains(t, invoke("", command.Name(), "--help").stdout, "Examples:\n  gauge "+command.Name())
 	}
 	assert.Regexp(t, `^gauge version \S+\n$`, invoke("", "--version").stdout)
+}
+
+func TestGraphAndSweepShowWhatOnlyTagsReach(t *testing.T) {
+	const sword = `
+tags: [FIRE]
+templates:
+  sword:
+    attributes: {Level: 1, Damage: {parts: [added], formula: added * 2}}
+    modifiers: Damage.added{FIRE} += Level
+`
+	assert.Equal(t, outcome{0, "Level,Damage{FIRE},Damage.added{FIRE}\n1,2,1\n2,4,2\n", ""}, invoke(sword, "sweep", "-", "sword", "--vary", "Level=1..2", "-f", "csv"))
+	assert.Equal(t, outcome{0, `flowchart LR
+  subgraph e0["sword"]
+    n0["Damage = 0"]
+    n1["Damage{FIRE} = 2"]
+    n2["Damage.added = 0"]
+    n3["Damage.added{FIRE} = 1"]
+    n4["Level = 1"]
+  end
+  n2 --> n0
+  n3 --> n1
+  n4 --> n3
+`, ""}, invoke(sword, "graph", "-", "sword", "-f", "mermaid"))
+}
+
+func TestNamesDoNotSteerTheTerminal(t *testing.T) {
+	got := invoke("spawn a\x1bc\nbase a\x1bc B\x1bc 1\nlist\nlist\ta\x1bc\nexplain a\x1bc `B\x1bc`", "repl")
+	assert.Equal(t, outcome{0, "a c\nB c  1\n`B c` of a c is 1\n  base 1 -> 1\n", ""}, got)
+}
+
+func TestTabFinishesACommandWithItsSpace(t *testing.T) {
+	app := newApp(nil, nil, nil)
+	runner, _, err := app.load(nil)
+	require.NoError(t, err)
+	s := session{app: app, runner: runner}
+	for typed, want := range map[string][]string{"sp": {"spawn "}, "li": {"link", "list"}} {
+		_, got, _ := s.complete(typed, len(typed))
+		assert.Equal(t, want, got)
+	}
 }

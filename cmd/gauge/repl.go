@@ -7,8 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
 	"github.com/peterh/liner"
 	"github.com/spf13/cobra"
@@ -41,6 +43,9 @@ arrow keys and Ctrl-R go through the history, and a failure does not end the ses
 ` + replHelp(),
 		Example: "  gauge repl --script rules.yaml",
 		RunE: func(_ *cobra.Command, paths []string) error {
+			if slices.Contains(paths, "-") {
+				return errors.New("the prompt reads its commands from standard input, so the rules must come from files")
+			}
 			runner, set, err := app.load(paths)
 			if err != nil {
 				return err
@@ -137,6 +142,9 @@ func (s *session) complete(line string, cursor int) (head string, completions []
 			completions = append(completions, word)
 		}
 	}
+	if head == "" && len(completions) == 1 && tail == "" {
+		completions[0] += " " // a command's arguments come next
+	}
 	return head, completions, tail
 }
 
@@ -144,14 +152,15 @@ func (s *session) complete(line string, cursor int) (head string, completions []
 func (s *session) take(line string) bool {
 	s.lines++
 	text, _, _ := document.Typed("input", s.lines, line).Cut('#')
-	switch word, name, _ := text.Cut(' '); word.Value {
+	end := strings.IndexFunc(text.Value+" ", unicode.IsSpace)
+	switch text.Value[:end] {
 	case "":
 	case "quit", "exit":
 		return false
 	case "help":
 		fmt.Fprint(s.stdout, replHelp())
 	case "list":
-		s.note(s.list(name))
+		s.note(s.list(text.From(end).Trim()))
 	case "reload":
 		if s.fail(exitUnusable, s.runner.Load(s.read(s.paths))...) != nil {
 			s.failed = true
@@ -172,7 +181,7 @@ func (s *session) list(text document.Text) error {
 	name := notation.Unquote(text.Value)
 	if name == "" {
 		for _, name := range s.runner.Names() {
-			fmt.Fprintln(s.stdout, name)
+			fmt.Fprintln(s.stdout, notation.Printable(name))
 		}
 		return nil
 	}
@@ -183,10 +192,10 @@ func (s *session) list(text document.Text) error {
 	s.runner.At(text)
 	table := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)
 	for _, attribute := range entity.Names() {
-		fmt.Fprintf(table, "%s\t%s\n", attribute, num.Format(entity.Value(attribute)))
+		fmt.Fprintf(table, "%s\t%s\n", notation.Printable(attribute), num.Format(entity.Value(attribute)))
 	}
 	for _, effect := range entity.Effects() {
-		fmt.Fprintf(table, "effect %s\t%s\n", effect.Name, describeEffect(effect))
+		fmt.Fprintf(table, "effect %s\t%s\n", notation.Printable(effect.Name), notation.Printable(describeEffect(effect)))
 	}
 	return table.Flush()
 }

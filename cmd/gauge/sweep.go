@@ -113,9 +113,9 @@ func (s subject) sweep(app *app, attribute string, bases []float64, formulas []s
 		return result, err
 	}
 	if len(formulas) == 0 {
-		for _, name := range s.entity.Names() {
-			if name != attribute {
-				result.Columns = append(result.Columns, expr.QuoteName(name))
+		for _, v := range s.values() {
+			if v.Attribute != id || v.Query != 0 {
+				result.Columns = append(result.Columns, s.reference(v))
 			}
 		}
 	}

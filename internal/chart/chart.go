@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/archegauge/arche-gauge/internal/notation"
 	"github.com/archegauge/arche-gauge/internal/num"
 )
 
@@ -25,7 +26,7 @@ type Chart struct {
 func (c Chart) Table(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	for _, name := range c.Columns {
-		fmt.Fprint(table, strings.Join(strings.Fields(name), " "), "\t")
+		fmt.Fprint(table, heading(name), "\t")
 	}
 	for _, row := range c.Rows {
 		fmt.Fprintln(table)
@@ -36,6 +37,8 @@ func (c Chart) Table(w io.Writer) error {
 	fmt.Fprintln(table)
 	return table.Flush()
 }
+
+func heading(name string) string { return strings.TrimSpace(notation.Printable(name)) }
 
 func rounded(x float64) string {
 	if x == 0 {
@@ -51,7 +54,7 @@ func rounded(x float64) string {
 func (c Chart) CSV(w io.Writer) error {
 	records := make([][]string, 1+len(c.Rows))
 	for _, name := range c.Columns {
-		if strings.IndexAny(name, "=+-@\t\r") == 0 {
+		if name = heading(name); strings.IndexAny(name, "=+-@") == 0 {
 			name = "'" + name // or a spreadsheet would run it as a formula of its own
 		}
 		records[0] = append(records[0], name)

@@ -62,3 +62,14 @@ func TestTicksAreRoundNumbers(t *testing.T) {
 	c.Columns = []string{"x", "y"}
 	assert.Contains(t, draw(t, c).Texts, "0")
 }
+
+func TestAHeadingIsOnePrintableLine(t *testing.T) {
+	c := Chart{Columns: []string{"a\x1b[0m\nb", " =1"}}
+	var table, csv strings.Builder
+	require.NoError(t, c.Table(&table))
+	require.NoError(t, c.CSV(&csv))
+	assert.Equal(t, "  a [0m b  =1\n", table.String())
+	assert.Equal(t, "a [0m b,'=1\n", csv.String())
+	long := Chart{Columns: []string{"x", strings.Repeat("W", 200)}, Rows: [][]float64{{0, 0}}}
+	assert.Contains(t, draw(t, long).Texts, strings.Repeat("W", 60)+"…")
+}

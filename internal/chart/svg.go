@@ -86,7 +86,7 @@ func line(w io.Writer, x1, y1, x2, y2 float64, strong bool) {
 }
 
 func label(w io.Writer, x, y float64, anchor, text string) {
-	fmt.Fprintf(w, `<text x="%.1f" y="%.1f" text-anchor="%s" fill="#333333">%s</text>`+"\n", x, y, anchor, escape(text))
+	fmt.Fprintf(w, `<text x="%.1f" y="%.1f" text-anchor="%s" fill="#333333">%s</text>`+"\n", x, y, anchor, escape(notation.Short(heading(text))))
 }
 
 func escape(text string) string {

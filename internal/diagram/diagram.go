@@ -4,7 +4,8 @@ package diagram
 import (
 	"fmt"
 	"strings"
-	"unicode"
+
+	"github.com/archegauge/arche-gauge/internal/notation"
 )
 
 // A Diagram is attributes, grouped by entity, and arrows from each input to its reader.
@@ -79,13 +80,13 @@ func (d *Diagram) Mermaid() string {
 
 // escapeDOT keeps a name text: Graphviz reads backslash codes and HTML entities in labels.
 func escapeDOT(text string) string {
-	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(strings.Map(printable, text))
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(notation.Printable(text))
 }
 
 // escapeMermaid keeps a name text: Mermaid reads HTML, Markdown and its own directives in labels.
 func escapeMermaid(text string) string {
 	var b strings.Builder
-	for _, r := range strings.Map(printable, text) {
+	for _, r := range notation.Printable(text) {
 		if strings.ContainsRune("\"#%&*<>\\`$:;~[]_", r) {
 			fmt.Fprintf(&b, "#%d;", r)
 		} else {
@@ -93,11 +94,4 @@ func escapeMermaid(text string) string {
 		}
 	}
 	return b.String()
-}
-
-func printable(r rune) rune {
-	if unicode.IsControl(r) {
-		return ' '
-	}
-	return r
 }

@@ -18,7 +18,7 @@ type Value struct {
 }
 
 // Trace returns the diagram of some values and of all that feeds them. An arrow
-// is dashed if its modifier is left out just now, for its tags or its condition.
+// is dashed if its modifier is left out just now, as for its condition.
 func Trace(e *gauge.Engine, roots []Value) *Diagram {
 	t := tracer{engine: e, ids: map[Value]int{}, groupOf: map[gauge.Attributes]int{}, drawn: map[edge]bool{}}
 	for _, root := range roots {

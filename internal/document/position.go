@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/archegauge/arche-gauge/internal/notation"
 )
 
 // MaxProblems limits the problems that are collected from one file.
@@ -32,12 +34,7 @@ type Problem struct {
 
 // Error returns one line that starts with file:line:column.
 func (p Problem) Error() string {
-	return p.Position.String() + ": " + strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' ' // a name must not break the line or steer the terminal
-		}
-		return r
-	}, p.Err.Error())
+	return p.Position.String() + ": " + notation.Printable(p.Err.Error())
 }
 
 // Unwrap returns the cause.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -69,6 +70,17 @@ const (
 
 // ErrEncoding is the problem with bytes that are not text in a known encoding.
 var ErrEncoding = errors.New("this character is not valid UTF-8; save the file as UTF-8")
+
+// Printable puts a space for each control character, so that a name neither
+// breaks its line nor steers the terminal.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, s)
+}
 
 // Short cuts a text that is too long to repeat in a message.
 func Short(s string) string {

@@ -68,14 +68,16 @@ func (r *Runner) Explain(entity gauge.Attributes, reference document.Text) error
 	}
 	var text strings.Builder
 	for _, source := range sources {
-		text.WriteString(strings.TrimRight(source.Explain(r.engine.ID(ref.Name), ref.Tags, r.Depth).String(), "\n") + "\n")
+		for line := range strings.Lines(source.Explain(r.engine.ID(ref.Name), ref.Tags, r.Depth).String()) {
+			fmt.Fprintln(&text, notation.Printable(strings.TrimSuffix(line, "\n")))
+		}
 	}
 	if ref.Alias != "" || ref.Kind == expr.Base {
 		x, err := entity.Eval(reference.Value)
 		if err != nil {
 			return placed(reference, err)
 		}
-		fmt.Fprintf(&text, "%s = %s\n", reference.Value, num.Format(x))
+		fmt.Fprintf(&text, "%s = %s\n", notation.Printable(reference.Value), num.Format(x))
 	}
 	_, err = fmt.Fprint(r.Out, text.String())
 	return err
