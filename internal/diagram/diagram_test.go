@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,4 +58,19 @@ func TestNamesStayText(t *testing.T) {
 	assert.Contains(t, d.DOT(), `label="`+dot+`";`+"\n"+`    n0 [label="`+dot+`\n1"];`)
 	assert.Contains(t, d.DOT(), `n0 -> n0 [label="`+dot+`"]`)
 	assert.Equal(t, "flowchart LR\n  subgraph e0[\""+mermaid+"\"]\n    n0[\""+mermaid+" = 1\"]\n  end\n  n0 -.->|\""+mermaid+"\"| n0\n", d.Mermaid())
+}
+
+func TestTracingAChainTakesLinearWork(t *testing.T) {
+	const length = 200
+	e, calls := gauge.New(), 0
+	require.NoError(t, e.DefineFunc("counted", 1, func(x []float64) float64 { calls++; return x[0] }))
+	entity, err := e.Spawn(nil)
+	require.NoError(t, err)
+	for i := 1; i <= length; i++ {
+		_, err := entity.Add("s", gauge.Modifier{Attribute: fmt.Sprint("A", i), Value: gauge.Formula(fmt.Sprintf("counted(A%d)", i-1))})
+		require.NoError(t, err)
+	}
+	d := Trace(e, []Value{{Entity: entity, Attribute: e.ID(fmt.Sprint("A", length))}})
+	assert.Len(t, d.edges, length)
+	assert.LessOrEqual(t, calls, 5*length)
 }

@@ -50,6 +50,7 @@ func (t *tracer) id(v Value) int {
 
 func (t *tracer) visit(id int) {
 	v := t.values[id]
+	v.Entity.Query(v.Attribute, v.Query) // Explain caches nothing, so it would work out all that feeds each value anew
 	x := v.Entity.Explain(v.Attribute, v.Query, 0)
 	name := t.engine.Name(v.Attribute)
 	if v.Query != 0 {
