@@ -119,6 +119,7 @@ func TestSweep(t *testing.T) {
 	} {
 		assert.Equal(t, outcome{0, want, ""}, invoke(levels, strings.Fields("sweep - hero -f csv "+args)...), args)
 	}
+	assert.Contains(t, invoke(levels, "sweep", "-", "hero", "--vary", "Might=1..2", "-p", "Power").stderr, `warning: hero has no attribute "Might"`)
 	assert.Contains(t, invoke(levels, "sweep", "-", "hero", "--vary", "Level=19..30").stderr, "clamp a base of 21 to 20")
 }
 

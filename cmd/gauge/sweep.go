@@ -106,8 +106,12 @@ func (s subject) sweep(app *app, attribute string, bases []float64, formulas []s
 		return result, s.lacks(expr.Ref{Name: attribute})
 	}
 	id := e.ID(attribute)
+	lacking := s.lacks(expr.Ref{Name: attribute})
 	if err := s.entity.SetBase(id, bases[0]); err != nil {
 		return result, err
+	}
+	if lacking != nil { // not an error, since its formulas may read what the game is to set
+		app.warn(argument(attribute).Problem(fmt.Errorf("%w; the sweep creates it", lacking)))
 	}
 	if err := s.checkFormulas(formulas); err != nil {
 		return result, err

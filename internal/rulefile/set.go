@@ -68,8 +68,11 @@ func Read(sources ...Source) *Set {
 	return d.Set
 }
 
-// Check returns all that would keep the set from loading into e, in file order.
-func (s *Set) Check(e *gauge.Engine) []document.Problem { return s.with(e.Check(s.Rules)) }
+// Check returns all that would keep the set from loading into e, in file order,
+// together with any that the caller found.
+func (s *Set) Check(e *gauge.Engine, more ...document.Problem) []document.Problem {
+	return s.with(e.Check(s.Rules), more...)
+}
 
 // Load loads the set into e. If it returns problems, nothing has changed.
 func (s *Set) Load(e *gauge.Engine) []document.Problem {
@@ -80,8 +83,8 @@ func (s *Set) Load(e *gauge.Engine) []document.Problem {
 }
 
 // with returns the set's own problems and those in an error from the engine.
-func (s *Set) with(err error) []document.Problem {
-	all := slices.Clone(s.problems)
+func (s *Set) with(err error, more ...document.Problem) []document.Problem {
+	all := slices.Concat(s.problems, more)
 	var found gauge.Problems
 	if err != nil && !errors.As(err, &found) {
 		found = gauge.Problems{{Err: err}}

@@ -67,7 +67,7 @@ func (r *Runner) Load(set *rulefile.Set) []document.Problem {
 	for _, line := range set.Script {
 		var problem document.Problem
 		if c, err := Parse(line); errors.As(err, &problem) && isMalformed(c, err) {
-			if malformed = append(malformed, problem); len(malformed) == document.MaxProblems {
+			if malformed = append(malformed, problem); len(malformed) > document.MaxProblems {
 				break
 			}
 		}
@@ -75,7 +75,7 @@ func (r *Runner) Load(set *rulefile.Set) []document.Problem {
 	r.loading = set
 	defer func() { r.loading = nil }()
 	if len(malformed) > 0 {
-		return set.Sort(append(set.Check(r.engine), malformed...))
+		return set.Check(r.engine, malformed...)
 	}
 	return set.Load(r.engine)
 }

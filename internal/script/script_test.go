@@ -175,3 +175,9 @@ func FuzzScript(f *testing.F) {
 		}
 	})
 }
+
+func TestTheListOfMalformedLinesSaysWhenItIsCut(t *testing.T) {
+	found := newFixture(t).Load(rulefile.Read(rulefile.Reader("f", strings.NewReader("script: |\n"+strings.Repeat("  base a\n", 2000)))))
+	require.Len(t, found, document.MaxProblems+1)
+	assert.ErrorContains(t, found[document.MaxProblems], "not shown")
+}
