@@ -87,10 +87,10 @@ func (a Attributes) Define(attribute Attribute) error {
 	for _, r := range rows {
 		e.define(a.slot, r.attr, r.def)
 	}
-	if main.def.pool != noPool && wasPool {
-		e.queuePool(a.slot, main.attr)
-	} else if main.def.pool != noPool {
-		e.startPool(a.slot, main.attr)
+	if main.def.pool != noPool {
+		if e.queuePool(a.slot, main.attr); !wasPool {
+			e.startPools(len(e.unsettled) - 1)
+		}
 	}
 	for _, warning := range warnings {
 		e.report(a.slot, main.attr, warning)
@@ -105,9 +105,9 @@ func (a Attributes) Define(attribute Attribute) error {
 func (e *Engine) define(slot uint32, attr ID, d *definition) {
 	e.create(slot, attr)
 	own := e.ensurePrivate(slot, key{attr: attr})
+	e.invalidateDefinition(slot, attr) // first, so that the journal notes the old state under the old definition
 	e.privates.Items[own].def = d
 	e.graph.Blocks[slot].Flags |= redefined
-	e.invalidateDefinition(slot, attr)
 	if d.pool == noPool {
 		e.setStored(slot, attr, lastMaxNode, none())
 	}

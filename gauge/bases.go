@@ -131,9 +131,6 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 			e.rewind(slot, saved[slot])
 		}
 		e.clampLoaded(slots)
-		for _, slot := range slots {
-			e.queueLoadedPools(slot)
-		}
 		return slots
 	})
 	return result, nil
@@ -199,19 +196,8 @@ func (e *Engine) rewind(slot uint32, saved []NamedValue) {
 		e.storeBase(slot, e.intern(b.Name), b.Value)
 	}
 	for _, attr := range e.poolsOf(slot) {
-		e.setStored(slot, attr, lastMaxNode, none())
-	}
-}
-
-// queueLoadedPools leaves a pool that has a base without a last max, so it
-// only reads clamped until it is settled. One without starts as at a spawn.
-func (e *Engine) queueLoadedPools(slot uint32) {
-	for _, attr := range e.poolsOf(slot) {
-		if isNone(e.stored(slot, attr, storedNode)) {
-			e.startPool(slot, attr)
-		} else {
-			e.queuePool(slot, attr)
-		}
+		e.setStored(slot, attr, lastMaxNode, none()) // so it only reads clamped until it is settled
+		e.queuePool(slot, attr)
 	}
 }
 

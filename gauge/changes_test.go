@@ -177,3 +177,12 @@ func TestPoolWithoutABaseYetChangesFromItsMax(t *testing.T) {
 	w.tick(0)
 	require.Equal(t, []gauge.Change{{Entity: a, Attribute: w.ID("H"), OldBase: 100, Base: 50, Old: 95, New: 45}}, tracker.Changes())
 }
+
+func TestFirstSettleIsNoChangeThoughTheMaxMovedSinceTheSpawn(t *testing.T) {
+	w := newWorld(t)
+	a := w.spawn(w.template("t", base("Max", 30), pool("H", "Max", gauge.PoolMissing)))
+	w.set(a, "Max", 58)
+	tracker := w.Track()
+	w.tick(0)
+	require.Empty(t, tracker.Changes())
+}

@@ -118,8 +118,11 @@ func (e *Engine) Spawn(t *Template) (Attributes, error) {
 		return Attributes{}, &kindError{ErrLimit, "the engine holds as many entities as it can"}
 	}
 	slot := e.newEntity(t.layout)
-	for _, attr := range t.layout.pools {
-		e.startPool(slot, attr)
+	if first := len(e.unsettled); len(t.layout.pools) > 0 {
+		for _, attr := range t.layout.pools {
+			e.queuePool(slot, attr)
+		}
+		e.startPools(first)
 	}
 	a := e.attributes(slot)
 	if e.observers.any() {

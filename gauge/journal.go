@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // A journalEntry holds what a watched node was at the last Update.
@@ -33,12 +34,28 @@ func (e *Engine) wentStale(ref graph.Ref) {
 }
 
 // baseForEvents returns the base as stored, or 0. A pool that has none yet
-// counts as full, so getting its first base is no change.
+// counts as full, so getting its first base is no change. Nothing may be
+// evaluated during a write, so its bounds are taken as their cells hold them.
 func (e *Engine) baseForEvents(slot uint32, attr ID) float64 {
-	if base := e.stored(slot, attr, storedNode); !isNone(base) {
+	base := e.stored(slot, attr, storedNode)
+	if !isNone(base) {
 		return base
 	}
-	return orZero(e.stored(slot, attr, lastMaxNode))
+	d := e.definitionOf(slot, attr)
+	if d.pool == noPool {
+		return 0
+	}
+	limits := d.limits
+	if d.min != nil {
+		limits.min = e.stored(slot, attr, minNode)
+	}
+	if d.max != nil {
+		limits.max = e.stored(slot, attr, maxNode)
+	}
+	if full := limits.ofPool().max; num.Finite(full) {
+		return full
+	}
+	return 0
 }
 
 // armEntities is armAll as a public call. From inside a Go function, where
@@ -80,6 +97,9 @@ func (e *Engine) armAll(slot uint32) {
 func (e *Engine) arm(ref graph.Ref) {
 	if e.entities[ref.Block()].watched&ref.Mask() == 0 {
 		e.current(ref)
+		if at := e.addressOf(ref); isNone(e.stored(at.slot, at.attr, storedNode)) {
+			e.limitsOf(at.slot, at.attr, e.definitionOf(at.slot, at.attr)) // for baseForEvents
+		}
 		e.entities[ref.Block()].watched |= ref.Mask()
 		e.graph.Blocks[ref.Block()].Armed |= ref.Mask()
 	}

@@ -52,12 +52,20 @@ type poolRef struct {
 	base, max float64
 }
 
-// startPool takes a new pool's max as the one its policy starts from.
-func (e *Engine) startPool(slot uint32, attr ID) {
-	if m := e.limitsOf(slot, attr, e.definitionOf(slot, attr)).max; num.Finite(m) {
-		e.setStored(slot, attr, lastMaxNode, m)
+// startPools takes the max of each pool queued from a position on as the one
+// its policy starts from. All are worked out first, since one may read another.
+func (e *Engine) startPools(first int) {
+	end := len(e.unsettled)
+	for i := first; i < end; i++ {
+		p := e.unsettled[i]
+		limits := e.limitsOf(p.slot, p.attr, e.definitionOf(p.slot, p.attr))
+		e.unsettled[i].max = limits.max
 	}
-	e.queuePool(slot, attr)
+	for i := first; i < end; i++ {
+		if p := e.unsettled[i]; num.Finite(p.max) {
+			e.setStored(p.slot, p.attr, lastMaxNode, p.max)
+		}
+	}
 }
 
 // queuePool has a pool settled at the next chance. From then on its bound

@@ -49,8 +49,9 @@ func (e *Engine) migrate() {
 	}
 	e.resume(running, images)
 	for _, p := range newPools {
-		e.startPool(p.slot, p.attr)
+		e.queuePool(p.slot, p.attr)
 	}
+	e.startPools(len(e.unsettled) - len(newPools))
 	for i := 0; i < len(slots) && e.observers.any(); i++ {
 		e.armAll(slots[i])
 	}

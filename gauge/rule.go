@@ -31,6 +31,7 @@ func newRule(k key, r *recipe, slots []int, shared bool) *rule {
 	out := &rule{key: k, base: -1, head: r.head, terms: r.terms, slots: slots, loose: r.loose, shared: shared, pure: shared && r.pure()}
 	if out.pure && len(slots) == 0 && !k.kind.stored() {
 		out.offset, out.bare = new(calculator).tryRule(out, nil)
+		return out
 	}
 	d := r.def
 	if !shared || k.kind != valueNode || d == nil || d.reducer != reduceSum || !d.fixedBounds() ||

@@ -1,0 +1,62 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// A Reader is what a Go-function modifier reads through: [gauge.Reader], by name.
+type Reader interface {
+	Query(name string, query tags.Mask) float64
+	Base(name string) float64
+	Via(alias, name string, query tags.Mask) float64
+	Tags() tags.Mask
+}
+
+type reader struct {
+	w     *World
+	scope scope
+	read  func(place) float64
+}
+
+func (r reader) Tags() tags.Mask { return r.scope.query }
+
+func (r reader) Query(name string, query tags.Mask) float64 {
+	return r.read(place{entity: r.scope.self, name: name, query: query})
+}
+
+func (r reader) Base(name string) float64 {
+	return r.read(place{entity: r.scope.self, name: name, base: true})
+}
+
+func (r reader) Via(alias, name string, query tags.Mask) float64 {
+	var values []float64
+	for _, source := range r.w.Sources(r.scope.self, alias) {
+		values = append(values, r.read(place{entity: source, name: name, query: query}))
+	}
+	return aliasSum(values)
+}
+
+// call runs the Go function of a term.
+func (r *Reading) call(t *term, read func(place) float64) float64 {
+	return guarded(func() float64 { return t.fn(reader{r.w, t.scope, read}) })
+}
+
+// loopedBase is what a Go function reads from a node of its own group: the
+// base, clamped by the bounds that do not depend on the group.
+func (r *Reading) loopedBase(n *node) float64 {
+	var limit [asSource]optional
+	for _, t := range n.terms {
+		inGroup := slices.ContainsFunc(t.reads, func(p place) bool { return r.nodes[p].group == n.group })
+		if t.use != asModifier && !inGroup {
+			x := r.termValue(n, t, fullPass)
+			limit[t.use] = optional{x, finite(x)}
+		}
+	}
+	base := currentBase(n.def, n.stored, resolveBounds(n.def, limit[asBaseMin], limit[asBaseMax]))
+	if n.base {
+		limit[asMin], limit[asMax] = limit[asBaseMin], limit[asBaseMax]
+	}
+	return resolveBounds(n.def, limit[asMin], limit[asMax]).clamp(base.x)
+}

@@ -1,0 +1,112 @@
+package model
+
+import "github.com/archegauge/arche-gauge/gauge"
+
+// An optional is a number that may be absent, and is 0 then.
+type optional struct {
+	x  float64
+	ok bool
+}
+
+// bounds are the min and max in force.
+type bounds struct{ lo, hi optional }
+
+// resolveBounds deals with a min above the max.
+func resolveBounds(def gauge.Attribute, lo, hi optional) bounds {
+	switch {
+	case !lo.ok || !hi.ok || lo.x <= hi.x:
+		return bounds{lo, hi}
+	case def.Pool != "":
+		return bounds{lo, lo}
+	}
+	return bounds{}
+}
+
+func (b bounds) clamp(x float64) float64 {
+	if b.lo.ok {
+		x = max(x, b.lo.x)
+	}
+	if b.hi.ok {
+		x = min(x, b.hi.x)
+	}
+	return plain(x)
+}
+
+// clampBase clamps a base, unless it is only an offset to a formula.
+func (b bounds) clampBase(def gauge.Attribute, x float64) float64 {
+	if def.Formula != "" {
+		return plain(x)
+	}
+	return b.clamp(x)
+}
+
+// currentBase returns the base as it reads: for a pool, with its policy applied.
+func currentBase(def gauge.Attribute, s stored, b bounds) optional {
+	if def.Pool == "" {
+		return optional{s.base, s.hasBase}
+	}
+	if !b.hi.ok && !s.hasBase {
+		return optional{}
+	}
+	if !b.hi.ok {
+		return optional{b.clampBase(def, s.base), true}
+	}
+	x, m := s.base, b.hi.x
+	switch {
+	case !s.hasBase:
+		x = m
+	case !s.anchored || def.Pool == gauge.PoolClamp || m == s.oldMax:
+	case def.Pool == gauge.PoolRatio && s.oldMax <= 0:
+	case x == s.oldMax:
+		x = m
+	case def.Pool == gauge.PoolRatio:
+		if x = float64(x*m) / s.oldMax; !finite(x) {
+			x = s.base * (m / s.oldMax)
+		}
+	default:
+		x += m - s.oldMax
+	}
+	if x = b.clampBase(def, x); !finite(x) {
+		x = b.clampBase(def, s.base)
+	}
+	return optional{x, true}
+}
+
+// anchor makes the present max of e's new pools the one their policies start from.
+func (w *World) anchor(e Entity) {
+	r, s := w.Read(), w.entities[e]
+	maxima := map[string]optional{}
+	for name, state := range s.stored {
+		if w.definition(e, name).Pool == "" {
+			maxima[name] = optional{}
+		} else if !state.anchored && !state.loaded {
+			maxima[name] = r.bounds(e, name).hi
+		}
+	}
+	for name, m := range maxima {
+		state := s.stored[name]
+		state.oldMax, state.anchored = m.x, m.ok
+		s.stored[name] = state
+	}
+}
+
+// settle works out every pool, then stores them all.
+func (w *World) settle() {
+	r := w.Read()
+	next := map[place]stored{}
+	for e, s := range w.entities {
+		for name, state := range s.stored {
+			def := w.definition(e, name)
+			if def.Pool == "" {
+				continue
+			}
+			if b := r.bounds(e, name); b.hi.ok {
+				base := currentBase(def, state, b).x
+				next[place{entity: e, name: name}] = stored{base: base, hasBase: true, oldMax: b.hi.x, anchored: true}
+			}
+		}
+	}
+	for p, state := range next {
+		w.entities[p.entity].stored[p.name] = state
+	}
+}

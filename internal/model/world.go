@@ -1,0 +1,182 @@
+package model
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// ErrRefused is the model's only error: the tests compare whether a call
+// fails, not how.
+var ErrRefused = errors.New("refused")
+
+// An Entity is a number that is never used again. Zero is no entity.
+type Entity int
+
+// A Handle names one added modifier or one effect instance.
+type Handle int
+
+// A World holds the rules and the state of every entity.
+type World struct {
+	*rules
+	entities map[Entity]*sheet
+	effects  []*instance // in order of application
+	now      int64
+	serial   int
+	events   []EffectEvent
+}
+
+// A sheet is the state of one entity.
+type sheet struct {
+	owner     string
+	template  string
+	defined   map[string]gauge.Attribute // on the live entity
+	stored    map[string]stored          // has a key for every attribute that exists
+	modifiers []Modifier
+	removed   []gauge.Modifier // those of the template that were taken off
+	aliases   map[string][]Entity
+	clocks    map[string]int64
+	dropped   int
+}
+
+// stored is the state of one attribute.
+type stored struct {
+	base     float64
+	hasBase  bool
+	oldMax   float64 // a pool's max when it was last settled
+	anchored bool    // oldMax is known
+	loaded   bool    // the base came from a bases save and is not settled yet
+}
+
+// New returns an empty world.
+func New() *World {
+	return &World{rules: newRules(), entities: map[Entity]*sheet{}}
+}
+
+// Clone returns a copy of the state, which is all that a snapshot or a
+// checkpoint is. The copy shares the rules.
+func (w *World) Clone() *World {
+	c := &World{rules: w.rules, entities: map[Entity]*sheet{}, now: w.now, serial: w.serial}
+	for e, s := range w.entities {
+		c.entities[e] = s.clone()
+	}
+	for _, in := range w.effects {
+		copied := *in // its maps are replaced, never written
+		c.effects = append(c.effects, &copied)
+	}
+	return c
+}
+
+// Restore replaces the state with a copy of from's.
+func (w *World) Restore(from *World) {
+	serial, events := max(w.serial, from.serial), w.events
+	*w = *from.Clone()
+	w.serial, w.events = serial, events
+}
+
+func (s *sheet) clone() *sheet {
+	c := *s
+	c.defined, c.stored = maps.Clone(s.defined), maps.Clone(s.stored)
+	c.aliases, c.clocks = maps.Clone(s.aliases), maps.Clone(s.clocks)
+	c.modifiers, c.removed = slices.Clone(s.modifiers), slices.Clone(s.removed)
+	return &c
+}
+
+func (w *World) nextSerial() int {
+	w.serial++
+	return w.serial
+}
+
+// Spawn makes an entity from the named template, or from none if it is blank.
+func (w *World) Spawn(template, owner string) Entity {
+	e := Entity(w.nextSerial())
+	s := &sheet{
+		owner: owner, template: template,
+		defined: map[string]gauge.Attribute{}, stored: map[string]stored{},
+		aliases: map[string][]Entity{}, clocks: map[string]int64{},
+	}
+	w.entities[e] = s
+	for name, def := range w.templates[template].attributes {
+		s.stored[name] = w.authored(def)
+	}
+	w.anchor(e)
+	return e
+}
+
+// Despawn removes an entity, then ends the effects that end with it.
+func (w *World) Despawn(e Entity) error {
+	if !w.Alive(e) {
+		return ErrRefused
+	}
+	delete(w.entities, e)
+	w.endWhere(TargetDied, func(in *instance) bool { return in.target == e })
+	w.endWhere(RoleDied, func(in *instance) bool { return in.endsWith == e })
+	return nil
+}
+
+// Alive reports whether e was spawned and not despawned.
+func (w *World) Alive(e Entity) bool { return w.entities[e] != nil }
+
+// Entities returns the live entities, oldest first.
+func (w *World) Entities() []Entity { return slices.Sorted(maps.Keys(w.entities)) }
+
+// Owner returns the stable id that e was spawned with.
+func (w *World) Owner(e Entity) string { return w.sheet(e).owner }
+
+// Has reports whether e has the attribute.
+func (w *World) Has(e Entity, name string) bool {
+	_, ok := w.sheet(e).stored[name]
+	return ok
+}
+
+// Names returns e's attributes in order.
+func (w *World) Names(e Entity) []string { return slices.Sorted(maps.Keys(w.sheet(e).stored)) }
+
+// Dropped returns how many modifiers e's strict template has refused.
+func (w *World) Dropped(e Entity) int { return w.sheet(e).dropped }
+
+// Mask returns the query with the given tag names.
+func (w *World) Mask(text string) tags.Mask { return must(w.tags.Parse(text)) }
+
+// sheet returns e's state for reading. A dead entity has none.
+func (w *World) sheet(e Entity) *sheet {
+	if s := w.entities[e]; s != nil {
+		return s
+	}
+	return &sheet{}
+}
+
+// Link replaces the sources of an alias. With none it removes the alias.
+func (w *World) Link(e Entity, alias string, sources ...Entity) error {
+	if !w.Alive(e) || slices.ContainsFunc(sources, func(s Entity) bool { return !w.Alive(s) }) {
+		return ErrRefused
+	}
+	if len(sources) == 0 {
+		delete(w.entities[e].aliases, alias)
+	} else {
+		w.entities[e].aliases[alias] = slices.Compact(slices.Sorted(slices.Values(sources)))
+	}
+	return nil
+}
+
+// Aliases returns the names of e's aliases in order.
+func (w *World) Aliases(e Entity) []string { return slices.Sorted(maps.Keys(w.sheet(e).aliases)) }
+
+// Sources returns the live sources of an alias, oldest first.
+func (w *World) Sources(e Entity, alias string) []Entity {
+	return slices.DeleteFunc(slices.Clone(w.sheet(e).aliases[alias]), func(s Entity) bool { return !w.Alive(s) })
+}
+
+// must unwraps the result of a call that fails only on malformed rules.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// Stored returns a base as it is stored: unclamped, and with no policy applied.
+func (w *World) Stored(e Entity, name string) float64 { return w.sheet(e).stored[name].base }
