@@ -33,5 +33,5 @@ func (s Sight) Since(before Sight) (Change, bool) {
 	if s.Exists && !before.Exists {
 		return Change{s.Base, s.Base, s.Value, s.Value, true}, true
 	}
-	return Change{before.Base, s.Base, before.Value, s.Value, false}, s.Exists && (s.Base != before.Base || s.Value != before.Value)
+	return Change{before.Base, s.Base, before.Value, s.Value, false}, s.Base != before.Base || s.Value != before.Value
 }

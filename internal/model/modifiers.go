@@ -115,11 +115,14 @@ func (w *World) ResetBase(e Entity, name string, x float64) error {
 // Define replaces the definition of an attribute, and those of its parts, on
 // one entity, and writes the base if the row has one.
 func (w *World) Define(e Entity, row gauge.Attribute) error {
-	if !w.writable(e, row.Name) {
-		return ErrRefused
+	rows := withParts(map[string]gauge.Attribute{row.Name: row})
+	for name := range rows {
+		if !w.writable(e, name) {
+			return ErrRefused
+		}
 	}
 	s := w.entities[e]
-	for name, def := range withParts(map[string]gauge.Attribute{row.Name: row}) {
+	for name, def := range rows {
 		s.create(name)
 		s.defined[name] = def
 	}

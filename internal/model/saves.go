@@ -17,7 +17,7 @@ func (w *World) SaveBases() Bases {
 			if state.hasBase && state.loaded {
 				save[s.owner][name] = state.base
 			} else if state.hasBase {
-				save[s.owner][name] = r.Base(e, name)
+				save[s.owner][name] = r.clampedBase(e, name)
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func (w *World) rewind(e Entity, bases map[string]float64) {
 		state := w.authored(def)
 		state.loaded = w.definition(e, name).Pool != ""
 		s.stored[name] = state
-		if !inTemplate && !w.inUse(e, name) {
+		if !inTemplate && !w.inUse(e, name) && !w.hasEffectOn(e, name) {
 			delete(s.stored, name)
 		}
 	}
@@ -69,12 +69,14 @@ func (w *World) rewind(e Entity, bases map[string]float64) {
 	}
 }
 
-// inUse reports whether a live definition, a modifier or an effect names the attribute.
+// inUse reports whether a live definition or an added modifier names the attribute.
 func (w *World) inUse(e Entity, name string) bool {
 	s := w.entities[e]
-	if _, ok := s.defined[name]; ok {
-		return true
-	}
+	_, defined := s.defined[name]
+	return defined || slices.ContainsFunc(s.modifiers, func(m Modifier) bool { return m.Attribute == name })
+}
+
+func (w *World) hasEffectOn(e Entity, name string) bool {
 	for _, in := range w.effects {
 		for _, m := range w.effectSpecs[in.name].Modifiers {
 			if in.target == e && m.Attribute == name {
@@ -82,5 +84,5 @@ func (w *World) inUse(e Entity, name string) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(s.modifiers, func(m Modifier) bool { return m.Attribute == name })
+	return false
 }
