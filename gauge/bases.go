@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -144,6 +145,7 @@ func readBases(r io.Reader) ([]savedOwner, error) {
 	if len(data) > MaxSaveSize {
 		return nil, fmt.Errorf("%w: more than %d bytes", ErrLimit, MaxSaveSize)
 	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // which Windows editors add
 	var file basesFile
 	// A newer version may have another shape, so the header speaks first.
 	err = json.Unmarshal(data, &file)
@@ -153,7 +155,9 @@ func readBases(r io.Reader) ([]savedOwner, error) {
 		return nil, fmt.Errorf("byte %d: it is cut off, or not JSON in plain UTF-8: %w", syntax.Offset, err)
 	case file.Format != basesFormat:
 		return nil, errors.New("this is no save of bases")
-	case file.Version < 1 || file.Version > basesVersion:
+	case file.Version < 1:
+		return nil, errors.New("its version is missing or not a whole number from 1 up")
+	case file.Version > basesVersion:
 		return nil, fmt.Errorf("it has version %d, and this release reads up to version %d", file.Version, basesVersion)
 	}
 	return file.Owners, err
@@ -172,6 +176,9 @@ func (o savedOwner) check(times int) ([]NamedValue, error) {
 		name := strings.TrimSpace(b.Name)
 		if name == "" || seen[name] {
 			return nil, invalid(fmt.Sprintf("the name %q is blank or repeated", name))
+		}
+		if b.Value == nil {
+			return nil, invalid(name + ": it has no value")
 		}
 		x, err := strconv.ParseFloat(string(b.Value), 64)
 		if err != nil {

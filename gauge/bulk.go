@@ -111,8 +111,8 @@ func (p *page) quickBase(attr ID) (bit uint8, readers uint64) {
 }
 
 func (e *Engine) checkBase(a Attributes, attr ID, x float64) error {
-	if a.engine != e || !a.Alive() {
-		return ErrDead
+	if err := e.checkEntity(a); err != nil {
+		return err
 	}
 	if err := e.admit(a.slot, attr); err != nil {
 		return err

@@ -16,10 +16,10 @@ import (
 // in one engine. The zero ID is the blank name.
 type ID uint32
 
-// A catalog is everything that is rule rather than state. It only grows, so
-// checkpoints need not copy it and a sandbox can share it.
+// A catalog is everything that is rule rather than state. Nothing in use is
+// ever taken out, so checkpoints need not copy it and a sandbox can share it.
 type catalog struct {
-	pages  []*page // by shape number
+	pages  []*page // by shape number; nil once no block can have the shape
 	shapes graph.Shapes
 
 	ids   map[string]ID
@@ -37,8 +37,8 @@ type catalog struct {
 	effects   map[string]*Effect
 	curves    map[string]Curve
 	tagSpecs  map[string]Tag
-	// version counts the loads that replaced something.
-	version int
+	edition   *edition
+	retired   []retired
 
 	requirements     []*requirement
 	requirementIndex map[string]int
@@ -70,6 +70,7 @@ func newCatalog() *catalog {
 		tagSpecs:         map[string]Tag{},
 		requirementIndex: map[string]int{},
 		plain:            newDefinition(),
+		edition:          &edition{},
 	}
 	c.env = expr.NewEnv(c.tags)
 	c.bare = &Template{catalog: c}

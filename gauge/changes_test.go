@@ -186,3 +186,15 @@ func TestFirstSettleIsNoChangeThoughTheMaxMovedSinceTheSpawn(t *testing.T) {
 	w.tick(0)
 	require.Empty(t, tracker.Changes())
 }
+
+func TestReportHandlerThatCausesReportsCannotHangACall(t *testing.T) {
+	w, calls := newWorld(t), 0
+	faulty := w.template("t", base("A", -1), formula("B", "sqrt(A)"))
+	w.OnReport(func(gauge.Report) {
+		calls++
+		w.spawn(faulty).Value("B")
+	})
+	w.spawn(faulty)
+	w.tick(0)
+	require.Less(t, calls, 1000)
+}

@@ -1,12 +1,20 @@
 package gauge
 
+import (
+	"maps"
+	"slices"
+)
+
 // A Checkpoint is a copy of an engine's state in memory, for rollback. The
 // zero value is ready to use, and one that is used again allocates nothing.
 type Checkpoint struct {
 	state
 	engine        *Engine
-	version       int
+	edition       *edition
 	subscriptions uint64
+	// Restore needs these to make a replay hear what the first run did.
+	effectEvents []EffectEvent
+	byEntity     map[handle][]*subscription
 }
 
 func (s *state) copyFrom(src *state) {
@@ -33,16 +41,24 @@ func (e *Engine) Checkpoint(c *Checkpoint) error {
 	if e.calling > 0 {
 		return ErrBusy
 	}
-	if c.engine != e {
-		*c = Checkpoint{engine: e}
+	if c == nil {
+		return invalid("the checkpoint is nil")
 	}
-	c.version, c.subscriptions = e.version, e.observers.count
+	if c.engine != e {
+		*c = Checkpoint{engine: e, byEntity: map[handle][]*subscription{}}
+	}
+	o := &e.observers
+	c.edition, c.subscriptions, c.effectEvents = e.edition, o.count, append(c.effectEvents[:0], o.effectEvents...)
+	clear(c.byEntity)
+	maps.Copy(c.byEntity, o.byEntity)
 	c.copyFrom(&e.state)
 	return nil
 }
 
 // Restore puts back the state of a checkpoint, under the rules as they are
 // now. Handles that were valid then are valid again, and those made since are dead.
+// It raises no events, but those that were waiting for an Update at the
+// checkpoint wait again, so a replay runs its listeners as the first run did.
 func (e *Engine) Restore(c *Checkpoint) error {
 	if err := e.idle(); err != nil {
 		return err
@@ -56,26 +72,18 @@ func (e *Engine) Restore(c *Checkpoint) error {
 	}
 	e.copyFrom(&c.state)
 	clear(e.bySource)
-	o.effectEvents = o.effectEvents[:0]
-	if c.version != e.version {
+	o.effectEvents = append(o.effectEvents[:0], c.effectEvents...)
+	maps.DeleteFunc(o.byEntity, func(h handle, _ []*subscription) bool { return !e.isAlive(h) })
+	for h, list := range c.byEntity {
+		if o.byEntity[h] == nil && slices.ContainsFunc(list, func(s *subscription) bool { return !s.cancelled }) {
+			o.byEntity[h] = list // the entity was despawned since
+		}
+	}
+	if c.edition != e.edition {
 		e.migrate()
 	}
-
-	// What had changed before the checkpoint is no news now.
-	for i := 0; i < len(e.journal); i++ {
-		if entry := e.journal[i]; e.isAlive(entry.handle) {
-			e.entities[entry.ref.Block()].watched &^= entry.ref.Mask()
-			e.armAll(entry.slot)
-		}
-	}
-	e.journal = e.journal[:0]
 	for _, slot := range e.slotsIf(c.subscriptions != o.count) {
 		e.armAll(slot)
-	}
-	for h := range o.byEntity {
-		if !e.isAlive(h) {
-			delete(o.byEntity, h)
-		}
 	}
 	e.notifyLoad(e.slotsIf(len(o.watches)+len(o.loads) > 0))
 	return nil

@@ -55,8 +55,25 @@ func (in *instance) periodsUntil(moment int64) int64 {
 	return min((moment-in.beat)/in.every, MaxPeriods) + 1
 }
 
-func tooManyPeriods() error {
-	return &kindError{ErrLimit, fmt.Sprintf("more than %d periods would fall due at once; advance in smaller steps", MaxPeriods)}
+// A tally adds up the periods that a step of time would run.
+type tally struct {
+	total, most int64
+	busiest     *instance
+}
+
+func (t *tally) add(in *instance, until int64) {
+	n := in.periodsUntil(until)
+	if t.total += n; n > t.most {
+		t.most, t.busiest = n, in
+	}
+}
+
+func (t *tally) check(e *Engine) error {
+	if t.total <= MaxPeriods {
+		return nil
+	}
+	return &kindError{ErrLimit, fmt.Sprintf("more than %d periods would fall due at once, the most of them from %s on %s; advance in smaller steps",
+		MaxPeriods, t.busiest.rule.spec.Name, e.attributes(t.busiest.target))}
 }
 
 // checkPeriods refuses a step of time that would take too long. It only
@@ -66,18 +83,16 @@ func (e *Engine) checkPeriods(dt int64) error {
 		dt/e.clock.shortest < MaxPeriods/int64(e.instances.Len()) {
 		return nil
 	}
-	total, shortest := int64(0), int64(0)
+	periods, shortest := tally{}, int64(0)
 	for i := range e.instances.Items {
 		if in := &e.instances.Items[i]; in.rule != nil && in.rule.clock == 0 && in.every != schedule.Never {
-			if total += in.periodsUntil(e.clock.now + dt); shortest == 0 || in.every < shortest {
+			if periods.add(in, e.clock.now+dt); shortest == 0 || in.every < shortest {
 				shortest = in.every
 			}
 		}
 	}
-	if e.clock.shortest = shortest; total > MaxPeriods {
-		return tooManyPeriods()
-	}
-	return nil
+	e.clock.shortest = shortest
+	return periods.check(e)
 }
 
 // runClock advances real time from one due moment to the next, so that the
@@ -128,14 +143,14 @@ func (a Attributes) Advance(clock ID, steps int) error {
 		return a.fail(fmt.Errorf("clock: %w", err))
 	}
 	if steps < 0 {
-		return a.fail(invalid(fmt.Sprintf("%s cannot go back %d steps", e.names[clock], -steps)))
+		return a.fail(invalid(fmt.Sprintf("%s cannot go back: the number of steps is %d", e.names[clock], steps)))
 	}
-	left, periods := min(int64(steps), maxTicks), int64(0)
+	left, periods := min(int64(steps), maxTicks), tally{}
 	for i := range e.onClock(a.slot, clock) {
-		periods += e.instances.Items[i].periodsUntil(left)
+		periods.add(&e.instances.Items[i], left)
 	}
-	if periods > MaxPeriods {
-		return a.fail(tooManyPeriods())
+	if err := periods.check(e); err != nil {
+		return a.fail(err)
 	}
 	e.settle()
 	for left > 0 {

@@ -69,7 +69,9 @@ func (r *decoder) entity() entityImage {
 	}
 	image.dropped = uint32(r.UpTo(math.MaxUint32, "the count of dropped modifiers"))
 	r.Each(func() { image.attributes = append(image.attributes, r.attribute()) })
-	r.Each(func() { image.modifiers = append(image.modifiers, modifierImage{r.modifier(), r.String(), r.Bool()}) })
+	r.Each(func() {
+		image.modifiers = append(image.modifiers, modifierImage{clause: r.modifier(), source: r.String(), disabled: r.Bool()})
+	})
 	r.Each(func() {
 		link := linkImage{alias: r.name()}
 		r.Each(func() { link.sources = append(link.sources, r.reference(int64(r.UpTo(math.MaxInt32, "an entity")))) })

@@ -17,8 +17,13 @@ type Effect struct {
 	rule    *effectRule
 }
 
-// Name returns the effect's name.
-func (fx *Effect) Name() string { return fx.rule.spec.Name }
+// Name returns the effect's name. It is blank for a nil effect.
+func (fx *Effect) Name() string {
+	if fx == nil {
+		return ""
+	}
+	return fx.rule.spec.Name
+}
 
 // An effectRule is one version of an effect. It is never changed.
 type effectRule struct {

@@ -145,3 +145,10 @@ func TestSnapshotOfAConstantLeavesLaterReferencesAlone(t *testing.T) {
 	w.apply(a, w.MustEffect(gauge.EffectSpec{Name: "x", OnApply: []string{"A += snapshot(8) * snapshot(D + $stacks) + snapshot(1) * D"}}))
 	w.expect(a, "A", 26)
 }
+
+func TestTooManyPeriodsNamesTheEffect(t *testing.T) {
+	w := newWorld(t)
+	w.apply(w.owned("ann", nil), w.MustEffect(gauge.EffectSpec{Name: "hum", Every: gauge.Number(1e-9), Do: []string{"A += 1"}}))
+	_, err := w.Update(time.Second)
+	require.ErrorContains(t, err, "hum on ann")
+}

@@ -13,6 +13,7 @@ import (
 type effectImage struct {
 	effect            *Effect
 	order             uint64
+	serial            uint32 // which only a sandbox keeps
 	clock             ID
 	ends, beat, every int64 // ticks from now, or Never
 	rank, stacks      float64
@@ -30,7 +31,7 @@ func (e *Engine) captureEffect(i uint32) effectImage {
 	in := &e.instances.Items[i]
 	r, s := in.rule, e.scopeOf(in)
 	image := effectImage{
-		effect: r.effect, order: in.order, clock: r.clock, ends: e.until(in, in.ends), beat: e.until(in, in.beat), every: in.every,
+		effect: r.effect, order: in.order, serial: in.serial, clock: r.clock, ends: e.until(in, in.ends), beat: e.until(in, in.beat), every: in.every,
 		rank: in.rank, stacks: s.numbers[stacksNumber], query: in.query,
 	}
 	for role, h := range s.roles {

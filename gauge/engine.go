@@ -27,8 +27,7 @@ type Engine struct {
 	observers observers
 	reporter  reporter
 	bySource  map[uint32]*sourceIndex // for entities with many modifiers
-	// originals maps a sandbox's entities to those they copy.
-	originals map[handle]Attributes
+	origin    *origin                 // nil unless this is a sandbox
 
 	calc     calculator
 	solver   solver

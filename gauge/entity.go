@@ -92,6 +92,17 @@ func (a Attributes) writable() (*Engine, error) {
 	return a.engine, nil
 }
 
+// checkEntity returns an error unless a is a live entity of this engine.
+func (e *Engine) checkEntity(a Attributes) error {
+	switch {
+	case a.engine == e && e.isAlive(a.handle):
+		return nil
+	case a.engine == e || a.engine == nil:
+		return ErrDead
+	}
+	return invalid("the entity belongs to another engine or sandbox")
+}
+
 // fail names the entity in an error.
 func (a Attributes) fail(err error) error {
 	if err == nil {

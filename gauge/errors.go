@@ -57,6 +57,12 @@ type Problem struct {
 	Err error
 }
 
+// Error returns the cause, with the names of what it is in.
+func (p Problem) Error() string { return p.Err.Error() }
+
+// Unwrap returns Err.
+func (p Problem) Unwrap() error { return p.Err }
+
 // Problems is the error for a rule set that cannot be used. It lists all that is
 // wrong, or at least the first 200 things.
 type Problems []Problem

@@ -210,12 +210,13 @@ func (x *explainer) fill(step *Step, p pendingExplanation, t *term) {
 			}
 		}
 	}
-	i := int(t.first)
+	i, listed := int(t.first), map[string]bool{}
 	for _, f := range [...]*formula{t.value, t.when} {
 		for r := range f.inputs() {
 			ref := f.program.Refs()[r]
 			in := Input{Reference: ref.Text, Alias: ref.Alias, Value: finiteOrZero(n.in[i])}
-			if !slices.ContainsFunc(step.Inputs, func(other Input) bool { return f == t.when && other.Reference == ref.Text }) {
+			if !listed[ref.Text] {
+				listed[ref.Text] = true
 				step.Inputs = append(step.Inputs, x.inputs(in, n.from[i], p.depth)...)
 			}
 			i++

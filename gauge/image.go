@@ -29,6 +29,7 @@ type modifierImage struct {
 	clause
 	source   string
 	disabled bool
+	serial   uint32 // which only a sandbox keeps
 }
 
 type linkImage struct {
@@ -58,7 +59,7 @@ func (e *Engine) capture(slot uint32) entityImage {
 	slices.SortFunc(infos, compareInfos)
 	for _, info := range infos {
 		m := &e.modifiers.Items[info.Handle.index]
-		image.modifiers = append(image.modifiers, modifierImage{m.clause, m.source, m.disabled})
+		image.modifiers = append(image.modifiers, modifierImage{m.clause, m.source, m.disabled, m.serial})
 	}
 
 	for _, alias := range slices.SortedFunc(slices.Values(e.aliasesOf(slot)), byName) {
@@ -105,7 +106,9 @@ func (e *Engine) develop(slots []uint32, images []entityImage, translate func(ha
 		}
 		for _, m := range image.modifiers {
 			i := e.addModifier(slot, &m.clause, m.source, 0)
-			e.modifiers.Items[i].disabled = m.disabled
+			if e.modifiers.Items[i].disabled = m.disabled; m.serial != 0 {
+				e.modifiers.Items[i].serial = m.serial
+			}
 		}
 		for _, link := range image.links {
 			var sources []handle
@@ -128,6 +131,9 @@ func (e *Engine) develop(slots []uint32, images []entityImage, translate func(ha
 	instances, effectImages := make([]uint32, len(effects)), make([]effectImage, len(effects))
 	for i, r := range effects {
 		instances[i], effectImages[i] = e.newInstance(r.image.effect.rule, r.slot), r.image
+		if r.image.serial != 0 {
+			e.instances.Items[instances[i]].serial = r.image.serial
+		}
 	}
 	e.resume(instances, effectImages)
 	for _, slot := range slots {

@@ -191,6 +191,9 @@ func (e *Engine) runSteps(i uint32, which string, steps []instantStep) {
 // End ends one running effect of the entity, and reports whether it was there.
 func (a Attributes) End(instance Instance) bool {
 	e, err := a.writable()
+	if err == nil && e.origin != nil {
+		instance = e.copyOfInstance(a.slot, instance)
+	}
 	if err != nil || instance.serial == 0 || int(instance.index) >= len(e.instances.Items) {
 		return false
 	}

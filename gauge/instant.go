@@ -17,6 +17,14 @@ type Instant struct {
 	steps []instantStep
 }
 
+// Name returns the instant's name. It is blank for a nil or unnamed one.
+func (in *Instant) Name() string {
+	if in == nil {
+		return ""
+	}
+	return in.spec.Name
+}
+
 // An instantStep is one compiled line.
 type instantStep struct {
 	value, when *formula
@@ -112,6 +120,9 @@ func (a Attributes) Do(instant *Instant, args ...Arg) ([]Write, error) {
 
 // Evaluate is the first half of [Attributes.Do]: it fills in the outcome and writes nothing.
 func (a Attributes) Evaluate(instant *Instant, out *Outcome, args ...Arg) error {
+	if out == nil {
+		return invalid("the outcome is nil")
+	}
 	out.Writes = out.Writes[:0]
 	if !a.Alive() {
 		return ErrDead

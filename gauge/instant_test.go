@@ -96,3 +96,16 @@ func TestRequirementSaysWhichClauseFailed(t *testing.T) {
 	w.add(a, "ring", "Strength += 3")
 	require.True(t, r.Met(a))
 }
+
+func TestInstantOnALargePartyAllocatesNothing(t *testing.T) {
+	w := newWorld(t)
+	member, healer := w.template("t", base("Health", 0)), w.spawn(nil)
+	var party []gauge.Attributes
+	for range 40 {
+		party = append(party, w.spawn(member))
+	}
+	w.link(healer, "Party", party...)
+	heal := w.MustInstant(gauge.InstantSpec{Lines: []string{"Health@Party += 1", "Health@Party += 2"}})
+	require.Zero(t, testing.AllocsPerRun(9, func() { _, _ = healer.Do(heal) }))
+	w.expect(party[39], "Health", 30)
+}

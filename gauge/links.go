@@ -20,7 +20,7 @@ func (a Attributes) Link(alias ID, sources ...Attributes) error {
 	e.linking = e.linking[:0]
 	for _, source := range sources {
 		if source.engine != e || !e.isAlive(source.handle) {
-			return a.fail(fmt.Errorf("a source of %s: %w", e.names[alias], ErrDead))
+			return a.fail(fmt.Errorf("a source of %s: %w", e.names[alias], e.checkEntity(source)))
 		}
 		e.linking = append(e.linking, source.handle)
 	}

@@ -170,7 +170,7 @@ func (a Attributes) OnChange(fn func(Change), keys ...Key) (cancel func()) {
 	}
 }
 
-// OnLoad calls fn after each load, restore, import and hot reload, with the
+// OnLoad calls fn after each load of a save, restore and import, with the
 // entities whose values it may have replaced. The list is valid during the call.
 func (e *Engine) OnLoad(fn func([]Attributes)) (cancel func()) {
 	return subscribe(&e.observers.loads, fn)

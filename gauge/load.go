@@ -57,6 +57,7 @@ type staging struct {
 	warnings []Report
 	// replaces is set if live entities may be affected.
 	replaces bool
+	replaced []*layout
 
 	specs      map[string]stagedSpec
 	blueprints map[string]*blueprint
@@ -74,7 +75,7 @@ func (e *Engine) load(rules Rules, lenient bool) error {
 	if e.calling > 0 {
 		return ErrBusy
 	}
-	if e.originals != nil {
+	if e.origin != nil {
 		return invalid("a sandbox shares its engine's rules, so load them there")
 	}
 	// Tags and curves take effect as they are compiled, so those are tried on a copy first.
@@ -90,9 +91,11 @@ func (e *Engine) load(rules Rules, lenient bool) error {
 	s.install(rules)
 	e.reporter.queue = append(e.reporter.queue, s.warnings...)
 	if s.replaces {
-		e.version++
+		e.nextEdition(s.replaced)
 		e.migrate()
-		e.notifyLoad(e.slots())
+		for _, slot := range e.slotsIf(len(e.observers.watches) > 0) {
+			e.observers.touch(e.handleOf(slot))
+		}
 	}
 	e.deliverReports()
 	return nil
@@ -269,6 +272,9 @@ func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
 			place{problems: &s.problems}.named(spec.Name).ok(problem.Err)
 		}
 	}
+	if len(s.problems) == 0 { // one refusal is enough, and each takes a while
+		place{problems: &s.problems, path: spec.at.path}.named(spec.Name).ok(b.checkWidening(s.catalog))
+	}
 	s.blueprints[spec.Name], s.order = b, append(s.order, spec.Name)
 	return b
 }
@@ -288,6 +294,8 @@ func (s *staging) install(rules Rules) {
 		if t == nil {
 			t = &Template{catalog: c}
 			c.templates[name] = t
+		} else {
+			s.replaced = append(s.replaced, t.layout)
 		}
 		if spec, staged := s.specs[name]; staged {
 			t.spec, t.lenient = spec.TemplateSpec, s.lenient

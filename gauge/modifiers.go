@@ -219,13 +219,17 @@ func (e *Engine) modifierInfo(l *layout, c *clause, m *modifier) ModifierInfo {
 		info.Source, info.Disabled = m.source, m.disabled
 	}
 	if m != nil && m.instance == 0 {
-		index := e.entities[m.slot].firstModifier
-		if m.prev != 0 {
-			index = e.modifiers.Items[m.prev].next
-		}
-		info.Handle = Handle{index, m.serial}
+		info.Handle = Handle{e.indexOf(m), m.serial}
 	}
 	return info
+}
+
+// indexOf returns the record number of a modifier that is no effect's.
+func (e *Engine) indexOf(m *modifier) uint32 {
+	if m.prev == 0 {
+		return e.entities[m.slot].firstModifier
+	}
+	return e.modifiers.Items[m.prev].next
 }
 
 func compareInfos(a, b ModifierInfo) int {

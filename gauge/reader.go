@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/internal/num"
@@ -45,15 +46,17 @@ func (r *Reader) Via(alias, attr ID, query tags.Mask) float64 {
 func (r *Reader) Tags() tags.Mask { return r.at.query }
 
 // Entity returns the modifier's entity, as a key to the game's own data.
-// Reads through it are not tracked, and writes are refused.
+// In a [Sandbox] it is the real entity. Reads through it are not tracked, and
+// writes are refused. Under a [View] it must be used as a key and no more.
 func (r *Reader) Entity() Attributes {
 	if r.solver == nil {
 		return Attributes{}
 	}
-	if original, ok := r.solver.engine.originals[r.solver.engine.handleOf(r.at.slot)]; ok {
-		return original
+	a := r.solver.engine.attributes(r.at.slot)
+	if o := a.engine.origin; o != nil {
+		return cmp.Or(o.entities[a.handle], a)
 	}
-	return r.solver.engine.attributes(r.at.slot)
+	return a
 }
 
 func (r *Reader) read(k key) float64 {
@@ -124,6 +127,10 @@ func (s *solver) call(node int32, f *function) (x float64) {
 	n.reader = Reader{s, node, n.at}
 	s.depth++
 	s.calc.enter(1)
+	if o := s.engine.origin; o != nil && s.calc.calling != nil {
+		o.engine.calling++
+		defer func() { o.engine.calling-- }()
+	}
 	defer func() {
 		s.calc.enter(-1)
 		s.depth--

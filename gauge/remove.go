@@ -2,13 +2,19 @@ package gauge
 
 import "slices"
 
-// owned returns the engine if h names a modifier of this entity that may be changed now.
-func (a Attributes) owned(h Handle) *Engine {
+// modifier returns the record of a modifier of this entity that may be changed now, or 0.
+func (a Attributes) modifier(h Handle) uint32 {
 	e, err := a.writable()
-	if err != nil || !e.isModifier(h) || e.modifiers.Items[h.index].slot != a.slot {
-		return nil
+	if err != nil {
+		return 0
 	}
-	return e
+	if e.origin != nil {
+		h = e.copyOfModifier(a.slot, h)
+	}
+	if !e.isModifier(h) || e.modifiers.Items[h.index].slot != a.slot {
+		return 0
+	}
+	return h.index
 }
 
 func (e *Engine) isModifier(h Handle) bool {
@@ -18,11 +24,11 @@ func (e *Engine) isModifier(h Handle) bool {
 // Remove takes one modifier off, and reports whether it was there. The value
 // is recomputed from those that remain, so nothing drifts.
 func (a Attributes) Remove(h Handle) bool {
-	e := a.owned(h)
-	if e != nil {
-		e.removeModifier(h.index)
+	i := a.modifier(h)
+	if i != 0 {
+		a.engine.removeModifier(i)
 	}
-	return e != nil
+	return i != 0
 }
 
 // RemoveSource takes off the modifiers added under a source, and returns how many.
@@ -51,14 +57,16 @@ func (a Attributes) RemoveEqual(m Modifier) bool {
 	if err != nil {
 		return false
 	}
-	var equal []ModifierInfo
+	var first *modifier
 	e.eachModifier(nil, e.privateOf(a.slot, key{attr: c.attr}), func(other *clause, m *modifier) {
-		if m.instance == 0 && other.equals(&c) {
-			equal = append(equal, e.modifierInfo(e.layoutOf(a.slot), other, m))
+		if m.instance == 0 && other.equals(&c) &&
+			(first == nil || m.source < first.source || m.source == first.source && first.disabled && !m.disabled) {
+			first = m
 		}
 	})
-	if len(equal) > 0 {
-		return a.Remove(slices.MinFunc(equal, compareInfos).Handle)
+	if first != nil {
+		e.removeModifier(e.indexOf(first))
+		return true
 	}
 	return e.hide(a.slot, c.attr, 1, c.equals) > 0
 }
@@ -114,11 +122,11 @@ func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*clause) bool)
 
 // SetEnabled switches a modifier off or on without removing it, and reports whether it was there.
 func (a Attributes) SetEnabled(h Handle, on bool) bool {
-	e := a.owned(h)
-	if e != nil {
-		e.enable(h.index, on)
+	i := a.modifier(h)
+	if i != 0 {
+		a.engine.enable(i, on)
 	}
-	return e != nil
+	return i != 0
 }
 
 // SetSourceEnabled switches the modifiers that a source has now, and returns how many it has.

@@ -135,17 +135,23 @@ func (e *Engine) deliverReports() {
 	}
 }
 
+// reportRounds stops a report handler whose calls keep causing reports. What is left is delivered by a later call.
+const reportRounds = 8
+
 func (e *Engine) drainReports() {
 	r := &e.reporter
 	if r.held > 0 || e.calling > 0 {
 		return
 	}
 	r.held++
-	for i := 0; i < len(r.queue); i++ {
-		r.handle(r.queue[i])
+	for round := 0; len(r.queue) > 0 && round < reportRounds; round++ {
+		reports := r.queue
+		r.queue = nil
+		for _, report := range reports {
+			r.handle(report)
+		}
 	}
 	r.held--
-	r.queue = nil
 }
 
 func (r *reporter) handle(report Report) {

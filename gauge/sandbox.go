@@ -1,8 +1,9 @@
 package gauge
 
 // A Sandbox answers "what if": it holds private copies of entities, on which
-// any call works as on the real ones and leaves no trace on them. No listener
-// hears of it, no pool loses anything, and its reports are dropped.
+// any call works as on the real ones, with their modifiers' and effects' handles
+// too, and leaves no trace on them. No listener hears of it, no pool loses
+// anything, and its reports are dropped.
 //
 // Make one for each question, and let it go afterwards.
 type Sandbox struct {
@@ -13,7 +14,8 @@ type Sandbox struct {
 // Sandbox returns an empty sandbox that shares the engine's rules and ids.
 func (e *Engine) Sandbox() *Sandbox {
 	s := &Sandbox{source: e, engine: newEngine(e.catalog), copies: map[handle]handle{}}
-	s.engine.originals = map[handle]Attributes{}
+	s.engine.origin = &origin{engine: e, edition: e.edition, entities: map[handle]Attributes{}}
+	s.engine.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
 	s.engine.OnReport(func(Report) {})
 	return s
 }
@@ -38,7 +40,7 @@ func (s *Sandbox) Of(a Attributes) Attributes {
 		slot := s.engine.newEntity(image.template.layout)
 		s.engine.entities[slot].born, s.engine.born = image.born, max(s.engine.born, s.source.born)
 		s.copies[h], slots, images = s.engine.handleOf(slot), append(slots, slot), append(images, image)
-		s.engine.originals[s.copies[h]] = Attributes{s.source, h}
+		s.engine.origin.entities[s.copies[h]] = Attributes{s.source, h}
 	}
 	include(a.handle)
 	for i := 0; i < len(images); i++ {
@@ -52,5 +54,51 @@ func (s *Sandbox) Of(a Attributes) Attributes {
 		}
 		return s.copies[h]
 	})
+	s.endOrphans(slots)
 	return Attributes{s.engine, s.copies[a.handle]}
+}
+
+// endOrphans ends the effects of new copies that end with a copy which was despawned before they were made.
+func (s *Sandbox) endOrphans(slots []uint32) {
+	e := s.engine
+	var orphans []uint32
+	for _, slot := range slots {
+		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
+			in := &e.instances.Items[i]
+			if role := in.rule.endsWith; role >= 0 && in.boundTo == 0 && e.scopeOf(in).roles[role] != (handle{}) {
+				orphans = append(orphans, i)
+			}
+		}
+	}
+	e.sortByAge(orphans)
+	for _, i := range orphans {
+		e.end(i, RoleDied)
+	}
+}
+
+// An origin ties a sandbox's engine to the real one.
+type origin struct {
+	engine   *Engine
+	edition  *edition
+	entities map[handle]Attributes // by their copies
+}
+
+// copyOfModifier lets a real modifier's handle name its copy.
+func (e *Engine) copyOfModifier(slot uint32, h Handle) Handle {
+	for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
+		if e.modifiers.Items[i].serial == h.serial {
+			h.index = i
+		}
+	}
+	return h
+}
+
+// copyOfInstance lets a real effect's handle name its copy.
+func (e *Engine) copyOfInstance(slot uint32, in Instance) Instance {
+	for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
+		if e.instances.Items[i].serial == in.serial {
+			in.index = i
+		}
+	}
+	return in
 }

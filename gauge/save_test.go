@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"os"
 	"strings"
@@ -295,4 +296,41 @@ func FuzzBases(f *testing.F) {
 		}
 		exercise(w)
 	})
+}
+
+func TestReplayHearsWhatTheFirstRunHeard(t *testing.T) {
+	w := newWorld(t)
+	a := w.spawn(w.template("t", base("Health", 10)))
+	var heard []string
+	a.OnChange(func(c gauge.Change) { heard = append(heard, fmt.Sprint(c.Old, " to ", c.New)) })
+	w.OnEffect(func(event gauge.EffectEvent) { heard = append(heard, string(event.Kind)) })
+	w.set(a, "Health", 0)
+	w.apply(a, w.MustEffect(gauge.EffectSpec{Name: "doom"}))
+	var c gauge.Checkpoint
+	require.NoError(t, w.Checkpoint(&c))
+	for range 2 {
+		heard = nil
+		w.tick(0)
+		require.Equal(t, []string{"10 to 0", "applied"}, heard)
+		require.NoError(t, a.Despawn())
+		require.NoError(t, w.Restore(&c))
+	}
+}
+
+func TestSnapshotDoesNotGiveAHandleToAnEntityOfAnotherTemplate(t *testing.T) {
+	from, to := newWorld(t), newWorld(t)
+	from.spawn(from.template("hero"))
+	to.template("hero")
+	bystander := to.spawn(nil)
+	var save bytes.Buffer
+	require.NoError(t, from.SaveSnapshot(&save))
+	_, err := to.LoadSnapshot(&save)
+	require.NoError(t, err)
+	require.False(t, bystander.Alive())
+}
+
+func TestBasesOpenAfterAnEditorAddedAByteOrderMark(t *testing.T) {
+	result, err := savedWorld(t).LoadBases(strings.NewReader("\ufeff" + string(golden(t, "bases-v1.json"))))
+	require.NoError(t, err)
+	require.Contains(t, result.Restored, "ann")
 }

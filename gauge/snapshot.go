@@ -51,7 +51,7 @@ func (e *Engine) readImages(r io.Reader, blocks int) ([]entityImage, error) {
 //
 // It returns the entities in the order that [Engine.Entities] had when they
 // were saved. A live entity keeps its handle if the save has its owner id or,
-// without one, its place in the order of spawning; all others are despawned.
+// without one, its template and its place in the order of spawning; all others are despawned.
 // Handles of modifiers and effects do not survive.
 func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 	images, err := e.readImages(r, 0)
@@ -79,7 +79,9 @@ func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 	slots, kept := make([]uint32, len(images)), map[uint32]bool{}
 	for i, image := range images {
 		if slots[i] = e.owners.slots[image.owner]; image.owner == "" {
-			slots[i] = unowned[image.born]
+			if slot := unowned[image.born]; slot != 0 && e.layoutOf(slot).template == image.template {
+				slots[i] = slot
+			}
 		}
 		if slots[i] != 0 {
 			h := e.handleOf(slots[i])
@@ -127,9 +129,10 @@ func (e *Engine) bringIn(slots []uint32, images []entityImage) (entities []Attri
 func (e *Engine) Export(w io.Writer, entities ...Attributes) error {
 	slots := make([]uint32, len(entities))
 	for i, a := range entities {
-		if slots[i] = a.slot; a.engine != e || !a.Alive() {
-			return fmt.Errorf("entity %d of %d: %w", i, len(entities), ErrDead)
+		if err := e.checkEntity(a); err != nil {
+			return fmt.Errorf("entity %d of %d: %w", i, len(entities), err)
 		}
+		slots[i] = a.slot
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(slots)))) != len(slots) {
 		return invalid("an entity is in the group twice")

@@ -2,6 +2,8 @@ package gauge_test
 
 import (
 	"fmt"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -152,4 +154,36 @@ func TestCompilerStopsAtTwoHundredProblems(t *testing.T) {
 	var problems gauge.Problems
 	require.ErrorAs(t, gauge.New().Load(rules), &problems)
 	require.Len(t, problems, 200)
+}
+
+func TestQueriesThatMultiplyAreRefused(t *testing.T) {
+	w := newWorld(t)
+	var rules gauge.Rules
+	var terms []string
+	for i := range 40 {
+		rules.Tags, terms = append(rules.Tags, gauge.Tag{Name: fmt.Sprint("T", i)}), append(terms, fmt.Sprintf("A{*|T%d}", i))
+	}
+	rules.Templates = []gauge.TemplateSpec{{Name: "t", Attributes: []gauge.Attribute{formula("A", strings.Join(terms, " + "))}}}
+	require.ErrorIs(t, w.Load(rules), gauge.ErrLimit)
+	rules.Templates[0].Attributes[0].Name = "Total"
+	require.NoError(t, w.Load(rules))
+}
+
+func TestReloadsLetGoOfOldLayoutsUnlessACheckpointNeedsThem(t *testing.T) {
+	w := newWorld(t)
+	reload := func(times int) {
+		for i := range times {
+			w.template("t", base("A", 1), formula("B", fmt.Sprint("A + ", i)))
+			runtime.GC()
+		}
+	}
+	a := w.spawn(w.template("t", base("A", 1)))
+	checkpoint := new(gauge.Checkpoint)
+	require.NoError(t, w.Checkpoint(checkpoint))
+	w.set(a, "A", 5)
+	reload(10)
+	require.NoError(t, w.Restore(checkpoint))
+	w.expect(a, "B", 10)
+	reload(20)
+	require.LessOrEqual(t, w.Pages(), 4)
 }

@@ -54,9 +54,6 @@ func (e *Engine) checkUpdate(dt time.Duration) error {
 	return e.checkPeriods(int64(dt))
 }
 
-// reportRounds stops a report handler whose writes keep causing reports. What is left is delivered by a later call.
-const reportRounds = 8
-
 func (e *Engine) flushAndReport() {
 	e.flush()
 	for round := 0; len(e.reporter.queue) > 0 && round < reportRounds; round++ {

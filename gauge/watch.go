@@ -68,10 +68,11 @@ func (w *Watch) start() {
 			e.watched.keys = append(e.watched.keys, k)
 		}
 	}
-	for _, p := range e.pages[1:] {
-		var m pageMask
-		w.extend(&m, p)
-		p.watched |= m.nodes
+	for _, p := range e.pages {
+		if m := (pageMask{}); p != nil {
+			w.extend(&m, p)
+			p.watched |= m.nodes
+		}
 	}
 	w.masks = nil
 	e.observers.count++

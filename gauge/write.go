@@ -27,7 +27,8 @@ type Write struct {
 type writer struct {
 	outcome, effectOutcome Outcome
 	targets                []target
-	index                  map[baseKey]int // only for many writes
+	index                  map[baseKey]int
+	indexed                bool // there are too many writes to search
 }
 
 type baseKey struct {
@@ -52,10 +53,7 @@ func (e *Engine) commit(writes []Write) error {
 		return nil
 	}
 	w := &e.writer
-	w.targets, w.index = w.targets[:0], nil
-	if len(writes) > searchWrites {
-		w.index = make(map[baseKey]int, len(writes))
-	}
+	w.start(len(writes))
 	for i := range writes {
 		if err := e.stage(&writes[i]); err != nil {
 			return writes[i].Entity.fail(err)
@@ -106,8 +104,8 @@ func (op Op) write(base, amount float64) float64 {
 
 // stage applies a write to its target in scratch space.
 func (e *Engine) stage(w *Write) error {
-	if w.Entity.engine != e || !e.isAlive(w.Entity.handle) {
-		return ErrDead
+	if err := e.checkEntity(w.Entity); err != nil {
+		return err
 	}
 	k := baseKey{w.Entity.slot, w.Attribute}
 	if w.target = e.writer.find(k); w.target < 0 {
@@ -128,8 +126,18 @@ func (e *Engine) stage(w *Write) error {
 	return nil
 }
 
+func (w *writer) start(writes int) {
+	for i := 0; w.indexed && i < len(w.targets); i++ {
+		delete(w.index, w.targets[i].baseKey)
+	}
+	w.targets, w.indexed = w.targets[:0], writes > searchWrites
+	if w.indexed && w.index == nil {
+		w.index = map[baseKey]int{}
+	}
+}
+
 func (w *writer) find(k baseKey) int {
-	if w.index != nil {
+	if w.indexed {
 		return w.index[k] - 1
 	}
 	for i := range w.targets {
@@ -142,7 +150,7 @@ func (w *writer) find(k baseKey) int {
 
 func (w *writer) add(t target) int {
 	w.targets = append(w.targets, t)
-	if w.index != nil {
+	if w.indexed {
 		w.index[t.baseKey] = len(w.targets)
 	}
 	return len(w.targets) - 1

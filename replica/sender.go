@@ -9,6 +9,7 @@ package replica
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -23,7 +24,8 @@ type Options struct {
 	Keys []mirror.Key
 	// Include chooses entities; nil takes all that have an owner id. It is
 	// asked again when one of an entity's sent values changes, and after
-	// [Sender.Reconsider]. It may read the engine.
+	// [Sender.Reconsider]. It may read the engine. If it panics, that is
+	// reported and the entity stays in or out as it was.
 	Include func(gauge.Attributes) bool
 }
 
@@ -151,7 +153,7 @@ func (s *Sender) listedOwners() []string {
 func (s *Sender) compare(owner string) {
 	r := s.byOwner[owner]
 	a, alive := s.engine.ByOwner(owner)
-	if !alive || s.include != nil && !s.include(a) {
+	if !alive || !s.includes(a, r != nil) {
 		if r != nil {
 			s.release(r, owner)
 			delete(s.byOwner, owner)
@@ -176,6 +178,20 @@ func (s *Sender) compare(owner string) {
 		r.values = append(r.values[:0], s.current...)
 		s.entities = append(s.entities, message.Entity{Number: r.number, Action: action, Owner: owner, Values: s.changes[first:]})
 	}
+}
+
+// includes asks the game about an entity. If that panics, the entity stays in or out as it was.
+func (s *Sender) includes(a gauge.Attributes, was bool) (include bool) {
+	if s.include == nil {
+		return true
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			include = was
+			s.engine.Report(gauge.Report{Entity: a, Owner: a.String(), Err: fmt.Errorf("replica's Include: %w: %v", gauge.ErrPanic, p)})
+		}
+	}()
+	return s.include(a)
 }
 
 // release parts a record from its entity, which may have gone to another record already.

@@ -229,3 +229,23 @@ func TestADeltaLooksOnlyAtChangedEntitiesAndAllocatesOnlyItself(t *testing.T) {
 	assert.Equal(t, ticks*len(some), asked)
 	assert.Equal(t, 1.0, allocations)
 }
+
+func TestAPanicInIncludeIsReportedAndLosesNothing(t *testing.T) {
+	w, broken := newWorld(t), false
+	ada, bob := w.spawn("ada"), w.spawn("bob")
+	var reports []error
+	w.OnReport(func(r gauge.Report) { reports = append(reports, r.Err) })
+	s := w.stream(replica.Options{Include: func(a gauge.Attributes) bool {
+		if broken && a == ada {
+			panic("no position")
+		}
+		return true
+	}})
+	broken = true
+	s.set(ada, "Strength", 11)
+	s.set(bob, "Strength", 12)
+	s.update()
+	assert.Equal(t, []string{"ada", "bob"}, s.apply(s.Delta()))
+	require.Len(t, reports, 1)
+	assert.ErrorIs(t, reports[0], gauge.ErrPanic)
+}

@@ -128,6 +128,9 @@ func (r *Registry) lookup(name string) (Mask, error) {
 	if mask, ok := r.byKey[key(name)]; ok {
 		return mask, nil
 	}
+	if strings.ContainsAny(name, ",&+") {
+		return 0, fmt.Errorf("unknown tag %.80q; write | between tags", name)
+	}
 	return 0, fmt.Errorf("unknown tag %.80q%s", name, suggest.Hint(name, r.names))
 }
 

@@ -5,6 +5,7 @@ templates:
       Health: {min: 0, max: MaxHealth, pool: clamp}
       Attack: 6
       Defense: 0
+      Stunned: 0
   knight:
     extends: duelist
     attributes: {Attack: 9, Defense: 2}

@@ -11,10 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/model"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/model"
 )
 
 // check runs a property from a fixed seed, unless rapid's own flags or

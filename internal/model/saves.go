@@ -14,7 +14,7 @@ func (w *World) SaveBases() Bases {
 		}
 		save[s.owner] = map[string]float64{}
 		for name, state := range s.stored {
-			if state.hasBase && state.loaded {
+			if state.hasBase && (state.loaded || w.definition(e, name).Pool == "") {
 				save[s.owner][name] = state.base
 			} else if state.hasBase {
 				save[s.owner][name] = r.clampedBase(e, name)

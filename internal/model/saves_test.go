@@ -18,6 +18,7 @@ type memory struct {
 	checksum        uint64
 	snapshot, bases bytes.Buffer
 	modelBases      model.Bases
+	audience        audience
 }
 
 func (r *rig) remember(dice) {
@@ -26,6 +27,7 @@ func (r *rig) remember(dice) {
 	r.must(r.engine.Checkpoint(&m.checkpoint))
 	r.must(r.engine.SaveSnapshot(&m.snapshot))
 	r.must(r.engine.SaveBases(&m.bases))
+	m.audience = audience{listeners: slices.Clone(r.listeners), seen: maps.Clone(r.seen), lapsed: maps.Clone(r.lapsed)}
 	r.memory = m
 }
 
@@ -36,14 +38,18 @@ func (r *rig) restore(dice) {
 	}
 	r.Logf("Restore")
 	r.must(r.engine.Restore(&m.checkpoint))
-	r.rewindTo(m.world)
+	r.world.Restore(m.world)
 	r.slots = slices.Clone(m.slots)
 	maps.Copy(r.sheets, m.sheets)
 	maps.Copy(r.handles, m.handles)
 	maps.Copy(r.instances, m.instances)
 	same(r, "checksum after Restore, and at the checkpoint", r.engine.Checksum(), m.checksum)
+	if r.pending = nil; slices.Equal(r.listeners, m.audience.listeners) && !r.style.funcs {
+		r.seen, r.lapsed = maps.Clone(m.audience.seen), maps.Clone(m.audience.lapsed) // what was pending is pending again
+	} else {
+		r.dismissListeners()
+	}
 	r.invalidateOutside()
-	r.forgetEvents()
 }
 
 func (r *rig) loadSnapshot(d dice) {

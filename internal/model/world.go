@@ -59,7 +59,7 @@ func New() *World {
 // Clone returns a copy of the state, which is all that a snapshot or a
 // checkpoint is. The copy shares the rules.
 func (w *World) Clone() *World {
-	c := &World{rules: w.rules, entities: map[Entity]*sheet{}, now: w.now, serial: w.serial}
+	c := &World{rules: w.rules, entities: map[Entity]*sheet{}, now: w.now, serial: w.serial, events: slices.Clone(w.events)}
 	for e, s := range w.entities {
 		c.entities[e] = s.clone()
 	}
@@ -72,9 +72,9 @@ func (w *World) Clone() *World {
 
 // Restore replaces the state with a copy of from's.
 func (w *World) Restore(from *World) {
-	serial, events := max(w.serial, from.serial), w.events
+	serial := max(w.serial, from.serial)
 	*w = *from.Clone()
-	w.serial, w.events = serial, events
+	w.serial = serial
 }
 
 func (s *sheet) clone() *sheet {
