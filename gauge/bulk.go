@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/internal/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -54,6 +55,7 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 	e.reporter.held++
 	for _, i := range slow {
 		_ = entities[i].SetBase(attr, values[i]) // checked above
+		e.graph.Wire(entities[i].slot)           // so that next time it may be quick
 	}
 	e.reporter.held--
 	e.deliverReports()
@@ -63,43 +65,66 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 // setQuickBases makes those writes of this core's stripes that touch nothing
 // but their own block, and lists the others in slow.
 func (c *core) setQuickBases() {
-	e, job := c.engine, &c.engine.workers.bulk
-	c.slow = c.slow[:0]
-	values, old := job.values[:len(job.entities)], job.old[:len(job.entities)]
-	blocks, cells, left := e.graph.Blocks, e.graph.Cells.Items, slices.Grow(c.left, len(values)/int(job.cores))
-	// What depends on the stripe or on the shape is only looked up when that changes.
-	lastStripe, mine := ^uint32(0), false
-	shape, bit, readers := uint32(0), uint8(offPage), uint64(0)
-	for i := range job.entities {
-		a := &job.entities[i]
-		if a.slot/stripe != lastStripe {
-			lastStripe = a.slot / stripe
-			mine = lastStripe%job.cores == c.number
+	job := &c.engine.workers.bulk
+	c.slow, c.left = c.slow[:0], slices.Grow(c.left, len(job.values)/int(job.cores))
+	for i := 0; i < len(job.entities); {
+		a := job.entities[i]
+		if a.slot/stripe%job.cores != c.number {
+			for i++; i < len(job.entities) && job.entities[i].slot/stripe == a.slot/stripe; i++ {
+			}
+		} else if n := c.setRun(job, i); n > 0 {
+			i += n
+		} else {
+			c.slow, i = append(c.slow, i), i+1
 		}
-		if !mine {
-			continue
+	}
+}
+
+// setRun makes quick writes from a position on, for as long as the entities
+// share a stripe and a shape, and returns how many.
+func (c *core) setRun(job *bulkWrite, start int) int {
+	e, entities := c.engine, job.entities[start:]
+	if entities[0].engine != e || !e.isAlive(entities[0].handle) {
+		return 0
+	}
+	blocks, first := e.graph.Blocks, entities[0].slot
+	shape := blocks[first].Shape
+	bit, shared := e.pages[shape].quickBase(job.attr)
+	if bit == offPage {
+		return 0
+	}
+	if job.cores > 1 {
+		first &^= stripe - 1
+		blocks = blocks[first:min(int(first)+stripe, len(blocks))]
+	} else {
+		first = 0
+	}
+	values, old := job.values[start:][:len(entities)], job.old[start:][:len(entities)]
+	column, self := e.graph.Cells.Items[int(bit)*graph.Stride:], uint64(1)<<(bit&63)
+	for i := range entities {
+		a, x := &entities[i], values[i]+0 // which turns −0 into 0
+		if a.engine != e || uint(a.slot-first) >= uint(len(blocks)) {
+			return i
 		}
-		if a.engine != e || uint(a.slot) >= uint(len(blocks)) || blocks[a.slot].Stamp != a.stamp {
-			c.slow = append(c.slow, i)
-			continue
+		b, readers := &blocks[a.slot-first], shared
+		if b.Stamp != a.stamp || b.Shape != shape || b.Flags&redefined != 0 || !num.Finite(x) {
+			return i
 		}
-		b, x := &blocks[a.slot], positiveZero(values[i])
-		if b.Shape != shape {
-			shape = b.Shape
-			bit, readers = e.pages[shape].quickBase(job.attr)
+		if !b.Quiet(readers | self) {
+			w := e.graph.Wiring(b)
+			if w == nil || !b.QuietBy(w, w.Down[bit&63]|self) {
+				return i
+			}
+			readers = w.Down[bit&63]
 		}
-		if bit == offPage || b.Flags&redefined != 0 || !num.Finite(x) || !b.Quiet(readers|1<<(bit&63)) {
-			c.slow = append(c.slow, i)
-			continue
-		}
-		cell := &cells[b.Cells+uint32(bit)]
+		cell := &column[b.Cells]
 		if old[i] = *cell; *cell != x {
 			if *cell = x; b.MarkQuietly(readers) {
-				left = append(left, a.slot)
+				c.left = append(c.left, a.slot)
 			}
 		}
 	}
-	c.left = left
+	return len(entities)
 }
 
 // quickBase returns the position of a base that can be written without checks, and all that reads it.

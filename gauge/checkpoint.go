@@ -27,6 +27,7 @@ func (s *state) copyFrom(src *state) {
 	s.modifiers.CopyFrom(&src.modifiers)
 	s.handles.CopyFrom(&src.handles)
 	s.values.CopyFrom(&src.values)
+	s.tunings.CopyFrom(&src.tunings)
 	s.plans.CopyFrom(&src.plans)
 	s.terms.CopyFrom(&src.terms)
 	s.unsettled = append(s.unsettled[:0], src.unsettled...)

@@ -57,6 +57,7 @@ type state struct {
 	modifiers arena.Pool[modifier]
 	handles   arena.Spans[handle]
 	values    arena.Spans[float64]
+	tunings   arena.Spans[tuning]
 	plans     arena.Pool[plan]
 	terms     arena.Spans[term]
 

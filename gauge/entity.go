@@ -3,6 +3,7 @@ package gauge
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -153,11 +154,11 @@ func (e *Engine) Reserve(t *Template, n int) {
 	if t.catalog != e.catalog || e.calling > 0 || n <= 0 || n > maxSpawn/t.layout.spawned {
 		return
 	}
-	cells := 0
-	for _, p := range t.layout.pages[:t.layout.spawned] {
-		cells += p.shape.Size
+	sizes := make([]int, t.layout.spawned)
+	for i := range sizes {
+		sizes[i] = t.layout.pages[i].shape.Size
 	}
-	e.graph.Grow(n*t.layout.spawned, int64(n)*int64(cells))
+	e.graph.Grow(n, sizes)
 	e.entities = slices.Grow(e.entities, max(cap(e.graph.Blocks)-len(e.entities), 0))
 }
 
@@ -183,7 +184,10 @@ func (e *Engine) build(h handle, l *layout) {
 		g.Reserve(id, p.shape.Size)
 		b, proto := &g.Blocks[id], &p.fresh
 		b.Shape, b.Owner, b.Live, b.Fresh, b.Own = p.number, h.slot, proto.live, proto.fresh, p.foreign&proto.live
-		copy(g.Cells.Items[b.Cells:], proto.cells[:p.shape.Size])
+		cells := g.Cells.Items[b.Cells:]
+		for bit, x := range proto.cells[:bits.Len64(proto.live)] {
+			cells[bit*graph.Stride] = x
+		}
 		g.Details[id].Unlinked, e.entities[id].exists = b.Own, proto.exists
 		if b.Stale() != 0 {
 			g.Enqueue(id)
@@ -268,6 +272,7 @@ func (e *Engine) demolish(slot uint32) {
 		for i := range extras {
 			e.dropPlan(&extras[i])
 		}
+		e.tunings.Free(tuningSpan(&g.Details[id]))
 		g.Clear(id)
 		e.entities[id].exists, e.entities[id].watched, e.entities[id].looped = 0, 0, 0
 		if id != slot {

@@ -76,7 +76,7 @@ func (x *explainer) explain(p pendingExplanation) {
 	}
 	var t trace
 	x.calc.trace = &t
-	x.calc.evaluate(&n.recipe.head, n.recipe.terms, n.in, false)
+	x.calc.evaluate(&n.recipe.head, &n.recipe.fixed, n.recipe.terms, n.in, false)
 	x.calc.trace = nil
 
 	d, acc := n.recipe.def, identity(n.recipe.def.reducer)

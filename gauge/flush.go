@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/graph"
@@ -9,7 +10,7 @@ import (
 
 const (
 	// laneCount keeps a batch's cells in the first-level cache while each of its rules passes over them.
-	laneCount = min(64, expr.MaxLanes)
+	laneCount = expr.MaxLanes
 	// minLanes is the smallest batch that beats evaluating block by block.
 	minLanes = 4
 )
@@ -26,9 +27,7 @@ func (e *Engine) flush() {
 	for done := 0; done < len(g.Dirty); { // evaluating may materialise nodes in further blocks
 		blocks := g.Dirty[done:]
 		done = len(g.Dirty)
-		e.observers.prepareLanes(len(g.Blocks))
 		w.run(blocks)
-		e.tellWatchesOfLanes(blocks)
 	}
 	e.computed, w.computed = e.computed+w.computed, 0
 	g.Dirty = g.Dirty[:0]
@@ -40,10 +39,16 @@ func (e *Engine) flush() {
 type worker struct {
 	lanes
 	left     []uint32 // the blocks that a parallel worker could not finish
+	moves    []move   // what it has to tell the watches
 	computed int
 
 	batches []*batch // by shape
 	open    []uint32 // shapes whose batch may not be empty
+}
+
+type move struct {
+	block uint32
+	nodes uint64
 }
 
 type batch struct {
@@ -52,26 +57,32 @@ type batch struct {
 }
 
 func (w *worker) run(blocks []uint32) {
-	g := &w.engine.graph
-	shape, current := uint32(0), (*batch)(nil)
-	for _, id := range blocks {
-		b := &g.Blocks[id]
-		if b.Stale() == 0 {
-			b.Dequeue()
-			continue
-		}
-		if b.Shape != shape {
-			shape, current = b.Shape, w.batchOf(b.Shape)
-		}
-		current.blocks[current.count%laneCount] = id
-		if current.count++; current.count == laneCount {
-			w.runBatch(shape)
+	e := w.engine
+	for chunk := range slices.Chunk(blocks, laneCount) {
+		// Neighbours in the list mostly share a shape, and then need no sorting.
+		if p := e.pages[e.graph.Blocks[chunk[0]].Shape]; p == nil || len(chunk) < laneCount || !w.runAlike(p, chunk) {
+			w.sort(chunk)
 		}
 	}
 	for _, shape := range w.open {
 		w.runBatch(shape)
 	}
 	w.open = w.open[:0]
+}
+
+func (w *worker) sort(blocks []uint32) {
+	for _, id := range blocks {
+		b := &w.engine.graph.Blocks[id]
+		if b.Stale() == 0 {
+			b.Dequeue()
+			continue
+		}
+		current := w.batchOf(b.Shape)
+		current.blocks[current.count%laneCount] = id
+		if current.count++; current.count == laneCount {
+			w.runBatch(b.Shape)
+		}
+	}
 }
 
 func (w *worker) batchOf(shape uint32) *batch {
@@ -88,54 +99,92 @@ func (w *worker) batchOf(shape uint32) *batch {
 }
 
 func (w *worker) runBatch(shape uint32) {
-	e, current := w.engine, w.batches[shape]
-	p, blocks := e.pages[shape], current.blocks[:current.count]
-	current.count = 0
-	if len(blocks) >= minLanes {
-		if p.imports != 0 && !w.parallel {
-			e.refreshImports(p, blocks)
-		}
-		w.evaluate(p, blocks)
-		blocks = w.commit()
+	current := w.batches[shape]
+	blocks := current.blocks[:current.count]
+	if current.count = 0; len(blocks) >= minLanes {
+		w.runAlike(w.engine.pages[shape], blocks)
+		return
 	}
 	for _, id := range blocks {
-		if w.parallel {
-			w.left = append(w.left, id)
-			continue
-		}
-		for e.graph.Blocks[id].Stale() != 0 {
-			e.refresh(id, e.graph.Blocks[id].Live, 0)
-		}
-		e.graph.Blocks[id].Dequeue()
+		w.finish(id)
 	}
 }
 
-// commit makes what the lanes did fresh, and returns the blocks that have more to do.
-func (w *worker) commit() []uint32 {
-	blocks, unfinished, computed := w.engine.graph.Blocks, w.blocks[:0], 0
-	for lane, id := range w.blocks {
-		b, done := &blocks[id], w.todo[lane%laneCount]
-		computed += bits.OnesCount64(done)
-		if b.Fresh |= done; b.Stale() == 0 {
+// runAlike evaluates some blocks in lanes if they all have the page's shape, and reports whether they do.
+func (w *worker) runAlike(p *page, ids []uint32) bool {
+	if p.imports != 0 && !w.parallel && !w.engine.refreshImports(p, ids) || !w.load(p, ids) {
+		return false
+	}
+	w.evaluate()
+	blocks, unfinished, computed := w.engine.graph.Blocks, w.picked[:0], 0
+	if w.all == w.some {
+		for _, id := range ids {
+			b := &blocks[id]
+			b.Fresh = b.Live
 			b.Dequeue()
-		} else {
-			unfinished = append(unfinished, id)
+		}
+		computed = len(ids) * bits.OnesCount64(w.all)
+	} else {
+		for lane, id := range ids {
+			b, done := &blocks[id], w.todo[lane%laneCount]
+			computed += bits.OnesCount64(done)
+			if b.Fresh |= done; b.Stale() == 0 {
+				b.Dequeue()
+			} else {
+				unfinished = append(unfinished, id)
+			}
 		}
 	}
-	w.computed += computed
-	return unfinished
+	if w.computed += computed; w.some&p.watched != 0 {
+		w.passOnMoves()
+	}
+	for _, id := range unfinished {
+		w.finish(id)
+	}
+	return true
+}
+
+// passOnMoves tells the watches of the values that lanes changed. Other cores must leave that to the caller's.
+func (w *worker) passOnMoves() {
+	moved := w.moved[:len(w.blocks)]
+	if !w.parallel {
+		w.engine.tellWatchesOfLanes(w.page.number, w.blocks, moved)
+	}
+	for lane := 0; w.parallel && lane < len(moved); lane++ {
+		if moved[lane] != 0 {
+			w.moves = append(w.moves, move{w.blocks[lane], moved[lane]})
+		}
+	}
+	clear(moved)
+}
+
+// finish evaluates what is stale in a block one node at a time, or leaves that to the caller's core.
+func (w *worker) finish(id uint32) {
+	if w.parallel {
+		w.left = append(w.left, id)
+		return
+	}
+	g := &w.engine.graph
+	for g.Blocks[id].Stale() != 0 {
+		w.engine.refresh(id, g.Blocks[id].Live, 0)
+	}
+	g.Blocks[id].Dequeue()
 }
 
 // refreshImports brings in what blocks read from other entities, after which their formulas can run in lanes.
-func (e *Engine) refreshImports(p *page, blocks []uint32) {
+// It gives up at a block of another shape.
+func (e *Engine) refreshImports(p *page, blocks []uint32) (alike bool) {
 	g := &e.graph
 	for _, id := range blocks {
 		b := &g.Blocks[id]
+		if b.Shape != p.number {
+			return false
+		}
 		for todo := b.Stale() & p.imports; todo != 0; todo &= todo - 1 {
 			ref := graph.At(id, bits.TrailingZeros64(todo))
 			if (b.Own&^g.Details[id].Unlinked)&ref.Mask() != 0 && b.Fresh&ref.Mask() == 0 {
 				if edges := g.Inputs(g.Find(ref)); len(edges) == 1 && g.IsFresh(edges[0].Source) {
-					g.Cells.Items[b.Cells+uint32(ref.Bit())] = *g.Cell(edges[0].Source)
+					g.Cells.Items[b.CellOf(ref.Bit())] = *g.Cell(edges[0].Source)
 					b.Fresh |= ref.Mask()
 					e.computed++
 					continue
@@ -145,4 +194,5 @@ func (e *Engine) refreshImports(p *page, blocks []uint32) {
 			b = &g.Blocks[id]
 		}
 	}
+	return true
 }

@@ -24,7 +24,7 @@ func (e *Engine) wentStale(ref graph.Ref) {
 	b := &e.graph.Blocks[ref.Block()]
 	switch k := &e.pages[b.Shape].rules[ref.Bit()].key; k.kind {
 	case valueNode:
-		old := e.graph.Cells.Items[b.Cells+uint32(ref.Bit())]
+		old := e.graph.Cells.Items[b.CellOf(ref.Bit())]
 		e.journal = append(e.journal, journalEntry{handle: e.handleOf(b.Owner), ref: ref, old: old, oldBase: e.baseForEvents(b.Owner, k.attr)})
 	case untilNode:
 		e.unchecked = append(e.unchecked, e.handleOf(b.Owner))
@@ -145,7 +145,7 @@ func (e *Engine) collectChanges() []Change {
 		}
 		b := &e.graph.Blocks[entry.ref.Block()]
 		rule := e.pages[b.Shape].rules[entry.ref.Bit()]
-		k, value := Key{rule.key.attr, rule.key.query}, e.graph.Cells.Items[b.Cells+uint32(entry.ref.Bit())]
+		k, value := Key{rule.key.attr, rule.key.query}, e.graph.Cells.Items[b.CellOf(entry.ref.Bit())]
 		covered := false
 		for s := range o.of(entry.handle) {
 			if covered = s.covers(k); covered {

@@ -17,37 +17,41 @@ type lanes struct {
 	// parallel is set while other cores run. It then only touches its own blocks.
 	parallel bool
 
-	page   *page
-	blocks []uint32
-	all    uint64            // nodes to do in every lane
-	todo   [laneCount]uint64 // by lane: nodes to do, or done
-	own    [laneCount]uint64
-	cells  [laneCount]uint32
+	page      *page
+	blocks    []uint32
+	some, all uint64 // nodes to do in any lane, and in every lane
+	anyOwn    bool
+	todo      [laneCount]uint64 // by lane: nodes to do, or done
+	cells     [laneCount]uint32
 
-	// plans lists the nodes that have one, chained by position from firstPlan, which counts from 1.
-	plans     []lanePlan
-	firstPlan [graph.BlockSize]int32
+	// own lists the nodes that do not simply follow their rule, chained by position from firstOwn, which counts from 1.
+	own      []laneNode
+	firstOwn [graph.BlockSize]int32
 
 	picked [laneCount]uint32 // the cells of the lanes that have the current node to do
 	old    [laneCount]float64
+	moved  [laneCount]uint64 // the watched nodes that got a new value
 	zeros  [laneCount]float64
 }
 
-// A lanePlan is a node's plan, fetched ahead.
-type lanePlan struct {
-	plan, lane  uint32
-	next        int32
-	tuned, pure bool
+// A laneNode is a node with a tuning or a plan.
+type laneNode struct {
+	tuning  uint32 // 0 for a plan
+	variant uint32
+	lane    uint32
+	next    int32
 }
 
-// evaluate fills in the stale cells of some blocks, and leaves in todo which ones it did.
-func (l *lanes) evaluate(p *page, blocks []uint32) {
-	l.page, l.blocks = p, blocks
-	watched := p.watched
+// evaluate fills in the stale cells of the loaded blocks, and leaves in todo which ones it did.
+func (l *lanes) evaluate() {
+	if l.anyOwn {
+		l.loadOwn()
+	}
+	watched := l.page.watched
 	if len(l.engine.observers.watches) == 0 {
 		watched = 0
 	}
-	for nodes := l.load(); nodes != 0; nodes &= nodes - 1 {
+	for nodes := l.some; nodes != 0; nodes &= nodes - 1 {
 		if bit := bits.TrailingZeros64(nodes); watched>>bit&1 != 0 {
 			l.runWatched(bit)
 		} else {
@@ -56,37 +60,44 @@ func (l *lanes) evaluate(p *page, blocks []uint32) {
 	}
 }
 
-// load fills the lanes and returns the nodes that any of them has to do.
-func (l *lanes) load() (some uint64) {
-	blocks, all, anyOwn := l.engine.graph.Blocks, ^uint64(0), uint64(0)
-	for lane, id := range l.blocks {
+// load fills the lanes, and reports whether the blocks all have the page's shape.
+func (l *lanes) load(p *page, ids []uint32) (alike bool) {
+	blocks, shape := l.engine.graph.Blocks, p.number
+	some, all, own := uint64(0), ^uint64(0), uint64(0)
+	for lane, id := range ids {
 		b := &blocks[id]
+		if b.Shape != shape {
+			return false
+		}
 		stale := b.Stale()
-		l.todo[lane%laneCount], l.own[lane%laneCount], l.cells[lane%laneCount] = stale, stale&b.Own, b.Cells
-		some, all, anyOwn = some|stale, all&stale, anyOwn|stale&b.Own
+		l.todo[lane%laneCount], l.cells[lane%laneCount] = stale, b.Cells
+		some, all, own = some|stale, all&stale, own|stale&b.Own
 	}
-	if l.all = all; anyOwn != 0 {
-		l.loadPlans()
-	}
-	return some
+	l.page, l.blocks, l.some, l.all, l.anyOwn = p, ids, some, all, own != 0
+	return true
 }
 
-// loadPlans fetches plans entity by entity, which is the order they lie in memory.
-func (l *lanes) loadPlans() {
-	g, all, plans := &l.engine.graph, l.engine.plans.Items, l.plans[:0]
+// loadOwn fetches tunings entity by entity, which is the order they lie in memory.
+func (l *lanes) loadOwn() {
+	g, tunings, list := &l.engine.graph, l.engine.tunings.Items, l.own[:0]
 	for lane, id := range l.blocks {
-		for own := l.own[lane%laneCount]; own != 0; own &= own - 1 {
+		d := &g.Details[id]
+		for own := l.todo[lane%laneCount] & g.Blocks[id].Own; own != 0; own &= own - 1 {
 			bit := bits.TrailingZeros64(own) % graph.BlockSize
-			if g.Details[id].Unlinked>>bit&1 != 0 {
+			if d.Unlinked>>bit&1 != 0 {
 				l.setAside(lane, bit)
 				continue
 			}
-			i := g.Find(graph.At(id, bit)).Plan
-			plans = append(plans, lanePlan{i, uint32(lane), l.firstPlan[bit], all[i].tuned, all[i].pure})
-			l.firstPlan[bit] = int32(len(plans))
+			n := laneNode{lane: uint32(lane), next: l.firstOwn[bit]}
+			if d.Tuned>>bit&1 != 0 {
+				n.tuning = d.Tunings + uint32(bits.OnesCount64(d.Tuned&(1<<bit-1)))
+				n.variant = tunings[n.tuning].variant
+			}
+			list = append(list, n)
+			l.firstOwn[bit] = int32(len(list))
 		}
 	}
-	l.plans = plans
+	l.own = list
 }
 
 func (l *lanes) setAside(lane, bit int) {
@@ -97,26 +108,33 @@ func (l *lanes) setAside(lane, bit int) {
 
 // runWatched is runNode, and notes the lanes in which the value moved.
 func (l *lanes) runWatched(bit int) {
-	cells, moved, mask := l.engine.graph.Cells.Items[bit:], l.engine.observers.moved, uint64(1)<<bit
-	var had uint64
-	for lane, offset := range l.cells[:len(l.blocks)] {
-		if l.todo[lane]&mask != 0 {
-			l.old[lane], had = cells[offset], had|1<<lane
+	column, mask := l.engine.graph.Cells.Items[bit*graph.Stride:], uint64(1)<<bit
+	offsets := l.cells[:len(l.blocks)]
+	if l.all&mask != 0 {
+		for lane, offset := range offsets {
+			l.old[lane] = column[offset]
+		}
+	} else {
+		for lane, offset := range offsets {
+			if l.old[lane] = none(); l.todo[lane]&mask != 0 {
+				l.old[lane] = column[offset]
+			}
 		}
 	}
 	l.runNode(bit)
-	for ; had != 0; had &= had - 1 {
-		lane := bits.TrailingZeros64(had) % laneCount
-		if cell := &cells[l.cells[lane]]; l.todo[lane]&mask == 0 {
-			*cell = l.old[lane] // it was set aside, and refresh will compare
-		} else if *cell != l.old[lane] {
-			moved[l.blocks[lane]] |= mask
+	for lane, offset := range offsets {
+		if old := l.old[lane]; l.todo[lane]&mask != 0 {
+			if column[offset] != old {
+				l.moved[lane] |= mask
+			}
+		} else if !isNone(old) {
+			column[offset] = old // it was set aside, and refresh will compare
 		}
 	}
 }
 
 // runNode evaluates one position in every lane that has it to do. The shared
-// rule runs first, in all of them, and then the few with a plan are put right.
+// rule runs first, in all of them, and then the few with a tuning or a plan are put right.
 func (l *lanes) runNode(bit int) {
 	r, mask := l.page.rules[bit], uint64(1)<<bit
 	offsets := l.cells[:len(l.blocks)]
@@ -135,26 +153,46 @@ func (l *lanes) runNode(bit int) {
 		finite = l.finishStraight(r, bit, offsets, results)
 	}
 	for lane := 0; !finite && lane < len(l.blocks); lane++ {
-		if (l.todo[lane]&^l.own[lane])&mask != 0 {
-			l.runShared(r, &r.head, lane, bit)
+		if (l.todo[lane]&^l.engine.graph.Blocks[l.blocks[lane]].Own)&mask != 0 {
+			l.runShared(r, &r.fixed, lane, bit)
 		}
 	}
-	for i := l.firstPlan[bit]; i != 0; i = l.plans[i-1].next {
-		lp := &l.plans[i-1]
-		switch lane, pl := int(lp.lane%laneCount), &l.engine.plans.Items[lp.plan]; {
-		case l.todo[lane]&mask == 0:
-		case !lp.tuned:
-			l.runOwn(pl, lane, bit)
+	if l.firstOwn[bit] != 0 {
+		l.runOwn(r, bit, results)
+	}
+}
+
+// runOwn evaluates one position in the lanes that have a tuning or a plan for it.
+// results are those of the shared rule's formula, if it has them for every lane.
+func (l *lanes) runOwn(r *rule, bit int, results []float64) {
+	all, tunings := l.engine.graph.Cells.Items, l.engine.tunings.Items
+	for i := l.firstOwn[bit]; i != 0; i = l.own[i-1].next {
+		n := &l.own[i-1]
+		switch lane := int(n.lane % laneCount); {
+		case l.todo[lane]>>bit&1 == 0:
+		case n.tuning == 0:
+			l.runPlan(lane, bit)
+		case n.variant != 0:
+			if variant := l.page.variants[n.variant-1]; variant.inputs&^l.done(lane, bit) == 0 {
+				l.runShared(variant, &tunings[n.tuning].fixed, lane, bit)
+			} else {
+				l.setAside(lane, bit)
+			}
 		case len(results) == len(l.blocks):
-			cells, ok := l.engine.graph.Cells.Items[l.cells[lane]:], false
-			if cells[bit], ok = r.finish(r.sum(pl.fixed.reduced, results[lane], cells), &pl.fixed); !ok {
+			cells, fixed, ok := all[l.cells[lane]:], &tunings[n.tuning].fixed, false
+			if cells[bit*graph.Stride], ok = r.finish(r.sum(fixed.reduced, results[lane], cells), fixed); !ok {
 				l.setAside(lane, bit)
 			}
 		default:
-			l.runShared(r, &pl.head, lane, bit)
+			l.runShared(r, &tunings[n.tuning].fixed, lane, bit)
 		}
 	}
-	l.firstPlan[bit] = 0
+	l.firstOwn[bit] = 0
+}
+
+// done returns the nodes of a lane that are current when a position has its turn.
+func (l *lanes) done(lane, bit int) uint64 {
+	return l.engine.graph.Blocks[l.blocks[lane]].Fresh | l.todo[lane]&(1<<bit-1)
 }
 
 // formulas returns a straight rule's formula in the blocks whose cells start at the offsets.
@@ -169,23 +207,20 @@ func (l *lanes) formulas(r *rule, offsets []uint32) []float64 {
 // finite. The two commonest rules, a formula alone and a base alone, have loops of their own.
 func (l *lanes) finishStraight(r *rule, bit int, offsets []uint32, results []float64) (finite bool) {
 	cells, constants := l.engine.graph.Cells.Items, r.offset
-	out := cells[bit:]
+	out := cells[bit*graph.Stride:]
 	results = results[:len(offsets)]
+	total := 0.0 // is finite only if every value is, which spares a test for each
 	switch {
 	case r.bare && r.base < 0:
 		for lane, offset := range offsets {
 			x := constants + results[lane]
-			if out[offset] = x; !num.Finite(x) {
-				return false
-			}
+			out[offset], total = x, total+x
 		}
 	case r.bare && r.program == nil:
 		bases := cells[r.base:]
 		for _, offset := range offsets {
 			x := constants + orZero(bases[offset])
-			if out[offset] = x; !num.Finite(x) {
-				return false
-			}
+			out[offset], total = x, total+x
 		}
 	default:
 		for lane, offset := range offsets {
@@ -194,25 +229,26 @@ func (l *lanes) finishStraight(r *rule, bit int, offsets []uint32, results []flo
 			}
 		}
 	}
-	return true
+	return num.Finite(total)
 }
 
-// runShared evaluates a shared rule in one lane, with the given head.
-func (l *lanes) runShared(r *rule, h *head, lane, bit int) {
+// runShared evaluates a shared rule in one lane, with the given constants.
+func (l *lanes) runShared(r *rule, fixed *constants, lane, bit int) {
 	cells, ok := l.engine.graph.Cells.Items[l.cells[lane]:], r.pure
 	if r.straight {
-		cells[bit], ok = l.calc.runStraight(r, &h.fixed, cells)
+		cells[bit*graph.Stride], ok = l.calc.runStraight(r, fixed, cells)
 	} else if ok {
-		cells[bit] = l.calc.runRule(r, h, cells)
+		cells[bit*graph.Stride] = l.calc.runRule(r, fixed, cells)
 	}
 	l.keep(ok, lane, bit)
 }
 
-// runOwn evaluates a node with edges of its own in one lane, if all its inputs can be read now.
-func (l *lanes) runOwn(pl *plan, lane, bit int) {
+// runPlan evaluates a node by its plan in one lane, if all its inputs can be read now.
+func (l *lanes) runPlan(lane, bit int) {
 	g, id := &l.engine.graph, l.blocks[lane]
-	edges, ok := g.Inputs(g.Find(graph.At(id, bit))), pl.pure
-	done := g.Blocks[id].Fresh | l.todo[lane]&(1<<bit-1)
+	x := g.Find(graph.At(id, bit))
+	pl, edges, done := &l.engine.plans.Items[x.Plan], g.Inputs(x), l.done(lane, bit)
+	ok := pl.pure
 	for i := range edges {
 		if source := edges[i].Source; source.Block() == id {
 			ok = ok && done&source.Mask() != 0
@@ -221,7 +257,7 @@ func (l *lanes) runOwn(pl *plan, lane, bit int) {
 		}
 	}
 	if ok {
-		g.Cells.Items[l.cells[lane]+uint32(bit)] = l.engine.runPlan(&l.calc, pl, edges)
+		g.Cells.Items[l.cells[lane]+uint32(bit)*graph.Stride] = l.engine.runPlan(&l.calc, pl, edges)
 	}
 	l.keep(ok, lane, bit)
 }

@@ -57,14 +57,17 @@ type page struct {
 	quick []quickEntry
 	rules [graph.BlockSize]*rule
 
-	straight uint64 // nodes with a straight rule
-	pure     uint64 // nodes with a shared rule that calls no game code
-	stored   uint64 // nodes that are written, not computed
+	pure   uint64 // nodes with a shared rule that calls no game code
+	stored uint64 // nodes that are written, not computed
 	// foreign nodes cannot share a rule: they read another page, a later
 	// node or a Go function, so each entity gets a plan for them.
 	foreign uint64
 	imports uint64
 	watched uint64 // nodes that a Watch has been about
+
+	// variants are the rules that some entities share for having the same formula modifiers.
+	variants []*rule
+	paths    map[variantStep]variantPath
 
 	number uint32
 	layout *layout
@@ -125,7 +128,7 @@ func (d *definition) boundFormulas(yield func(kind, *formula) bool) {
 }
 
 func (c *catalog) newPage(l *layout) *page {
-	p := &page{layout: l, number: uint32(len(c.pages))}
+	p := &page{layout: l, number: uint32(len(c.pages)), paths: map[variantStep]variantPath{}}
 	c.pages, c.shapes.All, l.pages = append(c.pages, p), append(c.shapes.All, &p.shape), append(l.pages, p)
 	return p
 }
@@ -224,9 +227,6 @@ func (c *catalog) appendNode(l *layout, k key, r *recipe) {
 		p.stored |= mask
 	case !shared:
 		p.foreign |= mask
-	case p.rules[bit].straight:
-		p.straight |= mask
-		fallthrough
 	case p.rules[bit].pure:
 		p.pure |= mask
 	}

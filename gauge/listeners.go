@@ -43,8 +43,6 @@ type observers struct {
 	changes      []Change
 	loaded       []Attributes
 	slots        []uint32
-	// moved holds, by block, the watched nodes that lanes gave a new value.
-	moved []uint64
 }
 
 // A callback is a listener. The lists that hold them are replaced rather than

@@ -103,8 +103,8 @@ func (e *Engine) materialise(slot uint32, k key) graph.Ref {
 	g.Reserve(id, bits.Len64(added))
 	b := &g.Blocks[id]
 	for bit := range positions(added & (p.stored | p.watched)) {
-		if g.Cells.Items[b.Cells+uint32(bit)] = 0; p.stored>>bit&1 != 0 {
-			g.Cells.Items[b.Cells+uint32(bit)] = none()
+		if g.Cells.Items[b.CellOf(bit)] = 0; p.stored>>bit&1 != 0 {
+			g.Cells.Items[b.CellOf(bit)] = none()
 		}
 	}
 	own := added & p.foreign

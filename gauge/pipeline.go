@@ -32,7 +32,7 @@ type trace struct {
 }
 
 // evaluate computes a node. With short set, held terms are left out.
-func (c *calculator) evaluate(h *head, terms []term, in []float64, short bool) float64 {
+func (c *calculator) evaluate(h *head, fixed *constants, terms []term, in []float64, short bool) float64 {
 	if h.def == nil {
 		return sumOfSources(in)
 	}
@@ -85,12 +85,11 @@ func (c *calculator) evaluate(h *head, terms []term, in []float64, short bool) f
 	if limits.min > limits.max {
 		c.fault(fault{kind: crossedBounds})
 	}
-	return d.finish(c.combine(h, base, limits), limits)
+	return d.finish(c.combine(d, *fixed, base, limits), limits)
 }
 
 // combine runs the steps from reduce to override on the base and c.values.
-func (c *calculator) combine(h *head, base float64, limits bounds) float64 {
-	d, steps := h.def, h.fixed
+func (c *calculator) combine(d *definition, steps constants, base float64, limits bounds) float64 {
 	if !isNone(base) {
 		steps.take(constant{value: base}, d.reducer)
 	}

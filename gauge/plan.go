@@ -5,16 +5,13 @@ import (
 	"github.com/archegauge/arche-gauge/internal/graph"
 )
 
-// A plan is the recipe of a node that cannot use its shared rule as it is.
-// Its inputs are the node's edges in the graph.
+// A plan is the recipe of a node that no shared rule will do for, however it is
+// tuned. Its inputs are the node's edges in the graph.
 type plan struct {
 	head
 	terms    arena.Span
 	literals arena.Span // the numbers for the edges without a source
-	// tuned is set if only the constants differ from the shared rule. The
-	// plan then has no terms or edges of its own.
-	tuned bool
-	pure  bool // runs no game code
+	pure     bool       // runs no game code
 }
 
 // replan works out what an unlinked node reads now. Buffs and swaps of a
@@ -39,7 +36,7 @@ func (e *Engine) replan(ref graph.Ref, r *rule) {
 // tune links a node if its entity adds nothing to the shared rule but constants, and reports whether it did.
 func (e *Engine) tune(ref graph.Ref, r *rule, slot uint32) bool {
 	x := e.graph.Find(ref)
-	if r.def.reducer == reduceFunc || x != nil && len(e.graph.Inputs(x)) > 0 {
+	if r.def.reducer == reduceFunc || x != nil && (x.Plan != 0 || len(e.graph.Inputs(x)) > 0) {
 		return false
 	}
 	var own *private
@@ -65,62 +62,60 @@ func (e *Engine) tune(ref graph.Ref, r *rule, slot uint32) bool {
 	e.recipe.loose = loose
 	e.graph.Details[ref.Block()].Unlinked &^= ref.Mask()
 	if len(loose) == len(r.loose) {
-		e.graph.Blocks[ref.Block()].Own &^= ref.Mask() // a plan it has is kept for the next buff
+		e.graph.Blocks[ref.Block()].Own &^= ref.Mask()
 		return true
 	}
-	if x == nil {
-		x = e.graph.Extra(ref)
-	}
-	pl := e.planOf(x)
-	pl.head, pl.tuned, pl.pure = r.head, true, r.pure
-	pl.fixed.fold(loose, r.def.reducer)
+	t := e.ensureTuning(ref)
+	t.variant = 0
+	t.fixed.fold(loose, r.def.reducer)
 	return true
 }
 
-func (e *Engine) planOf(x *graph.Extra) *plan {
-	if x.Plan == 0 {
-		x.Plan = e.plans.New()
-	}
-	return &e.plans.Items[x.Plan]
-}
-
-// link gives a node the plan and edges that its recipe calls for, or none if
-// the shared rule will do. reads are what its Go functions read.
+// link gives a node the edges, and the tuning or plan, that its recipe calls
+// for: none if the shared rule will do. reads are what its Go functions read.
 func (e *Engine) link(ref graph.Ref, r *recipe, reads []address) {
 	g := &e.graph
 	g.Details[ref.Block()].Unlinked &^= ref.Mask()
-	shared := !r.departs && e.pageOf(ref).foreign&ref.Mask() == 0
-	if shared && !r.tuned {
-		g.Blocks[ref.Block()].Own &^= ref.Mask()
+	if !r.departs && e.pageOf(ref).foreign&ref.Mask() == 0 {
 		if x := g.Find(ref); x != nil {
 			e.dropPlan(x)
 			g.SetInputs(ref, nil)
 		}
+		if r.tuned {
+			*e.ensureTuning(ref) = tuning{fixed: r.fixed}
+		} else {
+			g.Blocks[ref.Block()].Own &^= ref.Mask()
+		}
 		return
 	}
 
-	var terms []term
 	e.refs, e.numbers = e.refs[:0], e.numbers[:0]
-	if !shared {
-		terms = r.terms
-		for _, in := range r.inputs {
-			if in.kind == literal {
-				e.refs, e.numbers = append(e.refs, 0), append(e.numbers, in.number)
-			} else {
-				e.refs = append(e.refs, e.materialise(in.slot, in.key()))
-			}
+	for _, in := range r.inputs {
+		if in.kind == literal {
+			e.refs, e.numbers = append(e.refs, 0), append(e.numbers, in.number)
+		} else {
+			e.refs = append(e.refs, e.materialise(in.slot, in.key()))
 		}
-		for _, at := range reads {
-			e.refs = append(e.refs, e.materialise(at.slot, at.key()))
-		}
+	}
+	for _, at := range reads {
+		e.refs = append(e.refs, e.materialise(at.slot, at.key()))
 	}
 	g.SetInputs(ref, e.refs)
-	if r.def == nil {
-		return
+	if variant := e.variantFor(ref, r); variant != 0 {
+		e.dropPlan(g.Find(ref))
+		*e.ensureTuning(ref) = tuning{r.fixed, variant}
+	} else if e.dropTuning(ref); r.def != nil {
+		e.setPlan(g.Find(ref), r)
 	}
-	pl := e.planOf(g.Find(ref))
-	pl.head, pl.tuned, pl.pure = r.head, shared, r.pure()
-	e.terms.Store(&pl.terms, terms)
+}
+
+func (e *Engine) setPlan(x *graph.Extra, r *recipe) {
+	if x.Plan == 0 {
+		x.Plan = e.plans.New()
+	}
+	pl := &e.plans.Items[x.Plan]
+	pl.head, pl.pure = r.head, r.pure()
+	e.terms.Store(&pl.terms, r.terms)
 	e.values.Store(&pl.literals, e.numbers)
 }
 

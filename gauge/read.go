@@ -18,7 +18,7 @@ func (a Attributes) Get(attr ID) float64 {
 		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
 			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
 				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
-					return e.graph.Cells.Items[b.Cells+uint32(bit)]
+					return e.graph.Cells.Items[b.CellOf(int(bit))]
 				}
 			}
 		}
@@ -32,7 +32,7 @@ func (e *Engine) cached(h handle, attr ID) (float64, bool) {
 		if b := &e.graph.Blocks[h.slot]; b.Stamp == h.stamp && h.stamp != 0 {
 			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
 				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
-					return e.graph.Cells.Items[b.Cells+uint32(bit)], true
+					return e.graph.Cells.Items[b.CellOf(int(bit))], true
 				}
 			}
 		}

@@ -64,6 +64,7 @@ func (t *term) inputs() int { return t.value.inputs() + t.when.inputs() }
 type input struct {
 	address
 	number float64
+	byRole bool
 }
 
 // A world is what recipes are gathered from: one entity, or with no engine, a bare template.

@@ -33,7 +33,7 @@ func (e *Engine) refresh(id uint32, nodes uint64, depth int) {
 				x = e.calc.vm.Eval(r.program, cells)
 			}
 			if x = r.sum(r.offset, x, cells); num.Finite(x) {
-				cells[bit] = x
+				cells[bit*graph.Stride] = x
 				b.Fresh |= 1 << bit
 				e.computed++
 				continue
@@ -50,33 +50,44 @@ func (e *Engine) compute(ref graph.Ref, r *rule, depth int) {
 	if g.Details[ref.Block()].Unlinked&ref.Mask() != 0 {
 		e.replan(ref, r)
 	}
-	h := &r.head
+	fixed := &r.fixed
 	if g.Blocks[ref.Block()].Own&ref.Mask() != 0 {
-		pl := &e.plans.Items[g.Find(ref).Plan] // record 0 is the plan of every sum over an alias
-		if !pl.tuned {
-			e.computeOwn(ref, pl.calls, depth)
+		d := &g.Details[ref.Block()]
+		if d.Tuned&ref.Mask() == 0 {
+			e.computePlanned(ref, depth)
 			return
 		}
-		h = &pl.head
+		if e.tuningOf(d, ref.Bit()).variant != 0 && !e.pull(ref, depth) {
+			return
+		}
+		t := e.tuningOf(&g.Details[ref.Block()], ref.Bit())
+		r, fixed = e.pageOf(ref).ruleOf(t, ref.Bit()), &t.fixed
 	}
 	cells := g.Cells.Items[g.Blocks[ref.Block()].Cells:]
 	if r.straight {
-		if x, ok := e.calc.runStraight(r, &h.fixed, cells); ok {
+		if x, ok := e.calc.runStraight(r, fixed, cells); ok {
 			e.store(ref, x)
 			return
 		}
 	}
-	e.store(ref, e.calc.runRule(r, h, cells))
+	e.store(ref, e.calc.runRule(r, fixed, cells))
 }
 
-// computeOwn evaluates a node by its plan. A node on a cycle always has a
-// stale input, so one whose inputs can be brought up to date is on none.
-func (e *Engine) computeOwn(ref graph.Ref, calls bool, depth int) {
+func (e *Engine) computePlanned(ref graph.Ref, depth int) {
 	g := &e.graph
-	if calls {
+	if e.plans.Items[g.Find(ref).Plan].calls { // record 0 is the plan of every sum over an alias
 		e.solver.solve(e.addressOf(ref))
-		return
+	} else if e.pull(ref, depth) {
+		x := g.Find(ref)
+		e.store(ref, e.runPlan(&e.calc, &e.plans.Items[x.Plan], g.Inputs(x)))
 	}
+}
+
+// pull brings the sources of a node's own edges up to date, and reports whether
+// the node itself is still to do. A node on a cycle always has a stale input, so
+// one whose inputs can be brought up to date is on none.
+func (e *Engine) pull(ref graph.Ref, depth int) bool {
+	g := &e.graph
 	edges := g.Inputs(g.Find(ref))
 	for i := range len(edges) {
 		source := edges[i].Source
@@ -85,15 +96,15 @@ func (e *Engine) computeOwn(ref graph.Ref, calls bool, depth int) {
 		}
 		if depth == maxPull {
 			e.solver.solve(e.addressOf(ref))
-			return
+			return false
 		}
 		e.refresh(source.Block(), source.Mask()|e.pageOf(source).shape.Up[source.Bit()], depth+1)
 		if g.IsFresh(ref) {
-			return
+			return false
 		}
 		edges = g.Inputs(g.Find(ref))
 	}
-	e.store(ref, e.runPlan(&e.calc, &e.plans.Items[g.Find(ref).Plan], edges))
+	return true
 }
 
 func (e *Engine) runPlan(c *calculator, pl *plan, edges []graph.Edge) float64 {
@@ -109,12 +120,12 @@ func (e *Engine) runPlan(c *calculator, pl *plan, edges []graph.Edge) float64 {
 			c.in = append(c.in, *e.graph.Cell(edge.Source))
 		}
 	}
-	return c.evaluate(&pl.head, e.terms.Of(pl.terms), c.in, false)
+	return c.evaluate(&pl.head, &pl.fixed, e.terms.Of(pl.terms), c.in, false)
 }
 
 func (e *Engine) store(ref graph.Ref, x float64) {
 	b := &e.graph.Blocks[ref.Block()]
-	cell := &e.graph.Cells.Items[b.Cells+uint32(ref.Bit())]
+	cell := &e.graph.Cells.Items[b.CellOf(ref.Bit())]
 	if len(e.observers.watches) > 0 && *cell != x {
 		e.tellWatches(ref.Block(), ref.Mask())
 	}

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/internal/num"
 )
 
@@ -13,7 +14,7 @@ import (
 // run in lanes.
 type rule struct {
 	program  *expr.Program // a straight rule's formula, if any, reading the block
-	base     int           // a straight rule's stored base, or -1
+	base     int           // the cell of a straight rule's stored base, or -1
 	straight bool
 	// bare is set if the value is just offset + base + formula. A rule without inputs is all offset.
 	bare   bool
@@ -22,13 +23,18 @@ type rule struct {
 	head
 	key          key
 	terms        []term
-	slots        []int
+	slots        []int      // the position of each input
+	inputs       uint64     // the same, as a set
 	loose        []constant // what head.fixed was folded from
 	shared, pure bool
 }
 
 func newRule(k key, r *recipe, slots []int, shared bool) *rule {
 	out := &rule{key: k, base: -1, head: r.head, terms: r.terms, slots: slots, loose: r.loose, shared: shared, pure: shared && r.pure()}
+	cells := make([]int, len(slots))
+	for i, slot := range slots {
+		cells[i], out.inputs = slot*graph.Stride, out.inputs|1<<slot
+	}
 	if out.pure && len(slots) == 0 && !k.kind.stored() {
 		out.offset, out.bare = new(calculator).tryRule(out, nil)
 		return out
@@ -43,10 +49,10 @@ func newRule(k key, r *recipe, slots []int, shared bool) *rule {
 		if t.step != step(Add) || t.when != nil || t.value == nil || !t.value.pure {
 			return out
 		}
-		out.program = t.value.program.Relocate(slots[t.first:])
+		out.program = t.value.program.Relocate(cells[t.first:])
 	}
 	if r.based {
-		out.base = slots[0]
+		out.base = cells[0]
 	}
 	if out.straight = true; !r.fixed.scales() && d.limits == unbounded() && d.round == nil {
 		out.offset, out.bare = r.fixed.reduced, true
@@ -79,18 +85,22 @@ func (c *calculator) runStraight(r *rule, fixed *constants, cells []float64) (fl
 	return r.finish(r.sum(fixed.reduced, x, cells), fixed)
 }
 
-// runRule evaluates any shared rule on a block's cells, with the given head.
-func (c *calculator) runRule(r *rule, h *head, cells []float64) float64 {
+// runRule evaluates any shared rule on a block's cells, with the given constants.
+func (c *calculator) runRule(r *rule, fixed *constants, cells []float64) float64 {
 	c.in = c.in[:0]
 	for _, slot := range r.slots {
-		c.in = append(c.in, cells[slot])
+		c.in = append(c.in, cells[slot*graph.Stride])
 	}
-	return c.evaluate(h, r.terms, c.in, false)
+	return c.evaluate(&r.head, fixed, r.terms, c.in, false)
 }
 
-// tryRule is runRule for callers that cannot report. It fails if there is something to.
-func (c *calculator) tryRule(r *rule, cells []float64) (float64, bool) {
-	x := c.runRule(r, &r.head, cells)
+// tryRule evaluates a rule on values by position, for callers that cannot report. It fails if there is something to.
+func (c *calculator) tryRule(r *rule, values []float64) (float64, bool) {
+	c.in = c.in[:0]
+	for _, slot := range r.slots {
+		c.in = append(c.in, values[slot])
+	}
+	x := c.evaluate(&r.head, &r.fixed, r.terms, c.in, false)
 	clean := len(c.faults) == 0
 	c.faults = c.faults[:0]
 	return x, clean

@@ -123,7 +123,7 @@ func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []floa
 // resolve returns what a reference means in a scope. It needs no engine unless the scope has roles.
 func (e *Engine) resolve(r *reference, s *scope) input {
 	if r.kind == literal {
-		return input{address{kind: literal}, s.numbers[r.index]}
+		return input{address: address{kind: literal}, number: s.numbers[r.index]}
 	}
 	at := r.under(s.query).on(s.target)
 	if r.index >= 0 && s.roles[r.index] != (handle{}) {
@@ -131,6 +131,7 @@ func (e *Engine) resolve(r *reference, s *scope) input {
 			return input{address: address{kind: literal}}
 		}
 		at.alias, at.slot = 0, s.roles[r.index].slot
+		return input{address: at, byRole: true}
 	}
 	return input{address: at}
 }

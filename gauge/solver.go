@@ -185,7 +185,7 @@ func (s *solver) evaluate(n *solved, short bool, peer func(*solved) bool) {
 			}
 		}
 	}
-	x := s.calc.evaluate(&r.head, r.terms, n.in, short)
+	x := s.calc.evaluate(&r.head, &r.fixed, r.terms, n.in, short)
 	if short {
 		n.short, n.looped, s.calc.faults = x, true, s.calc.faults[:0]
 	} else {

@@ -129,30 +129,16 @@ func (e *Engine) tellWatches(id uint32, nodes uint64) {
 	}
 }
 
-func (o *observers) prepareLanes(blocks int) {
-	if len(o.watches) > 0 && len(o.moved) < blocks {
-		o.moved = append(o.moved, make([]uint64, blocks-len(o.moved))...)
-	}
-}
-
-// tellWatchesOfLanes passes on what lanes noted for some blocks.
-func (e *Engine) tellWatchesOfLanes(blocks []uint32) {
-	moved := e.observers.moved
+// tellWatchesOfLanes is tellWatches for blocks of one shape.
+func (e *Engine) tellWatchesOfLanes(shape uint32, ids []uint32, moved []uint64) {
+	blocks := e.graph.Blocks
 	for _, w := range e.observers.watches {
-		shape, mask := uint32(0), uint64(0)
-		for _, id := range blocks {
-			if nodes := moved[id]; nodes != 0 {
-				b := &e.graph.Blocks[id]
-				if b.Shape != shape {
-					shape, mask = b.Shape, w.maskOf(b.Shape)
-				}
-				if nodes&mask != 0 {
-					w.add(e.handleOf(b.Owner))
-				}
+		mask := w.maskOf(shape)
+		for lane, id := range ids {
+			if moved[lane]&mask != 0 {
+				owner := blocks[id].Owner
+				w.add(handle{owner, blocks[owner].Stamp})
 			}
 		}
-	}
-	for i := 0; i < len(blocks) && len(e.observers.watches) > 0; i++ {
-		moved[blocks[i]] = 0
 	}
 }

@@ -79,14 +79,15 @@ func (e *Engine) flushOnCores() {
 		return
 	}
 	w.taken.Store(0)
-	e.observers.prepareLanes(len(e.graph.Blocks))
 	w.spread(e, n, (*core).flushShares)
-	e.tellWatchesOfLanes(e.graph.Dirty)
 	e.graph.Dirty = e.graph.Dirty[:0]
 	for _, c := range w.all[:n] {
 		e.graph.Dirty = append(e.graph.Dirty, c.left...)
 		e.computed += c.computed
-		c.left, c.computed = c.left[:0], 0
+		for _, m := range c.moves {
+			e.tellWatches(m.block, m.nodes)
+		}
+		c.left, c.moves, c.computed = c.left[:0], c.moves[:0], 0
 	}
 	slices.Sort(e.graph.Dirty) // so that reports and events come in the same order on every run
 }

@@ -22,6 +22,9 @@ func (g *Graph) Check() error {
 		case b.Fresh&^b.Live != 0, b.Armed&^b.Fresh != 0, bits.Len64(b.Live) > int(b.size):
 			return fmt.Errorf("block %d has inconsistent masks", id)
 		}
+		if w := g.Wiring(b); w != nil && !g.stillWired(uint32(id), w) {
+			return fmt.Errorf("block %d has kept a wiring that no longer holds", id)
+		}
 		for m := b.Live; m != 0; m &= m - 1 {
 			if err := g.checkNode(At(uint32(id), bits.TrailingZeros64(m))); err != nil {
 				return err
@@ -54,4 +57,14 @@ func (g *Graph) checkNode(r Ref) error {
 		}
 	}
 	return nil
+}
+
+func (g *Graph) stillWired(id uint32, w *Wiring) bool {
+	now, live := g.wiringOf(id), g.Blocks[id].Live
+	for m := live; m != 0; m &= m - 1 {
+		if bit := bits.TrailingZeros64(m); (now.Down[bit]^w.Down[bit])&live != 0 {
+			return false
+		}
+	}
+	return now.Foreign == w.Foreign
 }

@@ -87,7 +87,8 @@ func (g *Graph) SetInputs(r Ref, sources []Ref) {
 			g.edges.Items[*head].prev = at
 		}
 		*head = at
-		g.Blocks[source.Block()].read |= source.Mask()
+		b := &g.Blocks[source.Block()]
+		b.read, b.wiring = b.read|source.Mask(), 0
 	}
 }
 
@@ -96,7 +97,7 @@ func (g *Graph) detach(at uint32) {
 	if edge.reader == 0 {
 		return
 	}
-	edge.reader = 0
+	edge.reader, g.Blocks[edge.Source.Block()].wiring = 0, 0
 	if edge.next != 0 {
 		g.edges.Items[edge.next].prev = edge.prev
 	}

@@ -64,7 +64,12 @@ func (s *Shape) Append(inputs uint64) int {
 }
 
 // Shapes numbers the shapes of one or more graphs.
-type Shapes struct{ All []*Shape }
+type Shapes struct {
+	All []*Shape
+
+	wirings     []*Wiring
+	wiringIndex map[Wiring]uint16 // from 1
+}
 
 // A Block is the part of a block that reads, writes and marks touch. It fills one cache line.
 type Block struct {
@@ -74,7 +79,7 @@ type Block struct {
 	Armed uint64 // fresh nodes whose going stale is passed to OnStale, once
 	read  uint64 // nodes with edges to readers outside the shape
 
-	Cells uint32 // where the block's values start in Graph.Cells
+	Cells uint32 // where the block's first value is in Graph.Cells
 	Shape uint32
 	Stamp uint32 // the user's: tells this use of the block from earlier ones
 	Owner uint32 // the user's
@@ -82,6 +87,7 @@ type Block struct {
 
 	size   uint8 // cells reserved
 	queued bool  // is in Graph.Dirty
+	wiring uint16
 }
 
 // Stale returns the nodes that need evaluating.
@@ -92,13 +98,16 @@ type Detail struct {
 	Unlinked uint64 // Own nodes whose inputs must be worked out again
 	has      uint64 // nodes with an Extra
 	extras   arena.Span
+
+	Tuned   uint64 // the user's
+	Tunings uint32 // the user's
 }
 
 // A Graph holds no pointer per node, and can be copied whole.
 type Graph struct {
 	Blocks  []Block
 	Details []Detail
-	Cells   arena.Spans[float64]
+	Cells   Cells
 	// Dirty lists the blocks that may have stale nodes, each once.
 	Dirty []uint32
 
@@ -126,28 +135,34 @@ func (g *Graph) NewBlock() uint32 {
 	return uint32(len(g.Blocks) - 1)
 }
 
-// Grow makes room for more blocks, with so many cells between them.
-func (g *Graph) Grow(blocks int, cells int64) {
-	more := blocks - len(g.free) // freed blocks left their cells behind too
-	if more > 0 {
-		g.Blocks, g.Details, g.Dirty = slices.Grow(g.Blocks, more+1), slices.Grow(g.Details, more+1), slices.Grow(g.Dirty, more)
-		g.Cells.Items = slices.Grow(g.Cells.Items, int(cells*int64(more)/int64(blocks))+BlockSize)
+// Grow makes room for n more blocks of each of the given sizes.
+func (g *Graph) Grow(n int, sizes []int) {
+	more := max(n*len(sizes)-len(g.free), 0) + 1
+	g.Blocks, g.Details = slices.Grow(g.Blocks, more), slices.Grow(g.Details, more)
+	var columns [len(g.Cells.free)]int
+	for _, size := range sizes {
+		columns[roundSize(size)/sizeStep] += n
 	}
+	cells := 0
+	for class, n := range columns {
+		cells += g.Cells.lacking(class*sizeStep, n)
+	}
+	g.Cells.Items = slices.Grow(g.Cells.Items, cells)
 }
 
 // BlocksInUse returns the number of blocks that have not been freed.
 func (g *Graph) BlocksInUse() int { return max(len(g.Blocks)-1, 0) - len(g.free) }
 
-// Reserve makes room for the cells of a block's first n nodes.
+// Reserve makes room for the cells of a block's first n nodes. It must come before any is added to Live.
 func (g *Graph) Reserve(id uint32, n int) {
 	b := &g.Blocks[id]
-	if n <= int(b.size) {
+	if b.wiring = 0; n <= int(b.size) {
 		return
 	}
-	if b.size > 0 {
-		n = (n + 15) &^ 15 // a block that grows once tends to grow again
+	if n = roundSize(n); b.size > 0 {
+		n = (n + 7) &^ 7 // a block that grows once tends to grow again
 	}
-	b.Cells = g.Cells.Resize(arena.Span{Start: b.Cells, Len: uint32(b.size)}, n).Start
+	b.Cells = g.Cells.resize(b.Cells, int(b.size), n)
 	b.size = uint8(n)
 }
 
@@ -164,7 +179,7 @@ func (g *Graph) Clear(id uint32) {
 		}
 		g.extras.Free(d.extras)
 	}
-	g.Cells.Free(arena.Span{Start: b.Cells, Len: uint32(b.size)})
+	g.Cells.release(b.Cells, int(b.size))
 	*b, *d = Block{queued: b.queued}, Detail{}
 }
 
@@ -172,9 +187,10 @@ func (g *Graph) Clear(id uint32) {
 func (g *Graph) Free(id uint32) { g.free = append(g.free, id) }
 
 // Cell returns where a node's value is kept. It moves when a block is next made or grown.
-func (g *Graph) Cell(r Ref) *float64 {
-	return &g.Cells.Items[g.Blocks[r.Block()].Cells+uint32(r.Bit())]
-}
+func (g *Graph) Cell(r Ref) *float64 { return &g.Cells.Items[g.Blocks[r.Block()].CellOf(r.Bit())] }
+
+// CellOf returns where in Graph.Cells the node at a position is.
+func (b *Block) CellOf(bit int) uint32 { return b.Cells + uint32(bit)*Stride }
 
 // IsFresh reports whether a node exists and is current.
 func (g *Graph) IsFresh(r Ref) bool { return g.Blocks[r.Block()].Fresh&r.Mask() != 0 }
@@ -185,7 +201,7 @@ func (g *Graph) CopyFrom(src *Graph) {
 	g.Details = append(g.Details[:0], src.Details...)
 	g.Dirty = append(g.Dirty[:0], src.Dirty...)
 	g.free = append(g.free[:0], src.free...)
-	g.Cells.CopyFrom(&src.Cells)
+	g.Cells.copyFrom(&src.Cells)
 	g.extras.CopyFrom(&src.extras)
 	g.edges.CopyFrom(&src.edges)
 }

@@ -12,11 +12,14 @@ func (g *Graph) Set(r Ref, value float64) {
 	if loud := (hit | r.Mask()) & (b.Armed | b.read); loud != 0 {
 		g.spread(r.Block(), loud)
 	}
-	g.Cells.Items[b.Cells+uint32(r.Bit())] = value
+	g.Cells.Items[b.CellOf(r.Bit())] = value
 }
 
 // Quiet reports whether marking some nodes concerns nothing outside the block.
 func (b *Block) Quiet(nodes uint64) bool { return nodes&b.Fresh&(b.Armed|b.read) == 0 }
+
+// QuietBy is Quiet for a set that a Wiring gave.
+func (b *Block) QuietBy(w *Wiring, nodes uint64) bool { return nodes&b.Fresh&(b.Armed|w.Foreign) == 0 }
 
 // MarkQuietly makes Quiet nodes stale; the set must hold all that reads them.
 // It touches only this block, so different blocks can be marked side by side.
