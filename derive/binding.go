@@ -30,21 +30,27 @@ type Writer[T any] interface {
 // A Binding copies between structs of type T and the entities of one engine.
 // Reading and writing allocate nothing. One goroutine at a time may use it.
 type Binding[T any] struct {
+	engine         *gauge.Engine
 	name           string
 	fields         []field
 	keys           []gauge.Key
 	reader, writer bool
 	writes         bool
 	outcome        gauge.Outcome
-	// Read fills a copy of the struct in here, where the fields' addresses are
+	// Reading fills copies of the structs in here, where the fields' addresses are
 	// known. That is faster than finding them by reflection in each struct.
-	scratch T
+	scratch    [batch]T
+	components [batch]*T
+	single     [1]gauge.Attributes
 }
+
+// batch is how many structs are filled at a time.
+const batch = 64
 
 // Bind looks up T's tags and methods. The tags that its queries name must be
 // defined by now. An error names the field, and is a [gauge.ErrInvalid].
 func Bind[T any](e *gauge.Engine) (*Binding[T], error) {
-	b := &Binding[T]{name: reflect.TypeFor[T]().String()}
+	b := &Binding[T]{engine: e, name: reflect.TypeFor[T]().String()}
 	if err := b.bind(e); err != nil {
 		return nil, fmt.Errorf("%w derived component %s: %w", gauge.ErrInvalid, b.name, err)
 	}
@@ -62,7 +68,9 @@ func (b *Binding[T]) bind(e *gauge.Engine) (err error) {
 	}
 	for i := range b.fields {
 		f := &b.fields[i]
-		f.locate(reflect.ValueOf(&b.scratch).Elem())
+		for j := range b.scratch {
+			f.locate(j, reflect.ValueOf(&b.scratch[j]).Elem())
+		}
 		b.keys, b.writes = append(b.keys, f.Key), b.writes || f.write
 	}
 	if err := b.bindHooks(e); err != nil {
@@ -124,29 +132,48 @@ func (b *Binding[T]) Writes() bool { return b.writes }
 
 // Read fills c from the entity. The only error is a [gauge.ErrPanic] from a [Reader].
 func (b *Binding[T]) Read(a gauge.Attributes, c *T) error {
-	for i := range b.fields {
-		switch f := &b.fields[i]; {
-		case f.write:
-			f.value = a.Base(f.Attribute)
-		case f.Query == 0:
-			f.value = a.Get(f.Attribute)
-		default:
-			f.value = a.Query(f.Attribute, f.Query)
-		}
-	}
-	b.scratch = *c // only now, since reading may run the game's code
-	for i := range b.fields {
-		if f := &b.fields[i]; f.direct != nil {
-			*f.direct = f.value
-		} else {
-			f.convert()
-		}
-	}
-	*c = b.scratch
+	b.single[0] = a
+	return b.ReadEach(b.single[:], func(_ []gauge.Attributes, components []*T) { components[0] = c })
+}
+
+// ReadEach is [Binding.Read] for many entities, and faster. It calls locate for
+// some of them at a time, to point each element of components at that entity's
+// struct, or at nil to skip it. No game code runs between locate and the filling,
+// so structs may move at any other time.
+func (b *Binding[T]) ReadEach(entities []gauge.Attributes, locate func(entities []gauge.Attributes, components []*T)) (err error) {
+	size := batch
 	if b.reader {
-		return b.callReader(a, c)
+		size = 1 // a hook may write what the next entity reads
 	}
-	return nil
+	for ; len(entities) > 0; entities = entities[min(size, len(entities)):] {
+		some := entities[:min(size, len(entities))]
+		for i := range b.fields {
+			b.fields[i].fetch(b.engine, some)
+		}
+		components := b.components[:len(some)]
+		locate(some, components)
+		b.fill(components)
+		if b.reader && components[0] != nil {
+			err = cmp.Or(err, b.callReader(some[0], components[0]))
+		}
+	}
+	return err
+}
+
+func (b *Binding[T]) fill(components []*T) {
+	for i, c := range components {
+		if c != nil {
+			b.scratch[i] = *c
+		}
+	}
+	for i := range b.fields {
+		b.fields[i].store()
+	}
+	for i, c := range components {
+		if c != nil {
+			*c = b.scratch[i]
+		}
+	}
 }
 
 // Write writes back the fields in which c differs from synced, and reports

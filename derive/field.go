@@ -16,11 +16,11 @@ type field struct {
 	kind  kind
 	spare int // for an integer, how many of 64 bits it lacks
 
-	// The field within the Binding's scratch struct; direct is the same, for a float64.
-	scratch reflect.Value
-	direct  *float64
-	// value is what is about to be stored.
-	value float64
+	// The field within each of the Binding's scratch structs; direct is the same, for a float64.
+	scratch [batch]reflect.Value
+	direct  [batch]*float64
+	// values are about to be stored.
+	values []float64
 }
 
 type kind uint8
@@ -58,17 +58,38 @@ func (f *field) in(v reflect.Value) reflect.Value {
 	return v
 }
 
-// locate finds the field within the scratch struct.
-func (f *field) locate(scratch reflect.Value) {
-	if f.scratch = f.in(scratch); f.kind == double {
-		f.direct = f.scratch.Addr().Convert(reflect.TypeFor[*float64]()).Interface().(*float64)
+// locate finds the field within the i-th scratch struct.
+func (f *field) locate(i int, scratch reflect.Value) {
+	if f.scratch[i] = f.in(scratch); f.kind == double {
+		f.direct[i] = f.scratch[i].Addr().Convert(reflect.TypeFor[*float64]()).Interface().(*float64)
 	}
 }
 
-// convert stores the value, which is finite, in a field that is no float64. Go
-// leaves a conversion that is out of range to the platform, so the ends are tested first.
-func (f *field) convert() {
-	switch v, x := f.scratch, f.value; f.kind {
+func (f *field) fetch(e *gauge.Engine, entities []gauge.Attributes) {
+	if f.values = f.values[:0]; !f.write {
+		f.values = e.GetAll(entities, f.Attribute, f.Query, f.values)
+		return
+	}
+	for _, a := range entities {
+		f.values = append(f.values, a.Base(f.Attribute))
+	}
+}
+
+// store puts the fetched values in the scratch structs.
+func (f *field) store() {
+	for i, x := range f.values {
+		if f.kind == double {
+			*f.direct[i] = x
+		} else {
+			f.convert(f.scratch[i], x)
+		}
+	}
+}
+
+// convert stores a finite value in a field that is no float64. Go leaves a
+// conversion that is out of range to the platform, so the ends are tested first.
+func (f *field) convert(v reflect.Value, x float64) {
+	switch f.kind {
 	case single:
 		v.SetFloat(max(-math.MaxFloat32, min(x, math.MaxFloat32)))
 	case boolean:

@@ -119,6 +119,10 @@ func (p *Plugin) EntityOf(a gauge.Attributes) (ecs.Entity, bool) { return p.core
 // changed. It returns the number of nodes that the engine recomputed.
 func (p *Plugin) Update(dt time.Duration) (int, error) { return p.core.Update(dt) }
 
+// Restore is [gauge.Engine.Restore], and refreshes derived components before it
+// returns, so that systems can use them in the first tick of a replay.
+func (p *Plugin) Restore(checkpoint *gauge.Checkpoint) error { return p.core.Restore(checkpoint) }
+
 // SetBasesWhere writes one base on every entity that the filter matches:
 // values has one number for each, in the order of a query. Entities without
 // live attributes are skipped. If any write would fail, none is made.

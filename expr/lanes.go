@@ -51,6 +51,34 @@ func (vm *VM) EvalLanes(p *Program, values []float64, offsets []uint32) []float6
 	return rows[0][:n]
 }
 
+// StoreLanes is [VM.EvalLanes], and stores plus + result at out[offset] for each
+// lane. It returns the sum of what it stored, which is finite only if all of that is.
+func (vm *VM) StoreLanes(p *Program, plus float64, values []float64, offsets []uint32, out []float64) (total float64) {
+	// The two commonest programs take one pass, so that fetching and storing overlap.
+	switch a := &p.head; {
+	case a.mode == fromInput && len(p.code) == 0:
+		left, k, c := values[a.arg:], a.k, a.c
+		for _, at := range offsets {
+			x := plus + affine(left[at], k, c)
+			out[at], total = x, total+x
+		}
+	case a.mode == fromInput && len(p.code) == 1 && p.code[0].op == opAddPlus:
+		b := &p.code[0]
+		left, right, ak, ac, bk, bc, last := values[a.arg:], values[b.arg:], a.k, a.c, b.k, b.c, b.plus
+		for _, at := range offsets {
+			x := plus + (affine(left[at], ak, ac) + affine(right[at], bk, bc) + last)
+			out[at], total = x, total+x
+		}
+	default:
+		results := vm.EvalLanes(p, values, offsets)
+		for i, at := range offsets[:len(results)] {
+			x := plus + results[i]
+			out[at], total = x, total+x
+		}
+	}
+	return total
+}
+
 // startLanes loads the first value into x. The commonest first instructions
 // share that pass, which for most formulas halves the passes; it returns how
 // many instructions it ran.

@@ -156,12 +156,38 @@ func (e *Engine) undoQuickBases(entities []Attributes, attr ID, slow []int) {
 // GetAll appends the value of an attribute under a query, for each entity, to values.
 func (e *Engine) GetAll(entities []Attributes, attr ID, query tags.Mask, values []float64) []float64 {
 	values = slices.Grow(values, len(entities))
-	for _, a := range entities {
-		if query == 0 {
-			values = append(values, a.Get(attr))
-		} else {
-			values = append(values, a.Query(attr, query))
+	for len(entities) > 0 {
+		n := e.getRun(entities, key{attr: attr, query: query}, values[len(values):cap(values)])
+		if values = values[:len(values)+n]; n == 0 {
+			values, n = append(values, entities[0].Query(attr, query)), 1
 		}
+		entities = entities[n:]
 	}
 	return values
+}
+
+// getRun copies values for as long as the entities share a shape and the node is fresh, and returns how many.
+func (e *Engine) getRun(entities []Attributes, k key, values []float64) int {
+	if entities[0].engine != e || !e.isAlive(entities[0].handle) {
+		return 0
+	}
+	blocks, slot := e.graph.Blocks, entities[0].slot
+	ref := e.locate(slot, k)
+	if ref.Block() != slot {
+		return 0
+	}
+	shape, mask, column := blocks[slot].Shape, ref.Mask(), e.graph.Cells.Items[ref.Bit()*graph.Stride:]
+	values = values[:len(entities)]
+	for i := range entities {
+		a := &entities[i]
+		if a.engine != e || uint(a.slot) >= uint(len(blocks)) {
+			return i
+		}
+		b := &blocks[a.slot]
+		if b.Stamp != a.stamp || b.Shape != shape || b.Fresh&mask == 0 {
+			return i
+		}
+		values[i] = column[b.Cells]
+	}
+	return len(entities)
 }

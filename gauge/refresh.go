@@ -61,7 +61,7 @@ func (e *Engine) compute(ref graph.Ref, r *rule, depth int) {
 			return
 		}
 		t := e.tuningOf(&g.Details[ref.Block()], ref.Bit())
-		r, fixed = e.pageOf(ref).ruleOf(t, ref.Bit()), &t.fixed
+		r, fixed = e.pageOf(ref).ruleOf(t.variant, ref.Bit()), &t.fixed
 	}
 	cells := g.Cells.Items[g.Blocks[ref.Block()].Cells:]
 	if r.straight {

@@ -1,24 +1,29 @@
 package gauge
 
 import (
+	"slices"
+
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/internal/num"
 )
 
-// A rule is a recipe that all entities of a template share. It reads its
-// inputs by position in the entity's block.
+// A rule is a recipe that entities of a template share. It reads its inputs by
+// position in the entity's block.
 //
 // Most rules are straight: a sum of constants, the base and one formula,
-// scaled by constants, within constant bounds. Those skip the term loop, and
-// run in lanes.
+// scaled by constants, within constant bounds. Those skip the term loop.
 type rule struct {
 	program  *expr.Program // a straight rule's formula, if any, reading the block
-	base     int           // the cell of a straight rule's stored base, or -1
+	base     int           // the cell of the stored base, or -1
 	straight bool
 	// bare is set if the value is just offset + base + formula. A rule without inputs is all offset.
 	bare   bool
 	offset float64
+
+	// inLanes is set if laneTerms can stand for the terms, and addsOnly if they are then at most two of +=.
+	inLanes, addsOnly bool
+	laneTerms         []laneTerm
 
 	head
 	key          key
@@ -29,35 +34,67 @@ type rule struct {
 	shared, pure bool
 }
 
+// maxLaneTerms is the most formulas and conditional modifiers that a rule can have and run in lanes.
+const maxLaneTerms = 16
+
+// A laneTerm is a term whose programs read a block's cells.
+type laneTerm struct {
+	value, when *expr.Program
+	number      float64
+	op          Op
+}
+
+// neutral returns the value with which the term changes no bit of the result.
+func (t *laneTerm) neutral() float64 {
+	if t.op == Multiply {
+		return 1
+	}
+	return 0
+}
+
 func newRule(k key, r *recipe, slots []int, shared bool) *rule {
 	out := &rule{key: k, base: -1, head: r.head, terms: r.terms, slots: slots, loose: r.loose, shared: shared, pure: shared && r.pure()}
-	cells := make([]int, len(slots))
-	for i, slot := range slots {
-		cells[i], out.inputs = slot*graph.Stride, out.inputs|1<<slot
+	for _, slot := range slots {
+		out.inputs |= 1 << slot
 	}
-	if out.pure && len(slots) == 0 && !k.kind.stored() {
+	switch d := r.def; {
+	case !out.pure || k.kind.stored():
+	case len(slots) == 0:
 		out.offset, out.bare = new(calculator).tryRule(out, nil)
-		return out
-	}
-	d := r.def
-	if !shared || k.kind != valueNode || d == nil || d.reducer != reduceSum || !d.fixedBounds() ||
-		d.limits.min > d.limits.max || len(r.terms) > 1 {
-		return out
-	}
-	if len(r.terms) == 1 {
-		t := r.terms[0]
-		if t.step != step(Add) || t.when != nil || t.value == nil || !t.value.pure {
-			return out
-		}
-		out.program = t.value.program.Relocate(cells[t.first:])
-	}
-	if r.based {
-		out.base = cells[0]
-	}
-	if out.straight = true; !r.fixed.scales() && d.limits == unbounded() && d.round == nil {
-		out.offset, out.bare = r.fixed.reduced, true
+	case k.kind == valueNode && d != nil && d.reducer == reduceSum && d.fixedBounds() && d.limits.min <= d.limits.max &&
+		len(r.terms) <= maxLaneTerms && !slices.ContainsFunc(r.terms, func(t term) bool { return t.step >= step(Divide) }):
+		out.relocate()
 	}
 	return out
+}
+
+// relocate compiles the rule to read a block's cells directly.
+func (r *rule) relocate() {
+	cells := make([]int, len(r.slots))
+	for i, slot := range r.slots {
+		cells[i] = slot * graph.Stride
+	}
+	if r.based {
+		r.base = cells[0]
+	}
+	r.inLanes, r.addsOnly = true, len(r.terms) <= 2
+	for _, t := range r.terms {
+		moved := laneTerm{number: t.number, op: Op(t.step)}
+		if t.value != nil {
+			moved.value = t.value.program.Relocate(cells[t.first:])
+		}
+		if t.when != nil {
+			moved.when = t.when.program.Relocate(cells[int(t.first)+t.value.inputs():])
+		}
+		r.laneTerms, r.addsOnly = append(r.laneTerms, moved), r.addsOnly && moved.op == Add
+	}
+	r.straight = len(r.terms) == 0 || len(r.terms) == 1 && r.addsOnly && r.terms[0].when == nil
+	if r.straight && len(r.terms) == 1 {
+		r.program = r.laneTerms[0].value
+	}
+	if r.straight && !r.fixed.scales() && r.def.limits == unbounded() && r.def.round == nil {
+		r.offset, r.bare = r.fixed.reduced, true
+	}
 }
 
 // sum is a straight rule's reduce step, given its constants' sum and its

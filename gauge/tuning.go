@@ -48,9 +48,9 @@ func (e *Engine) dropTuning(ref graph.Ref) {
 }
 
 // ruleOf returns the rule that a tuned node runs.
-func (p *page) ruleOf(t *tuning, bit int) *rule {
-	if t.variant != 0 {
-		return p.variants[t.variant-1]
+func (p *page) ruleOf(variant uint32, bit int) *rule {
+	if variant != 0 {
+		return p.variants[variant-1]
 	}
 	return p.rules[bit]
 }

@@ -120,6 +120,10 @@ func (p *Plugin) EntityOf(a gauge.Attributes) (ecs.Entity, bool) { return p.core
 // Update is [gauge.Engine.Update] with the write-back of derived components before it, and their reads after it.
 func (p *Plugin) Update(dt time.Duration) (int, error) { return p.core.Update(dt) }
 
+// Restore is [gauge.Engine.Restore], and refreshes derived components before it
+// returns, so that systems can use them in the first tick of a replay.
+func (p *Plugin) Restore(checkpoint *gauge.Checkpoint) error { return p.core.Restore(checkpoint) }
+
 // SetBasesWhere gives the i-th entity of the filter's query values[i] as a
 // base. It skips entities without live attributes. If any write would fail, none is made.
 func (p *Plugin) SetBasesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, values []float64) error {

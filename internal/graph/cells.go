@@ -8,7 +8,7 @@ import "slices"
 // a row. A pass over one position in many blocks then reads consecutive memory,
 // and never fetches the cells it does not need. The width is an odd number of
 // cache lines, so that one block's cells do not compete for a cache set.
-const Stride = 136
+const Stride = 200
 
 // sizeStep is what a block's room for cells is a multiple of.
 const sizeStep = 4

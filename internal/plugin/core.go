@@ -89,6 +89,7 @@ func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, 
 	if err := c.CanCreate(); err != nil {
 		return nil, err
 	}
+	c.engine.Reserve(t, count)
 	batch := make([]gauge.Attributes, 0, count)
 	for range count {
 		a, err := c.engine.Spawn(t)
@@ -233,16 +234,38 @@ func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
 		}
 	}
 	c.refreshLoaded()
+	c.loaded = c.loaded[:0]
 	for _, d := range c.derived {
 		d.writeBack()
 	}
 	if recomputed, err = c.engine.Update(dt); err != nil {
 		return 0, err
 	}
-	for _, d := range c.derived {
-		if c.world.Installed() { // a listener may have reset the world, at game over
-			d.readChanged()
-		}
-	}
+	c.readChanged()
 	return recomputed, nil
+}
+
+func (c *Core[E]) readChanged() {
+	for _, d := range c.derived {
+		d.readChanged()
+	}
+}
+
+// Restore rewinds the engine and refreshes derived components at once, so that
+// the first tick of a replay reads and writes them as the first run did.
+func (c *Core[E]) Restore(checkpoint *gauge.Checkpoint) error {
+	switch {
+	case !c.world.Installed():
+		return ErrReset
+	case c.updating:
+		return gauge.ErrBusy
+	}
+	c.updating = true
+	defer func() { c.updating = false }()
+	err := c.engine.Restore(checkpoint)
+	if err == nil {
+		c.refreshLoaded()
+		c.readChanged()
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package plugin
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/derive"
 	"github.com/archegauge/arche-gauge/gauge"
@@ -30,16 +31,16 @@ func (d *derivations) noteLoad(loaded []gauge.Attributes) {
 	}
 }
 
-// refreshLoaded keeps fields from before a load from being written over it.
+// refreshLoaded keeps fields from before a load from being written over it. What has no owner stays in the list.
 func (c *Core[E]) refreshLoaded() {
 	for i := 0; i < len(c.loaded); i++ {
 		if id := c.ownerOf(c.loaded[i]); id != 0 {
+			c.loaded[i] = gauge.Attributes{}
 			for _, d := range c.derived {
 				d.refresh(id)
 			}
 		}
 	}
-	c.loaded = c.loaded[:0]
 }
 
 // Derived syncs the components of type T.
@@ -48,6 +49,10 @@ type Derived[E Entity, T any] struct {
 	binding *derive.Binding[T]
 	get     func(E) *T
 	watch   *gauge.Watch // nil if T reads nothing
+
+	// simple is set if T has neither write fields nor hooks, so that entities can be read together.
+	simple bool
+	single [1]gauge.Attributes
 
 	// queue lists the entities to read whether or not the watch does.
 	queue  []uint32
@@ -79,6 +84,8 @@ func Derive[T any, E Entity](c *Core[E], lookup func() func(E) *T) (*Derived[E, 
 		return nil, err
 	}
 	d := &Derived[E, T]{core: c, binding: binding, get: lookup()}
+	_, hooked := any(new(T)).(derive.Reader)
+	d.simple = !hooked && !binding.Writes()
 	if keys := binding.Keys(); len(keys) > 0 {
 		d.watch = c.engine.Watch(keys...)
 		d.watch.AddBases(binding.Bases()...)
@@ -123,7 +130,7 @@ func (d *Derived[E, T]) enqueue(id uint32) {
 // find returns a nil component unless the entity has one and owns attributes.
 // The pointer is good only until game code runs, which may move the entity.
 func (d *Derived[E, T]) find(id uint32) (gauge.Attributes, *T) {
-	if int(id) < len(d.core.byID) {
+	if int(id) < len(d.core.byID) && d.core.world.Installed() { // a hook may have reset the world
 		if p := &d.core.byID[id]; p.attributes.Engine() != nil {
 			return p.attributes, d.get(p.entity)
 		}
@@ -157,11 +164,22 @@ func (d *Derived[E, T]) write(id uint32) bool {
 
 func (d *Derived[E, T]) readChanged() {
 	due := len(d.queue) // what is queued from here on waits for the next Update
+	var changed []gauge.Attributes
 	if d.watch != nil {
-		for _, a := range d.watch.Take() {
-			if id := d.core.ownerOf(a); id != 0 && !d.queued[id] {
-				d.sync(id)
-			}
+		changed = d.watch.Take()
+	}
+	if due > 0 {
+		changed = slices.DeleteFunc(changed, func(a gauge.Attributes) bool {
+			id := d.core.ownerOf(a)
+			return id == 0 || d.queued[id]
+		})
+	}
+	if d.simple {
+		_ = d.binding.ReadEach(changed, d.locate) // only hooks fail
+	}
+	for i := 0; !d.simple && i < len(changed); i++ {
+		if id := d.core.ownerOf(changed[i]); id != 0 {
+			d.sync(id)
 		}
 	}
 	for i := range due {
@@ -181,14 +199,27 @@ func (d *Derived[E, T]) sync(id uint32) {
 	d.refresh(id)
 }
 
-func (d *Derived[E, T]) refresh(id uint32) {
-	a, component := d.find(id)
-	if component == nil {
+func (d *Derived[E, T]) locate(entities []gauge.Attributes, components []*T) {
+	clear(components)
+	if !d.core.world.Installed() {
 		return
 	}
-	err := d.binding.Read(a, component)
+	for i, a := range entities {
+		if id := d.core.ownerOf(a); id != 0 {
+			components[i] = d.get(d.core.byID[id].entity)
+		}
+	}
+}
+
+func (d *Derived[E, T]) refresh(id uint32) {
+	if int(id) >= len(d.core.byID) || d.core.byID[id].attributes.Engine() == nil {
+		return
+	}
+	a := d.core.byID[id].attributes
+	d.single[0] = a
+	err := d.binding.ReadEach(d.single[:], d.locate)
 	if d.binding.Writes() {
-		if _, component = d.find(id); component != nil {
+		if _, component := d.find(id); component != nil {
 			d.synced[id].value = *component
 		}
 	}

@@ -297,3 +297,15 @@ func TestASyncAllocatesNothing(t *testing.T) {
 		assert.Equal(g, Life{Max: 200, Current: 90}, *life)
 	})
 }
+
+func TestAHookMayResetTheWorld(t *testing.T) {
+	conform(t, func(g *game) {
+		g.ok(derive[Hooked](g))
+		entities, _, err := g.spawnBatch(g.hero, 3, is[Hooked]())
+		g.ok(err)
+		get[Hooked](g, entities[0]).hooks = &struct{ read, write func() error }{read: func() error { g.reset(); return nil }}
+		g.tick()
+		_, err = g.Update(0)
+		assert.ErrorContains(g, err, "call Install again")
+	})
+}

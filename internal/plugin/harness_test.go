@@ -25,6 +25,7 @@ type adapter interface {
 	json.Marshaler
 	json.Unmarshaler
 	Update(time.Duration) (int, error)
+	Restore(*gauge.Checkpoint) error
 
 	engine() *gauge.Engine
 	spawn(*gauge.Template, ...reflect.Type) (entity, gauge.Attributes, error)

@@ -171,3 +171,50 @@ func TestADamagedSaveIsAnErrorAndChangesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAReplayKeepsItsFirstTicksFieldWrites(t *testing.T) {
+	conform(t, func(g *game) {
+		e, a := living(g)
+		var c gauge.Checkpoint
+		g.ok(g.stats.Checkpoint(&c))
+		for range 2 {
+			for range 2 {
+				get[Life](g, e).Current -= 10
+				g.tick()
+			}
+			assert.Equal(g, 80.0, a.Value("Health"))
+			g.ok(g.Restore(&c))
+		}
+	})
+}
+
+func TestAHotReloadKeepsFieldWrites(t *testing.T) {
+	conform(t, func(g *game) {
+		e, a := living(g)
+		get[Life](g, e).Current -= 30
+		g.ok(g.stats.Load(g.stats.Rules()))
+		g.tick()
+		assert.Equal(g, 70.0, a.Value("Health"))
+	})
+}
+
+func TestAReportHandlerThatRemovesAnEntityMidReadHarmsNoNeighbour(t *testing.T) {
+	conform(t, func(g *game) {
+		faulty, a := living(g)
+		neighbour, b := g.must(g.hero, is[Life]())
+		g.ok(b.Set("Health", 7))
+		g.ok(a.SetOwner("faulty"))
+		g.tick()
+		var save bytes.Buffer
+		g.ok(g.stats.SaveBases(&save))
+		_, err := g.stats.LoadBases(&save)
+		g.ok(err)
+		_, err = a.Add("curse", gauge.Modifier{Attribute: "MaxHealth", Value: gauge.Formula("sqrt(-Strength)")})
+		g.ok(err)
+		g.stats.OnReport(func(gauge.Report) { g.removeEntity(faulty) })
+		g.tick()
+		assert.False(g, a.Alive())
+		assert.Equal(g, 7.0, get[Life](g, neighbour).Current)
+		assert.Equal(g, 7.0, b.Value("Health"))
+	})
+}
