@@ -23,6 +23,16 @@ func (w *world) spawnCrowd(template *gauge.Template, entities []ecs.Entity) (dam
 	return damage
 }
 
+func (w *world) spawnBatch(template *gauge.Template, entities []ecs.Entity) (damage float64) {
+	batch, sheets, err := w.SpawnBatch(template, len(entities))
+	w.check(err)
+	copy(entities, batch)
+	for _, sheet := range sheets {
+		damage = sheet.Query(w.damage, w.melee)
+	}
+	return damage
+}
+
 func liveHeap() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
@@ -31,22 +41,28 @@ func liveHeap() float64 {
 }
 
 // BenchmarkSpawn uses a new world each time, so it pays for all the memory too.
+// The main row spawns a batch. One by one, the engine's arrays grow step by step.
 func BenchmarkSpawn(b *testing.B) {
-	b.Run("gauge", func(b *testing.B) {
-		entities := make([]ecs.Entity, crowd)
+	b.Run("gauge", func(b *testing.B) { benchmarkSpawn(b, (*world).spawnBatch) })
+	b.Run("singly", func(b *testing.B) { benchmarkSpawn(b, (*world).spawnCrowd) })
+}
+
+func benchmarkSpawn(b *testing.B, spawn func(*world, *gauge.Template, []ecs.Entity) float64) {
+	entities := make([]ecs.Entity, crowd)
+	b.StopTimer()
+	for range b.N {
+		w := newWorld(b)
+		template := w.template("sheet")
+		w.spawnCrowd(template, entities[:1]) // so that the template knows the query
+		before := liveHeap()
+		b.StartTimer()
+		damage := spawn(w, template, entities)
 		b.StopTimer()
-		for range b.N {
-			w := newWorld(b)
-			template, before := w.template("sheet"), liveHeap()
-			b.StartTimer()
-			damage := w.spawnCrowd(template, entities)
-			b.StopTimer()
-			b.ReportMetric((liveHeap()-before)/crowd, "B/sheet")
-			require.InEpsilon(b, newHandSheet().Damage, damage, 1e-12)
-			w.agree(w.Of(entities[crowd/2]), newHandSheet())
-		}
-		perEntity(b, crowd)
-	})
+		b.ReportMetric((liveHeap()-before)/crowd, "B/sheet")
+		require.InEpsilon(b, newHandSheet().Damage, damage, 1e-12)
+		w.agree(w.Of(entities[crowd/2]), newHandSheet())
+	}
+	perEntity(b, crowd)
 }
 
 func BenchmarkDespawn(b *testing.B) {

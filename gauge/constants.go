@@ -29,17 +29,18 @@ type constants struct {
 	any        bool // reduced has taken a value
 }
 
-func identity(r reducer) constants {
-	c := constants{more: 1, times: 1, divisor: 1}
-	if r == reduceProduct {
-		c.reduced = 1
-	}
+func identity(r reducer) (c constants) {
+	c.fold(nil, r)
 	return c
 }
 
 // fold sets c to a node's constant modifiers, folded ahead of its evaluations.
 func (c *constants) fold(values []constant, r reducer) {
-	*c = identity(r)
+	*c = constants{}
+	c.more, c.times, c.divisor = 1, 1, 1 // in place: copying a struct that was just written stalls
+	if r == reduceProduct {
+		c.reduced = 1
+	}
 	c.takeAll(values, r)
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
-	"github.com/archegauge/arche-gauge/internal/graph"
 )
 
 const (
@@ -60,7 +59,7 @@ func (w *worker) run(blocks []uint32) {
 	e := w.engine
 	for chunk := range slices.Chunk(blocks, laneCount) {
 		// Neighbours in the list mostly share a shape, and then need no sorting.
-		if p := e.pages[e.graph.Blocks[chunk[0]].Shape]; p == nil || len(chunk) < laneCount || !w.runAlike(p, chunk) {
+		if p := e.pages[e.graph.Blocks[chunk[0]].Shape]; p == nil || len(chunk) < minLanes || !w.runAlike(p, chunk) {
 			w.sort(chunk)
 		}
 	}
@@ -112,8 +111,12 @@ func (w *worker) runBatch(shape uint32) {
 
 // runAlike evaluates some blocks in lanes if they all have the page's shape, and reports whether they do.
 func (w *worker) runAlike(p *page, ids []uint32) bool {
-	if p.imports != 0 && !w.parallel && !w.engine.refreshImports(p, ids) || !w.load(p, ids) {
+	if !w.load(p, ids) {
 		return false
+	}
+	if w.some&p.imports != 0 && !w.parallel {
+		w.refreshImports()
+		w.load(p, ids)
 	}
 	w.evaluate()
 	blocks, unfinished, computed := w.engine.graph.Blocks, w.picked[:0], 0
@@ -171,28 +174,16 @@ func (w *worker) finish(id uint32) {
 	g.Blocks[id].Dequeue()
 }
 
-// refreshImports brings in what blocks read from other entities, after which their formulas can run in lanes.
-// It gives up at a block of another shape.
-func (e *Engine) refreshImports(p *page, blocks []uint32) (alike bool) {
-	g := &e.graph
-	for _, id := range blocks {
-		b := &g.Blocks[id]
-		if b.Shape != p.number {
-			return false
-		}
-		for todo := b.Stale() & p.imports; todo != 0; todo &= todo - 1 {
-			ref := graph.At(id, bits.TrailingZeros64(todo))
-			if (b.Own&^g.Details[id].Unlinked)&ref.Mask() != 0 && b.Fresh&ref.Mask() == 0 {
-				if edges := g.Inputs(g.Find(ref)); len(edges) == 1 && g.IsFresh(edges[0].Source) {
-					g.Cells.Items[b.CellOf(ref.Bit())] = *g.Cell(edges[0].Source)
-					b.Fresh |= ref.Mask()
-					e.computed++
-					continue
-				}
+// refreshImports brings in what the loaded blocks read from other entities, after which their formulas can run in lanes.
+func (w *worker) refreshImports() {
+	e := w.engine
+	for bit := range positions(w.some & w.page.imports) {
+		copied := e.graph.CopySources(w.blocks, bit)
+		e.computed += copied
+		for i := 0; copied < len(w.blocks) && i < len(w.blocks); i++ {
+			if id := w.blocks[i]; e.graph.Blocks[id].Stale()>>bit&1 != 0 {
+				e.refresh(id, 1<<bit, 0)
 			}
-			e.refresh(id, ref.Mask(), 0)
-			b = &g.Blocks[id]
 		}
 	}
-	return true
 }

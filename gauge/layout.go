@@ -77,6 +77,9 @@ type page struct {
 
 // A quickEntry holds an attribute's positions on the first page, or offPage.
 type quickEntry struct {
+	// mask and cell are value as a set and as an offset, or zero.
+	mask  uint64
+	cell  uint32
 	value uint8
 	base  uint8 // only if the base has no bounds to be checked against
 }
@@ -253,11 +256,12 @@ func (c *catalog) appendNode(l *layout, k key, r *recipe) {
 
 func (p *page) addQuick(k key, en *entry, bit int) {
 	for int(k.attr) >= len(p.quick) {
-		p.quick = append(p.quick, quickEntry{offPage, offPage})
+		p.quick = append(p.quick, quickEntry{value: offPage, base: offPage})
 	}
 	switch {
 	case k.kind == valueNode:
-		p.quick[k.attr].value = uint8(bit)
+		q := &p.quick[k.attr]
+		q.mask, q.cell, q.value = 1<<bit, uint32(bit)*graph.Stride, uint8(bit)
 	case k.kind == storedNode && en.def != nil && en.based && en.def.fixedBounds() && en.def.limits == unbounded():
 		p.quick[k.attr].base = uint8(bit)
 	}

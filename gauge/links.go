@@ -14,6 +14,9 @@ func (a Attributes) Link(alias ID, sources ...Attributes) error {
 	if err != nil {
 		return err
 	}
+	if len(sources) == 1 && e.swapSource(a.slot, alias, sources[0]) {
+		return nil
+	}
 	if err := e.checkID(alias); err != nil {
 		return a.fail(fmt.Errorf("alias: %w", err))
 	}
@@ -26,6 +29,29 @@ func (a Attributes) Link(alias ID, sources ...Attributes) error {
 	}
 	e.setSources(a.slot, alias, e.linking, len(sources) > 0)
 	return nil
+}
+
+// swapSource is Link from one source to another, as when a weapon changes hands.
+// It moves the edges at once, and reports whether the alias was such a one.
+func (e *Engine) swapSource(slot uint32, alias ID, source Attributes) bool {
+	en := e.layoutOf(slot).entry(alias)
+	if en == nil || source.engine != e || !e.isAlive(source.handle) {
+		return false
+	}
+	x := e.graph.Find(e.refOf(slot, en.plain[linkNode]))
+	if x == nil || e.privates.Items[x.Note].sources.Len != 1 {
+		return false
+	}
+	e.handles.Items[e.privates.Items[x.Note].sources.Start] = source.handle
+	for _, n := range en.imports {
+		if ref := e.refOf(slot, n); ref != 0 {
+			k := e.pages[n.page()].rules[n.bit()].key
+			if k.alias = 0; !e.graph.Redirect(ref, e.materialise(source.slot, k)) {
+				e.graph.Unlink(ref)
+			}
+		}
+	}
+	return true
 }
 
 // Unlink takes an alias away. What reads through it reads 0.

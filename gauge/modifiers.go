@@ -53,10 +53,14 @@ func (a Attributes) AddNumber(source string, attr ID, op Op, x float64) (Handle,
 
 func (a Attributes) add(source string, c *clause) (Handle, error) {
 	e := a.engine
-	if err := e.admitModifier(a.slot, c.attr); err != nil {
-		return Handle{}, a.fail(err)
+	en := e.layoutOf(a.slot).entry(c.attr)
+	if en == nil || en.def == nil {
+		if err := e.admitModifier(a.slot, c.attr); err != nil {
+			return Handle{}, a.fail(err)
+		}
+		en = e.createEntry(a.slot, c.attr)
 	}
-	i := e.addModifier(a.slot, c, source, 0)
+	i := e.addModifierTo(en, a.slot, c, source, 0)
 	return Handle{i, e.modifiers.Items[i].serial}, nil
 }
 
@@ -118,11 +122,21 @@ func (a Attributes) AddSet(source string, set *ModifierSet) error {
 	return nil
 }
 
-func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uint32) uint32 {
-	if en := e.layoutOf(slot).entry(c.attr); en == nil || en.def == nil {
-		e.create(slot, c.attr)
+// createEntry makes an attribute exist, and returns its entry.
+func (e *Engine) createEntry(slot uint32, attr ID) *entry {
+	if en := e.layoutOf(slot).entry(attr); en != nil && en.def != nil {
+		return en
 	}
-	own, i := e.ensurePrivate(slot, key{attr: c.attr}), e.modifiers.New()
+	e.create(slot, attr)
+	return e.layoutOf(slot).entry(attr)
+}
+
+func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uint32) uint32 {
+	return e.addModifierTo(e.createEntry(slot, c.attr), slot, c, source, instance)
+}
+
+func (e *Engine) addModifierTo(en *entry, slot uint32, c *clause, source string, instance uint32) uint32 {
+	own, i := e.ensurePrivateAt(slot, e.refOf(slot, en.plain[valueNode])), e.modifiers.New()
 	all := e.modifiers.Items
 	m, first, firstOn := &all[i], e.listOf(slot, instance), &e.privates.Items[own].firstModifier
 	m.clause, m.source, m.serial, m.slot, m.private, m.instance = *c, source, e.nextSerial(), slot, own, instance
@@ -133,7 +147,7 @@ func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uin
 		e.entities[slot].modifiers++
 		e.indexSource(slot, i)
 	}
-	e.invalidate(slot, c.attr, c.tags)
+	e.invalidateEntry(slot, en, c.tags)
 	return i
 }
 

@@ -150,7 +150,14 @@ func (e *Engine) privateOf(slot uint32, k key) *private {
 
 // ensurePrivate returns the index of a private record, making it if need be.
 func (e *Engine) ensurePrivate(slot uint32, k key) uint32 {
-	x := e.graph.Extra(e.materialise(slot, k))
+	return e.ensurePrivateAt(slot, e.materialise(slot, k))
+}
+
+func (e *Engine) ensurePrivateAt(slot uint32, ref graph.Ref) uint32 {
+	x := e.graph.Find(ref)
+	if x == nil {
+		x = e.graph.Extra(ref)
+	}
 	if x.Note == 0 {
 		x.Note = e.privates.New()
 		e.graph.Blocks[slot].Flags |= personal
@@ -217,10 +224,12 @@ func (e *Engine) create(slot uint32, attr ID) {
 
 // invalidate marks the nodes of an attribute that a modifier with the given tags counts for.
 func (e *Engine) invalidate(slot uint32, attr ID, mask tags.Mask) {
-	en := e.layoutOf(slot).entry(attr)
-	if en == nil {
-		return
+	if en := e.layoutOf(slot).entry(attr); en != nil {
+		e.invalidateEntry(slot, en, mask)
 	}
+}
+
+func (e *Engine) invalidateEntry(slot uint32, en *entry, mask tags.Mask) {
 	if mask == 0 {
 		e.unlink(slot, en.plain[valueNode])
 	}

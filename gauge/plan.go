@@ -45,7 +45,15 @@ func (e *Engine) tune(ref graph.Ref, r *rule, slot uint32) bool {
 	} else if x != nil && x.Note != 0 {
 		own = &e.privates.Items[x.Note]
 	}
-	loose := append(e.recipe.loose[:0], r.loose...)
+	if own == nil || own.firstModifier == 0 && own.def == nil && !own.based && own.hidden.Len == 0 {
+		e.graph.Details[ref.Block()].Unlinked &^= ref.Mask()
+		e.graph.Blocks[ref.Block()].Own &^= ref.Mask()
+		return true
+	}
+	loose := e.recipe.loose[:0]
+	if len(r.loose) > 0 {
+		loose = append(loose, r.loose...)
+	}
 	if own != nil {
 		if own.def != nil || own.based || own.hidden.Len > 0 {
 			return false

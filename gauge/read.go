@@ -13,14 +13,28 @@ import (
 // Get returns an attribute's value under the empty query, which sees no tagged
 // modifier. An unknown attribute or a dead entity reads 0.
 func (a Attributes) Get(attr ID) float64 {
+	// This is cached, spelt out because the compiler will not inline it.
 	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.graph.Blocks)) {
-		// This is cached, spelt out because the compiler will not inline it.
 		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
 			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
-				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
-					return e.graph.Cells.Items[b.CellOf(int(bit))]
+				if q := &quick[attr]; b.Fresh&q.mask != 0 {
+					return e.graph.Cells.Items[b.Cells+q.cell]
 				}
 			}
+		}
+	}
+	return a.getStale(attr)
+}
+
+func (a Attributes) getStale(attr ID) float64 {
+	if e := a.engine; a.Alive() && e.calling == 0 {
+		b := &e.graph.Blocks[a.slot]
+		if p := e.pages[b.Shape]; uint(attr) < uint(len(p.quick)) && b.Live&p.quick[attr].mask != 0 {
+			q := p.quick[attr]
+			e.refresh(a.slot, q.mask|p.shape.Up[q.value&63], 0)
+			x := e.graph.Cells.Items[e.graph.Blocks[a.slot].Cells+q.cell]
+			e.deliverReports()
+			return x
 		}
 	}
 	return a.read(key{attr: attr})
@@ -31,8 +45,8 @@ func (e *Engine) cached(h handle, attr ID) (float64, bool) {
 	if uint(h.slot) < uint(len(e.graph.Blocks)) {
 		if b := &e.graph.Blocks[h.slot]; b.Stamp == h.stamp && h.stamp != 0 {
 			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
-				if bit := quick[attr].value; b.Fresh>>bit&1 != 0 {
-					return e.graph.Cells.Items[b.CellOf(int(bit))], true
+				if q := &quick[attr]; b.Fresh&q.mask != 0 {
+					return e.graph.Cells.Items[b.Cells+q.cell], true
 				}
 			}
 		}

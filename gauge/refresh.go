@@ -39,6 +39,14 @@ func (e *Engine) refresh(id uint32, nodes uint64, depth int) {
 				continue
 			}
 		}
+		if p.imports>>bit&1 != 0 {
+			if source := e.graph.SoleSource(graph.At(id, bit)); e.graph.IsFresh(source) {
+				e.graph.Cells.Items[b.CellOf(bit)] = *e.graph.Cell(source)
+				b.Fresh |= 1 << bit
+				e.computed++
+				continue
+			}
+		}
 		e.compute(graph.At(id, bit), p.rules[bit], depth)
 		b = &e.graph.Blocks[id] // the graph may have grown
 	}

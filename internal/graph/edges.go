@@ -81,15 +81,49 @@ func (g *Graph) SetInputs(r Ref, sources []Ref) {
 			g.edges.Items[at] = Edge{Source: source}
 			continue
 		}
-		head := &g.Extra(source).readers
-		g.edges.Items[at] = Edge{Source: source, reader: r, next: *head}
-		if *head != 0 {
-			g.edges.Items[*head].prev = at
-		}
-		*head = at
-		b := &g.Blocks[source.Block()]
-		b.read, b.wiring = b.read|source.Mask(), 0
+		g.attach(at, source, r)
 	}
+}
+
+// Redirect gives a node that has one own edge another source, in another block,
+// and marks it. It reports whether the node was such a one.
+func (g *Graph) Redirect(r, source Ref) bool {
+	x := g.Find(r)
+	if x == nil || x.inputs != 1 || source.Block() == r.Block() {
+		return false
+	}
+	at := x.first
+	g.detach(at)
+	g.attach(at, source, r)
+	if loud := g.mark(r); loud != 0 {
+		g.spread(r.Block(), loud)
+	}
+	return true
+}
+
+// SoleSource returns the source of a linked node's one own edge, or 0.
+func (g *Graph) SoleSource(r Ref) Ref {
+	if d := &g.Details[r.Block()]; (d.has&^d.Unlinked)&r.Mask() != 0 {
+		if x := &g.extras.Items[d.extras.Start+uint32(bits.OnesCount64(d.has&(r.Mask()-1)))]; x.inputs == 1 {
+			return g.edges.Items[x.first].Source
+		}
+	}
+	return 0
+}
+
+func (g *Graph) attach(at uint32, source, reader Ref) {
+	x := g.Find(source)
+	if x == nil {
+		x = g.Extra(source)
+	}
+	edge := &g.edges.Items[at]
+	edge.Source, edge.reader, edge.prev, edge.next = source, reader, 0, x.readers
+	if x.readers != 0 {
+		g.edges.Items[x.readers].prev = at
+	}
+	x.readers = at
+	b := &g.Blocks[source.Block()]
+	b.read, b.wiring = b.read|source.Mask(), 0
 }
 
 func (g *Graph) detach(at uint32) {
@@ -120,4 +154,26 @@ func (g *Graph) cutReaders(r Ref) {
 		at = edge.next
 	}
 	g.Find(r).readers = 0
+}
+
+// CopySources evaluates one position of some blocks, where that is stale and
+// only mirrors one fresh source. It returns how many it did.
+func (g *Graph) CopySources(ids []uint32, bit int) (copied int) {
+	blocks, column, mask := g.Blocks, g.Cells.Items[bit*Stride:], uint64(1)<<(bit&63)
+	last, value := Ref(0), 0.0 // neighbours tend to share their source
+	for _, id := range ids {
+		b := &blocks[id]
+		if b.Stale()&mask == 0 {
+			continue
+		}
+		source := g.SoleSource(At(id, bit&63))
+		if source != last && g.IsFresh(source) {
+			last, value = source, *g.Cell(source)
+		}
+		if source == last && source != 0 {
+			column[b.Cells], b.Fresh = value, b.Fresh|mask
+			copied++
+		}
+	}
+	return copied
 }

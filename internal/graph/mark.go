@@ -72,12 +72,28 @@ func (g *Graph) spread(id uint32, loud uint64) {
 	for len(g.work) > 0 {
 		r := g.work[len(g.work)-1]
 		g.work = g.work[:len(g.work)-1]
-		for at := g.Find(r).readers; at != 0; {
-			edge := &g.edges.Items[at]
-			if loud := g.mark(edge.reader); loud != 0 {
-				g.notify(edge.reader.Block(), loud)
-			}
-			at = edge.next
+		g.markReaders(r)
+	}
+}
+
+// markReaders is mark for each reader of a node. One node may have very many,
+// alike, so what they share is looked up only when it changes.
+func (g *Graph) markReaders(r Ref) {
+	blocks, edges := g.Blocks, g.edges.Items
+	shape, mask, down := uint32(0), uint64(0), uint64(0)
+	for at := g.Find(r).readers; at != 0; at = edges[at].next {
+		reader := edges[at].reader
+		b := &blocks[reader.Block()]
+		if b.Fresh&reader.Mask() == 0 {
+			continue
+		}
+		if b.Shape != shape || reader.Mask() != mask {
+			shape, mask, down = b.Shape, reader.Mask(), g.Shapes.All[b.Shape].Down[reader.Bit()]|reader.Mask()
+		}
+		loud := down & b.Fresh & (b.Armed | b.read)
+		b.Fresh &^= down
+		if g.enqueue(b, reader.Block()); loud != 0 {
+			g.notify(reader.Block(), loud)
 		}
 	}
 }

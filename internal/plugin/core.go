@@ -90,6 +90,7 @@ func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, 
 		return nil, err
 	}
 	c.engine.Reserve(t, count)
+	c.reserve(count)
 	batch := make([]gauge.Attributes, 0, count)
 	for range count {
 		a, err := c.engine.Spawn(t)

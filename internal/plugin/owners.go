@@ -1,6 +1,10 @@
 package plugin
 
-import "github.com/archegauge/arche-gauge/gauge"
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
 
 // owners pairs entities with their attributes, both ways. Entity id 0 is nobody in both ECSs.
 //
@@ -12,6 +16,7 @@ type owners[E Entity] struct {
 	// displaced holds the pairs whose index was taken by others while they
 	// were dead. It is empty unless the game despawns or rewinds through the engine.
 	displaced map[gauge.Attributes]uint32
+	bound     int
 }
 
 type pair[E Entity] struct {
@@ -28,6 +33,13 @@ func at[T any](s *[]T, i int) *T {
 	return &(*s)[i]
 }
 
+// reserve makes room for n more pairs, if the ids they will have are new.
+func (o *owners[E]) reserve(n int) {
+	if extra := o.bound + n + 1 - len(o.byID); extra > 0 {
+		o.byID, o.byIndex = slices.Grow(o.byID, extra), slices.Grow(o.byIndex, extra)
+	}
+}
+
 func (o *owners[E]) bind(id uint32, entity E, a gauge.Attributes) {
 	if at(&o.byID, int(id)).attributes.Engine() != nil {
 		o.unbind(id)
@@ -40,6 +52,7 @@ func (o *owners[E]) bind(id uint32, entity E, a gauge.Attributes) {
 		o.displaced[o.byID[*owner].attributes] = *owner
 	}
 	*owner, o.byID[id] = id, pair[E]{entity, a}
+	o.bound++
 }
 
 func (o *owners[E]) unbind(id uint32) {
@@ -49,6 +62,7 @@ func (o *owners[E]) unbind(id uint32) {
 		delete(o.displaced, a)
 	}
 	o.byID[id] = pair[E]{}
+	o.bound--
 }
 
 // ownerOf returns the id of the entity that owns a, or 0.
