@@ -116,7 +116,6 @@ func (w *worker) runAlike(p *page, ids []uint32) bool {
 	}
 	if w.some&p.imports != 0 && !w.parallel {
 		w.refreshImports()
-		w.load(p, ids)
 	}
 	w.evaluate()
 	blocks, unfinished, computed := w.engine.graph.Blocks, w.picked[:0], 0
@@ -176,14 +175,24 @@ func (w *worker) finish(id uint32) {
 
 // refreshImports brings in what the loaded blocks read from other entities, after which their formulas can run in lanes.
 func (w *worker) refreshImports() {
-	e := w.engine
-	for bit := range positions(w.some & w.page.imports) {
-		copied := e.graph.CopySources(w.blocks, bit)
-		e.computed += copied
-		for i := 0; copied < len(w.blocks) && i < len(w.blocks); i++ {
-			if id := w.blocks[i]; e.graph.Blocks[id].Stale()>>bit&1 != 0 {
-				e.refresh(id, 1<<bit, 0)
+	e, copiedAll, imports := w.engine, true, w.some&w.page.imports
+	for bit := range positions(imports) {
+		for rest := w.blocks; ; rest = rest[1:] {
+			passed, copied := e.graph.CopySources(rest, bit)
+			e.computed += copied
+			if rest = rest[passed:]; len(rest) == 0 {
+				break
 			}
+			e.refresh(rest[0], 1<<bit, 0)
+			copiedAll = false
 		}
 	}
+	if !copiedAll || w.someOwn&^imports != 0 {
+		w.load(w.page, w.blocks) // refresh may have evaluated or moved anything
+		return
+	}
+	for lane := range w.todo[:len(w.blocks)] {
+		w.todo[lane] &^= imports
+	}
+	w.some, w.all, w.someOwn = w.some&^imports, w.all&^imports, 0
 }

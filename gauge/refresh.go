@@ -26,13 +26,21 @@ func (e *Engine) refresh(id uint32, nodes uint64, depth int) {
 	p := e.pages[b.Shape]
 	for todo := nodes &^ b.Fresh; todo != 0; todo = nodes &^ b.Fresh {
 		bit := bits.TrailingZeros64(todo) & 63
-		if r := p.rules[bit]; r.bare && (b.Own|p.watched)>>bit&1 == 0 {
+		if r := p.rules[bit]; r.bare && p.watched>>bit&1 == 0 && (b.Own>>bit&1 == 0 || r.straight && e.retune(graph.At(id, bit), r)) {
 			cells := e.graph.Cells.Items[b.Cells:]
 			x := 0.0
 			if r.program != nil {
 				x = e.calc.vm.Eval(r.program, cells)
 			}
-			if x = r.sum(r.offset, x, cells); num.Finite(x) {
+			if b.Own>>bit&1 == 0 {
+				x = r.sum(r.offset, x, cells)
+			} else if fixed := &e.tuningOf(&e.graph.Details[id], bit).fixed; fixed.scales() {
+				x = r.sum(fixed.reduced, x, cells)
+				x = fixed.scale(x) + (x - x) // which is NaN if the sum is not finite, and turns −0 into 0
+			} else {
+				x = r.sum(fixed.reduced, x, cells)
+			}
+			if num.Finite(x) {
 				cells[bit*graph.Stride] = x
 				b.Fresh |= 1 << bit
 				e.computed++
@@ -50,6 +58,15 @@ func (e *Engine) refresh(id uint32, nodes uint64, depth int) {
 		e.compute(graph.At(id, bit), p.rules[bit], depth)
 		b = &e.graph.Blocks[id] // the graph may have grown
 	}
+}
+
+// retune reports whether a node runs its shared rule, with at most constants of its own. It moves no block.
+func (e *Engine) retune(ref graph.Ref, r *rule) bool {
+	d := &e.graph.Details[ref.Block()]
+	if d.Unlinked&ref.Mask() != 0 {
+		return e.tune(ref, r, e.graph.Blocks[ref.Block()].Owner)
+	}
+	return d.Tuned&ref.Mask() != 0 && e.tuningOf(d, ref.Bit()).variant == 0
 }
 
 // compute evaluates one node whose inputs in the shape are fresh.

@@ -148,9 +148,11 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 			in[i] = s.numbers[r.index]
 			continue
 		case r.plain:
-			h := e.handleOf(s.target)
+			var h handle
 			if r.index >= 0 {
 				h = s.roles[r.index]
+			} else {
+				h = e.handleOf(s.target)
 			}
 			if x, ok := e.cached(h, r.attr); ok {
 				in[i] = x

@@ -73,12 +73,13 @@ func (e *Engine) commitQuickly(w *Write) bool {
 	if ref == 0 || w.Entity.engine != e {
 		return false
 	}
-	before := orZero(*e.graph.Cell(ref))
+	stored := *e.graph.Cell(ref)
+	before := orZero(stored)
 	after := positiveZero(w.Op.write(before, w.Amount))
 	if !num.Finite(after) || !num.Finite(w.Amount) {
 		return false
 	}
-	if *e.graph.Cell(ref) != after {
+	if stored != after {
 		e.graph.Set(ref, after)
 	}
 	w.Before, w.Wanted, w.After = before, after, after

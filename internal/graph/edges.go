@@ -102,9 +102,11 @@ func (g *Graph) Redirect(r, source Ref) bool {
 }
 
 // SoleSource returns the source of a linked node's one own edge, or 0.
-func (g *Graph) SoleSource(r Ref) Ref {
-	if d := &g.Details[r.Block()]; (d.has&^d.Unlinked)&r.Mask() != 0 {
-		if x := &g.extras.Items[d.extras.Start+uint32(bits.OnesCount64(d.has&(r.Mask()-1)))]; x.inputs == 1 {
+func (g *Graph) SoleSource(r Ref) Ref { return g.soleSource(&g.Details[r.Block()], r.Mask()) }
+
+func (g *Graph) soleSource(d *Detail, node uint64) Ref {
+	if d.has&^d.Unlinked&node != 0 {
+		if x := &g.extras.Items[d.extras.Start+uint32(bits.OnesCount64(d.has&(node-1)))]; x.inputs == 1 {
 			return g.edges.Items[x.first].Source
 		}
 	}
@@ -156,24 +158,24 @@ func (g *Graph) cutReaders(r Ref) {
 	g.Find(r).readers = 0
 }
 
-// CopySources evaluates one position of some blocks, where that is stale and
-// only mirrors one fresh source. It returns how many it did.
-func (g *Graph) CopySources(ids []uint32, bit int) (copied int) {
+// CopySources evaluates one position of some blocks, up to the first where it is stale
+// and does not just mirror one fresh source. It returns how many it passed, and evaluated.
+func (g *Graph) CopySources(ids []uint32, bit int) (passed, copied int) {
 	blocks, column, mask := g.Blocks, g.Cells.Items[bit*Stride:], uint64(1)<<(bit&63)
-	last, value := Ref(0), 0.0 // neighbours tend to share their source
-	for _, id := range ids {
+	last, value := ^Ref(0), 0.0 // neighbours tend to share their source
+	for i, id := range ids {
 		b := &blocks[id]
 		if b.Stale()&mask == 0 {
 			continue
 		}
-		source := g.SoleSource(At(id, bit&63))
-		if source != last && g.IsFresh(source) {
+		if source := g.soleSource(&g.Details[id], mask); source != last {
+			if !g.IsFresh(source) {
+				return i, copied
+			}
 			last, value = source, *g.Cell(source)
 		}
-		if source == last && source != 0 {
-			column[b.Cells], b.Fresh = value, b.Fresh|mask
-			copied++
-		}
+		column[b.Cells], b.Fresh = value, b.Fresh|mask
+		copied++
 	}
-	return copied
+	return len(ids), copied
 }

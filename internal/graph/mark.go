@@ -80,15 +80,16 @@ func (g *Graph) spread(id uint32, loud uint64) {
 // alike, so what they share is looked up only when it changes.
 func (g *Graph) markReaders(r Ref) {
 	blocks, edges := g.Blocks, g.edges.Items
-	shape, mask, down := uint32(0), uint64(0), uint64(0)
-	for at := g.Find(r).readers; at != 0; at = edges[at].next {
+	shape, bit, down := uint32(0), 0, uint64(0)
+	for at := g.Find(r).readers; at != 0; {
 		reader := edges[at].reader
+		at = edges[at].next
 		b := &blocks[reader.Block()]
+		if b.Shape != shape || reader.Bit() != bit {
+			shape, bit, down = b.Shape, reader.Bit(), g.Shapes.All[b.Shape].Down[reader.Bit()]|reader.Mask()
+		}
 		if b.Fresh&reader.Mask() == 0 {
 			continue
-		}
-		if b.Shape != shape || reader.Mask() != mask {
-			shape, mask, down = b.Shape, reader.Mask(), g.Shapes.All[b.Shape].Down[reader.Bit()]|reader.Mask()
 		}
 		loud := down & b.Fresh & (b.Armed | b.read)
 		b.Fresh &^= down
