@@ -104,8 +104,8 @@ func (a Attributes) Do(instant *Instant, args ...Arg) ([]Write, error) {
 		return nil, err
 	}
 	out := &e.writer.outcome
-	if err = a.evaluate(instant, out, args); err == nil {
-		err = e.commit(out.Writes)
+	if err = a.evaluate(instant, out, args); err == nil && (len(out.Writes) != 1 || !e.commitQuickly(&out.Writes[0])) {
+		err = e.commitAll(out.Writes)
 	}
 	writes := out.Writes
 	if len(e.reporter.queue) > 0 {
@@ -190,19 +190,24 @@ func (e *Engine) evaluateStep(step *instantStep, s *scope, out *Outcome, buffer 
 	if x == 0 && step.op == Divide {
 		return &kindError{ErrNotFinite, "/= " + step.value.text() + " divides by 0"}
 	}
-	own := [1]handle{e.handleOf(s.target)}
-	targets := own[:]
-	if step.role >= 0 {
-		if own[0] = s.roles[step.role]; own[0] == (handle{}) {
-			targets = e.sourcesOf(s.target, step.alias)
-		}
-	}
-	for _, h := range targets {
-		if e.isAlive(h) {
-			out.Writes = append(out.Writes, Write{})
-			w := &out.Writes[len(out.Writes)-1] // filled in place, which spares a copy
-			w.Entity, w.Attribute, w.Op, w.Amount = Attributes{e, h}, step.attr, step.op, positiveZero(x)
+	switch x = positiveZero(x); {
+	case step.role < 0:
+		out.add(Attributes{e, e.handleOf(s.target)}, step, x)
+	case s.roles[step.role] != handle{}:
+		out.add(Attributes{e, s.roles[step.role]}, step, x)
+	default:
+		for _, h := range e.sourcesOf(s.target, step.alias) {
+			out.add(Attributes{e, h}, step, x)
 		}
 	}
 	return nil
+}
+
+// add adds a write, unless the entity is dead.
+func (o *Outcome) add(a Attributes, step *instantStep, amount float64) {
+	if a.engine.isAlive(a.handle) {
+		o.Writes = append(o.Writes, Write{})
+		w := &o.Writes[len(o.Writes)-1] // filled in place, which spares a copy
+		w.Entity, w.Attribute, w.Op, w.Amount = a, step.attr, step.op, amount
+	}
 }

@@ -45,8 +45,8 @@ func (e *Engine) swapSource(slot uint32, alias ID, source Attributes) bool {
 	e.handles.Items[e.privates.Items[x.Note].sources.Start] = source.handle
 	for _, n := range en.imports {
 		if ref := e.refOf(slot, n); ref != 0 {
-			k := e.pages[n.page()].rules[n.bit()].key
-			if k.alias = 0; !e.graph.Redirect(ref, e.materialise(source.slot, k)) {
+			k := &e.pages[n.page()].rules[n.bit()].key
+			if !e.graph.Redirect(ref, e.materialise(source.slot, key{query: k.query, attr: k.attr, kind: k.kind})) {
 				e.graph.Unlink(ref)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/internal/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -13,7 +14,7 @@ import (
 // Get returns an attribute's value under the empty query, which sees no tagged
 // modifier. An unknown attribute or a dead entity reads 0.
 func (a Attributes) Get(attr ID) float64 {
-	// This is cached, spelt out because the compiler will not inline it.
+	// This is blockOf and freshEntry, spelt out so that no pointer is tested twice.
 	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.graph.Blocks)) {
 		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
 			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
@@ -40,18 +41,20 @@ func (a Attributes) getStale(attr ID) float64 {
 	return a.read(key{attr: attr})
 }
 
-// cached returns a value under the empty query if the entity is alive, the node is in its first block, and it is fresh.
-func (e *Engine) cached(h handle, attr ID) (float64, bool) {
-	if uint(h.slot) < uint(len(e.graph.Blocks)) {
-		if b := &e.graph.Blocks[h.slot]; b.Stamp == h.stamp && h.stamp != 0 {
-			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
-				if q := &quick[attr]; b.Fresh&q.mask != 0 {
-					return e.graph.Cells.Items[b.Cells+q.cell], true
-				}
-			}
-		}
+// blockOf returns a live entity's first block, or nil.
+func (e *Engine) blockOf(h handle) *graph.Block {
+	if uint(h.slot) < uint(len(e.graph.Blocks)) && h.stamp != 0 && e.graph.Blocks[h.slot].Stamp == h.stamp {
+		return &e.graph.Blocks[h.slot]
 	}
-	return 0, false
+	return nil
+}
+
+// freshEntry returns where an attribute's value is in an entity's first block, or nil unless it is there and fresh.
+func (p *page) freshEntry(b *graph.Block, attr ID) *quickEntry {
+	if uint(attr) < uint(len(p.quick)) && b.Fresh&p.quick[attr].mask != 0 {
+		return &p.quick[attr]
+	}
+	return nil
 }
 
 // Query returns an attribute's value with the modifiers whose tags are all in

@@ -24,49 +24,61 @@ func (e *Engine) current(r graph.Ref) float64 {
 func (e *Engine) refresh(id uint32, nodes uint64, depth int) {
 	b := &e.graph.Blocks[id]
 	p := e.pages[b.Shape]
-	for todo := nodes &^ b.Fresh; todo != 0; todo = nodes &^ b.Fresh {
+	for todo := nodes &^ b.Fresh; todo != 0; {
 		bit := bits.TrailingZeros64(todo) & 63
-		if r := p.rules[bit]; r.bare && p.watched>>bit&1 == 0 && (b.Own>>bit&1 == 0 || r.straight && e.retune(graph.At(id, bit), r)) {
-			cells := e.graph.Cells.Items[b.Cells:]
-			x := 0.0
-			if r.program != nil {
+		r, cells, x := p.rules[bit], e.graph.Cells.Items[b.Cells:], none()
+		// The three commonest kinds of node take a short way. Anything else leaves x at NaN.
+		switch own := b.Own>>bit&1 != 0; {
+		case p.watched>>bit&1 != 0:
+		case r.bare && !own:
+			if x = 0; r.program != nil {
 				x = e.calc.vm.Eval(r.program, cells)
 			}
-			if b.Own>>bit&1 == 0 {
-				x = r.sum(r.offset, x, cells)
-			} else if fixed := &e.tuningOf(&e.graph.Details[id], bit).fixed; fixed.scales() {
-				x = r.sum(fixed.reduced, x, cells)
-				x = fixed.scale(x) + (x - x) // which is NaN if the sum is not finite, and turns −0 into 0
-			} else {
-				x = r.sum(fixed.reduced, x, cells)
-			}
-			if num.Finite(x) {
-				cells[bit*graph.Stride] = x
-				b.Fresh |= 1 << bit
-				e.computed++
-				continue
-			}
-		}
-		if p.imports>>bit&1 != 0 {
+			x = r.sum(r.offset, x, cells)
+		case p.imports>>bit&1 != 0:
 			if source := e.graph.SoleSource(graph.At(id, bit)); e.graph.IsFresh(source) {
-				e.graph.Cells.Items[b.CellOf(bit)] = *e.graph.Cell(source)
-				b.Fresh |= 1 << bit
-				e.computed++
-				continue
+				x = *e.graph.Cell(source)
 			}
+		case r.bare && r.straight:
+			x = e.evaluateTuned(graph.At(id, bit), r, cells)
 		}
-		e.compute(graph.At(id, bit), p.rules[bit], depth)
+		if num.Finite(x) {
+			cells[bit*graph.Stride] = x
+			b.Fresh |= 1 << bit
+			e.computed++
+			todo &= todo - 1
+			continue
+		}
+		e.compute(graph.At(id, bit), r, depth)
 		b = &e.graph.Blocks[id] // the graph may have grown
+		todo = nodes &^ b.Fresh
 	}
 }
 
-// retune reports whether a node runs its shared rule, with at most constants of its own. It moves no block.
-func (e *Engine) retune(ref graph.Ref, r *rule) bool {
-	d := &e.graph.Details[ref.Block()]
-	if d.Unlinked&ref.Mask() != 0 {
-		return e.tune(ref, r, e.graph.Blocks[ref.Block()].Owner)
+// evaluateTuned evaluates a bare rule under an entity's own constants. It gives
+// NaN if the entity has more than constants, or anything is not finite.
+func (e *Engine) evaluateTuned(ref graph.Ref, r *rule, cells []float64) float64 {
+	b, d, fixed := &e.graph.Blocks[ref.Block()], &e.graph.Details[ref.Block()], &r.fixed
+	if d.Unlinked&ref.Mask() != 0 && !e.tune(ref, r, b.Owner) {
+		return none()
 	}
-	return d.Tuned&ref.Mask() != 0 && e.tuningOf(d, ref.Bit()).variant == 0
+	if b.Own&ref.Mask() != 0 {
+		if d.Tuned&ref.Mask() == 0 {
+			return none()
+		}
+		t := e.tuningOf(d, ref.Bit())
+		if fixed = &t.fixed; t.variant != 0 {
+			return none()
+		}
+	}
+	x := 0.0
+	if r.program != nil {
+		x = e.calc.vm.Eval(r.program, cells)
+	}
+	if x = r.sum(fixed.reduced, x, cells); fixed.scales() && num.Finite(x) {
+		return positiveZero(fixed.scale(x))
+	}
+	return x
 }
 
 // compute evaluates one node whose inputs in the shape are fresh.

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/tags"
@@ -11,10 +12,10 @@ import (
 // requirement or effect.
 type Arg struct {
 	entity Attributes
-	number float64
-	query  tags.Mask
-	name   ID
-	kind   argKind
+	// bits is a number or a query. One field for both lets the compiler keep an Arg in registers.
+	bits uint64
+	name ID
+	kind argKind
 }
 
 type argKind uint8
@@ -30,10 +31,10 @@ const (
 func Role(name ID, entity Attributes) Arg { return Arg{entity: entity, name: name, kind: roleArg} }
 
 // Param gives "$name" a value.
-func Param(name ID, x float64) Arg { return Arg{number: x, name: name, kind: paramArg} }
+func Param(name ID, x float64) Arg { return Arg{bits: math.Float64bits(x), name: name, kind: paramArg} }
 
 // Under gives "{*}" a query. Without it, that is the empty query.
-func Under(query tags.Mask) Arg { return Arg{query: query} }
+func Under(query tags.Mask) Arg { return Arg{bits: uint64(query)} }
 
 // A scope gives the names in a formula their meaning.
 type scope struct {
@@ -67,11 +68,10 @@ func (e *Engine) buffer() *scopeBuffer {
 func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []float64, buffer *scopeBuffer) (*scope, error) {
 	s := &buffer.scope
 	s.target, s.query = target, 0
-	if cap(s.roles) < len(sig.roles) || cap(s.numbers) < len(sig.numbers) {
-		size := max(len(sig.roles), len(sig.numbers), cap(s.roles))
-		s.roles, s.numbers = make([]handle, size), make([]float64, size)
+	if len(s.roles) != len(sig.roles) || len(s.numbers) != len(sig.numbers) {
+		s.roles = slices.Grow(s.roles[:0], len(sig.roles))[:len(sig.roles)]
+		s.numbers = slices.Grow(s.numbers[:0], len(sig.numbers))[:len(sig.numbers)]
 	}
-	s.roles, s.numbers = s.roles[:len(sig.roles)], s.numbers[:len(sig.numbers)]
 	for i := 0; i < len(s.roles); i++ { // too few to be worth the call that clear makes
 		s.roles[i] = handle{}
 	}
@@ -83,7 +83,7 @@ func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []floa
 	for i := range args {
 		switch arg := &args[i]; arg.kind {
 		case queryArg:
-			s.query |= arg.query
+			s.query |= tags.Mask(arg.bits)
 		case roleArg:
 			h := arg.entity.handle
 			if arg.entity.engine == nil {
@@ -95,15 +95,15 @@ func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []floa
 				s.roles[at] = h
 			}
 		case paramArg:
-			at := sig.parameter(arg.name)
+			at, x := sig.parameter(arg.name), math.Float64frombits(arg.bits)
 			if sig.closed && at <= stacksNumber {
 				return s, unknown("parameter", e.Name(arg.name), e.parameterNames(sig)[stacksNumber+1:])
 			}
-			if err := checkFinite(arg.number); err != nil {
+			if err := checkFinite(x); err != nil {
 				return s, fmt.Errorf("$%s: %w", e.Name(arg.name), err)
 			}
 			if at >= 0 {
-				s.numbers[at] = arg.number
+				s.numbers[at] = x
 			}
 		}
 	}
@@ -154,9 +154,11 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 			} else {
 				h = e.handleOf(s.target)
 			}
-			if x, ok := e.cached(h, r.attr); ok {
-				in[i] = x
-				continue
+			if b := e.blockOf(h); b != nil {
+				if q := e.pages[b.Shape].freshEntry(b, r.attr); q != nil {
+					in[i] = e.graph.Cells.Items[b.Cells+q.cell]
+					continue
+				}
 			}
 		}
 		in[i] = e.fetch(&f.refs[i], s, buffer)

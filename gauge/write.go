@@ -52,6 +52,10 @@ func (e *Engine) commit(writes []Write) error {
 	if len(writes) == 1 && e.commitQuickly(&writes[0]) {
 		return nil
 	}
+	return e.commitAll(writes)
+}
+
+func (e *Engine) commitAll(writes []Write) error {
 	w := &e.writer
 	w.start(len(writes))
 	for i := range writes {

@@ -138,7 +138,7 @@ func (g *Graph) NewBlock() uint32 {
 // Grow makes room for n more blocks of each of the given sizes.
 func (g *Graph) Grow(n int, sizes []int) {
 	more := max(n*len(sizes)-len(g.free), 0) + 1
-	g.Blocks, g.Details = slices.Grow(g.Blocks, more), slices.Grow(g.Details, more)
+	g.Blocks, g.Details, g.Dirty = slices.Grow(g.Blocks, more), slices.Grow(g.Details, more), slices.Grow(g.Dirty, more)
 	var columns [len(g.Cells.free)]int
 	for _, size := range sizes {
 		columns[roundSize(size)/sizeStep] += n
