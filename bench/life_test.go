@@ -108,7 +108,7 @@ func BenchmarkPeriodic10k(b *testing.B) {
 		b.StopTimer()
 		perEntity(b, crowd)
 		require.Zero(b, w.Stats().Stale)
-		for i, health := range w.GetAll(sheets, w.ID("Health"), 0, nil) {
+		for i, health := range w.Values(sheets, w.ID("Health"), 0, nil) {
 			require.Equal(b, 100-input(i)*float64(b.N+1), health)
 		}
 	})

@@ -105,6 +105,6 @@ func BenchmarkInstant(b *testing.B) {
 		for i := range b.N {
 			hand.Health -= max(handWithStrength(input(i)).Attack-hand.Armor*0.5, 1)
 		}
-		require.InDelta(b, hand.Health, target.Value("Health"), 1e-3)
+		require.InDelta(b, hand.Health, target.GetByName("Health"), 1e-3)
 	})
 }

@@ -156,7 +156,7 @@ func benchmarkFanout(b *testing.B, n int) {
 		b.StopTimer()
 		perEntity(b, n)
 		require.Zero(b, w.Stats().Stale)
-		for _, power := range w.GetAll(minions, w.ID("Power"), 0, nil) {
+		for _, power := range w.Values(minions, w.ID("Power"), 0, nil) {
 			require.Equal(b, input(b.N-1)*0.5, power)
 		}
 	})

@@ -25,7 +25,7 @@ type world struct {
 func newWorld(b *testing.B) *world {
 	arche := ecs.NewWorld()
 	w := &world{Plugin: gaugeecs.Install(&arche), b: b, ecs: &arche}
-	w.OnReport(func(r gauge.Report) { b.Error(r) })
+	w.SetReportHandler(func(r gauge.Report) { b.Error(r) })
 	require.NoError(b, rules.Load(w.Engine, rules.Files("testdata/rules.yaml")))
 	w.strength, w.maxHealth, w.damage, w.melee = w.ID("Strength"), w.ID("MaxHealth"), w.ID("Damage"), w.mask("PHYSICAL|MELEE")
 	b.ReportAllocs()

@@ -48,7 +48,7 @@ func TestNumbersTruncateAndSaturate(t *testing.T) {
 		-1e300:             {-math.MaxFloat32, -128, math.MinInt64, 0, 0, true},
 	} {
 		var got all
-		require.NoError(t, a.Set("X", x))
+		require.NoError(t, a.SetBaseByName("X", x))
 		require.NoError(t, b.Read(a, &got))
 		assert.Equal(t, want, got, x)
 	}
@@ -103,12 +103,12 @@ func TestOnlyFieldsThatMovedAreWrittenAndTogether(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, moved)
 	assert.Equal(t, c, synced)
-	assert.Equal(t, []float64{110, 7.5, 1}, []float64{a.Value("Health"), a.Value("Gold"), a.Value("Awake")})
+	assert.Equal(t, []float64{110, 7.5, 1}, []float64{a.GetByName("Health"), a.GetByName("Gold"), a.GetByName("Awake")})
 
 	c.Health, c.Gold = float32(math.Inf(1)), -1
 	_, err = b.Write(a, &c, &synced)
 	assert.ErrorIs(t, err, gauge.ErrNotFinite)
-	assert.Equal(t, 7.5, a.Value("Gold"))
+	assert.Equal(t, 7.5, a.GetByName("Gold"))
 }
 
 type (

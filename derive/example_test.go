@@ -22,7 +22,7 @@ func ExampleBind() {
 	engine := gauge.New()
 	hero, err := engine.Spawn(nil)
 	check(err)
-	check(hero.Set("Gold", 50))
+	check(hero.SetBaseByName("Gold", 50))
 	binding, err := derive.Bind[Purse](engine)
 	check(err)
 
@@ -31,7 +31,7 @@ func ExampleBind() {
 	synced := purse
 	purse.Gold -= 20
 	moved, err := binding.Write(hero, &purse, &synced)
-	fmt.Println(moved, err, hero.Value("Gold"))
+	fmt.Println(moved, err, hero.GetByName("Gold"))
 	// Output: true <nil> 30
 }
 
@@ -41,19 +41,19 @@ type HealthBar struct{ Fill float64 }
 func (*HealthBar) Inputs() []string { return []string{"Health", "MaxHealth"} }
 
 func (b *HealthBar) ReadAttributes(a gauge.Attributes) {
-	b.Fill = a.Value("Health") / max(a.Value("MaxHealth"), 1)
+	b.Fill = a.GetByName("Health") / max(a.GetByName("MaxHealth"), 1)
 }
 
 func (b *HealthBar) WriteAttributes(a gauge.Attributes, _ HealthBar) error {
-	return a.Set("Health", b.Fill*a.Value("MaxHealth"))
+	return a.SetBaseByName("Health", b.Fill*a.GetByName("MaxHealth"))
 }
 
 func Example_hooks() {
 	engine := gauge.New()
 	hero, err := engine.Spawn(nil)
 	check(err)
-	check(hero.Set("MaxHealth", 200))
-	check(hero.Set("Health", 50))
+	check(hero.SetBaseByName("MaxHealth", 200))
+	check(hero.SetBaseByName("Health", 50))
 	binding, err := derive.Bind[HealthBar](engine)
 	check(err)
 
@@ -62,6 +62,6 @@ func Example_hooks() {
 	synced := bar
 	bar.Fill = 0.5
 	_, err = binding.Write(hero, &bar, &synced)
-	fmt.Println(synced.Fill, err, hero.Value("Health"))
+	fmt.Println(synced.Fill, err, hero.GetByName("Health"))
 	// Output: 0.5 <nil> 100
 }

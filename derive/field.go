@@ -67,7 +67,7 @@ func (f *field) locate(i int, scratch reflect.Value) {
 
 func (f *field) fetch(e *gauge.Engine, entities []gauge.Attributes) {
 	if f.values = f.values[:0]; !f.write {
-		f.values = e.GetAll(entities, f.Attribute, f.Query, f.values)
+		f.values = e.Values(entities, f.Attribute, f.Query, f.values)
 		return
 	}
 	for _, a := range entities {

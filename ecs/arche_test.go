@@ -97,7 +97,7 @@ func TestAListenerMayAttachAgainWhenTheComponentIsRemoved(t *testing.T) {
 	require.NoError(t, err)
 	world.Remove(e, id)
 	assert.False(t, a.Alive())
-	assert.Equal(t, 100.0, stats.Of(e).Value("Health"))
+	assert.Equal(t, 100.0, stats.Of(e).GetByName("Health"))
 }
 
 func TestAGameMayOwnTheListenerSlot(t *testing.T) {
@@ -126,7 +126,7 @@ func TestBulkCallsSkipEntitiesWithoutTheComponent(t *testing.T) {
 	_, _, err := stats.Spawn(nil, position)
 	require.NoError(t, err)
 	require.NoError(t, stats.SetBasesWhere(ecs.All(position), speed, []float64{3, 3}))
-	assert.ElementsMatch(t, []float64{0, 3}, stats.GetAllWhere(ecs.All(position), speed, 0, nil))
+	assert.ElementsMatch(t, []float64{0, 3}, stats.ValuesWhere(ecs.All(position), speed, 0, nil))
 }
 
 func TestSpawnAndRemovalAllocateNothing(t *testing.T) {
@@ -147,7 +147,7 @@ func TestTheSystemNeedsThePluginAndReportsErrors(t *testing.T) {
 	assert.PanicsWithValue(t, "gaugeecs: call Install before the System is initialized", func() { system.Initialize(&game.World) })
 
 	var reported error
-	gaugeecs.Install(&game.World).OnReport(func(r gauge.Report) { reported = r.Err })
+	gaugeecs.Install(&game.World).SetReportHandler(func(r gauge.Report) { reported = r.Err })
 	game.AddSystem(system)
 	game.Initialize()
 	game.Update()
@@ -196,11 +196,11 @@ func TestSerdeBringsBackLinksEffectsRequirementsAndDerivedComponents(t *testing.
 		assert.Equal(t, Life{100, 92}, *lives.Get(hero))
 
 		assert.False(t, requirements.Get(sword).Met(stats.Of(hero)))
-		require.NoError(t, stats.Of(hero).Set("Vitality", 12))
+		require.NoError(t, stats.Of(hero).SetBaseByName("Vitality", 12))
 		assert.True(t, requirements.Get(sword).Met(stats.Of(hero)))
-		assert.Equal(t, 24.0, stats.Of(sword).Value("Damage"))
+		assert.Equal(t, 24.0, stats.Of(sword).GetByName("Damage"))
 		world.RemoveEntity(hero)
-		assert.Zero(t, stats.Of(sword).Value("Damage"))
+		assert.Zero(t, stats.Of(sword).GetByName("Damage"))
 	}
 }
 

@@ -9,7 +9,7 @@
 //   - Go between the two: [Plugin.Of], [Plugin.EntityOf].
 //   - Each tick: [Plugin.Update].
 //   - Keep plain structs in step with attributes: [Derive].
-//   - Touch everyone: [Plugin.SetBasesWhere], [Plugin.GetAllWhere].
+//   - Touch everyone: [Plugin.SetBasesWhere], [Plugin.ValuesWhere].
 //   - Have arche listeners too: [Plugin.AddListener], [Plugin.Listener].
 //   - Save with arche-serde: [Plugin.MarshalJSON].
 //

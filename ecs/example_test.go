@@ -41,7 +41,7 @@ func Example() {
 	for query.Next() {
 		check(query.Get().SetBase(vitality, 12))
 	}
-	fmt.Println(sheet.Value("MaxHealth"))
+	fmt.Println(sheet.GetByName("MaxHealth"))
 
 	world.RemoveEntity(entity)
 	fmt.Println(sheet.Alive())
@@ -68,10 +68,10 @@ func ExampleDerive() {
 	fmt.Println(*lives.Get(entity))
 
 	lives.Get(entity).Current -= 30
-	check(sheet.Set("Vitality", 20))
+	check(sheet.SetBaseByName("Vitality", 20))
 	_, err = stats.Update(time.Second / 60)
 	check(err)
-	fmt.Println(*lives.Get(entity), sheet.Value("Health"))
+	fmt.Println(*lives.Get(entity), sheet.GetByName("Health"))
 	// Output:
 	// {100 100}
 	// {200 70} 70
@@ -88,7 +88,7 @@ func ExampleSystem() {
 	_, err = sheet.Apply(stats.MustEffect(gauge.EffectSpec{Name: "burn", Every: gauge.Number(1), Do: []string{"Health -= 5"}}))
 	check(err)
 	game.Run()
-	fmt.Println(sheet.Value("Health"))
+	fmt.Println(sheet.GetByName("Health"))
 	// Output: 85
 }
 
@@ -100,7 +100,7 @@ func ExamplePlugin_SetBasesWhere() {
 
 	everyone := ecs.All(ecs.ComponentID[gauge.Attributes](&world))
 	check(stats.SetBasesWhere(everyone, stats.ID("Vitality"), []float64{11, 12, 13}))
-	fmt.Println(stats.GetAllWhere(everyone, stats.ID("MaxHealth"), 0, nil))
+	fmt.Println(stats.ValuesWhere(everyone, stats.ID("MaxHealth"), 0, nil))
 	// Output: [110 120 130]
 }
 
@@ -109,7 +109,7 @@ func ExamplePlugin_MarshalJSON() {
 	stats := gaugeecs.Install(&world)
 	entity, sheet, err := stats.Spawn(defineHero(stats))
 	check(err)
-	check(sheet.Set("Health", 42))
+	check(sheet.SetBaseByName("Health", 42))
 
 	data, err := archeserde.Serialize(&world)
 	check(err)
@@ -118,7 +118,7 @@ func ExamplePlugin_MarshalJSON() {
 	stats = gaugeecs.Install(&loaded)
 	defineHero(stats) // rules are not in the save
 	check(archeserde.Deserialize(data, &loaded))
-	fmt.Println(stats.Of(entity).Value("Health"))
+	fmt.Println(stats.Of(entity).GetByName("Health"))
 	// Output: 42
 }
 
@@ -135,6 +135,6 @@ func ExamplePlugin_Adopt() {
 	check(stats.Restore(&checkpoint)) // the attributes are back, the entity is not
 	entity = world.NewEntity()
 	check(stats.Adopt(entity, sheet))
-	fmt.Println(stats.Of(entity).Value("Health"))
+	fmt.Println(stats.Of(entity).GetByName("Health"))
 	// Output: 100
 }

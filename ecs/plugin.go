@@ -130,10 +130,10 @@ func (p *Plugin) SetBasesWhere(filter ecs.Filter, attr gauge.ID, values []float6
 	return p.core.SetBases(p.host.matching(filter, p.core.Buffer()), attr, values)
 }
 
-// GetAllWhere appends to values the value of an attribute for every entity
+// ValuesWhere appends to values the value of an attribute for every entity
 // that the filter matches, in the order of a query. Entities without live attributes read 0.
-func (p *Plugin) GetAllWhere(filter ecs.Filter, attr gauge.ID, query tags.Mask, values []float64) []float64 {
-	return p.core.GetAll(p.host.matching(filter, p.core.Buffer()), attr, query, values)
+func (p *Plugin) ValuesWhere(filter ecs.Filter, attr gauge.ID, query tags.Mask, values []float64) []float64 {
+	return p.core.Values(p.host.matching(filter, p.core.Buffer()), attr, query, values)
 }
 
 // MarshalJSON lets arche-serde save the plugin: a snapshot of the engine, and

@@ -29,7 +29,7 @@ func (s *System) Initialize(world *ecs.World) {
 // Update advances the plugin by Step.
 func (s *System) Update(*ecs.World) {
 	if _, err := s.plugin.Update(s.Step); err != nil {
-		s.plugin.Report(gauge.Report{Owner: "gaugeecs.System", Err: err})
+		s.plugin.Report(gauge.Report{Subject: "gaugeecs.System", Err: err})
 	}
 }
 

@@ -40,7 +40,7 @@ func (a Attributes) Apply(fx *Effect, args ...Arg) (Instance, error) {
 	case i == 0:
 		i = e.start(&app)
 		e.announceEffect(i, EffectApplied, "")
-	case app.rule.spec.Stacking == Ignore:
+	case app.rule.spec.Stacking == StackingIgnore:
 		return e.instanceOf(i), nil
 	default:
 		e.restack(&app)
@@ -63,13 +63,13 @@ func (e *Engine) prepare(app *application, slot uint32, args []Arg) (err error) 
 	if r.per >= 0 {
 		app.per = s.roles[r.per]
 	}
-	if policy := r.spec.Stacking; policy == Refresh || policy == Extend || policy == Stack || policy == Ignore {
+	if policy := r.spec.Stacking; policy == StackingRefresh || policy == StackingExtend || policy == StackingStack || policy == StackingIgnore {
 		for i := range e.group(slot, r.effect, app.per) {
 			app.existing = i
 			break
 		}
 	}
-	if r.spec.Stacking == Stack && app.existing != 0 {
+	if r.spec.Stacking == StackingStack && app.existing != 0 {
 		stacks := e.scopeOf(&e.instances.Items[app.existing]).numbers[stacksNumber] + 1
 		if r.spec.MaxStacks > 0 {
 			stacks = min(stacks, float64(r.spec.MaxStacks))
@@ -81,7 +81,7 @@ func (e *Engine) prepare(app *application, slot uint32, args []Arg) (err error) 
 			s.numbers[i] = e.takeSnapshot(n.snapshot, s)
 		}
 	}
-	if err := e.require(r.requires, s); err != nil || r.spec.Stacking == Ignore && app.existing != 0 {
+	if err := e.require(r.requires, s); err != nil || r.spec.Stacking == StackingIgnore && app.existing != 0 {
 		return err
 	}
 	if app.duration, err = e.takeTime(r, "duration", r.duration, s); err != nil {
@@ -134,16 +134,16 @@ func (e *Engine) start(app *application) uint32 {
 	r := app.rule
 	i := e.newInstance(r, app.target)
 	in := &e.instances.Items[i]
-	in.per, in.rank, in.dormant = app.per, positiveZero(app.rank), r.spec.Stacking == Strongest
+	in.per, in.rank, in.dormant = app.per, positiveZero(app.rank), r.spec.Stacking == StackingStrongest
 	now := e.now(in)
 	in.ends, in.beat, in.every = after(now, app.duration), after(now, app.every), app.every
 	e.setScope(i, app.scope)
-	if policy := r.spec.Stacking; r.spec.MaxStacks > 0 && (policy == "" || policy == Independent) {
+	if policy := r.spec.Stacking; r.spec.MaxStacks > 0 && (policy == "" || policy == StackingIndependent) {
 		e.makeRoom(i)
 	}
 	dropped := e.activate(i)
 	e.entities[app.target].dropped += dropped
-	if r.spec.Stacking == Strongest {
+	if r.spec.Stacking == StackingStrongest {
 		e.crown(app.target, r.effect, app.per)
 	}
 	return i
@@ -162,7 +162,7 @@ func (e *Engine) makeRoom(newest uint32) {
 		if count <= in.rule.spec.MaxStacks {
 			return
 		}
-		e.end(nearest, Replaced)
+		e.end(nearest, EndReplaced)
 	}
 }
 
@@ -170,7 +170,7 @@ func (e *Engine) makeRoom(newest uint32) {
 func (e *Engine) restack(app *application) {
 	i := app.existing
 	in := &e.instances.Items[i]
-	if app.rule.spec.Stacking == Extend {
+	if app.rule.spec.Stacking == StackingExtend {
 		in.ends = after(in.ends, app.duration)
 		e.setTimer(i)
 		return

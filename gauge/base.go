@@ -38,8 +38,8 @@ func (e *Engine) quickBase(h handle, attr ID) graph.Ref {
 	return 0
 }
 
-// Set is [Attributes.SetBase] by name.
-func (a Attributes) Set(name string, x float64) error {
+// SetBaseByName is [Attributes.SetBase] by name.
+func (a Attributes) SetBaseByName(name string, x float64) error {
 	e, err := a.writable()
 	if err != nil {
 		return err

@@ -153,8 +153,8 @@ func (e *Engine) undoQuickBases(entities []Attributes, attr ID, slow []int) {
 	}
 }
 
-// GetAll appends the value of an attribute under a query, for each entity, to values.
-func (e *Engine) GetAll(entities []Attributes, attr ID, query tags.Mask, values []float64) []float64 {
+// Values appends the value of an attribute under a query, for each entity, to values.
+func (e *Engine) Values(entities []Attributes, attr ID, query tags.Mask, values []float64) []float64 {
 	values = slices.Grow(values, len(entities))
 	for len(entities) > 0 {
 		n := e.getRun(entities, key{attr: attr, query: query}, values[len(values):cap(values)])

@@ -106,8 +106,8 @@ func (c *catalog) checkID(id ID) error {
 // Ids are kept for the life of the engine.
 func (e *Engine) ID(name string) ID { return e.intern(name) }
 
-// Lookup returns the id of a name if it has one.
-func (e *Engine) Lookup(name string) (ID, bool) {
+// FindID returns the id of a name if it has one.
+func (e *Engine) FindID(name string) (ID, bool) {
 	id, ok := e.ids[name]
 	if !ok {
 		id, ok = e.ids[strings.TrimSpace(name)]
@@ -166,7 +166,7 @@ func checkRegistration(what, name string, isNil, taken bool) error {
 }
 
 func (c *catalog) reducerNames() []string {
-	return append([]string{string(Sum), string(Product), string(Min), string(Max)}, sortedKeys(c.reducers)...)
+	return append([]string{string(ReduceSum), string(ReduceProduct), string(ReduceMin), string(ReduceMax)}, sortedKeys(c.reducers)...)
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -104,7 +104,7 @@ func TestBrokenGameCodeCountsAsAbsentAndIsReportedOnce(t *testing.T) {
 	w.add(a, "x", "A += boom(X) > 0", "A /= X - X", "A += log(-X)", "A += 1")
 	addFunc(w, a, "A", func(*gauge.Reader) float64 { panic("modifier") })
 	addFunc(w, a, "Writer", func(*gauge.Reader) float64 {
-		require.ErrorIs(t, a.Set("X", 9), gauge.ErrBusy)
+		require.ErrorIs(t, a.SetBaseByName("X", 9), gauge.ErrBusy)
 		return math.Inf(1)
 	})
 	for x := range 3 {
@@ -121,7 +121,7 @@ func TestGoFunctionLoopBottomsOutOnTheClampedBase(t *testing.T) {
 		a := w.spawn(w.template("t", base("Cap", 3), base("A", 1), gauge.Attribute{Name: "B", Base: gauge.Number(5), Max: gauge.Formula("Cap")}))
 		addFunc(w, a, "A", func(r *gauge.Reader) float64 { return r.Get(w.ID("B")) })
 		w.add(a, "x", "B -= A")
-		a.Value(first)
+		a.GetByName(first)
 		w.expect(a, "A", 4)
 		w.expect(a, "B", 1)
 		require.Len(t, w.reports, 1)
@@ -150,7 +150,7 @@ func TestViewServesManyGoroutinesAndChangesNothing(t *testing.T) {
 	require.Equal(t, []float64{900, 900, 900, 900, 900, 900, 900, 900}, sums)
 	require.Equal(t, before, w.Stats())
 	require.Empty(t, w.reports)
-	_, interned := w.Lookup("Unknown")
+	_, interned := w.FindID("Unknown")
 	require.False(t, interned)
 }
 
@@ -190,9 +190,9 @@ func TestFirstSettleIsNoChangeThoughTheMaxMovedSinceTheSpawn(t *testing.T) {
 func TestReportHandlerThatCausesReportsCannotHangACall(t *testing.T) {
 	w, calls := newWorld(t), 0
 	faulty := w.template("t", base("A", -1), formula("B", "sqrt(A)"))
-	w.OnReport(func(gauge.Report) {
+	w.SetReportHandler(func(gauge.Report) {
 		calls++
-		w.spawn(faulty).Value("B")
+		w.spawn(faulty).GetByName("B")
 	})
 	w.spawn(faulty)
 	w.tick(0)

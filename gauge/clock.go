@@ -127,7 +127,7 @@ func (e *Engine) runMoment(now int64) {
 		}
 	}
 	for _, i := range ending {
-		e.end(i, Expired)
+		e.end(i, EndExpired)
 	}
 	e.settle()
 }
@@ -242,7 +242,7 @@ func (e *Engine) checkUntils() bool {
 	e.unchecked = e.unchecked[:0]
 	e.sortByAge(e.due)
 	for _, i := range e.due {
-		e.end(i, ConditionMet)
+		e.end(i, EndConditionMet)
 	}
 	return len(e.due) > 0
 }

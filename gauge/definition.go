@@ -157,12 +157,12 @@ func (c *catalog) setReducer(d *definition, name Reducer, fn func([]float64) flo
 		return invalid("give Reduce or ReduceFunc, not both")
 	}
 	switch name {
-	case "", Sum:
-	case Product:
+	case "", ReduceSum:
+	case ReduceProduct:
 		d.reducer = reduceProduct
-	case Min:
+	case ReduceMin:
 		d.reducer = reduceMin
-	case Max:
+	case ReduceMax:
 		d.reducer = reduceMax
 	default:
 		if fn = c.reducers[string(name)]; fn == nil {

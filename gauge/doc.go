@@ -10,17 +10,17 @@
 //
 // # By task
 //
-//   - Define rules: [Engine.Load], [Engine.DefineTemplate], [Engine.DefineInstant],
+//   - Define rules: [Engine.LoadRules], [Engine.DefineTemplate], [Engine.DefineInstant],
 //     [Engine.DefineEffect], [Engine.DefineFunc]; for one entity, [Attributes.Define].
 //   - Make and remove entities: [Engine.Spawn], [Attributes.Despawn].
-//   - Read: [Attributes.Get], [Attributes.Query], [Attributes.Value], [Attributes.Bounds],
-//     [Engine.GetAll]; from many goroutines, [Engine.View].
+//   - Read: [Attributes.Get], [Attributes.Query], [Attributes.GetByName], [Attributes.Bounds],
+//     [Engine.Values]; from many goroutines, [Engine.View].
 //   - Write bases: [Attributes.SetBase], [Engine.SetBases], [Attributes.Do].
 //   - Equip and unequip: [Attributes.Add], [Attributes.AddSet], [Attributes.RemoveSource], [Requirement].
 //   - Read other entities: [Attributes.Link].
 //   - Buffs and damage over time: [Attributes.Apply], [Attributes.Effects], [Attributes.Dispel], [Attributes.Advance].
 //   - Once a tick: [Engine.Update].
-//   - Hear of things: [Engine.OnChange], [Engine.Track], [Engine.Watch], [Engine.OnEffect], [Engine.OnReport].
+//   - Hear of things: [Engine.OnChange], [Engine.Track], [Engine.Watch], [Engine.OnEffect], [Engine.SetReportHandler].
 //   - Tooltips: [Attributes.Explain], [Engine.Sandbox].
 //   - Save: [Engine.SaveBases], [Engine.SaveSnapshot], [Engine.Checkpoint], [Engine.Checksum], [Engine.Export].
 package gauge

@@ -51,9 +51,9 @@ type amount struct {
 // stacksNumber is the position of $stacks among an effect's numbers.
 const stacksNumber = 0
 
-// DefineEffect compiles an effect and registers it as by [Engine.Load].
+// DefineEffect compiles an effect and registers it as by [Engine.LoadRules].
 func (e *Engine) DefineEffect(spec EffectSpec) (*Effect, error) {
-	if err := e.Load(Rules{Effects: []EffectSpec{spec}}); err != nil {
+	if err := e.LoadRules(Rules{Effects: []EffectSpec{spec}}); err != nil {
 		return nil, err
 	}
 	return e.effects[strings.TrimSpace(spec.Name)], nil
@@ -79,7 +79,7 @@ func (c *catalog) compileEffect(spec EffectSpec, at place) *effectRule {
 	r.duration = c.compileTime(r, spec.Duration, field("duration"))
 	r.every = c.compileTime(r, spec.Every, field("every"))
 	r.rank = c.compileAmount(spec.Rank, sig, field("rank"))
-	at.at("stacking").ok(oneOf("stacking policy", spec.Stacking, Independent, Refresh, Extend, Stack, Strongest, Ignore))
+	at.at("stacking").ok(oneOf("stacking policy", spec.Stacking, StackingIndependent, StackingRefresh, StackingExtend, StackingStack, StackingStrongest, StackingIgnore))
 	if spec.MaxStacks < 0 {
 		field("max_stacks").ok(invalid("it cannot be negative"))
 	}

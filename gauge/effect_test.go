@@ -43,7 +43,7 @@ func TestWeakerBuffNeitherReplacesNorIsLost(t *testing.T) {
 	w := newWorld(t)
 	a, power := w.spawn(nil), w.ID("power")
 	fx := w.MustEffect(gauge.EffectSpec{
-		Name: "blessing", Params: map[string]float64{"power": 1}, Stacking: gauge.Strongest,
+		Name: "blessing", Params: map[string]float64{"power": 1}, Stacking: gauge.StackingStrongest,
 		Rank: gauge.Formula("$power"), Duration: gauge.Formula("100 / $power"), Modifiers: w.modifiers("Defense += $power"),
 	})
 	w.apply(a, fx, gauge.Param(power, 20))
@@ -73,12 +73,12 @@ func TestPoisonOutlivesItsCasterAndAnAuraDoesNot(t *testing.T) {
 func TestEffectEventsGiveTheReasonAndAllowWrites(t *testing.T) {
 	w := newWorld(t)
 	a := w.spawn(w.template("t", base("Health", 3)))
-	bleed := w.MustEffect(gauge.EffectSpec{Name: "bleed", Every: gauge.Number(1), Stacking: gauge.Stack, Do: []string{"Health -= $stacks / 2"}, Until: "Health <= 0"})
+	bleed := w.MustEffect(gauge.EffectSpec{Name: "bleed", Every: gauge.Number(1), Stacking: gauge.StackingStack, Do: []string{"Health -= $stacks / 2"}, Until: "Health <= 0"})
 	scar := w.MustEffect(gauge.EffectSpec{Name: "scar", Modifiers: w.modifiers("Armor += 1")})
 	var log []string
 	w.OnEffect(func(ev gauge.EffectEvent) {
 		log = append(log, fmt.Sprint(ev.Effect.Name(), " ", ev.Kind, " ", ev.Stacks, " ", ev.Periods, " ", ev.Reason))
-		if ev.Reason == gauge.ConditionMet {
+		if ev.Reason == gauge.EndConditionMet {
 			w.apply(ev.Entity, scar)
 		}
 	})

@@ -76,7 +76,7 @@ func (e *Engine) fit(i uint32, image *effectImage) {
 		}
 	}
 	copy(s.numbers, r.defaults)
-	if r.spec.Stacking == Stack {
+	if r.spec.Stacking == StackingStack {
 		s.numbers[stacksNumber] = image.stacks
 	}
 	for n := stacksNumber + 1; n < len(r.numbers); n++ {
@@ -107,7 +107,7 @@ func (e *Engine) fit(i uint32, image *effectImage) {
 		every = retake(r.every)
 		beat = every
 	}
-	in.rule, in.rank, in.dormant, in.per = r, image.rank, r.spec.Stacking == Strongest, handle{}
+	in.rule, in.rank, in.dormant, in.per = r, image.rank, r.spec.Stacking == StackingStrongest, handle{}
 	in.ends, in.beat, in.every = after(e.now(in), ends), after(e.now(in), beat), every
 	if r.per >= 0 {
 		in.per = s.roles[r.per]

@@ -220,7 +220,7 @@ func (e *Engine) despawn(slot uint32) {
 	h := e.handleOf(slot)
 	for e.entities[slot].firstEffect != 0 {
 		i := e.entities[slot].firstEffect
-		e.announceEffect(i, EffectEnded, TargetDied)
+		e.announceEffect(i, EffectEnded, EndTargetDied)
 		e.discard(i)
 	}
 	bound := e.unbindAll(slot)
@@ -234,7 +234,7 @@ func (e *Engine) despawn(slot uint32) {
 		delete(e.reporter.seen, slot)
 	}
 	for _, i := range bound {
-		e.end(i, RoleDied)
+		e.end(i, EndRoleDied)
 	}
 }
 

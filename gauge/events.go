@@ -29,12 +29,12 @@ type EndReason string
 
 // Why an effect ends.
 const (
-	Expired      EndReason = "expired"       // its duration ran out
-	ConditionMet EndReason = "condition met" // its until turned true
-	Removed      EndReason = "removed"       // by End or Dispel
-	Replaced     EndReason = "replaced"      // it gave way past MaxStacks
-	RoleDied     EndReason = "role died"     // the role in EndsWith
-	TargetDied   EndReason = "target died"
+	EndExpired      EndReason = "expired"       // its duration ran out
+	EndConditionMet EndReason = "condition met" // its until turned true
+	EndRemoved      EndReason = "removed"       // by End or Dispel
+	EndReplaced     EndReason = "replaced"      // it gave way past MaxStacks
+	EndRoleDied     EndReason = "role died"     // the role in EndsWith
+	EndTargetDied   EndReason = "target died"
 )
 
 // OnEffect calls fn at the end of each Update, after the change listeners,

@@ -39,9 +39,9 @@ func ExampleAttributes_AddSet() {
 	belt := ok(stats.CompileSet(gauge.Flat("Strength", 5), ok(gauge.ParseModifier("MaxHealth more 0.5"))))
 
 	done(hero.AddSet("waist", belt))
-	fmt.Println(hero.Value("MaxHealth"))
+	fmt.Println(hero.GetByName("MaxHealth"))
 	hero.RemoveSource("waist")
-	fmt.Println(hero.Value("MaxHealth"))
+	fmt.Println(hero.GetByName("MaxHealth"))
 	// Output:
 	// 450
 	// 250
@@ -64,9 +64,9 @@ func ExampleAttributes_Link() {
 	done(sword.Define(gauge.Attribute{Name: "Damage", Formula: "10 + Strength@Wielder / 4"}))
 
 	done(sword.Link(stats.ID("Wielder"), hero))
-	fmt.Println(sword.Value("Damage"))
+	fmt.Println(sword.GetByName("Damage"))
 	done(hero.Despawn())
-	fmt.Println(sword.Value("Damage"))
+	fmt.Println(sword.GetByName("Damage"))
 	// Output:
 	// 15
 	// 10
@@ -94,7 +94,7 @@ func ExampleFunc() {
 func ExampleAttributes_Do() {
 	stats, hero := newHero()
 	dragon := ok(stats.Spawn(nil))
-	done(dragon.Set("Attack", 150))
+	done(dragon.SetBaseByName("Attack", 150))
 	hit := stats.MustInstant(gauge.InstantSpec{Lines: []string{"Health -= Attack@attacker * $crit"}})
 
 	write := ok(hero.Do(hit, gauge.Role(stats.ID("attacker"), dragon), gauge.Param(stats.ID("crit"), 2)))[0]
@@ -112,7 +112,7 @@ func ExampleRequirement() {
 func ExampleAttributes_Apply() {
 	stats, hero := newHero()
 	burn := stats.MustEffect(gauge.EffectSpec{
-		Name: "burn", Duration: gauge.Number(6), Every: gauge.Number(2), Stacking: gauge.Stack,
+		Name: "burn", Duration: gauge.Number(6), Every: gauge.Number(2), Stacking: gauge.StackingStack,
 		Do: []string{"Health -= 5 * $stacks"},
 	})
 	ok(hero.Apply(burn))
@@ -120,7 +120,7 @@ func ExampleAttributes_Apply() {
 	ok(stats.Update(5 * time.Second))
 
 	running := hero.Effects()[0]
-	fmt.Println(hero.Value("Health"), running.Name, running.Stacks, running.Left)
+	fmt.Println(hero.GetByName("Health"), running.Name, running.Stacks, running.Left)
 	// Output: 230 burn 2 1s
 }
 
@@ -130,8 +130,8 @@ func ExampleEngine_OnChange() {
 		fmt.Println(c.Entity, stats.Name(c.Attribute), c.Old, "to", c.New)
 	}, gauge.Key{Attribute: stats.ID("Health")})
 
-	done(hero.Set("Health", 200))
-	done(hero.Set("Strength", 10))
+	done(hero.SetBaseByName("Health", 200))
+	done(hero.SetBaseByName("Strength", 10))
 	ok(stats.Update(0))
 	// Output: ada Health 250 to 150
 }
@@ -156,7 +156,7 @@ func ExampleEngine_Sandbox() {
 
 	cursed := stats.Sandbox().Of(hero)
 	ok(cursed.Add("ring", gauge.Flat("Strength", -10)))
-	fmt.Println(hero.Value("Health"), "would be", cursed.Value("Health"))
+	fmt.Println(hero.GetByName("Health"), "would be", cursed.GetByName("Health"))
 	// Output: 250 would be 150
 }
 
@@ -166,9 +166,9 @@ func ExampleEngine_SaveBases() {
 	done(stats.SaveBases(&file))
 	fmt.Print(file.String())
 
-	done(hero.Set("Health", 1))
+	done(hero.SetBaseByName("Health", 1))
 	result := ok(stats.LoadBases(&file))
-	fmt.Println(result.Restored, hero.Value("Health"))
+	fmt.Println(result.Restored, hero.GetByName("Health"))
 	// Output:
 	// {"format":"gauge bases","version":1,"owners":[{"id":"ada","bases":[{"name":"Health","value":250},{"name":"Strength","value":20}]}]}
 	// [ada] 250
@@ -182,7 +182,7 @@ func ExampleEngine_Checkpoint() {
 
 	done(hero.Despawn()) // a prediction that turns out wrong
 	done(stats.Restore(&confirmed))
-	fmt.Println(hero.Value("Health"), stats.Checksum() == sum)
+	fmt.Println(hero.GetByName("Health"), stats.Checksum() == sum)
 	// Output: 250 true
 }
 
@@ -195,6 +195,6 @@ func ExampleEngine_Export() {
 	done(forest.Export(&message, hero))
 	done(hero.Despawn())
 	arrived := ok(cave.Import(&message))[0]
-	fmt.Println(arrived, arrived.Value("Health"))
+	fmt.Println(arrived, arrived.GetByName("Health"))
 	// Output: ada 250
 }

@@ -78,7 +78,7 @@ func (x Explanation) String() string {
 	var b strings.Builder
 	name := x.Attribute
 	if e := x.Entity.engine; e != nil {
-		id, _ := e.Lookup(name)
+		id, _ := e.FindID(name)
 		name = e.keyName(key{attr: id, query: x.Query})
 	}
 	fmt.Fprintf(&b, "%s of %s is %s\n", name, x.Entity, num.Format(x.Value))

@@ -57,8 +57,8 @@ func TestRecycledIDInheritsNothing(t *testing.T) {
 	require.Equal(t, source.Index(), heir.Index())
 	w.expect(sword, "Damage", 0)
 	w.expect(heir, "Strength", 20)
-	require.Zero(t, source.Value("Strength"))
-	require.ErrorIs(t, source.Set("Strength", 1), gauge.ErrDead)
+	require.Zero(t, source.GetByName("Strength"))
+	require.ErrorIs(t, source.SetBaseByName("Strength", 1), gauge.ErrDead)
 }
 
 func TestQueryThroughAliasThatTheSourceNeverAsked(t *testing.T) {
@@ -108,7 +108,7 @@ func TestEveryOrderOfModifiersGivesTheSameBits(t *testing.T) {
 			Name: fmt.Sprint("t", n), Attributes: []gauge.Attribute{base("A", 0.7), base("B", 1)}, Modifiers: w.modifiers(lines[:shared]...),
 		}))
 		w.add(a, "x", lines[shared:]...)
-		results[math.Float64bits(a.Value("A"))] = true
+		results[math.Float64bits(a.GetByName("A"))] = true
 	})
 	require.Equal(t, 720, n)
 	require.Len(t, results, 1)

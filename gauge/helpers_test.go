@@ -20,8 +20,8 @@ type world struct {
 
 func newWorld(t testing.TB) *world {
 	w := &world{Engine: gauge.New(), t: t}
-	w.OnReport(func(r gauge.Report) { w.reports = append(w.reports, r) })
-	require.NoError(t, w.Load(gauge.Rules{Tags: []gauge.Tag{{Name: "FIRE"}, {Name: "MELEE"}, {Name: "PHYSICAL"}}}))
+	w.SetReportHandler(func(r gauge.Report) { w.reports = append(w.reports, r) })
+	require.NoError(t, w.LoadRules(gauge.Rules{Tags: []gauge.Tag{{Name: "FIRE"}, {Name: "MELEE"}, {Name: "PHYSICAL"}}}))
 	return w
 }
 
@@ -37,7 +37,7 @@ func pool(name, maximum string, policy gauge.Pool) gauge.Attribute {
 
 func (w *world) template(name string, attributes ...gauge.Attribute) *gauge.Template {
 	w.t.Helper()
-	require.NoError(w.t, w.Load(gauge.Rules{Templates: []gauge.TemplateSpec{{Name: name, Attributes: attributes}}}))
+	require.NoError(w.t, w.LoadRules(gauge.Rules{Templates: []gauge.TemplateSpec{{Name: name, Attributes: attributes}}}))
 	t, _ := w.Template(name)
 	return t
 }
@@ -78,7 +78,7 @@ func (w *world) add(a gauge.Attributes, source string, lines ...string) (last ga
 
 func (w *world) set(a gauge.Attributes, name string, x float64) {
 	w.t.Helper()
-	require.NoError(w.t, a.Set(name, x))
+	require.NoError(w.t, a.SetBaseByName(name, x))
 }
 
 func (w *world) link(a gauge.Attributes, alias string, sources ...gauge.Attributes) {

@@ -136,7 +136,7 @@ func (e *Engine) end(i uint32, why EndReason) {
 	e.announceEffect(i, EffectEnded, why)
 	e.detach(i)
 	in := &e.instances.Items[i]
-	if in.rule.spec.Stacking == Strongest && !in.dormant {
+	if in.rule.spec.Stacking == StackingStrongest && !in.dormant {
 		e.crown(in.target, in.rule.effect, in.per)
 	}
 	e.runSteps(i, "on_end", in.rule.onEnd)
@@ -200,7 +200,7 @@ func (a Attributes) End(instance Instance) bool {
 	if in := &e.instances.Items[instance.index]; in.serial != instance.serial || in.target != a.slot {
 		return false
 	}
-	e.end(instance.index, Removed)
+	e.end(instance.index, EndRemoved)
 	e.deliverReports()
 	return true
 }
@@ -215,7 +215,7 @@ func (a Attributes) Dispel(nameOrLabel string) (ended int) {
 	for i := e.entities[a.slot].firstEffect; i != 0; {
 		next, spec := e.instances.Items[i].next, &e.instances.Items[i].rule.spec
 		if spec.Name == nameOrLabel || slices.Contains(spec.Labels, nameOrLabel) {
-			e.end(i, Removed)
+			e.end(i, EndRemoved)
 			ended++
 		}
 		i = next
@@ -230,7 +230,7 @@ type EffectInfo struct {
 	Name     string
 	Labels   []string
 	Stacks   int
-	// Outranked is set on a [Strongest] instance that is not the one acting.
+	// Outranked is set on a [StackingStrongest] instance that is not the one acting.
 	Outranked bool
 	// Endless is set if it has no duration. Otherwise it has Left to run or,
 	// if it is on a named Clock, StepsLeft.

@@ -33,10 +33,10 @@ type instantStep struct {
 	op          Op
 }
 
-// DefineInstant compiles an instant. With a name, it is also registered as by [Engine.Load].
+// DefineInstant compiles an instant. With a name, it is also registered as by [Engine.LoadRules].
 func (e *Engine) DefineInstant(spec InstantSpec) (*Instant, error) {
 	if name := strings.TrimSpace(spec.Name); name != "" {
-		if err := e.Load(Rules{Instants: []InstantSpec{spec}}); err != nil {
+		if err := e.LoadRules(Rules{Instants: []InstantSpec{spec}}); err != nil {
 			return nil, err
 		}
 		return e.instants[name], nil

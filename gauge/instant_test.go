@@ -68,19 +68,19 @@ func TestWritesRefuseWhatIsNotFiniteOrHasNoName(t *testing.T) {
 	a := w.spawn(w.template("t", base("A", 1)))
 	before := w.Checksum()
 	for _, x := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
-		require.ErrorIs(t, a.Set("A", x), gauge.ErrNotFinite)
+		require.ErrorIs(t, a.SetBaseByName("A", x), gauge.ErrNotFinite)
 		require.ErrorIs(t, a.ResetBase(w.ID("New"), x), gauge.ErrNotFinite)
 		_, err := a.Add("x", gauge.Flat("New", x))
 		require.ErrorIs(t, err, gauge.ErrNotFinite)
 		require.ErrorIs(t, w.SetBases([]gauge.Attributes{a, a}, w.ID("A"), []float64{5, x}), gauge.ErrNotFinite)
 	}
-	require.ErrorIs(t, a.Set("  ", 1), gauge.ErrInvalid)
+	require.ErrorIs(t, a.SetBaseByName("  ", 1), gauge.ErrInvalid)
 	require.ErrorIs(t, a.SetBase(1<<20, 1), gauge.ErrInvalid)
 	require.Equal(t, before, w.Checksum())
 
 	w.set(a, " A ", math.Copysign(0, -1))
 	w.add(a, "x", "A *= -1")
-	require.False(t, math.Signbit(a.Value("A")))
+	require.False(t, math.Signbit(a.GetByName("A")))
 }
 
 func TestRequirementSaysWhichClauseFailed(t *testing.T) {

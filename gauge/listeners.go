@@ -70,7 +70,7 @@ func (c *callback[T]) call(e *Engine, arg T, about Attributes, attr ID) {
 	if err := guard(c.fn, arg); err != nil {
 		report := Report{Entity: about, Attribute: e.names[attr], Err: fmt.Errorf("a listener: %w", err)}
 		if about.engine != nil {
-			report.Owner = about.String()
+			report.Subject = about.String()
 		}
 		e.Report(report)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/archegauge/arche-gauge/expr"
 )
 
-// Load adds a rule set to the engine. If anything in it is unusable, the error
+// LoadRules adds a rule set to the engine. If anything in it is unusable, the error
 // is [Problems], which lists it all, and nothing changes.
 //
 // A name that is already loaded is replaced: that is a hot reload. Live
@@ -16,10 +16,10 @@ import (
 // take the new formulas. A base that is still its old default goes if the
 // attribute has become a formula, so that nothing counts twice. What a tag
 // implies cannot change, since masks already in use would keep the old meaning.
-func (e *Engine) Load(rules Rules) error { return e.load(rules, false) }
+func (e *Engine) LoadRules(rules Rules) error { return e.load(rules, false) }
 
-// Check returns the error that [Engine.Load] would, and loads nothing.
-func (e *Engine) Check(rules Rules) error {
+// CheckRules returns the error that [Engine.LoadRules] would, and loads nothing.
+func (e *Engine) CheckRules(rules Rules) error {
 	if problems := e.trial(rules, false).problems; problems != nil {
 		return problems
 	}
@@ -261,7 +261,7 @@ func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
 	}
 	warn := func(attr ID, err error) {
 		if isNew {
-			s.warnings = append(s.warnings, Report{Owner: spec.Name, Attribute: s.names[attr], Err: err})
+			s.warnings = append(s.warnings, Report{Subject: spec.Name, Attribute: s.names[attr], Err: err})
 		}
 	}
 	b := s.compileTemplate(spec.TemplateSpec, parent, at, warn)

@@ -70,8 +70,8 @@ func (a Attributes) Base(attr ID) float64 { return a.read(key{attr: attr, kind: 
 // Has reports whether the entity has the attribute, from its template or from a write.
 func (a Attributes) Has(attr ID) bool { return a.Alive() && a.engine.exists(a.slot, attr) }
 
-// Value is [Attributes.Get] by name.
-func (a Attributes) Value(name string) float64 {
+// GetByName is [Attributes.Get] by name.
+func (a Attributes) GetByName(name string) float64 {
 	x, _ := a.Lookup(name, 0)
 	return x
 }
@@ -81,7 +81,7 @@ func (a Attributes) Lookup(name string, query tags.Mask) (float64, bool) {
 	if !a.Alive() {
 		return 0, false
 	}
-	attr, _ := a.engine.Lookup(name)
+	attr, _ := a.engine.FindID(name)
 	return a.Query(attr, query), a.Has(attr)
 }
 

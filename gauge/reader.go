@@ -42,8 +42,8 @@ func (r *Reader) Via(alias, attr ID, query tags.Mask) float64 {
 	return r.read(key{attr: attr, alias: alias, query: query})
 }
 
-// Tags returns the query being evaluated.
-func (r *Reader) Tags() tags.Mask { return r.at.query }
+// CurrentQuery returns the query being evaluated.
+func (r *Reader) CurrentQuery() tags.Mask { return r.at.query }
 
 // Entity returns the modifier's entity, as a key to the game's own data.
 // In a [Sandbox] it is the real entity. Reads through it are not tracked, and

@@ -11,8 +11,8 @@ import (
 type Report struct {
 	// Entity is the zero value for a report about a rule.
 	Entity Attributes
-	// Owner names the entity, or else the template or effect.
-	Owner string
+	// Subject names the entity, or else the template or effect.
+	Subject string
 	// Attribute is blank if no single one is at fault.
 	Attribute string
 	Err       error
@@ -21,7 +21,7 @@ type Report struct {
 // String returns the report as "owner: attribute: cause".
 func (r Report) String() string {
 	var b strings.Builder
-	for _, part := range []string{r.Owner, r.Attribute} {
+	for _, part := range []string{r.Subject, r.Attribute} {
 		if part != "" {
 			b.WriteString(part + ": ")
 		}
@@ -29,10 +29,10 @@ func (r Report) String() string {
 	return b.String() + fmt.Sprint(r.Err)
 }
 
-// OnReport sets the one handler for reports. It runs before the call that
+// SetReportHandler sets the one handler for reports. It runs before the call that
 // caused the report returns, at a point where it may use the engine. With
 // nil, the default, reports go to [slog.Warn].
-func (e *Engine) OnReport(handler func(Report)) { e.reporter.handler = handler }
+func (e *Engine) SetReportHandler(handler func(Report)) { e.reporter.handler = handler }
 
 // Report passes a report to the handler, for plugins that run game code of their own.
 func (e *Engine) Report(r Report) {
@@ -156,7 +156,7 @@ func (e *Engine) drainReports() {
 
 func (r *reporter) handle(report Report) {
 	log := func(err error) {
-		slog.Warn("gauge: "+fmt.Sprint(err), "entity", report.Owner, "attribute", report.Attribute)
+		slog.Warn("gauge: "+fmt.Sprint(err), "entity", report.Subject, "attribute", report.Attribute)
 	}
 	if r.handler == nil {
 		log(report.Err)

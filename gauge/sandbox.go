@@ -16,7 +16,7 @@ func (e *Engine) Sandbox() *Sandbox {
 	s := &Sandbox{source: e, engine: newEngine(e.catalog), copies: map[handle]handle{}}
 	s.engine.origin = &origin{engine: e, edition: e.edition, entities: map[handle]Attributes{}}
 	s.engine.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
-	s.engine.OnReport(func(Report) {})
+	s.engine.SetReportHandler(func(Report) {})
 	return s
 }
 
@@ -72,7 +72,7 @@ func (s *Sandbox) endOrphans(slots []uint32) {
 	}
 	e.sortByAge(orphans)
 	for _, i := range orphans {
-		e.end(i, RoleDied)
+		e.end(i, EndRoleDied)
 	}
 }
 

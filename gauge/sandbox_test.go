@@ -37,7 +37,7 @@ func TestGoFunctionInASandboxCannotWriteToTheRealEntity(t *testing.T) {
 	w := newWorld(t)
 	a := w.spawn(nil)
 	var err error
-	addFunc(w, a, "A", func(r *gauge.Reader) float64 { err = r.Entity().Set("B", 1); return 1 })
+	addFunc(w, a, "A", func(r *gauge.Reader) float64 { err = r.Entity().SetBaseByName("B", 1); return 1 })
 	w.expect(w.Sandbox().Of(a), "A", 1)
 	require.ErrorIs(t, err, gauge.ErrBusy)
 }

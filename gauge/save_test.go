@@ -21,7 +21,7 @@ func savedRules(t testing.TB) *world {
 	w := newWorld(t)
 	require.NoError(t, w.DefineModifierFunc("double", func(r *gauge.Reader) float64 { return 2 * r.Get(w.ID("Vitality")) }))
 	require.NoError(t, w.DefineReducer("count", func(v []float64) float64 { return float64(len(v)) }))
-	require.NoError(t, w.Load(gauge.Rules{
+	require.NoError(t, w.LoadRules(gauge.Rules{
 		Templates: []gauge.TemplateSpec{{
 			Name:       "hero",
 			Attributes: []gauge.Attribute{base("Vitality", 10), pool("Health", "Vitality * 10", gauge.PoolRatio)},
@@ -29,7 +29,7 @@ func savedRules(t testing.TB) *world {
 		}},
 		Effects: []gauge.EffectSpec{
 			{
-				Name: "burn", Duration: gauge.Number(6), Every: gauge.Number(2), Stacking: gauge.Stack, Per: "caster",
+				Name: "burn", Duration: gauge.Number(6), Every: gauge.Number(2), Stacking: gauge.StackingStack, Per: "caster",
 				Params: map[string]float64{"power": 1}, Do: []string{"Health -= $power * $stacks + snapshot(Vitality@caster) / 10"},
 			},
 			{Name: "stun", Clock: "turn", Duration: gauge.Number(3), EndsWith: "caster", Modifiers: w.modifiers("Luck = 0")},
@@ -252,7 +252,7 @@ func TestZoneTakesLinksAndEffectsAlong(t *testing.T) {
 func exercise(w *world) {
 	for _, a := range w.Entities() {
 		for _, name := range a.Names() {
-			require.Equal(w.t, a.Value(name), a.Explain(w.ID(name), 0, 2).Value)
+			require.Equal(w.t, a.GetByName(name), a.Explain(w.ID(name), 0, 2).Value)
 		}
 		require.NoError(w.t, a.Advance(w.ID("turn"), 2))
 	}

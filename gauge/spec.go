@@ -3,7 +3,7 @@ package gauge
 import "github.com/archegauge/arche-gauge/expr"
 
 // Rules is a whole rule set as plain data: what a rule file says, said in Go.
-// Give it to [Engine.Load].
+// Give it to [Engine.LoadRules].
 type Rules struct {
 	Tags      []Tag
 	Curves    []Curve
@@ -45,7 +45,7 @@ type Attribute struct {
 	Base Value
 	// Formula counts as one += modifier that cannot be removed.
 	Formula string
-	// Reduce folds the base with the += and -= modifiers. The default is [Sum].
+	// Reduce folds the base with the += and -= modifiers. The default is [ReduceSum].
 	Reduce Reducer
 	// ReduceFunc takes the place of Reduce. It receives the values in
 	// ascending order and must not keep the slice. A live entity given one
@@ -73,10 +73,10 @@ type Reducer string
 
 // The built-in reducers.
 const (
-	Sum     Reducer = "sum"     // Σx; 0 when empty
-	Product Reducer = "product" // Π(1 + x); 1 when empty
-	Min     Reducer = "min"     // 0 when empty
-	Max     Reducer = "max"     // 0 when empty
+	ReduceSum     Reducer = "sum"     // Σx; 0 when empty
+	ReduceProduct Reducer = "product" // Π(1 + x); 1 when empty
+	ReduceMin     Reducer = "min"     // 0 when empty
+	ReduceMax     Reducer = "max"     // 0 when empty
 )
 
 // Rounding is the last step of an attribute. The zero value does not round.
@@ -122,9 +122,9 @@ type EffectSpec struct {
 	Stacking Stacking
 	// Per names a role: applications stack separately for each entity in it.
 	Per string
-	// MaxStacks limits [Independent] instances and [Stack] stacks; 0 is no limit.
+	// MaxStacks limits [StackingIndependent] instances and [StackingStack] stacks; 0 is no limit.
 	MaxStacks int
-	// Rank orders [Strongest] instances.
+	// Rank orders [StackingStrongest] instances.
 	Rank Value
 	// RestartPeriod makes a refresh restart the beat of Every.
 	RestartPeriod bool
@@ -141,15 +141,15 @@ type EffectSpec struct {
 	Labels []string
 }
 
-// Stacking says what a second application of an effect does. The zero value is [Independent].
+// Stacking says what a second application of an effect does. The zero value is [StackingIndependent].
 type Stacking string
 
 // The stacking policies.
 const (
-	Independent Stacking = "independent" // a new instance; past MaxStacks the one nearest its end gives way
-	Refresh     Stacking = "refresh"     // restart the duration; retake parameters, roles and snapshots
-	Extend      Stacking = "extend"      // add the duration to what is left
-	Stack       Stacking = "stack"       // refresh and add a stack
-	Strongest   Stacking = "strongest"   // a new instance; only the highest Rank acts
-	Ignore      Stacking = "ignore"      // nothing
+	StackingIndependent Stacking = "independent" // a new instance; past MaxStacks the one nearest its end gives way
+	StackingRefresh     Stacking = "refresh"     // restart the duration; retake parameters, roles and snapshots
+	StackingExtend      Stacking = "extend"      // add the duration to what is left
+	StackingStack       Stacking = "stack"       // refresh and add a stack
+	StackingStrongest   Stacking = "strongest"   // a new instance; only the highest Rank acts
+	StackingIgnore      Stacking = "ignore"      // nothing
 )

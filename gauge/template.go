@@ -29,7 +29,7 @@ func (t *Template) Name() string {
 
 // DefineTemplate compiles a template. A row that cannot be used, or repeats a
 // name, is reported and skipped. Defining a name again is a hot reload of
-// that template, as by [Engine.Load].
+// that template, as by [Engine.LoadRules].
 func (e *Engine) DefineTemplate(spec TemplateSpec) (*Template, error) {
 	if err := e.load(Rules{Templates: []TemplateSpec{spec}}, true); err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ func TestUnusableRowsAreReportedAndSkipped(t *testing.T) {
 	require.Equal(t, `sword: A: unknown tag "FIER" (did you mean FIRE?); the row is skipped`, w.reports[3].String())
 
 	var problems gauge.Problems
-	require.ErrorAs(t, newWorld(t).Load(gauge.Rules{Templates: []gauge.TemplateSpec{spec}}), &problems)
+	require.ErrorAs(t, newWorld(t).LoadRules(gauge.Rules{Templates: []gauge.TemplateSpec{spec}}), &problems)
 	require.Len(t, problems, 4)
 	require.Equal(t, []string{"templates", "0", "attributes", "2", "formula"}, problems[1].Path)
 }
@@ -35,7 +35,7 @@ func TestUnusableRowsAreReportedAndSkipped(t *testing.T) {
 func TestStrictTemplateCountsWhatItDrops(t *testing.T) {
 	w := newWorld(t)
 	a := w.spawn(w.MustTemplate(gauge.TemplateSpec{Name: "t", Strict: true, Attributes: []gauge.Attribute{base("Speed", 1)}}))
-	require.ErrorContains(t, a.Set("Sped", 1), "did you mean Speed?")
+	require.ErrorContains(t, a.SetBaseByName("Sped", 1), "did you mean Speed?")
 	mixed := w.modifiers("Speed += 1", "Mana += 1")
 	set, err := w.CompileSet(mixed...)
 	require.NoError(t, err)
@@ -49,7 +49,7 @@ func TestStrictTemplateCountsWhatItDrops(t *testing.T) {
 
 func TestChildReplacesAttributesAndAddsModifiers(t *testing.T) {
 	w := newWorld(t)
-	require.NoError(t, w.Load(gauge.Rules{Templates: []gauge.TemplateSpec{
+	require.NoError(t, w.LoadRules(gauge.Rules{Templates: []gauge.TemplateSpec{
 		{Name: "child", Extends: "parent", Attributes: []gauge.Attribute{base("A", 100)}, Modifiers: w.modifiers("A += 10")},
 		{Name: "parent", Attributes: []gauge.Attribute{{Name: "A", Max: gauge.Number(5)}}, Modifiers: w.modifiers("A += 1")},
 	}}))
@@ -62,8 +62,8 @@ func TestChildReplacesAttributesAndAddsModifiers(t *testing.T) {
 	for i := range gauge.MaxExtends + 1 {
 		line = append(line, gauge.TemplateSpec{Name: fmt.Sprint("t", i+1), Extends: fmt.Sprint("t", i)})
 	}
-	require.ErrorIs(t, w.Check(gauge.Rules{Templates: line}), gauge.ErrLimit)
-	require.NoError(t, w.Check(gauge.Rules{Templates: line[:len(line)-1]}))
+	require.ErrorIs(t, w.CheckRules(gauge.Rules{Templates: line}), gauge.ErrLimit)
+	require.NoError(t, w.CheckRules(gauge.Rules{Templates: line[:len(line)-1]}))
 }
 
 func TestRemovingTemplateModifiersAffectsOneEntity(t *testing.T) {
@@ -108,7 +108,7 @@ func TestHotReloadKeepsStateAndAppliesNothingTwice(t *testing.T) {
 			Effects: []gauge.EffectSpec{{Name: "rage", Duration: gauge.Number(10), Modifiers: w.modifiers("Rage += snapshot(Strength) * " + scale)}},
 		}
 	}
-	require.NoError(t, w.Load(rules("2", 1, base("Life", 100))))
+	require.NoError(t, w.LoadRules(rules("2", 1, base("Life", 100))))
 	hero, _ := w.Template("hero")
 	rage, _ := w.Effect("rage")
 	a, mule := w.spawn(hero), w.spawn(nil)
@@ -121,12 +121,12 @@ func TestHotReloadKeepsStateAndAppliesNothingTwice(t *testing.T) {
 	tracker := w.Track(gauge.Key{Attribute: w.ID("Load")})
 
 	before := w.Checksum()
-	require.Error(t, w.Load(rules("2 +", 7, base("Life", 100))))
+	require.Error(t, w.LoadRules(rules("2 +", 7, base("Life", 100))))
 	require.Equal(t, before, w.Checksum())
 	w.expect(mule, "Load + rate(0)", 52)
 
 	for range 2 {
-		require.NoError(t, w.Load(rules("3", 5, formula("Life", "Strength * 10"))))
+		require.NoError(t, w.LoadRules(rules("3", 5, formula("Life", "Strength * 10"))))
 	}
 	w.tick(0)
 	w.expect(a, "Life", 250)
@@ -140,8 +140,8 @@ func TestHotReloadKeepsStateAndAppliesNothingTwice(t *testing.T) {
 func TestChildRowTakesItsReducerFromThePartAndNotTheParentRow(t *testing.T) {
 	w := newWorld(t)
 	w.template("parent",
-		gauge.Attribute{Name: "Hit", Formula: "flat + more", Parts: []gauge.Part{{Name: "flat"}, {Name: "more", Reduce: gauge.Product}}},
-		gauge.Attribute{Name: "Hit.flat", Reduce: gauge.Product})
+		gauge.Attribute{Name: "Hit", Formula: "flat + more", Parts: []gauge.Part{{Name: "flat"}, {Name: "more", Reduce: gauge.ReduceProduct}}},
+		gauge.Attribute{Name: "Hit.flat", Reduce: gauge.ReduceProduct})
 	child := w.MustTemplate(gauge.TemplateSpec{Name: "child", Extends: "parent", Attributes: []gauge.Attribute{base("Hit.flat", 5), base("Hit.more", 9)}})
 	w.expect(w.spawn(child), "Hit", 15)
 }
@@ -152,7 +152,7 @@ func TestCompilerStopsAtTwoHundredProblems(t *testing.T) {
 		rules.Templates = append(rules.Templates, gauge.TemplateSpec{Name: fmt.Sprint("t", i), Extends: fmt.Sprint("u", i)})
 	}
 	var problems gauge.Problems
-	require.ErrorAs(t, gauge.New().Load(rules), &problems)
+	require.ErrorAs(t, gauge.New().LoadRules(rules), &problems)
 	require.Len(t, problems, 200)
 }
 
@@ -164,9 +164,9 @@ func TestQueriesThatMultiplyAreRefused(t *testing.T) {
 		rules.Tags, terms = append(rules.Tags, gauge.Tag{Name: fmt.Sprint("T", i)}), append(terms, fmt.Sprintf("A{*|T%d}", i))
 	}
 	rules.Templates = []gauge.TemplateSpec{{Name: "t", Attributes: []gauge.Attribute{formula("A", strings.Join(terms, " + "))}}}
-	require.ErrorIs(t, w.Load(rules), gauge.ErrLimit)
+	require.ErrorIs(t, w.LoadRules(rules), gauge.ErrLimit)
 	rules.Templates[0].Attributes[0].Name = "Total"
-	require.NoError(t, w.Load(rules))
+	require.NoError(t, w.LoadRules(rules))
 }
 
 func TestReloadsLetGoOfOldLayoutsUnlessACheckpointNeedsThem(t *testing.T) {

@@ -28,7 +28,7 @@ func (v View) Lookup(a Attributes, name string, query tags.Mask) (float64, bool)
 	if a.engine != v.engine || !a.Alive() {
 		return 0, false
 	}
-	attr, _ := v.engine.Lookup(name)
+	attr, _ := v.engine.FindID(name)
 	return v.Query(a, attr, query), a.Has(attr)
 }
 

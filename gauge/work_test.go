@@ -105,7 +105,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	addFunc(w, a, "C", func(r *gauge.Reader) float64 { return r.Get(b) })
 	hit := w.MustInstant(gauge.InstantSpec{Lines: []string{"Health -= A@attacker * $x", "A@attacker += 1"}})
 	burn := w.MustEffect(gauge.EffectSpec{
-		Name: "burn", Duration: gauge.Number(2), Every: gauge.Number(1), Stacking: gauge.Stack, EndsWith: "attacker", Until: "A < 0", Requires: []string{"A > 0"},
+		Name: "burn", Duration: gauge.Number(2), Every: gauge.Number(1), Stacking: gauge.StackingStack, EndsWith: "attacker", Until: "A < 0", Requires: []string{"A > 0"},
 		Modifiers: w.modifiers("B += $stacks + snapshot(A@attacker)"), Do: []string{"Health += 1"}, OnEnd: []string{"Health += 1"},
 	})
 	set, err := w.CompileSet(w.modifiers("A{FIRE} += 1", "B more A / 100")...)

@@ -24,7 +24,7 @@ const hostile = `<img src=x onerror=alert(1)>"'</script>`
 func TestAGameIsInspectedInABrowser(t *testing.T) {
 	tab := browser.Start(t)
 	e := gauge.New()
-	require.NoError(t, e.Load(gauge.Rules{Tags: []gauge.Tag{{Name: hostile}}}))
+	require.NoError(t, e.LoadRules(gauge.Rules{Tags: []gauge.Tag{{Name: hostile}}}))
 	grunt := e.MustTemplate(gauge.TemplateSpec{Name: "grunt", Attributes: []gauge.Attribute{{Name: "Level", Base: gauge.Number(3)}}})
 	for range 99_999 {
 		_, err := e.Spawn(grunt)
@@ -42,7 +42,7 @@ func TestAGameIsInspectedInABrowser(t *testing.T) {
 		Name: hostile, Clock: "turn", Duration: gauge.Number(3), Modifiers: []gauge.Modifier{gauge.Flat("Power", 1)},
 	}))
 	require.NoError(t, err)
-	e.OnReport(func(gauge.Report) {}) // the cycle is meant
+	e.SetReportHandler(func(gauge.Report) {}) // the cycle is meant
 
 	handler := inspect.New(e, inspect.Options{})
 	mux := http.NewServeMux()
@@ -89,7 +89,7 @@ func TestAGameIsInspectedInABrowser(t *testing.T) {
 	tab.Wait(`document.querySelectorAll("img, script").length`, "^1$")
 
 	t.Log("the game's writes show")
-	play(func() error { return boss.Set(hostile, 8) })
+	play(func() error { return boss.SetBaseByName(hostile, 8) })
 	tab.See("#attributes tr:first-child .value", "8")
 
 	t.Log("a pause is told, and the values stay")

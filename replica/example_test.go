@@ -32,7 +32,7 @@ func Example() {
 	_, err = client.Apply(sender.Full()) // when the client joins
 	check(err)
 
-	check(hero.Set("Vitality", 12))
+	check(hero.SetBaseByName("Vitality", 12))
 	_, err = engine.Update(0)
 	check(err)
 	if delta := sender.Delta(); delta != nil { // after each Update

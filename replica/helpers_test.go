@@ -43,8 +43,8 @@ type world struct {
 
 func newWorld(t require.TestingT) world {
 	w := world{gauge.New(), t}
-	w.OnReport(func(gauge.Report) {})
-	require.NoError(t, w.Load(rules(0)))
+	w.SetReportHandler(func(gauge.Report) {})
+	require.NoError(t, w.LoadRules(rules(0)))
 	return w
 }
 
@@ -58,7 +58,9 @@ func (w world) spawn(owner string) gauge.Attributes {
 	return a
 }
 
-func (w world) set(a gauge.Attributes, name string, x float64) { require.NoError(w.t, a.Set(name, x)) }
+func (w world) set(a gauge.Attributes, name string, x float64) {
+	require.NoError(w.t, a.SetBaseByName(name, x))
+}
 
 func (w world) update() {
 	_, err := w.Update(0)

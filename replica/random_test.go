@@ -25,7 +25,7 @@ type game struct {
 
 func newGame(t *testing.T, seed uint64) *game {
 	g := &game{world: newWorld(t), random: rand.New(rand.NewPCG(seed, 0))}
-	g.OnChange(func(c gauge.Change) { _ = c.Entity.Set("Gold", c.New) }, gauge.Key{Attribute: g.ID("Nausea")})
+	g.OnChange(func(c gauge.Change) { _ = c.Entity.SetBaseByName("Gold", c.New) }, gauge.Key{Attribute: g.ID("Nausea")})
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the last moves: %q", g.history[max(0, len(g.history)-20):])
@@ -60,7 +60,7 @@ func (g *game) writes(a gauge.Attributes) []move {
 	x := pick(g, 0, 10, 10, 12, -3.25, g.random.NormFloat64()*100)
 	owner := pick(g, "a", "b", "c", "d", "e", "f", "ünï")
 	poison, _ := g.Effect("poison")
-	set := move{"set " + attribute, func() error { return a.Set(attribute, x) }}
+	set := move{"set " + attribute, func() error { return a.SetBaseByName(attribute, x) }}
 	return []move{
 		set, set, set,
 		{"spawn " + owner, func() error { return g.spawn("").SetOwner(owner) }},
@@ -80,7 +80,7 @@ func (g *game) writes(a gauge.Attributes) []move {
 
 func (g *game) loads(a gauge.Attributes) []move {
 	return []move{
-		{"reload", func() error { return g.Load(rules(g.random.IntN(4))) }},
+		{"reload", func() error { return g.LoadRules(rules(g.random.IntN(4))) }},
 		{"save snapshot", func() error { g.snapshot.Reset(); return g.SaveSnapshot(&g.snapshot) }},
 		{"load snapshot", func() error { _, err := g.LoadSnapshot(bytes.NewReader(g.snapshot.Bytes())); return err }},
 		{"save bases", func() error { g.bases.Reset(); return g.SaveBases(&g.bases) }},
@@ -93,7 +93,7 @@ func (g *game) loads(a gauge.Attributes) []move {
 }
 
 func TestMirrorsEqualTheEngineThroughRandomPlay(t *testing.T) {
-	strong := func(a gauge.Attributes) bool { return a.Value("Strength") >= 10 }
+	strong := func(a gauge.Attributes) bool { return a.GetByName("Strength") >= 10 }
 	for seed := range uint64(60) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := newGame(t, seed)

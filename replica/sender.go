@@ -188,7 +188,7 @@ func (s *Sender) includes(a gauge.Attributes, was bool) (include bool) {
 	defer func() {
 		if p := recover(); p != nil {
 			include = was
-			s.engine.Report(gauge.Report{Entity: a, Owner: a.String(), Err: fmt.Errorf("replica's Include: %w: %v", gauge.ErrPanic, p)})
+			s.engine.Report(gauge.Report{Entity: a, Subject: a.String(), Err: fmt.Errorf("replica's Include: %w: %v", gauge.ErrPanic, p)})
 		}
 	}()
 	return s.include(a)

@@ -109,7 +109,7 @@ func TestAnImportedEntityAppears(t *testing.T) {
 func TestAHotReloadAddsAndRemovesAttributes(t *testing.T) {
 	eachWay(t, func(t *testing.T, s *stream, _, _ gauge.Attributes) {
 		for _, edition := range []int{1, 2} {
-			require.NoError(t, s.Load(rules(edition)))
+			require.NoError(t, s.LoadRules(rules(edition)))
 			s.sync()
 			_, lucky := s.mirror.Lookup("ada", mirror.Key{Attribute: "Luck"})
 			assert.Equal(t, edition == 1, lucky)
@@ -234,7 +234,7 @@ func TestAPanicInIncludeIsReportedAndLosesNothing(t *testing.T) {
 	w, broken := newWorld(t), false
 	ada, bob := w.spawn("ada"), w.spawn("bob")
 	var reports []error
-	w.OnReport(func(r gauge.Report) { reports = append(reports, r.Err) })
+	w.SetReportHandler(func(r gauge.Report) { reports = append(reports, r.Err) })
 	s := w.stream(replica.Options{Include: func(a gauge.Attributes) bool {
 		if broken && a == ada {
 			panic("no position")

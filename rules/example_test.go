@@ -29,7 +29,7 @@ templates:
 	hero, _ := engine.Template("hero")
 	ada, _ := engine.Spawn(hero)
 
-	fmt.Println(ada.Value("MaxHealth"))
+	fmt.Println(ada.GetByName("MaxHealth"))
 	// Output: 250
 }
 
@@ -45,13 +45,13 @@ func ExampleLoad_hotReload() {
 	load(`templates: {hero: {attributes: {Level: 1, Damage: Level * 2}}}`)
 	hero, _ := engine.Template("hero")
 	ada, _ := engine.Spawn(hero)
-	if err := ada.Set("Level", 10); err != nil {
+	if err := ada.SetBaseByName("Level", 10); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(ada.Value("Damage"))
+	fmt.Println(ada.GetByName("Damage"))
 
 	load(`templates: {hero: {attributes: {Level: 1, Damage: Level * 3}}}`)
-	fmt.Println(ada.Value("Damage"))
+	fmt.Println(ada.GetByName("Damage"))
 	// Output:
 	// 20
 	// 30

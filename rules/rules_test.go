@@ -46,7 +46,7 @@ func problems(t *testing.T, sources ...rules.Source) rules.Problems {
 
 func TestEveryKeyReachesTheEngine(t *testing.T) {
 	want := gauge.New()
-	require.NoError(t, want.Load(gauge.Rules{
+	require.NoError(t, want.LoadRules(gauge.Rules{
 		Tags:   []gauge.Tag{{Name: "HOT"}, {Name: "FIRE", Implies: []string{"HOT"}}},
 		Curves: []gauge.Curve{{Name: "c", Kind: expr.Linear, Points: []expr.Point{{X: 1, Y: 2}, {X: 3, Y: 4}}}},
 		Templates: []gauge.TemplateSpec{{Name: "a"}, {
@@ -55,18 +55,18 @@ func TestEveryKeyReachesTheEngine(t *testing.T) {
 				{Name: "N", Base: gauge.Number(5)},
 				{Name: "F", Formula: "c(N)"},
 				{Name: "P", Base: gauge.Number(1), Min: gauge.Number(0), Max: gauge.Formula("F"), Pool: gauge.PoolRatio, Round: gauge.RoundCeil},
-				{Name: "D", Formula: "x", Reduce: gauge.Max, Parts: []gauge.Part{{Name: "x", Reduce: gauge.Product}}},
+				{Name: "D", Formula: "x", Reduce: gauge.ReduceMax, Parts: []gauge.Part{{Name: "x", Reduce: gauge.ReduceProduct}}},
 			},
 			Modifiers: []gauge.Modifier{{Attribute: "N", Tags: "FIRE", Op: gauge.Override, Value: gauge.Formula("F"), When: "P", Priority: 2}},
 		}},
 		Instants: []gauge.InstantSpec{{Name: "i", Lines: []string{"N += 1", "P = 2"}}},
 		Effects: []gauge.EffectSpec{{
 			Name: "e", Duration: gauge.Number(90), Every: gauge.Number(0.1), Params: map[string]float64{"p": 3},
-			Stacking: gauge.Stack, Per: "caster", MaxStacks: 4, RestartPeriod: true,
+			Stacking: gauge.StackingStack, Per: "caster", MaxStacks: 4, RestartPeriod: true,
 			Modifiers: []gauge.Modifier{{Attribute: "N", Op: gauge.More, Value: gauge.Formula("$p")}},
 			Do:        []string{"P -= 1"}, OnApply: []string{"P -= 2"}, OnEnd: []string{"P -= 3"},
 			Requires: []string{"P > 0"}, Until: "P < 1", EndsWith: "caster", Labels: []string{"x", "y"},
-		}, {Name: "f", Clock: "turn", Duration: gauge.Formula("N"), Stacking: gauge.Strongest, Rank: gauge.Formula("F")}},
+		}, {Name: "f", Clock: "turn", Duration: gauge.Formula("N"), Stacking: gauge.StackingStrongest, Rank: gauge.Formula("F")}},
 	}))
 	got := loaded(t, text(`
 tags: [HOT, {FIRE: HOT}]
@@ -240,18 +240,18 @@ func TestReloadKeepsStateAndABadFileChangesNothing(t *testing.T) {
 	}
 	require.NoError(t, reload("2", ""))
 	hero := spawn(t, e, "hero")
-	require.NoError(t, hero.Set("Level", 10))
+	require.NoError(t, hero.SetBaseByName("Level", 10))
 	_, err := hero.Add("ring", gauge.Flat("Damage", 100))
 	require.NoError(t, err)
 
 	for range 2 {
 		require.NoError(t, reload("3", ""))
-		assert.Equal(t, 131.0, hero.Value("Damage"))
+		assert.Equal(t, 131.0, hero.GetByName("Damage"))
 	}
 	before := e.Rules()
 	for _, mistake := range []string{"tags: NEW\nzzz: 1", "tags: NEW\ninstants: {i: A = flor(1)}"} {
 		require.Error(t, reload("4", mistake))
-		assert.Equal(t, 131.0, hero.Value("Damage"))
+		assert.Equal(t, 131.0, hero.GetByName("Damage"))
 		assert.Equal(t, before, e.Rules())
 	}
 }
@@ -268,7 +268,7 @@ func TestFilesMayNameWhatTheGameRegistered(t *testing.T) {
 	require.NoError(t, e.DefineFunc("twice", 1, func(x []float64) float64 { return 2 * x[0] }))
 	require.NoError(t, e.DefineReducer("count", func(x []float64) float64 { return float64(len(x)) }))
 	require.NoError(t, rules.Load(e, text("templates: {t: {attributes: {A: {base: 9, reduce: count}, B: twice(A)}}}")))
-	assert.Equal(t, 2.0, spawn(t, e, "t").Value("B"))
+	assert.Equal(t, 2.0, spawn(t, e, "t").GetByName("B"))
 }
 
 func FuzzLoad(f *testing.F) {
@@ -284,7 +284,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add("x-a: &a {A: 'f(''1'}\r\ntemplates: {t: {attributes: {<<: *a, B: \"\\x41 +\"}}}\n---\nscript: >\n a\n b")
 	f.Fuzz(func(t *testing.T, data string) {
 		e := gauge.New()
-		e.OnReport(func(gauge.Report) {})
+		e.SetReportHandler(func(gauge.Report) {})
 		checked := rules.Check(e, text(data))
 		err := rules.Load(e, text(data))
 		require.Equal(t, fmt.Sprint(checked), fmt.Sprint(err))
@@ -300,7 +300,7 @@ func FuzzLoad(f *testing.F) {
 		for _, template := range e.Rules().Templates {
 			entity := spawn(t, e, template.Name)
 			for _, name := range entity.Names() {
-				require.Zero(t, entity.Value(name)*0, "every value is finite")
+				require.Zero(t, entity.GetByName(name)*0, "every value is finite")
 			}
 		}
 	})

@@ -53,7 +53,7 @@ func TestEveryScenarioFitsTheSchemaAndMeansTheSameAsJSON(t *testing.T) {
 		for _, template := range fromYAML.Rules().Templates {
 			want, got := spawn(t, fromYAML, template.Name), spawn(t, fromJSON, template.Name)
 			for _, name := range want.Names() {
-				assert.Equal(t, want.Value(name), got.Value(name), "%s: %s", path, name)
+				assert.Equal(t, want.GetByName(name), got.GetByName(name), "%s: %s", path, name)
 			}
 		}
 	}

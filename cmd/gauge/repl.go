@@ -192,7 +192,7 @@ func (s *session) list(text document.Text) error {
 	s.runner.At(text)
 	table := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)
 	for _, attribute := range entity.Names() {
-		fmt.Fprintf(table, "%s\t%s\n", notation.Printable(attribute), num.Format(entity.Value(attribute)))
+		fmt.Fprintf(table, "%s\t%s\n", notation.Printable(attribute), num.Format(entity.GetByName(attribute)))
 	}
 	for _, effect := range entity.Effects() {
 		fmt.Fprintf(table, "effect %s\t%s\n", notation.Printable(effect.Name), notation.Printable(describeEffect(effect)))

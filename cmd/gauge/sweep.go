@@ -102,7 +102,7 @@ func parseRange(vary, step string) (attribute string, bases []float64, err error
 func (s subject) sweep(app *app, attribute string, bases []float64, formulas []string) (chart.Chart, error) {
 	e := s.runner.Engine()
 	result := chart.Chart{Title: s.name + " by " + attribute, Columns: append([]string{attribute}, formulas...)}
-	if _, mentioned := e.Lookup(attribute); !mentioned {
+	if _, mentioned := e.FindID(attribute); !mentioned {
 		return result, s.lacks(expr.Ref{Name: attribute})
 	}
 	id := e.ID(attribute)

@@ -6,7 +6,7 @@
 //   - Go between the two: [Plugin.Of], [Plugin.EntityOf].
 //   - Each tick: [Plugin.Update].
 //   - Keep plain structs in step with attributes: [Derive].
-//   - Touch everyone: [Plugin.SetBasesWhere], [Plugin.GetAllWhere].
+//   - Touch everyone: [Plugin.SetBasesWhere], [Plugin.ValuesWhere].
 //   - Save: [Plugin.MarshalJSON].
 //
 // Removing an entity, or its [gauge.Attributes] component, despawns the

@@ -130,9 +130,9 @@ func (p *Plugin) SetBasesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge
 	return p.core.SetBases(matching(filter, p.core.Buffer()), attr, values)
 }
 
-// GetAllWhere appends to values an attribute's value for each entity of the filter's query, in order.
-func (p *Plugin) GetAllWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, query tags.Mask, values []float64) []float64 {
-	return p.core.GetAll(matching(filter, p.core.Buffer()), attr, query, values)
+// ValuesWhere appends to values an attribute's value for each entity of the filter's query, in order.
+func (p *Plugin) ValuesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, query tags.Mask, values []float64) []float64 {
+	return p.core.Values(matching(filter, p.core.Buffer()), attr, query, values)
 }
 
 // MarshalJSON saves a snapshot of the engine, and what each Attributes and

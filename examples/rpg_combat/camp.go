@@ -28,7 +28,7 @@ func (g *game) camp() {
 	for _, hero := range []ecs.Entity{g.warrior, g.mage} {
 		check(g.stats.Of(hero).Link(g.stats.ID("Leader"), leader))
 	}
-	fmt.Printf("  The warrior leads, and that aura gives the mage %g armor\n", g.stats.Of(g.mage).Value("Armor"))
+	fmt.Printf("  The warrior leads, and that aura gives the mage %g armor\n", g.stats.Of(g.mage).GetByName("Armor"))
 }
 
 // equip hands a weapon to a creature that meets its requirement.

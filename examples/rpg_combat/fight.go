@@ -54,10 +54,10 @@ func (g *game) onEffect(e gauge.EffectEvent) {
 	case name == "burn" && e.Kind == gauge.EffectApplied:
 		g.logf("the %s catches fire", e.Entity)
 	case name == "burn" && e.Kind == gauge.EffectTicked:
-		g.logf("the %s burns (%.0f left)", e.Entity, e.Entity.Value("Health"))
+		g.logf("the %s burns (%.0f left)", e.Entity, e.Entity.GetByName("Health"))
 	case name == "battle_cry":
 		g.logf("battle cry %s: the %s has %g Strength, and the aura gives %g armor",
-			e.Kind, e.Entity, e.Entity.Value("Strength"), e.Entity.Value("Presence"))
+			e.Kind, e.Entity, e.Entity.GetByName("Strength"), e.Entity.GetByName("Presence"))
 	}
 }
 

@@ -92,7 +92,7 @@ func (s *targetSystem) Update(world *ecs.World) {
 			if enemy := s.fighters.Get(fighter.Target); !world.Alive(enemy.Target) {
 				enemy.Target = query.Entity()
 				next := s.stats.Of(enemy.Target)
-				s.logf("the %s turns on the %s, who now has %g armor", s.stats.Of(fighter.Target), next, next.Value("Armor"))
+				s.logf("the %s turns on the %s, who now has %g armor", s.stats.Of(fighter.Target), next, next.GetByName("Armor"))
 			}
 		}
 	}

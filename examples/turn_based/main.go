@@ -26,13 +26,13 @@ func main() {
 	check(rules.Load(engine, rules.FS(ruleFiles, "*.yaml")))
 	active, waiting := newDuelist(engine, "rogue", "poison", 1), newDuelist(engine, "knight", "stun", 2)
 
-	for active.Value("Health") > 0 && waiting.Value("Health") > 0 {
+	for active.GetByName("Health") > 0 && waiting.GetByName("Health") > 0 {
 		active.act(waiting)
 		active.endTurn()
 		active, waiting = waiting, active
 	}
 	for _, d := range []*duelist{active, waiting} {
-		if health := d.Value("Health"); health > 0 {
+		if health := d.GetByName("Health"); health > 0 {
 			fmt.Printf("The %s wins with %g health.\n", d, health)
 		}
 	}
@@ -46,7 +46,7 @@ func newDuelist(engine *gauge.Engine, name, inflicts string, every int) *duelist
 }
 
 func (d *duelist) act(foe *duelist) {
-	if d.Value("Stunned") != 0 {
+	if d.GetByName("Stunned") != 0 {
 		fmt.Printf("The %s is stunned.\n", d)
 		return
 	}
@@ -67,9 +67,9 @@ func (d *duelist) act(foe *duelist) {
 
 // endTurn advances this duelist's clock alone: poison bites, and a stun wears off.
 func (d *duelist) endTurn() {
-	before := d.Value("Health")
+	before := d.GetByName("Health")
 	check(d.Advance(d.Engine().ID("turn"), 1))
-	if after := d.Value("Health"); after < before {
+	if after := d.GetByName("Health"); after < before {
 		fmt.Printf("  Poison takes %g: the %s has %g\n", before-after, d, after)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 func TestTraceFollowsAliasesAndEndsOnCycles(t *testing.T) {
 	e := gauge.New()
-	e.OnReport(func(gauge.Report) {})
+	e.SetReportHandler(func(gauge.Report) {})
 	spawn := func(name string, lines ...string) gauge.Attributes {
 		entity, err := e.Spawn(nil)
 		require.NoError(t, err)

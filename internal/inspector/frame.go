@@ -105,7 +105,7 @@ func (in *Inspector) frame(question url.Values) (frame, error) {
 		return f, nil
 	}
 	f.Entity = in.describe(a, query)
-	if id, ok := e.Lookup(question.Get("attribute")); ok && a.Has(id) {
+	if id, ok := e.FindID(question.Get("attribute")); ok && a.Has(id) {
 		f.Breakdown = in.breakdown(a, id, query)
 	}
 	return f, nil
@@ -120,7 +120,7 @@ func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
 	effects, out.MoreEffects = capped(a.Effects(), maxEffects)
 	aliases, out.MoreAliases = capped(a.Aliases(), maxAliases)
 	for _, name := range names {
-		id, _ := e.Lookup(name)
+		id, _ := e.FindID(name)
 		lowest, highest := a.Bounds(id)
 		out.Attributes = append(out.Attributes, attribute{name, view.Query(a, id, query), view.Base(a, id), bound(lowest), bound(highest)})
 	}
@@ -128,7 +128,7 @@ func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
 		out.Effects = append(out.Effects, in.effect(info))
 	}
 	for _, name := range aliases {
-		id, _ := e.Lookup(name)
+		id, _ := e.FindID(name)
 		out.Aliases = append(out.Aliases, in.link(name, a.Sources(id)...))
 	}
 	return out

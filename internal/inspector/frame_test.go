@@ -41,7 +41,7 @@ func TestLookingUnderTagsLeavesNoTrace(t *testing.T) {
 		g.look("owner=ada&attribute=Health&tags=" + tags)
 	}
 	g.look("owner=ada&attribute=Unheard")
-	_, interned := g.e.Lookup("Unheard")
+	_, interned := g.e.FindID("Unheard")
 	assert.False(t, interned)
 	assert.Equal(t, stats, g.e.Stats())
 	assert.Equal(t, sum, g.e.Checksum())
@@ -77,7 +77,7 @@ func TestAFrameIsBoundedAndCountsWhatItLeavesOut(t *testing.T) {
 	var wielders []gauge.Attributes
 	for i := range 2000 {
 		wielders = append(wielders, g.spawn("hero", ""))
-		require.NoError(t, blade.Set(fmt.Sprint("Rune", i), 1))
+		require.NoError(t, blade.SetBaseByName(fmt.Sprint("Rune", i), 1))
 		_, err := blade.Add("gem", gauge.Modifier{Attribute: "Damage", Op: gauge.More, Value: gauge.Number(0)})
 		require.NoError(t, err)
 	}

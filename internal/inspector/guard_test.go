@@ -75,7 +75,7 @@ func TestNothingIsWrittenUnlessTheGameAllowsIt(t *testing.T) {
 	assert.False(t, f.Writable || f.Restartable)
 	assert.Equal(t, http.StatusForbidden, g.status(setBase(f.Entity.ID, "Strength", "1")))
 	assert.Equal(t, http.StatusForbidden, g.status(post("restart", "{}")))
-	assert.Equal(t, 20.0, ada.Value("Strength"))
+	assert.Equal(t, 20.0, ada.GetByName("Strength"))
 }
 
 func TestABaseIsSetOrRefusedWithNoChange(t *testing.T) {
@@ -98,5 +98,5 @@ func TestABaseIsSetOrRefusedWithNoChange(t *testing.T) {
 	}
 	require.Equal(t, before, g.e.Checksum())
 	assert.Equal(t, http.StatusOK, g.status(setBase(id, "Strength", "30")))
-	assert.Equal(t, 300.0, ada.Value("MaxHealth"))
+	assert.Equal(t, 300.0, ada.GetByName("MaxHealth"))
 }

@@ -28,7 +28,7 @@ func TestAWriteToAPausedGameIsRefusedAndNeverMade(t *testing.T) {
 	assert.Contains(t, response.Body.String(), "has not called Update")
 	assert.False(t, g.queue.pending.Load())
 	g.update()
-	assert.Equal(t, 20.0, ada.Value("Strength"))
+	assert.Equal(t, 20.0, ada.GetByName("Strength"))
 }
 
 func TestAFloodIsRationedAndClosingReleasesIt(t *testing.T) {

@@ -28,7 +28,7 @@ func (in *Inspector) serveBase(w http.ResponseWriter, r *http.Request) error {
 			return refusal{http.StatusNotFound, "the entity is not alive"}
 		}
 		// Only what exists: a typing slip must not create an attribute in the game.
-		id, ok := in.engine.Lookup(write.Attribute)
+		id, ok := in.engine.FindID(write.Attribute)
 		if !ok || !a.Has(id) {
 			return refusal{http.StatusNotFound, fmt.Sprintf("%s has no attribute %.80q", a, write.Attribute)}
 		}

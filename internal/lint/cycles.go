@@ -27,12 +27,12 @@ func (l *linter) findCycles(s *survey) {
 	e := gauge.New()
 	var owner string
 	var place func(attribute string) document.Text
-	e.OnReport(func(r gauge.Report) {
+	e.SetReportHandler(func(r gauge.Report) {
 		if errors.Is(r.Err, gauge.ErrCycle) && place != nil {
 			l.warnOnce(place(r.Attribute).Problem(fmt.Errorf("%s: %w", owner, r.Err)))
 		}
 	})
-	if e.Load(rules) != nil {
+	if e.LoadRules(rules) != nil {
 		return // cannot happen to a part of what has just loaded
 	}
 	entities := []gauge.Attributes{spawn(e, "")}

@@ -14,20 +14,20 @@ import (
 
 // idleKeys warns of the keys of an effect that its other keys leave without a job.
 func (s *survey) idleKeys(path rulefile.Path, e gauge.EffectSpec) {
-	independent := e.Stacking == "" || e.Stacking == gauge.Independent
+	independent := e.Stacking == "" || e.Stacking == gauge.StackingIndependent
 	for _, key := range []struct {
 		name, needs string
 		idle        bool
 	}{
-		{"rank", "stacking: strongest", e.Rank.String() != "" && e.Stacking != gauge.Strongest},
-		{"max_stacks", "stacking: stack or independent", e.MaxStacks > 1 && !independent && e.Stacking != gauge.Stack},
-		{"restart_period", "stacking: refresh or stack", e.RestartPeriod && e.Stacking != gauge.Refresh && e.Stacking != gauge.Stack},
+		{"rank", "stacking: strongest", e.Rank.String() != "" && e.Stacking != gauge.StackingStrongest},
+		{"max_stacks", "stacking: stack or independent", e.MaxStacks > 1 && !independent && e.Stacking != gauge.StackingStack},
+		{"restart_period", "stacking: refresh or stack", e.RestartPeriod && e.Stacking != gauge.StackingRefresh && e.Stacking != gauge.StackingStack},
 	} {
 		if key.idle {
 			s.warn(s.set.Place(path.Key(key.name)), "%s: %s does nothing without %s", e.Name, key.name, key.needs)
 		}
 	}
-	if e.Stacking == gauge.Strongest && e.Rank.String() == "" {
+	if e.Stacking == gauge.StackingStrongest && e.Rank.String() == "" {
 		s.warn(s.set.Place(path.Key("stacking")), "%s: stacking is strongest, but there is no rank, so the oldest always wins", e.Name)
 	}
 }

@@ -116,7 +116,7 @@ func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
 	s.instant(path.Key("do"), e.Do)
 	s.instant(path.Key("on_apply"), e.OnApply)
 	s.instant(path.Key("on_end"), e.OnEnd)
-	if e.Stacking == gauge.Stack && !s.stacks {
+	if e.Stacking == gauge.StackingStack && !s.stacks {
 		s.warn(s.set.Place(path.Key("stacking")), "%s: stacking is stack, but no formula uses $stacks, so more stacks change nothing; multiply by $stacks, or write refresh", e.Name)
 	}
 }

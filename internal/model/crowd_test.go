@@ -46,7 +46,7 @@ func (r *rig) addBallast(n int) {
 
 func (r *rig) stirBallast() {
 	if len(r.ballast) > 0 {
-		weights := slices.Repeat([]float64{r.ballast[0].Value("Weight") + 1}, len(r.ballast))
+		weights := slices.Repeat([]float64{r.ballast[0].GetByName("Weight") + 1}, len(r.ballast))
 		r.must(r.engine.SetBases(r.ballast, r.engine.ID("Weight"), weights))
 	}
 }

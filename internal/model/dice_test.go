@@ -222,11 +222,11 @@ func (d dice) attribute(name string) gauge.Attribute {
 		a.Round = pick(d, gauge.RoundFloor, gauge.RoundCeil, gauge.RoundNearest, gauge.RoundTrunc, gauge.RoundNone)
 	}
 	if d.percent(20) {
-		a.Reduce = pick(d, gauge.Product, gauge.Min, gauge.Max, gauge.Sum, "weighted")
+		a.Reduce = pick(d, gauge.ReduceProduct, gauge.ReduceMin, gauge.ReduceMax, gauge.ReduceSum, "weighted")
 	}
 	switch {
 	case name == "Hit":
-		a.Parts = []gauge.Part{{Name: "flat"}, {Name: "scale", Reduce: pick(d, gauge.Product, gauge.Sum)}}
+		a.Parts = []gauge.Part{{Name: "flat"}, {Name: "scale", Reduce: pick(d, gauge.ReduceProduct, gauge.ReduceSum)}}
 		a.Formula = pick(d, "flat * scale", "flat * (1 + scale)", "flat + scale * "+d.reference(v))
 	case d.pools && d.percent(40):
 		a.Pool = pick(d, gauge.PoolClamp, gauge.PoolRatio, gauge.PoolMissing)

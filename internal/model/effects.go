@@ -35,8 +35,8 @@ func (w *World) Apply(e Entity, name string, args Args) (Handle, error) {
 		return 0, err
 	}
 	rivals := w.rivals(fresh)
-	merges := len(rivals) > 0 && spec.Stacking != "" && spec.Stacking != gauge.Independent && spec.Stacking != gauge.Strongest
-	if merges && spec.Stacking == gauge.Stack {
+	merges := len(rivals) > 0 && spec.Stacking != "" && spec.Stacking != gauge.StackingIndependent && spec.Stacking != gauge.StackingStrongest
+	if merges && spec.Stacking == gauge.StackingStack {
 		fresh.stacks = rivals[0].stacks + 1
 		if spec.MaxStacks > 0 {
 			fresh.stacks = min(fresh.stacks, spec.MaxStacks)
@@ -46,7 +46,7 @@ func (w *World) Apply(e Entity, name string, args Args) (Handle, error) {
 	if len(w.unmet(spec.Requires, fresh.scope)) > 0 {
 		return 0, ErrRefused
 	}
-	if merges && spec.Stacking == gauge.Ignore {
+	if merges && spec.Stacking == gauge.StackingIgnore {
 		return rivals[0].handle, nil
 	}
 	if err := w.take(fresh, spec); err != nil {
@@ -168,7 +168,7 @@ func (w *World) rivals(in *instance) []*instance {
 
 // merge folds a second application into the instance that is already there.
 func (w *World) merge(old, fresh *instance, spec gauge.EffectSpec) {
-	if spec.Stacking == gauge.Extend {
+	if spec.Stacking == gauge.StackingExtend {
 		old.end = later(fresh.end, old.end-w.clock(old))
 		return
 	}
@@ -181,7 +181,7 @@ func (w *World) merge(old, fresh *instance, spec gauge.EffectSpec) {
 
 // start makes room for a new instance and puts its modifiers on.
 func (w *World) start(in *instance, rivals []*instance, spec gauge.EffectSpec) {
-	if spec.Stacking != gauge.Strongest && spec.MaxStacks > 0 && len(rivals) >= spec.MaxStacks {
+	if spec.Stacking != gauge.StackingStrongest && spec.MaxStacks > 0 && len(rivals) >= spec.MaxStacks {
 		nearest := rivals[0]
 		for _, o := range rivals {
 			if o.end < nearest.end {
@@ -204,7 +204,7 @@ func (w *World) start(in *instance, rivals []*instance, spec gauge.EffectSpec) {
 
 // active reports whether an instance has its modifiers and periods.
 func (w *World) active(in *instance) bool {
-	if w.effectSpecs[in.name].Stacking != gauge.Strongest {
+	if w.effectSpecs[in.name].Stacking != gauge.StackingStrongest {
 		return true
 	}
 	var best *instance

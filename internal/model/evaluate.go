@@ -144,11 +144,11 @@ func (r *Reading) reduce(def gauge.Attribute, values []float64) float64 {
 	case fn != nil:
 		slices.Sort(values)
 		return guarded(func() float64 { return fn(values) })
-	case def.Reduce == gauge.Product:
+	case def.Reduce == gauge.ReduceProduct:
 		return product(1, values)
-	case def.Reduce == gauge.Min && len(values) > 0:
+	case def.Reduce == gauge.ReduceMin && len(values) > 0:
 		return slices.Min(values)
-	case def.Reduce == gauge.Max && len(values) > 0:
+	case def.Reduce == gauge.ReduceMax && len(values) > 0:
 		return slices.Max(values)
 	}
 	return sum(values)

@@ -11,7 +11,7 @@ type Reader interface {
 	Query(name string, query tags.Mask) float64
 	Base(name string) float64
 	Via(alias, name string, query tags.Mask) float64
-	Tags() tags.Mask
+	CurrentQuery() tags.Mask
 }
 
 type reader struct {
@@ -20,7 +20,7 @@ type reader struct {
 	read  func(place) float64
 }
 
-func (r reader) Tags() tags.Mask { return r.scope.query }
+func (r reader) CurrentQuery() tags.Mask { return r.scope.query }
 
 func (r reader) Query(name string, query tags.Mask) float64 {
 	return r.read(place{entity: r.scope.self, name: name, query: query})

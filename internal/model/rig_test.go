@@ -70,7 +70,7 @@ func newRig(t tester, s style, rules gauge.Rules) *rig {
 // The dice decide the order in which it meets names and tags.
 func (r *rig) startEngine(d dice) {
 	e, ids := gauge.New(), map[string]gauge.ID{}
-	e.OnReport(func(gauge.Report) {})
+	e.SetReportHandler(func(gauge.Report) {})
 	names := append(r.attributeNames(), "Up", "Peers", "caster", "p", "turn")
 	for _, i := range d.Perm(len(names)) {
 		ids[names[i]] = e.ID(names[i])
@@ -86,7 +86,7 @@ func (r *rig) startEngine(d dice) {
 	rules := r.rules
 	rules.Tags = slices.Clone(rules.Tags)
 	d.Shuffle(len(rules.Tags), func(i, j int) { rules.Tags[i], rules.Tags[j] = rules.Tags[j], rules.Tags[i] })
-	r.must(e.Load(rules))
+	r.must(e.LoadRules(rules))
 	r.engine, r.ids, r.pending = e, ids, nil
 	r.audience = audience{seen: map[spot]model.Sight{}, lapsed: map[spot]bool{}}
 	e.OnEffect(func(event gauge.EffectEvent) { r.effectEvents = append(r.effectEvents, event) })

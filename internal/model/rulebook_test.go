@@ -113,7 +113,7 @@ func (d dice) effect(name string) gauge.EffectSpec {
 	v := d.inEffect(d.inputsOf(""))
 	spec := gauge.EffectSpec{
 		Name: name, Params: map[string]float64{"p": pick(d, 1.0, 2, 3)},
-		Stacking: pick(d, "", gauge.Independent, gauge.Refresh, gauge.Extend, gauge.Stack, gauge.Strongest, gauge.Ignore),
+		Stacking: pick(d, "", gauge.StackingIndependent, gauge.StackingRefresh, gauge.StackingExtend, gauge.StackingStack, gauge.StackingStrongest, gauge.StackingIgnore),
 	}
 	d.timing(&spec)
 	d.stacking(&spec, v)
@@ -165,12 +165,12 @@ func (d dice) stacking(spec *gauge.EffectSpec, v vocabulary) {
 		spec.Per = pick(d, "caster", "caster", "Up")
 	}
 	switch spec.Stacking {
-	case gauge.Independent, gauge.Stack:
+	case gauge.StackingIndependent, gauge.StackingStack:
 		spec.MaxStacks = d.IntN(4)
-	case gauge.Strongest:
+	case gauge.StackingStrongest:
 		spec.Rank = gauge.Formula(pick(d, "$p", "$p", d.reference(v)))
 	}
-	if spec.Stacking == gauge.Refresh || spec.Stacking == gauge.Stack {
+	if spec.Stacking == gauge.StackingRefresh || spec.Stacking == gauge.StackingStack {
 		spec.RestartPeriod = spec.Every.String() != "" && d.percent(40)
 	}
 }
@@ -187,7 +187,7 @@ func modifierFunc(kind, name string, outside *float64) func(model.Reader) float6
 	return func(r model.Reader) float64 {
 		switch kind {
 		case "sameQuery":
-			return r.Query(name, r.Tags()) + 1
+			return r.Query(name, r.CurrentQuery()) + 1
 		case "base":
 			return r.Base(name)
 		case "via":

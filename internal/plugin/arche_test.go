@@ -52,7 +52,7 @@ func (a *arche) setBases(attr gauge.ID, values []float64) error {
 }
 
 func (a *arche) getAll(attr gauge.ID, values []float64) []float64 {
-	return a.GetAllWhere(a.holders, attr, 0, values)
+	return a.ValuesWhere(a.holders, attr, 0, values)
 }
 
 func (a *arche) component(e entity, t reflect.Type) any {

@@ -54,7 +54,7 @@ func (a *ark) setBases(attr gauge.ID, values []float64) error {
 }
 
 func (a *ark) getAll(attr gauge.ID, values []float64) []float64 {
-	return a.GetAllWhere(a.holders, attr, 0, values)
+	return a.ValuesWhere(a.holders, attr, 0, values)
 }
 
 func (a *ark) component(e entity, t reflect.Type) any {

@@ -15,7 +15,7 @@ type bulk struct {
 	values   []float64
 }
 
-// Buffer lends an empty list, for the adapter to fill from a query and pass to SetBases or GetAll.
+// Buffer lends an empty list, for the adapter to fill from a query and pass to SetBases or Values.
 func (c *Core[E]) Buffer() []gauge.Attributes {
 	buffer := c.bulk.entities[:0]
 	c.bulk.entities = nil
@@ -45,9 +45,9 @@ func (c *Core[E]) SetBases(entities []gauge.Attributes, attr gauge.ID, values []
 	return err
 }
 
-// GetAll is the engine's.
-func (c *Core[E]) GetAll(entities []gauge.Attributes, attr gauge.ID, query tags.Mask, values []float64) []float64 {
-	values = c.engine.GetAll(entities, attr, query, values)
+// Values is the engine's.
+func (c *Core[E]) Values(entities []gauge.Attributes, attr gauge.ID, query tags.Mask, values []float64) []float64 {
+	values = c.engine.Values(entities, attr, query, values)
 	c.bulk.entities = entities
 	return values
 }

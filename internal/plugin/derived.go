@@ -229,5 +229,5 @@ func (d *Derived[E, T]) refresh(id uint32) {
 }
 
 func (d *Derived[E, T]) report(a gauge.Attributes, err error) {
-	d.core.engine.Report(gauge.Report{Entity: a, Owner: a.String(), Err: err})
+	d.core.engine.Report(gauge.Report{Entity: a, Subject: a.String(), Err: err})
 }

@@ -29,7 +29,7 @@ type Hooked struct {
 func (*Hooked) Inputs() []string { return []string{"Strength"} }
 
 func (h *Hooked) ReadAttributes(a gauge.Attributes) {
-	if h.Strength = a.Value("Strength"); h.hooks != nil && h.hooks.read != nil {
+	if h.Strength = a.GetByName("Strength"); h.hooks != nil && h.hooks.read != nil {
 		_ = h.hooks.read()
 	}
 }
@@ -41,7 +41,7 @@ func (h *Hooked) WriteAttributes(a gauge.Attributes, synced Hooked) error {
 	if h.Strength == synced.Strength {
 		return nil
 	}
-	return a.Set("Strength", h.Strength)
+	return a.SetBaseByName("Strength", h.Strength)
 }
 
 func living(g *game) (entity, gauge.Attributes) {
@@ -88,7 +88,7 @@ func TestWhatTheGamePutsInANewComponentIsWritten(t *testing.T) {
 		*get[Life](g, e) = Life{Max: 1, Current: 30, Note: 7}
 		g.tick()
 		assert.Equal(g, Life{Max: 100, Current: 30, Note: 7}, *get[Life](g, e))
-		assert.Equal(g, 30.0, a.Value("Health"))
+		assert.Equal(g, 30.0, a.GetByName("Health"))
 	})
 }
 
@@ -112,10 +112,10 @@ func TestOneUpdateWritesBackThenPropagatesThenReads(t *testing.T) {
 func TestAFieldThatStoodStillUndoesNothing(t *testing.T) {
 	conform(t, func(g *game) {
 		e, a := living(g)
-		g.ok(a.Set("Health", 40))
+		g.ok(a.SetBaseByName("Health", 40))
 		g.tick()
 		g.tick()
-		assert.Equal(g, 40.0, a.Value("Health"))
+		assert.Equal(g, 40.0, a.GetByName("Health"))
 		assert.Equal(g, 40.0, get[Life](g, e).Current)
 	})
 }
@@ -126,12 +126,12 @@ func TestAWriteFieldFollowsTheBaseAndBakesNoModifierIn(t *testing.T) {
 		_, err := a.Add("stasis", gauge.Modifier{Attribute: "Health", Op: gauge.Override, Value: gauge.Number(1)})
 		g.ok(err)
 		g.tick()
-		g.ok(a.Set("Health", 50)) // the value stays 1
+		g.ok(a.SetBaseByName("Health", 50)) // the value stays 1
 		g.tick()
 		get[Life](g, e).Current++
 		g.tick()
 		a.RemoveSource("stasis")
-		assert.Equal(g, 51.0, a.Value("Health"))
+		assert.Equal(g, 51.0, a.GetByName("Health"))
 	})
 }
 
@@ -163,12 +163,12 @@ func TestWhatListenersWriteReachesComponentsInTheSameUpdate(t *testing.T) {
 		g.tick()
 		a.OnChange(func(gauge.Change) {
 			get[Life](g, e).Current = 60
-			g.ok(b.Set("Strength", 30))
+			g.ok(b.SetBaseByName("Strength", 30))
 		}, gauge.Key{Attribute: g.stats.ID("Strength")})
-		g.ok(a.Set("Strength", 20))
+		g.ok(a.SetBaseByName("Strength", 20))
 		g.tick()
 		assert.Equal(g, Life{Max: 200, Current: 60}, *get[Life](g, e))
-		assert.Equal(g, 60.0, a.Value("Health"))
+		assert.Equal(g, 60.0, a.GetByName("Health"))
 		assert.Equal(g, 300.0, get[Life](g, other).Max)
 	})
 }
@@ -179,8 +179,8 @@ func TestReadsTouchOnlyWhatChanged(t *testing.T) {
 		entities, batch, err := g.spawnBatch(g.hero, 3, is[Meter]())
 		g.ok(err)
 		g.tick()
-		g.ok(batch[0].Set("Strength", 30))
-		g.ok(batch[1].Set("Health", 1))
+		g.ok(batch[0].SetBaseByName("Strength", 30))
+		g.ok(batch[1].SetBaseByName("Health", 1))
 		g.tick()
 		g.tick()
 		for i, want := range []Meter{{15, 2}, {5, 1}, {5, 1}} {
@@ -235,7 +235,7 @@ func TestAFailingHookIsReportedAndTheRestStillSync(t *testing.T) {
 			require.NotEmpty(g, g.reports)
 			assert.True(g, g.reports[0].Entity == batch[0])
 			assert.ErrorIs(g, g.onlyReport(), c.want)
-			assert.Equal(g, float64(20+i), batch[1].Value("Strength"))
+			assert.Equal(g, float64(20+i), batch[1].GetByName("Strength"))
 		}
 	})
 }
@@ -252,12 +252,12 @@ func TestAHookMayRemoveItsEntityAndSpawnAnother(t *testing.T) {
 			return nil
 		}}
 		get[Hooked](g, entities[0]).hooks = hooks
-		g.ok(batch[1].Set("Strength", 3))
+		g.ok(batch[1].SetBaseByName("Strength", 3))
 		g.tick()
 		g.tick()
 		assert.Equal(g, Hooked{Strength: 3}, *get[Hooked](g, entities[1]))
 		assert.Equal(g, Hooked{Strength: 10}, *get[Hooked](g, born))
-		assert.Equal(g, 10.0, g.of(born).Value("Strength"))
+		assert.Equal(g, 10.0, g.of(born).GetByName("Strength"))
 	})
 }
 
@@ -267,7 +267,7 @@ func TestARefusedUpdateWritesNothingBack(t *testing.T) {
 		get[Life](g, e).Current = 10
 		_, err := g.Update(-1)
 		assert.ErrorIs(g, err, gauge.ErrInvalid)
-		assert.Equal(g, 100.0, a.Value("Health"))
+		assert.Equal(g, 100.0, a.GetByName("Health"))
 	})
 }
 

@@ -106,7 +106,7 @@ func conform(t *testing.T, test func(*game)) {
 
 func newGame(t *testing.T, a adapter) *game {
 	g := &game{adapter: a, T: t, stats: a.engine()}
-	g.stats.OnReport(func(r gauge.Report) { g.reports = append(g.reports, r) })
+	g.stats.SetReportHandler(func(r gauge.Report) { g.reports = append(g.reports, r) })
 	require.NoError(t, rules.Load(g.stats, rules.Reader("test.yaml", strings.NewReader(testRules))))
 	g.hero, _ = g.stats.Template("hero")
 	g.sword, _ = g.stats.Template("sword")

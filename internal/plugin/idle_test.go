@@ -41,7 +41,7 @@ func TestAnUpdateLooksUpOnlyTheReadComponentsThatChanged(t *testing.T) {
 	}
 	require.Equal(t, 1000, update())
 	require.Zero(t, update())
-	require.NoError(t, batch[4].Set("Speed", 3))
+	require.NoError(t, batch[4].SetBaseByName("Speed", 3))
 	require.Equal(t, 1, update())
 	require.Equal(t, speed{3}, components[5])
 }

@@ -19,8 +19,8 @@ func TestQueriesReadAndWriteAttributes(t *testing.T) {
 		g.ok(err)
 		assert.Zero(g, g.of(g.newEntity(is[Position]())))
 
-		g.each(func(_ entity, a gauge.Attributes) { g.ok(a.Set("Strength", 20)) })
-		assert.Equal(g, []float64{200, 200}, []float64{a.Value("MaxHealth"), b.Value("MaxHealth")})
+		g.each(func(_ entity, a gauge.Attributes) { g.ok(a.SetBaseByName("Strength", 20)) })
+		assert.Equal(g, []float64{200, 200}, []float64{a.GetByName("MaxHealth"), b.GetByName("MaxHealth")})
 		g.owns(first, a)
 		g.owns(second, b)
 		g.unowned(gauge.Attributes{})
@@ -40,10 +40,10 @@ func TestEveryKindOfRemovalFreesNodesAndUpdatesReaders(t *testing.T) {
 				g.ok(err)
 				e, a := g.must(g.hero, is[Position]())
 				g.ok(sword.Link(g.stats.ID("Wielder"), a))
-				require.Equal(g, 15.0, sword.Value("Damage"))
+				require.Equal(g, 15.0, sword.GetByName("Damage"))
 
 				remove(g, e)
-				assert.Equal(g, 5.0, sword.Value("Damage"))
+				assert.Equal(g, 5.0, sword.GetByName("Damage"))
 				assert.Equal(g, 1, g.stats.Stats().Entities)
 				assert.Zero(g, g.of(e))
 				g.unowned(a)
@@ -177,7 +177,7 @@ func TestTheGamesListenersSeeLiveAttributes(t *testing.T) {
 	conform(t, func(g *game) {
 		var seen []float64
 		note := func(e entity) {
-			seen = append(seen, get[gauge.Attributes](g, e).Value("Strength"), g.of(e).Value("Health"))
+			seen = append(seen, get[gauge.Attributes](g, e).GetByName("Strength"), g.of(e).GetByName("Health"))
 		}
 		*g.hooks = hooks{created: note, removed: note}
 		e, _ := g.must(g.hero)
@@ -216,8 +216,8 @@ func TestAChangeListenerMayRemoveEntities(t *testing.T) {
 			_, err := g.Update(0)
 			assert.ErrorIs(g, err, gauge.ErrBusy)
 		}, gauge.Key{Attribute: g.stats.ID("Health")})
-		g.ok(batch[0].Set("Health", 0))
-		g.ok(batch[2].Set("Health", 0))
+		g.ok(batch[0].SetBaseByName("Health", 0))
+		g.ok(batch[2].SetBaseByName("Health", 0))
 		g.tick()
 		assert.Equal(g, []float64{100}, g.getAll(g.stats.ID("Health"), nil))
 		assert.Equal(g, 1, g.stats.Stats().Entities)
@@ -233,7 +233,7 @@ func TestARemovalFromAGoFunctionDespawnsAtTheNextUpdate(t *testing.T) {
 			return 1
 		})})
 		g.ok(err)
-		require.Equal(g, 1.0, a.Value("Doom"))
+		require.Equal(g, 1.0, a.GetByName("Doom"))
 		g.tick()
 		assert.False(g, doomed.Alive())
 	})
@@ -277,7 +277,7 @@ func TestAListenerMayResetTheWorld(t *testing.T) {
 		g.ok(derive[Life](g))
 		_, a := g.must(g.hero, is[Life]())
 		a.OnChange(func(gauge.Change) { g.reset() })
-		g.ok(a.Set("Health", 0))
+		g.ok(a.SetBaseByName("Health", 0))
 		g.tick()
 		_, err := g.Update(0)
 		assert.ErrorIs(g, err, plugin.ErrReset)

@@ -46,7 +46,7 @@ func TestOwnersAndComponentsStayRightThroughRandomPlay(t *testing.T) {
 			case 4:
 				g.ok(g.stats.Restore(&checkpoint))
 			case 5:
-				_ = h.Set("Strength", float64(1+random.IntN(30)))
+				_ = h.SetBaseByName("Strength", float64(1+random.IntN(30)))
 			case 6:
 				if h.Alive() {
 					get[Life](g, h.entity).Current = float64(1 + random.IntN(300))
@@ -62,7 +62,7 @@ func TestOwnersAndComponentsStayRightThroughRandomPlay(t *testing.T) {
 			case 8:
 				g.tick()
 				for _, h := range model {
-					require.Equal(g, Life{Max: h.Value("MaxHealth"), Current: h.Base(g.stats.ID("Health"))}, *get[Life](g, h.entity))
+					require.Equal(g, Life{Max: h.GetByName("MaxHealth"), Current: h.Base(g.stats.ID("Health"))}, *get[Life](g, h.entity))
 				}
 			}
 			for _, h := range model {

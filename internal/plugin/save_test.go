@@ -41,22 +41,22 @@ func TestEveryKindOfLoadRefreshesComponentsBeforeWriteBack(t *testing.T) {
 				g.ok(derive[Meter](g))
 				g.add(e, is[Meter]())
 				g.ok(a.SetOwner("hero"))
-				g.ok(a.Set("Health", 80))
+				g.ok(a.SetBaseByName("Health", 80))
 				load := save(g)
-				g.ok(a.Set("Strength", 50))
+				g.ok(a.SetBaseByName("Strength", 50))
 				g.tick()
 				get[Life](g, e).Current = 3
 
 				g.ok(load())
 				g.tick()
 				g.owns(e, a)
-				assert.Equal(g, 80.0, a.Value("Health"))
+				assert.Equal(g, 80.0, a.GetByName("Health"))
 				assert.Equal(g, Life{Max: 100, Current: 80}, *get[Life](g, e))
 				assert.Equal(g, 5.0, get[Meter](g, e).Fire)
 
 				get[Life](g, e).Current = 70
 				g.tick()
-				assert.Equal(g, 70.0, a.Value("Health"))
+				assert.Equal(g, 70.0, a.GetByName("Health"))
 			})
 		})
 	}
@@ -126,15 +126,15 @@ func TestASaveBringsBackOwnersCopiesAndRequirements(t *testing.T) {
 		g.owns(hero, g.of(copier))
 		assert.Zero(g, g.of(blank))
 		assert.Zero(g, *get[gauge.Requirement](g, blank))
-		assert.Equal(g, 15.0, g.of(sword).Value("Damage"))
+		assert.Equal(g, 15.0, g.of(sword).GetByName("Damage"))
 		failures, err := get[gauge.Requirement](g, sword).Check(g.of(hero))
 		g.ok(err)
 		assert.Equal(g, "[Strength >= 15 (Strength is 10)]", fmt.Sprint(failures))
 
 		g.removeEntity(copier)
-		assert.Equal(g, 15.0, g.of(sword).Value("Damage"))
+		assert.Equal(g, 15.0, g.of(sword).GetByName("Damage"))
 		g.removeEntity(hero)
-		assert.Equal(g, 5.0, g.of(sword).Value("Damage"))
+		assert.Equal(g, 5.0, g.of(sword).GetByName("Damage"))
 	})
 }
 
@@ -147,7 +147,7 @@ func TestADamagedSaveIsAnErrorAndChangesNothing(t *testing.T) {
 		g.ok(err)
 		data, err := g.MarshalJSON()
 		g.ok(err)
-		g.ok(a.Set("Strength", 77))
+		g.ok(a.SetBaseByName("Strength", 77))
 		before := g.stats.Checksum()
 
 		for _, c := range [][3]string{
@@ -182,7 +182,7 @@ func TestAReplayKeepsItsFirstTicksFieldWrites(t *testing.T) {
 				get[Life](g, e).Current -= 10
 				g.tick()
 			}
-			assert.Equal(g, 80.0, a.Value("Health"))
+			assert.Equal(g, 80.0, a.GetByName("Health"))
 			g.ok(g.Restore(&c))
 		}
 	})
@@ -192,9 +192,9 @@ func TestAHotReloadKeepsFieldWrites(t *testing.T) {
 	conform(t, func(g *game) {
 		e, a := living(g)
 		get[Life](g, e).Current -= 30
-		g.ok(g.stats.Load(g.stats.Rules()))
+		g.ok(g.stats.LoadRules(g.stats.Rules()))
 		g.tick()
-		assert.Equal(g, 70.0, a.Value("Health"))
+		assert.Equal(g, 70.0, a.GetByName("Health"))
 	})
 }
 
@@ -202,7 +202,7 @@ func TestAReportHandlerThatRemovesAnEntityMidReadHarmsNoNeighbour(t *testing.T) 
 	conform(t, func(g *game) {
 		faulty, a := living(g)
 		neighbour, b := g.must(g.hero, is[Life]())
-		g.ok(b.Set("Health", 7))
+		g.ok(b.SetBaseByName("Health", 7))
 		g.ok(a.SetOwner("faulty"))
 		g.tick()
 		var save bytes.Buffer
@@ -211,10 +211,10 @@ func TestAReportHandlerThatRemovesAnEntityMidReadHarmsNoNeighbour(t *testing.T) 
 		g.ok(err)
 		_, err = a.Add("curse", gauge.Modifier{Attribute: "MaxHealth", Value: gauge.Formula("sqrt(-Strength)")})
 		g.ok(err)
-		g.stats.OnReport(func(gauge.Report) { g.removeEntity(faulty) })
+		g.stats.SetReportHandler(func(gauge.Report) { g.removeEntity(faulty) })
 		g.tick()
 		assert.False(g, a.Alive())
 		assert.Equal(g, 7.0, get[Life](g, neighbour).Current)
-		assert.Equal(g, 7.0, b.Value("Health"))
+		assert.Equal(g, 7.0, b.GetByName("Health"))
 	})
 }

@@ -71,7 +71,7 @@ func Read(sources ...Source) *Set {
 // Check returns all that would keep the set from loading into e, in file order,
 // together with any that the caller found.
 func (s *Set) Check(e *gauge.Engine, more ...document.Problem) []document.Problem {
-	return s.with(e.Check(s.Rules), more...)
+	return s.with(e.CheckRules(s.Rules), more...)
 }
 
 // Load loads the set into e. If it returns problems, nothing has changed.
@@ -79,7 +79,7 @@ func (s *Set) Load(e *gauge.Engine) []document.Problem {
 	if len(s.problems) > 0 {
 		return s.Check(e)
 	}
-	return s.with(e.Load(s.Rules))
+	return s.with(e.LoadRules(s.Rules))
 }
 
 // with returns the set's own problems and those in an error from the engine.

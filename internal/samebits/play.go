@@ -51,8 +51,8 @@ func play(seed uint64, ticks int) (result, error) {
 }
 
 func (g *game) start() error {
-	g.engine.OnReport(func(gauge.Report) {}) // the cycles and overflows are meant
-	if err := g.engine.Load(rules()); err != nil {
+	g.engine.SetReportHandler(func(gauge.Report) {}) // the cycles and overflows are meant
+	if err := g.engine.LoadRules(rules()); err != nil {
 		return err
 	}
 	for _, text := range []string{"", "FIRE", "FIRE|MELEE"} {
@@ -130,7 +130,7 @@ func (g *game) move() (err error) {
 	default:
 		err = errors.Join(a.Despawn(), g.spawn(i))
 	}
-	g.note(other.Value("Morale"))
+	g.note(other.GetByName("Morale"))
 	return err
 }
 

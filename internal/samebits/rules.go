@@ -55,15 +55,15 @@ func attributes() []gauge.Attribute {
 		{Name: "Agility", Base: number(12.7), Min: number(0.1), Max: formula("Level * 7.3 + 101")},
 		{Name: "Wits", Base: number(8.9), Min: number(0.1), Max: number(997)},
 		{Name: "Speed", Base: number(4.4)},
-		{Name: "Best", Reduce: gauge.Max},
-		{Name: "Worst", Reduce: gauge.Min},
+		{Name: "Best", Reduce: gauge.ReduceMax},
+		{Name: "Worst", Reduce: gauge.ReduceMin},
 		{Name: "MaxHealth", Formula: "41.3 + Strength * 5.7 + pow(Level, 1.37)"},
 		{Name: "Health", Min: number(0), Max: formula("MaxHealth"), Pool: gauge.PoolRatio},
 		{Name: "Mana", Min: number(0), Max: formula("Wits * 3.3 + ramp(Level)"), Pool: gauge.PoolMissing},
 		{Name: "Stamina", Min: number(0), Max: formula("Agility * 1.9 + stairs(Level)"), Pool: gauge.PoolClamp},
 		{Name: "Armour", Formula: "sqrt(Strength * Strength + Agility * Agility) * 1.3 - Level * 0.7"},
 		{Name: "Mitigation", Formula: "clamp(exp(-Armour / 211), 0.13, 0.97)"},
-		{Name: "Damage", Formula: "added * (1 + increased) * more", Parts: []gauge.Part{{Name: "added"}, {Name: "increased"}, {Name: "more", Reduce: gauge.Product}}},
+		{Name: "Damage", Formula: "added * (1 + increased) * more", Parts: []gauge.Part{{Name: "added"}, {Name: "increased"}, {Name: "more", Reduce: gauge.ReduceProduct}}},
 		{Name: "Morale", Formula: "lerp(Wits, Strength@Allies, 0.37) + Damage{FIRE}@Allies * 0.01 + base(Health) * 0.3"},
 		{Name: "Phase", Formula: "(Agility * 13.7 - 300) % 2.9 + abs(Wits - Level) * min(Speed, 6.1, Best) - max(Worst, 9.3)"},
 		{Name: "Choice", Formula: "(5 < Wits <= 40 and not Level > 60 or Speed == 0) ? ramp(Wits) * 1.1 + 0.3 : (Level != 1) * (Best >= 50)"},
@@ -80,7 +80,7 @@ func attributes() []gauge.Attribute {
 }
 
 func effects() (specs []gauge.EffectSpec) {
-	for _, policy := range []gauge.Stacking{gauge.Independent, gauge.Refresh, gauge.Extend, gauge.Stack, gauge.Strongest, gauge.Ignore} {
+	for _, policy := range []gauge.Stacking{gauge.StackingIndependent, gauge.StackingRefresh, gauge.StackingExtend, gauge.StackingStack, gauge.StackingStrongest, gauge.StackingIgnore} {
 		spec := gauge.EffectSpec{
 			Name: string(policy), Stacking: policy, Params: map[string]float64{"power": 1},
 			Duration: gauge.Formula("1.7 + $power * 2.3"), Every: gauge.Formula("0.31 + Mitigation * 0.23"),
@@ -91,9 +91,9 @@ func effects() (specs []gauge.EffectSpec) {
 			Until:     "Health < MaxHealth * 0.05",
 		}
 		switch policy {
-		case gauge.Independent, gauge.Stack:
+		case gauge.StackingIndependent, gauge.StackingStack:
 			spec.MaxStacks = 3
-		case gauge.Strongest:
+		case gauge.StackingStrongest:
 			spec.Rank, spec.EndsWith = gauge.Formula("$power * 1.1 + Level@attacker"), "attacker"
 		}
 		specs = append(specs, spec)

@@ -37,7 +37,7 @@ func New(e *gauge.Engine, out io.Writer, warn func(document.Problem)) *Runner {
 		Out: out, Depth: 1, engine: e, warn: warn, at: document.Typed(promptName, 1, ""),
 		spawned: map[string]gauge.Attributes{}, slots: map[string]slot{},
 	}
-	e.OnReport(r.report)
+	e.SetReportHandler(r.report)
 	return r
 }
 
@@ -47,7 +47,7 @@ const promptName = "input"
 func (r *Runner) report(report gauge.Report) {
 	at := r.at
 	if r.loading != nil {
-		at = r.loading.PlaceAttribute(report.Owner, report.Attribute)
+		at = r.loading.PlaceAttribute(report.Subject, report.Attribute)
 	}
 	r.warn(at.Problem(reported{report}))
 }

@@ -71,7 +71,7 @@ func (r *Runner) base(c *Command) error {
 	if err != nil {
 		return err
 	}
-	return entity.Set(notation.Unquote(c.Name.Value), c.number)
+	return entity.SetBaseByName(notation.Unquote(c.Name.Value), c.number)
 }
 
 func (r *Runner) add(c *Command) error {

@@ -70,16 +70,16 @@ func TestAHotReloadKeepsWhatHappenedAndMovesUntouchedBases(t *testing.T) {
 	d := newDesk(t, camp(t))
 	assert.Empty(t, d.said)
 	ada, troll := d.entity("ada"), d.entity("troll")
-	require.NoError(t, ada.Set("Strength", 50))
+	require.NoError(t, ada.SetBaseByName("Strength", 50))
 	d.tick(2 * time.Second)
 
 	d.edit("Strength: 20", "Strength: 30", "Agility * 2", "Agility * 3")
 	assert.Equal(t, []string{"reloaded"}, d.settle())
-	assert.Equal(t, 47.0, ada.Value("Armor"))
-	assert.Equal(t, 56.0, ada.Value("Strength"))
+	assert.Equal(t, 47.0, ada.GetByName("Armor"))
+	assert.Equal(t, 56.0, ada.GetByName("Strength"))
 	assert.Equal(t, 38*time.Second, ada.Effects()[0].Left)
-	assert.Equal(t, 30.0, troll.Value("Strength"))
-	assert.Equal(t, 360.0, troll.Value("Health"), "an untouched pool is still full")
+	assert.Equal(t, 30.0, troll.GetByName("Strength"))
+	assert.Equal(t, 360.0, troll.GetByName("Health"), "an untouched pool is still full")
 }
 
 func TestWhatAHotReloadCannotShowStartsAfresh(t *testing.T) {
@@ -91,10 +91,10 @@ func TestWhatAHotReloadCannotShowStartsAfresh(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t, camp(t))
-			require.NoError(t, d.entity("troll").Set("Level", 9))
+			require.NoError(t, d.entity("troll").SetBaseByName("Level", 9))
 			d.edit(edit...)
 			assert.Contains(t, d.settle(), "reloaded, and started afresh")
-			assert.Equal(t, 5.0, d.entity("troll").Value("Level"))
+			assert.Equal(t, 5.0, d.entity("troll").GetByName("Level"))
 		})
 	}
 }
@@ -108,7 +108,7 @@ func TestErrorsKeepTheLastGoodRules(t *testing.T) {
 		File: "camp.yaml", Line: 24, Column: 16, Message: `sword: Damage: unknown tag "FIER" (did you mean FIRE?)`,
 		Before: "      - Damage{", After: "FIER} += 10",
 	}}, d.errors)
-	assert.Equal(t, 33.0, ada.Value("Armor"))
+	assert.Equal(t, 33.0, ada.GetByName("Armor"))
 
 	require.NoError(t, os.Remove("camp.yaml"))
 	assert.Contains(t, d.settle()[1], "cannot read the file")
@@ -116,7 +116,7 @@ func TestErrorsKeepTheLastGoodRules(t *testing.T) {
 	d.edit("FIER", "FIRE")
 	assert.Equal(t, []string{"reloaded"}, d.settle())
 	assert.Empty(t, d.errors)
-	assert.Equal(t, 47.0, ada.Value("Armor"))
+	assert.Equal(t, 47.0, ada.GetByName("Armor"))
 }
 
 func TestASaveCaughtHalfwayIsNotLoaded(t *testing.T) {
@@ -130,10 +130,10 @@ func TestASaveCaughtHalfwayIsNotLoaded(t *testing.T) {
 
 func TestWithoutEntitiesThereIsOneOfEachTemplate(t *testing.T) {
 	d := newDesk(t, "templates: {orc: {attributes: {Level: 2}}}")
-	assert.Equal(t, 2.0, d.entity("orc").Value("Level"))
+	assert.Equal(t, 2.0, d.entity("orc").GetByName("Level"))
 	require.NoError(t, os.WriteFile("more.yaml", []byte("templates: {elf: {extends: orc}}"), 0o600))
 	d.settle()
-	assert.Equal(t, 2.0, d.entity("elf").Value("Level"))
+	assert.Equal(t, 2.0, d.entity("elf").GetByName("Level"))
 }
 
 func TestFilesThatStartWithErrorsLoadOnceMended(t *testing.T) {
@@ -160,7 +160,7 @@ func TestAScriptGoesOnPastAFailureAndWarnsUntilItHolds(t *testing.T) {
 
 func TestAFaultWhileRunningIsShownAtItsAttribute(t *testing.T) {
 	d := newDesk(t, "templates:\n  orc:\n    attributes:\n      Level: 2\n      Share: 1\n    modifiers: [Share /= Level]")
-	require.NoError(t, d.entity("orc").Set("Level", 0))
+	require.NoError(t, d.entity("orc").SetBaseByName("Level", 0))
 	said := d.settle()
 	require.Len(t, said, 1)
 	assert.Contains(t, said[0], "camp.yaml:5:7: orc: Share: ")

@@ -58,7 +58,7 @@ func build(from files) (*world, []document.Problem) {
 	if w.showcase = w.engine().Stats().Entities == 0; w.showcase {
 		w.spawnEachTemplate()
 	}
-	w.engine().OnReport(w.report)
+	w.engine().SetReportHandler(w.report)
 	w.update(0)
 	w.start = w.bases()
 	return w, nil
@@ -75,8 +75,8 @@ func (w *world) update(dt time.Duration) {
 
 // report places a report, once the script is over, at the attribute that it is about.
 func (w *world) report(r gauge.Report) {
-	template := cmp.Or(r.Entity.Template().Name(), r.Owner)
-	w.warn(w.set.PlaceAttribute(template, r.Attribute).Problem(fmt.Errorf("%s: %w", strings.Trim(r.Owner+": "+r.Attribute, ": "), r.Err)))
+	template := cmp.Or(r.Entity.Template().Name(), r.Subject)
+	w.warn(w.set.PlaceAttribute(template, r.Attribute).Problem(fmt.Errorf("%s: %w", strings.Trim(r.Subject+": "+r.Attribute, ": "), r.Err)))
 }
 
 func (w *world) warn(p document.Problem) {
