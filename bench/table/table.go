@@ -74,6 +74,10 @@ func (r results) table() string {
 				t.name, own, yardstick, own/yardstick, t.unit, t.limit, r[t.name+"/gauge"]["allocs/op"], verdict(own <= t.limit*yardstick))
 		}
 	}
+	if own, e := r.time("Spawn/singly"), r.time("Eval/exprlang"); !math.IsNaN(own) {
+		fmt.Fprintf(&b, "| Spawn, one call each | %.1f | %.1f | %.3g E | 1 E | %g | %s |\n",
+			own, e, own/e, r["Spawn/singly"]["allocs/op"], verdict(own <= e))
+	}
 	if bytes, ok := r["Spawn/gauge"]["B/sheet"]; ok {
 		fmt.Fprintf(&b, "| Live heap per sheet | | | %.0f B | %d B | | %s |\n", bytes, maxSheetBytes, verdict(bytes <= maxSheetBytes))
 	}
