@@ -49,6 +49,11 @@ func checkProgram(t *testing.T, p *expr.Program, env *expr.Env, x, y float64) {
 	if p.Pure() && !sameBits(got, vm.EvalLanes(p, values, []uint32{0, 1})[1]) {
 		t.Fatalf("a lane differs from Eval:\n%s", p.Disassemble())
 	}
+	if stored := make([]float64, 2); p.Pure() {
+		if total := vm.StoreLanes(p, y, values, []uint32{1}, stored); !sameBits(y+got, stored[1]) || !sameBits(0+stored[1], total) {
+			t.Fatalf("a stored lane differs from Eval:\n%s", p.Disassemble())
+		}
+	}
 	if value, ok := p.Constant(); ok && !sameBits(got, value) {
 		t.Fatalf("Constant differs from Eval:\n%s", p.Disassemble())
 	}

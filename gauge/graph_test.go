@@ -193,3 +193,20 @@ func TestQueriesPastTheLimitAreComputedUncached(t *testing.T) {
 	require.Equal(t, 1.0, a.Query(attr, 1<<40))
 	require.Equal(t, nodes, w.Stats().Nodes)
 }
+
+func TestFormulaWithoutInputsCountsOnceInACrowd(t *testing.T) {
+	w := newWorld(t)
+	unit := w.template("unit", formula("Speed", "2 + 3"))
+	crowd := make([]gauge.Attributes, 10)
+	for i := range crowd {
+		crowd[i] = w.spawn(unit)
+		w.add(crowd[i], "boots", "Speed += 1")
+	}
+	w.tick(0)
+	w.expect(crowd[0], "Speed", 6)
+	for _, a := range crowd {
+		a.RemoveSource("boots")
+	}
+	w.tick(0)
+	w.expect(crowd[0], "Speed", 5)
+}
