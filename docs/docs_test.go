@@ -40,8 +40,9 @@ func TestTheQuickStartPrintsWhatTheReadmeSays(t *testing.T) {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`[^\w -]`)
+	code := regexp.MustCompile("(?s)```.*?```")
 	for _, page := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
 			target := page
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])

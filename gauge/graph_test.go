@@ -210,3 +210,34 @@ func TestFormulaWithoutInputsCountsOnceInACrowd(t *testing.T) {
 	w.tick(0)
 	w.expect(crowd[0], "Speed", 5)
 }
+
+func TestBulkWriteReachesAReaderThatCameSinceTheLastOne(t *testing.T) {
+	w := newWorld(t)
+	unit := w.template("unit", base("A", 1), base("B", 0))
+	a, pet := w.spawn(unit), w.spawn(unit)
+	write := func(x float64) {
+		w.tick(0)
+		require.NoError(t, w.SetBases([]gauge.Attributes{a}, w.ID("A"), []float64{x}))
+	}
+	w.add(a, "x", "B += A")
+	write(2)
+	write(3)
+	w.link(pet, "Owner", a)
+	w.add(pet, "x", "B += B@Owner")
+	w.expect(pet, "B", 3)
+	write(4)
+	w.expect(pet, "B", 4)
+}
+
+func TestEntitiesWithOneEffectEachReadTheirOwnRole(t *testing.T) {
+	w := newWorld(t)
+	unit := w.template("unit", base("A", 1), formula("Seen", "A@caster"), base("B", 0))
+	fx := w.MustEffect(gauge.EffectSpec{Name: "gift", Modifiers: w.modifiers("B += A@caster")})
+	self, linked, caster := w.spawn(unit), w.spawn(unit), w.spawn(unit)
+	w.set(caster, "A", 7)
+	w.link(linked, "caster", caster)
+	w.apply(self, fx, gauge.Role(w.ID("caster"), self))
+	w.apply(linked, fx)
+	w.expect(self, "B", 1)
+	w.expect(linked, "B", 7)
+}
