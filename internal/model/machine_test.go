@@ -21,6 +21,9 @@ import (
 // check runs a property from a fixed seed, unless rapid's own flags or
 // environment variables say otherwise.
 func check(t *testing.T, checks, steps int, property func(*rapid.T)) {
+	if testing.Short() {
+		checks = 1 + checks/10
+	}
 	for name, value := range map[string]string{"seed": "1", "checks": strconv.Itoa(checks), "steps": strconv.Itoa(steps), "nofailfile": "true"} {
 		given := os.Getenv("RAPID_"+strings.ToUpper(name)) != ""
 		flag.Visit(func(f *flag.Flag) { given = given || f.Name == "rapid."+name })

@@ -12,8 +12,6 @@ import (
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-func templateNames() []string { return []string{"parent", "child", "other"} }
-
 func effectNames() []string { return []string{"burn", "ward", "hex"} }
 
 // emptyRules has every template and effect, with nothing of their own in them.
