@@ -69,10 +69,16 @@ func (g *Graph) SetInputs(r Ref, sources []Ref) {
 	for i := range span.Len {
 		g.detach(span.Start + i)
 	}
+	d := &g.Details[r.Block()]
 	if int(span.Len) != len(sources) {
-		g.edges.Free(span)
+		if g.edges.Free(span); d.lone == span.Start {
+			d.lone = 0
+		}
 		span = g.edges.New(len(sources))
 		x.first, x.inputs = span.Start, span.Len
+	}
+	if len(sources) == 1 && sources[0].Block() != r.Block() {
+		d.lone = span.Start
 	}
 	shared := g.Shapes.All[g.Blocks[r.Block()].Shape].Up[r.Bit()]
 	for i, source := range sources {
@@ -102,10 +108,8 @@ func (g *Graph) Redirect(r, source Ref) bool {
 }
 
 // SoleSource returns the source of a linked node's one own edge, or 0.
-func (g *Graph) SoleSource(r Ref) Ref { return g.soleSource(&g.Details[r.Block()], r.Mask()) }
-
-func (g *Graph) soleSource(d *Detail, node uint64) Ref {
-	if d.has&^d.Unlinked&node != 0 {
+func (g *Graph) SoleSource(r Ref) Ref {
+	if d, node := &g.Details[r.Block()], r.Mask(); d.has&^d.Unlinked&node != 0 {
 		if x := &g.extras.Items[d.extras.Start+uint32(bits.OnesCount64(d.has&(node-1)))]; x.inputs == 1 {
 			return g.edges.Items[x.first].Source
 		}
@@ -161,14 +165,21 @@ func (g *Graph) cutReaders(r Ref) {
 // CopySources evaluates one position of some blocks, up to the first where it is stale
 // and does not just mirror one fresh source. It returns how many it passed, and evaluated.
 func (g *Graph) CopySources(ids []uint32, bit int) (passed, copied int) {
-	blocks, column, mask := g.Blocks, g.Cells.Items[bit*Stride:], uint64(1)<<(bit&63)
+	blocks, details, edges := g.Blocks, g.Details, g.edges.Items
+	column, mask := g.Cells.Items[bit*Stride:], uint64(1)<<(bit&63)
 	last, value := ^Ref(0), 0.0 // neighbours tend to share their source
 	for i, id := range ids {
 		b := &blocks[id]
 		if b.Stale()&mask == 0 {
 			continue
 		}
-		if source := g.soleSource(&g.Details[id], mask); source != last {
+		var source Ref
+		if d := &details[id]; d.lone != 0 && d.Unlinked&mask == 0 && edges[d.lone].reader == At(id, bit) {
+			source = edges[d.lone].Source
+		} else {
+			source = g.SoleSource(At(id, bit))
+		}
+		if source != last {
 			if !g.IsFresh(source) {
 				return i, copied
 			}

@@ -98,9 +98,12 @@ type Detail struct {
 	Unlinked uint64 // Own nodes whose inputs must be worked out again
 	has      uint64 // nodes with an Extra
 	extras   arena.Span
+	// lone is the edge of the node that was last given just one, or 0. Most
+	// blocks have one such node, whose source is then found without its Extra.
+	lone uint32
 
-	Tuned   uint64 // the user's
 	Tunings uint32 // the user's
+	Tuned   uint64 // the user's
 }
 
 // A Graph holds no pointer per node, and can be copied whole.
