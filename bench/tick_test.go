@@ -12,11 +12,24 @@ import (
 	"github.com/archegauge/arche-gauge/gauge"
 )
 
+// A setter writes the Strength of many sheets.
+type setter func(w *world, sheets []gauge.Attributes, values []float64)
+
+func (w *world) setInBulk(sheets []gauge.Attributes, values []float64) {
+	w.check(w.SetBases(sheets, w.strength, values))
+}
+
+func (w *world) setSingly(sheets []gauge.Attributes, values []float64) {
+	for i, sheet := range sheets {
+		w.check(sheet.SetBase(w.strength, values[i]))
+	}
+}
+
 // tick times setting Strength on every sheet and updating, and returns the last values.
-func (w *world) tick(sheets []gauge.Attributes) []float64 {
+func (w *world) tick(sheets []gauge.Attributes, set setter) []float64 {
 	values := inputs(len(sheets))
 	step := func(i int) {
-		w.check(w.SetBases(sheets, w.strength, values(i)))
+		set(w, sheets, values(i))
 		w.update()
 	}
 	step(-2) // let buffers reach their size
@@ -47,18 +60,25 @@ func tickByHand(b *testing.B, n int) {
 	})
 }
 
+func (w *world) tickPlainSheets(n int, set setter) {
+	sheets := w.spawn("sheet", n)
+	last := w.tick(sheets, set)
+	w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(last[i]) })
+}
+
 func benchmarkTick(b *testing.B, n int) {
-	run(b, func(_ *testing.B, w *world) {
-		sheets := w.spawn("sheet", n)
-		last := w.tick(sheets)
-		w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(last[i]) })
-	})
+	run(b, func(_ *testing.B, w *world) { w.tickPlainSheets(n, (*world).setInBulk) })
 	tickByHand(b, n)
 }
 
-func BenchmarkTick10k(b *testing.B)  { benchmarkTick(b, 10_000) }
-func BenchmarkTick100k(b *testing.B) { benchmarkTick(b, 100_000) }
-func BenchmarkTick1M(b *testing.B)   { benchmarkTick(b, 1_000_000) }
+func BenchmarkTick10k(b *testing.B) { benchmarkTick(b, 10_000) }
+
+func BenchmarkTick100k(b *testing.B) {
+	benchmarkTick(b, 100_000)
+	b.Run("singly", func(b *testing.B) { newWorld(b).tickPlainSheets(100_000, (*world).setSingly) })
+}
+
+func BenchmarkTick1M(b *testing.B) { benchmarkTick(b, 1_000_000) }
 
 func BenchmarkTickMixed100k(b *testing.B) {
 	const n = 100_000
@@ -77,7 +97,7 @@ func BenchmarkTickMixed100k(b *testing.B) {
 				w.check(err)
 			}
 		}
-		last := w.tick(sheets)
+		last := w.tick(sheets, (*world).setInBulk)
 		w.agreeCurrent(sheets, func(i int) handSheet { return handGeared(last[i], worn[i]) })
 	})
 	tickByHand(b, n)
@@ -93,7 +113,7 @@ func BenchmarkDerive10k(b *testing.B) {
 	run(b, func(b *testing.B, w *world) {
 		w.check(gaugeecs.Derive[vitals](w.Plugin))
 		sheets := w.spawn("sheet", n, ecs.ComponentID[vitals](w.ecs))
-		last, components := w.tick(sheets), generic.NewMap[vitals](w.ecs)
+		last, components := w.tick(sheets, (*world).setInBulk), generic.NewMap[vitals](w.ecs)
 		w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(last[i]) })
 		for i, sheet := range sheets {
 			entity, _ := w.EntityOf(sheet)
@@ -105,28 +125,38 @@ func BenchmarkDerive10k(b *testing.B) {
 }
 
 func BenchmarkSparse100k(b *testing.B) {
+	b.Run("gauge", func(b *testing.B) { benchmarkSparse(b, (*world).setInBulk) })
+	b.Run("singly", func(b *testing.B) { benchmarkSparse(b, (*world).setSingly) })
+}
+
+func benchmarkSparse(b *testing.B, set setter) {
 	const n, changed = 100_000, 1000
-	run(b, func(b *testing.B, w *world) {
-		sheets, order := w.spawn("sheet", n), rand.New(rand.NewPCG(1, 2)).Perm(n)
-		// Each iteration takes the next 1% of a random order, so none is in a cache from the last.
-		share := func(i int) []int { return order[i%(n/changed)*changed:][:changed] }
-		b.ResetTimer()
-		for i := range b.N {
-			for _, j := range share(i) {
-				w.check(sheets[j].SetBase(w.strength, float64(100+i)))
-			}
-			w.update()
+	w := newWorld(b)
+	sheets, order := w.spawn("sheet", n), rand.New(rand.NewPCG(1, 2)).Perm(n)
+	// Each iteration takes the next 1% of a random order, so none is in a cache from the last.
+	share := func(i int) []int { return order[i%(n/changed)*changed:][:changed] }
+	picked, values := make([]gauge.Attributes, changed), make([]float64, changed)
+	step := func(i int) {
+		for k, j := range share(i) {
+			picked[k], values[k] = sheets[j], float64(100+i)
 		}
-		b.StopTimer()
-		perEntity(b, changed)
-		strength := map[int]float64{}
-		for i := max(b.N-n/changed, 0); i < b.N; i++ {
-			for _, j := range share(i) {
-				strength[j] = float64(80 + i)
-			}
+		set(w, picked, values)
+		w.update()
+	}
+	step(0) // let buffers reach their size
+	b.ResetTimer()
+	for i := range b.N {
+		step(i + 1)
+	}
+	b.StopTimer()
+	perEntity(b, changed)
+	strength := map[int]float64{}
+	for i := max(b.N-n/changed, 0); i <= b.N; i++ {
+		for _, j := range share(i) {
+			strength[j] = float64(80 + i)
 		}
-		w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(20 + strength[i]) })
-	})
+	}
+	w.agreeCurrent(sheets, func(i int) handSheet { return handWithStrength(20 + strength[i]) })
 }
 
 func BenchmarkIdle100k(b *testing.B) {

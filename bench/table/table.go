@@ -65,18 +65,16 @@ func (r results) table() string {
 	var b strings.Builder
 	b.WriteString("| Benchmark | gauge, ns | Yardstick, ns | Ratio | Target | Allocations | Met |\n|---|--:|--:|--:|--:|--:|---|\n")
 	for _, t := range targets() {
-		own, yardstick := r.time(t.name+"/gauge"), r.time(t.name+"/"+t.unit)
+		yardstick := r.time(t.name + "/" + t.unit)
 		if t.unit == "E" {
 			yardstick = r.time("Eval/exprlang")
 		}
-		if !math.IsNaN(own) {
-			fmt.Fprintf(&b, "| %s | %.1f | %.1f | %.3g %s | %g %[5]s | %[7]g | %s |\n",
-				t.name, own, yardstick, own/yardstick, t.unit, t.limit, r[t.name+"/gauge"]["allocs/op"], verdict(own <= t.limit*yardstick))
+		for _, row := range [][2]string{{t.name + "/gauge", t.name}, {t.name + "/singly", t.name + ", one call each"}} {
+			if own := r.time(row[0]); !math.IsNaN(own) {
+				fmt.Fprintf(&b, "| %s | %.1f | %.1f | %.3g %s | %g %[5]s | %[7]g | %s |\n",
+					row[1], own, yardstick, own/yardstick, t.unit, t.limit, r[row[0]]["allocs/op"], verdict(own <= t.limit*yardstick))
+			}
 		}
-	}
-	if own, e := r.time("Spawn/singly"), r.time("Eval/exprlang"); !math.IsNaN(own) {
-		fmt.Fprintf(&b, "| Spawn, one call each | %.1f | %.1f | %.3g E | 1 E | %g | %s |\n",
-			own, e, own/e, r["Spawn/singly"]["allocs/op"], verdict(own <= e))
 	}
 	if bytes, ok := r["Spawn/gauge"]["B/sheet"]; ok {
 		fmt.Fprintf(&b, "| Live heap per sheet | | | %.0f B | %d B | | %s |\n", bytes, maxSheetBytes, verdict(bytes <= maxSheetBytes))
