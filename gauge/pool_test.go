@@ -92,3 +92,14 @@ func TestCrossedBoundsAreIgnoredAndReportedOnce(t *testing.T) {
 	require.Len(t, w.reports, 1)
 	require.ErrorIs(t, w.reports[0].Err, gauge.ErrBounds)
 }
+
+func TestDefaultThatAReloadGivesToAnUnsettledPoolIsNotScaled(t *testing.T) {
+	for _, policy := range []gauge.Pool{gauge.PoolRatio, gauge.PoolMissing} {
+		w := newWorld(t)
+		a := w.spawn(w.template("hero", pool("Health", "100", policy)))
+		health := pool("Health", "200", policy)
+		health.Base = gauge.Number(50)
+		w.template("hero", health)
+		w.expect(a, "Health", 50)
+	}
+}

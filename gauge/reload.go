@@ -100,11 +100,14 @@ func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
 			keep(item.key.attr)
 		}
 	}
-	wasPool := map[ID]bool{}
+	wasPool, hadBase := map[ID]bool{}, map[ID]bool{}
+	for _, item := range all {
+		hadBase[item.key.attr] = hadBase[item.key.attr] || item.key.kind == storedNode && !isNone(item.number)
+	}
 	for _, item := range all {
 		attr := item.key.attr
 		switch d := e.definitionOf(slot, attr); {
-		case item.key.kind == lastMaxNode && d.pool != noPool:
+		case item.key.kind == lastMaxNode && d.pool != noPool && hadBase[attr]:
 			wasPool[attr] = true
 			e.setStored(slot, attr, lastMaxNode, item.number)
 		case item.key.kind == storedNode && !becameFormula(old.entries[attr], l.entry(attr), d, item.number):
@@ -113,7 +116,9 @@ func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
 		}
 	}
 	for _, attr := range e.poolsOf(slot) {
-		if en := old.entry(attr); wasPool[attr] || en != nil && en.def != nil && en.def.pool != noPool || l.entries[attr].def != e.definitionOf(slot, attr) {
+		// A pool without a base starts over: a default that it gets now is meant for the new max.
+		en := old.entry(attr)
+		if hadBase[attr] && (wasPool[attr] || en != nil && en.def != nil && en.def.pool != noPool || l.entries[attr].def != e.definitionOf(slot, attr)) {
 			e.queuePool(slot, attr)
 		} else {
 			newPools = append(newPools, baseKey{slot, attr})

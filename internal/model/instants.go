@@ -81,6 +81,12 @@ func (w *World) Unmet(e Entity, clauses []string, args Args) ([]string, error) {
 	if !w.bound(w.mentions(clauses, nil), args.on(e)) {
 		return nil, ErrRefused
 	}
+	r := w.Read()
+	for _, c := range clauses {
+		if r.formula(c, args.on(e)); r.panicked {
+			return nil, ErrRefused
+		}
+	}
 	return w.unmet(clauses, args.on(e)), nil
 }
 

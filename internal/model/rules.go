@@ -104,6 +104,11 @@ func (w *World) Load(set gauge.Rules) error {
 // and takes those it has lost unless they hold something of the entity's own.
 func (w *World) adopt(e Entity, old template) {
 	s := w.entities[e]
+	for name, state := range s.stored {
+		if !state.hasBase {
+			s.stored[name] = stored{} // a pool starts over
+		}
+	}
 	for name := range old.attributes {
 		if !s.stored[name].hasBase && !w.inUse(e, name) {
 			delete(s.stored, name)
