@@ -101,7 +101,8 @@ func (r *Reader) reach(at address) (float64, bool) {
 	return s.nodes[i].value, true
 }
 
-// clampedBase is where a loop bottoms out. A bound that is itself in the loop is left out.
+// clampedBase is where a loop bottoms out. The bounds are those of a write, under
+// the empty query, and one that is itself in the loop is left out.
 func (r *Reader) clampedBase(at address) float64 {
 	d := r.solver.engine.definitionOf(at.slot, at.attr)
 	of := func(k kind) (float64, bool) { return r.reach(address{attr: at.attr, kind: k, slot: at.slot}) }

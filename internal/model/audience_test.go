@@ -68,7 +68,7 @@ func (r *rig) subscribe(d dice, l *listener, keys []gauge.Key) {
 	hear := func(c gauge.Change) {
 		l.heard = append(l.heard, c)
 		if l.echo != nil && len(l.heard) == 1 {
-			_ = a.SetBase(r.ids[l.echo.name], 7) // the values show whether it worked
+			_ = r.sheets[e].SetBase(r.ids[l.echo.name], 7) // the values show whether it worked
 		}
 		if panics {
 			panic("listener")

@@ -44,13 +44,15 @@ func (r *Reading) call(t *term, read func(place) float64) float64 {
 }
 
 // loopedBase is what a Go function reads from a node of its own group: the
-// base, clamped by the bounds that do not depend on the group.
+// base, clamped by those bounds under the empty query that do not depend on the group.
 func (r *Reading) loopedBase(n *node) float64 {
 	var limit [asSource]optional
+	group, plain := n.group, n.place
+	plain.query = 0
+	n = r.visit(plain)
 	for _, t := range n.terms {
-		inGroup := slices.ContainsFunc(t.reads, func(p place) bool { return r.nodes[p].group == n.group })
-		if t.use != asModifier && !inGroup {
-			x := r.termValue(n, t, fullPass)
+		if t.use != asModifier && !r.dependsOn(t, group, map[*node]bool{}) {
+			x := r.run(t.value, t.scope, func(p place) float64 { return r.at(p).value })
 			limit[t.use] = optional{x, finite(x)}
 		}
 	}
@@ -59,4 +61,16 @@ func (r *Reading) loopedBase(n *node) float64 {
 		limit[asMin], limit[asMax] = limit[asBaseMin], limit[asBaseMax]
 	}
 	return resolveBounds(n.def, limit[asMin], limit[asMax]).clamp(base.x)
+}
+
+// dependsOn reports whether any path, through formulas or Go functions, runs from a term to a group.
+func (r *Reading) dependsOn(t *term, group *node, seen map[*node]bool) bool {
+	return slices.ContainsFunc(slices.Concat(t.reads, t.calls), func(p place) bool {
+		n := r.nodes[p]
+		if seen[n] {
+			return false
+		}
+		seen[n] = true
+		return n.group == group || slices.ContainsFunc(n.terms, func(t *term) bool { return r.dependsOn(t, group, seen) })
+	})
 }

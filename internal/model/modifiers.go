@@ -67,8 +67,10 @@ func (w *World) Modifiers(e Entity) []Modifier {
 
 // Equal reports whether two modifiers say the same.
 func (w *World) Equal(a, b gauge.Modifier) bool {
+	x, fixedA := w.constant(a.Value)
+	y, fixedB := w.constant(b.Value)
 	return a.Attribute == b.Attribute && a.Op == b.Op && a.Priority == b.Priority && a.When == b.When &&
-		a.Value.String() == b.Value.String() && w.Mask(a.Tags) == w.Mask(b.Tags)
+		(a.Value.String() == b.Value.String() || fixedA && fixedB && x == y) && w.Mask(a.Tags) == w.Mask(b.Tags)
 }
 
 // Remove removes the modifiers that match, and returns how many there were.

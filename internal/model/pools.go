@@ -79,13 +79,14 @@ func (w *World) anchor(e Entity) {
 	for name, state := range s.stored {
 		if w.definition(e, name).Pool == "" {
 			maxima[name] = optional{}
-		} else if !state.anchored && !state.loaded {
+		} else if !state.anchored && !state.waiting {
 			maxima[name] = r.bounds(e, name).hi
 		}
 	}
 	for name, m := range maxima {
 		state := s.stored[name]
 		state.oldMax, state.anchored = m.x, m.ok
+		state.waiting = !m.ok && w.definition(e, name).Pool != ""
 		s.stored[name] = state
 	}
 }

@@ -14,7 +14,7 @@ func (w *World) SaveBases() Bases {
 		}
 		save[s.owner] = map[string]float64{}
 		for name, state := range s.stored {
-			if state.hasBase && (state.loaded || w.definition(e, name).Pool == "") {
+			if state.hasBase && (state.waiting || w.definition(e, name).Pool == "") {
 				save[s.owner][name] = state.base
 			} else if state.hasBase {
 				save[s.owner][name] = r.clampedBase(e, name)
@@ -58,14 +58,14 @@ func (w *World) rewind(e Entity, bases map[string]float64) {
 	for name := range s.stored {
 		def, inTemplate := w.templates[s.template].attributes[name]
 		state := w.authored(def)
-		state.loaded = w.definition(e, name).Pool != ""
+		state.waiting = w.definition(e, name).Pool != ""
 		s.stored[name] = state
 		if !inTemplate && !w.inUse(e, name) && !w.hasEffectOn(e, name) {
 			delete(s.stored, name)
 		}
 	}
 	for name, x := range bases {
-		s.stored[name] = stored{base: x, hasBase: true, loaded: true}
+		s.stored[name] = stored{base: x, hasBase: true, waiting: true}
 	}
 }
 

@@ -48,7 +48,7 @@ type stored struct {
 	hasBase  bool
 	oldMax   float64 // a pool's max when it was last settled
 	anchored bool    // oldMax is known
-	loaded   bool    // the base came from a bases save and is not settled yet
+	waiting  bool    // a pool takes oldMax when it is next settled: it was loaded, or its max was not finite
 }
 
 // New returns an empty world.
