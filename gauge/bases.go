@@ -202,6 +202,11 @@ func (e *Engine) rewind(slot uint32, saved []NamedValue) {
 	for _, b := range saved {
 		e.storeBase(slot, e.intern(b.Name), b.Value)
 	}
+	// The save may have brought an attribute for which a strict template dropped an effect's modifier.
+	for i := e.entities[slot].firstEffect; i != 0 && e.layoutOf(slot).blueprint.strict; i = e.instances.Items[i].next {
+		e.deactivate(i)
+		e.activate(i)
+	}
 	for _, attr := range e.poolsOf(slot) {
 		e.setStored(slot, attr, lastMaxNode, none()) // so it only reads clamped until it is settled
 		e.queuePool(slot, attr)

@@ -334,3 +334,12 @@ func TestBasesOpenAfterAnEditorAddedAByteOrderMark(t *testing.T) {
 	require.NoError(t, err)
 	require.Contains(t, result.Restored, "ann")
 }
+
+func TestRunningEffectActsOnAnAttributeThatBasesBringToAStrictEntity(t *testing.T) {
+	w := newWorld(t)
+	a := w.owned("ada", w.MustTemplate(gauge.TemplateSpec{Name: "strict", Strict: true}))
+	w.apply(a, w.MustEffect(gauge.EffectSpec{Name: "charm", Modifiers: w.modifiers("Luck += 1")}))
+	_, err := w.LoadBases(strings.NewReader(`{"format": "gauge bases", "version": 1, "owners": [{"id": "ada", "bases": [{"name": "Luck", "value": 2}]}]}`))
+	require.NoError(t, err)
+	w.expect(a, "Luck", 3)
+}
