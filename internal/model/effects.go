@@ -85,14 +85,18 @@ func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, err
 			sc.roles[role] = holders[0]
 		}
 	}
-	mentions := w.effectMentions(spec)
-	if !w.bound(mentions, sc) {
+	if !w.bound(w.effectMentions(spec), sc) {
 		return nil, ErrRefused
 	}
+	w.dropUnusedRoles(sc, spec)
+	return &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc, stacks: 1}, nil
+}
+
+func (r *rules) dropUnusedRoles(sc scope, spec gauge.EffectSpec) {
+	mentions := r.effectMentions(spec)
 	maps.DeleteFunc(sc.roles, func(role string, _ Entity) bool {
 		return role != spec.Per && role != spec.EndsWith && !slices.ContainsFunc(mentions, func(ref expr.Ref) bool { return ref.Alias == role })
 	})
-	return &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc, stacks: 1}, nil
 }
 
 func (r *rules) effectMentions(spec gauge.EffectSpec) []expr.Ref {
@@ -130,6 +134,8 @@ func (w *World) take(in *instance, spec gauge.EffectSpec) error {
 
 // follow brings a running instance in line with its reloaded effect.
 func (w *World) follow(in *instance) {
+	in.scope.roles = maps.Clone(in.scope.roles)
+	w.dropUnusedRoles(in.scope, w.effectSpecs[in.name])
 	for _, m := range w.effectSpecs[in.name].Modifiers {
 		if w.writable(in.target, m.Attribute) {
 			w.entities[in.target].create(m.Attribute)
