@@ -211,7 +211,7 @@ func (r *rig) reload(d dice) {
 	if d.percent(30) {
 		changed = r.rules
 	}
-	absent := slices.DeleteFunc(slices.Collect(maps.Keys(r.seen)), func(at spot) bool { return r.world.Has(at.entity, at.name) })
+	absent := slices.DeleteFunc(slices.Collect(maps.Keys(r.seen)), func(at spot) bool { return r.seen[at].Exists || r.world.Has(at.entity, at.name) })
 	r.agree(r.engine.LoadRules(changed), r.world.Load(changed))
 	for _, at := range absent {
 		if r.world.InTemplate(at.entity, at.name) { // it came with the rules, not by a write
