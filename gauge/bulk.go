@@ -22,7 +22,7 @@ type bulkWrite struct {
 // slot rather than by position keeps an entity that is listed twice on one core.
 const stripe = 4096
 
-// SetBases is [Attributes.SetBase] for many entities: entities[i] gets
+// SetBases is [Attributes.SetBase] for many entities, in order: entities[i] gets
 // values[i]. If any write would fail, none is made. A large one is spread over cores.
 func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) error {
 	if len(entities) != len(values) {
@@ -46,11 +46,21 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 	if w.all[0].slow = slow; n > 1 {
 		slices.Sort(slow)
 	}
+	ordered := false
 	for _, i := range slow {
 		if err := e.checkBase(entities[i], attr, values[i]); err != nil {
 			e.undoQuickBases(entities, attr, slow)
 			return fmt.Errorf("entity %d of %d: %w", i, len(entities), entities[i].fail(err))
 		}
+		ordered = ordered || !e.definitionOf(entities[i].slot, attr).fixedBounds()
+	}
+	if ordered && len(slow) < len(entities) { // a bound may read an entity that comes later in the list
+		e.undoQuickBases(entities, attr, slow)
+		slow = slow[:0]
+		for i := range entities {
+			slow = append(slow, i)
+		}
+		w.all[0].slow = slow
 	}
 	e.reporter.held++
 	for _, i := range slow {

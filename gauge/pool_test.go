@@ -103,3 +103,18 @@ func TestDefaultThatAReloadGivesToAnUnsettledPoolIsNotScaled(t *testing.T) {
 		w.expect(a, "Health", 50)
 	}
 }
+
+func TestBulkWriteClampsInOrderWhateverWasRead(t *testing.T) {
+	for _, readFirst := range []bool{false, true} {
+		w := newWorld(t)
+		leader := w.spawn(w.template("leader", base("Rank", 1)))
+		minion := w.spawn(w.template("minion", gauge.Attribute{Name: "Rank", Max: gauge.Formula("Rank@Leader")}))
+		w.link(minion, "Leader", leader)
+		if readFirst {
+			w.tick(0)
+		}
+		require.NoError(t, w.SetBases([]gauge.Attributes{minion, leader}, w.ID("Rank"), []float64{9, 5}))
+		w.expect(minion, "base(Rank)", 1)
+		w.expect(leader, "Rank", 5)
+	}
+}
