@@ -14,6 +14,7 @@ type audience struct {
 	listeners    []*listener
 	seen         map[spot]model.Sight // at the last Update, or when first followed
 	lapsed       map[spot]bool        // followed anew since the last Update, perhaps not for the first time
+	echoes       []spot               // what listeners wrote in this Update, in order
 	cancelled    bool
 	effectEvents []gauge.EffectEvent
 }
@@ -69,6 +70,7 @@ func (r *rig) subscribe(d dice, l *listener, keys []gauge.Key) {
 		l.heard = append(l.heard, c)
 		if l.echo != nil && len(l.heard) == 1 {
 			_ = r.sheets[e].SetBase(r.ids[l.echo.name], 7) // the values show whether it worked
+			r.echoes = append(r.echoes, *l.echo)
 		}
 		if panics {
 			panic("listener")
@@ -165,10 +167,11 @@ func (r *rig) compareEvents() {
 		if !maps.Equal(got, want) {
 			r.Fatalf("listener %d:\nengine %+v\nmodel  %+v", i, got, want)
 		}
-		if l.echo != nil && len(want) > 0 {
-			_ = r.world.SetBase(l.echo.entity, l.echo.name, 7)
-		}
 	}
+	for _, at := range r.echoes {
+		_ = r.world.SetBase(at.entity, at.name, 7)
+	}
+	r.echoes = nil
 	clear(r.lapsed)
 	r.compareWatches()
 	r.compareEffectEvents()

@@ -194,7 +194,7 @@ func (w *World) store(raw map[place]float64) {
 	r := w.Read()
 	for p, state := range next {
 		def, b := w.definition(p.entity, p.name), r.bounds(p.entity, p.name)
-		state.base, state.hasBase, state.waiting = b.clampBase(def, raw[p]), true, false
+		state.base, state.hasBase, state.waiting = b.clampBase(def, raw[p]), true, state.waiting && !b.hi.ok
 		if def.Pool != "" && b.hi.ok {
 			state.oldMax, state.anchored = b.hi.x, true
 		}
