@@ -45,7 +45,10 @@ func (e *Engine) tune(ref graph.Ref, r *rule, slot uint32) bool {
 	} else if x != nil && x.Note != 0 {
 		own = &e.privates.Items[x.Note]
 	}
-	if own == nil || own.firstModifier == 0 && own.def == nil && !own.based && own.hidden.Len == 0 {
+	if own != nil && (own.def != nil || own.based || own.hidden.Len > 0) {
+		return false
+	}
+	if own == nil || own.firstModifier == 0 {
 		e.graph.Details[ref.Block()].Unlinked &^= ref.Mask()
 		e.graph.Blocks[ref.Block()].Own &^= ref.Mask()
 		return true
@@ -54,17 +57,12 @@ func (e *Engine) tune(ref graph.Ref, r *rule, slot uint32) bool {
 	if len(r.loose) > 0 {
 		loose = append(loose, r.loose...)
 	}
-	if own != nil {
-		if own.def != nil || own.based || own.hidden.Len > 0 {
-			return false
-		}
-		for i := own.firstModifier; i != 0; i = e.modifiers.Items[i].nextOn {
-			if m := &e.modifiers.Items[i]; !m.disabled && m.tags.Within(r.key.query) {
-				if !m.constant() {
-					return false
-				}
-				loose = append(loose, constantOf(m.op, m.number, m.priority))
+	for i := own.firstModifier; i != 0; i = e.modifiers.Items[i].nextOn {
+		if m := &e.modifiers.Items[i]; !m.disabled && m.tags.Within(r.key.query) {
+			if !m.constant() {
+				return false
 			}
+			loose = append(loose, constantOf(m.op, m.number, m.priority))
 		}
 	}
 	e.recipe.loose = loose

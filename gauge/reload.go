@@ -66,6 +66,7 @@ func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
 		note   uint32
 	}
 	var all []kept
+	hadBase := map[ID]bool{}
 	old, h, flags := e.layoutOf(slot), e.handleOf(slot), e.graph.Blocks[slot].Flags
 	attrs := e.existing(slot)
 	for _, ref := range e.nodesOf(slot) {
@@ -75,6 +76,9 @@ func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
 		}
 		if item.key.kind.stored() {
 			item.number = *e.graph.Cell(ref)
+		}
+		if item.key.kind == storedNode {
+			hadBase[item.key.attr] = !isNone(item.number)
 		}
 		if item.note != 0 || !isNone(item.number) {
 			all = append(all, item)
@@ -100,10 +104,7 @@ func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
 			keep(item.key.attr)
 		}
 	}
-	wasPool, hadBase := map[ID]bool{}, map[ID]bool{}
-	for _, item := range all {
-		hadBase[item.key.attr] = hadBase[item.key.attr] || item.key.kind == storedNode && !isNone(item.number)
-	}
+	wasPool := map[ID]bool{}
 	for _, item := range all {
 		attr := item.key.attr
 		switch d := e.definitionOf(slot, attr); {

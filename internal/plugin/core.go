@@ -214,14 +214,23 @@ func (c *Core[E]) despawn(a gauge.Attributes) {
 	}
 }
 
-// Update writes derived components back, updates the engine, and fills them again.
-func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
+// idle returns the reason why no Update or Restore can start now, if there is one.
+func (c *Core[E]) idle() error {
 	switch {
 	case !c.world.Installed():
-		return 0, ErrReset
+		return ErrReset
 	case c.updating:
-		return 0, gauge.ErrBusy
-	case dt < 0:
+		return gauge.ErrBusy
+	}
+	return nil
+}
+
+// Update writes derived components back, updates the engine, and fills them again.
+func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
+	if err := c.idle(); err != nil {
+		return 0, err
+	}
+	if dt < 0 {
 		return c.engine.Update(dt) // its refusal, before anything is written back
 	}
 	c.updating = true
@@ -255,11 +264,8 @@ func (c *Core[E]) readChanged() {
 // Restore rewinds the engine and refreshes derived components at once, so that
 // the first tick of a replay reads and writes them as the first run did.
 func (c *Core[E]) Restore(checkpoint *gauge.Checkpoint) error {
-	switch {
-	case !c.world.Installed():
-		return ErrReset
-	case c.updating:
-		return gauge.ErrBusy
+	if err := c.idle(); err != nil {
+		return err
 	}
 	c.updating = true
 	defer func() { c.updating = false }()
