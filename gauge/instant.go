@@ -104,6 +104,7 @@ func (a Attributes) Do(instant *Instant, args ...Arg) ([]Write, error) {
 		return nil, err
 	}
 	out := &e.writer.outcome
+	// This is commit, spelt out to spare the commonest instant a call.
 	if err = a.evaluate(instant, out, args); err == nil && (len(out.Writes) != 1 || !e.commitQuickly(&out.Writes[0])) {
 		err = e.commitAll(out.Writes)
 	}

@@ -18,7 +18,7 @@ type Report struct {
 	Err       error
 }
 
-// String returns the report as "owner: attribute: cause".
+// String returns the report as "subject: attribute: cause".
 func (r Report) String() string {
 	var b strings.Builder
 	for _, part := range []string{r.Subject, r.Attribute} {
