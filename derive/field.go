@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A field is one tagged field, with all that reflection had to look up.

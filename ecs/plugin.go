@@ -7,8 +7,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
 
+	"github.com/archegauge/arche-gauge/ecs/internal/plugin"
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/plugin"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/archegauge/arche-gauge/internal/suggest"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
 // twoOrMore is the arity of min and max.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/archegauge/arche-gauge/internal/num"
-	"github.com/archegauge/arche-gauge/internal/suggest"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
 // CurveKind says what a [Curve] does between its points.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // Disassemble lists the program's instructions, one to a line. Each works on

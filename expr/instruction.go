@@ -3,7 +3,7 @@ package expr
 import (
 	"math"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // opcode is what an instruction does. The top of the stack is called x and

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // An application is an effect about to be applied, with all that can fail worked out.

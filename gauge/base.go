@@ -1,8 +1,8 @@
 package gauge
 
 import (
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // SetBase writes an attribute's base, clamped by its bounds, and leaves its

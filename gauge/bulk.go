@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

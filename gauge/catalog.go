@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/suggest"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

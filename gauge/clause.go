@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

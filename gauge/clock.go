@@ -3,7 +3,7 @@ package gauge
 import (
 	"fmt"
 
-	"github.com/archegauge/arche-gauge/internal/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // MaxPeriods is the most periods that may fall due, over all effects, in one

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/schedule"
-	"github.com/archegauge/arche-gauge/internal/wire"
+	"github.com/archegauge/arche-gauge/internal/base/wire"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

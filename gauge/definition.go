@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A definition is a compiled [Attribute], without its base. It is never changed.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
-	"github.com/archegauge/arche-gauge/internal/schedule"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // An Effect is a compiled [EffectSpec]. It follows a hot reload.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

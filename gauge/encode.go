@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/schedule"
-	"github.com/archegauge/arche-gauge/internal/wire"
+	"github.com/archegauge/arche-gauge/internal/base/wire"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/schedule"
 )
 
 // An Engine holds the attributes of one world. One goroutine at a time may

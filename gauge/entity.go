@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/graph"
 )
 

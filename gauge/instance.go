@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
-	"github.com/archegauge/arche-gauge/internal/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // An Instant is a compiled list of one-off writes to bases. It leaves no

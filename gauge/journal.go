@@ -3,8 +3,8 @@ package gauge
 import (
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // A journalEntry holds what a watched node was at the last Update.

@@ -3,8 +3,8 @@ package gauge
 import (
 	"math/bits"
 
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // A member is a lane in a group that runs one rule, each with its own constants.

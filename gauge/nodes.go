@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/graph"
 	"github.com/archegauge/arche-gauge/tags"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A calculator turns a recipe and the values of its inputs into a number. It

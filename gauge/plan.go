@@ -1,7 +1,7 @@
 package gauge
 
 import (
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/graph"
 )
 

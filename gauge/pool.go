@@ -1,6 +1,6 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/internal/num"
+import "github.com/archegauge/arche-gauge/internal/base/num"
 
 // A policy is a compiled [Pool].
 type policy uint8

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

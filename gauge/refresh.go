@@ -3,8 +3,8 @@ package gauge
 import (
 	"math/bits"
 
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // maxPull is how many edges outside a shape refresh follows by recursion.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A Requirement is a list of formulas that must all be true. It is a small

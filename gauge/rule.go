@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/internal/num"
 )
 
 // A rule is a recipe that entities of a template share. It reads its inputs by

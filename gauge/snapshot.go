@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/wire"
+	"github.com/archegauge/arche-gauge/internal/base/wire"
 )
 
 // MaxSaveSize is the most bytes that a save of either form may take.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/suggest"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
 // A Template gives attributes, defaults and modifiers to many entities, which

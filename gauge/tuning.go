@@ -3,7 +3,7 @@ package gauge
 import (
 	"math/bits"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/graph"
 )
 

@@ -3,7 +3,7 @@ package gauge
 import (
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A Value is a number, a formula or a Go function. The zero Value is "not given".

@@ -3,7 +3,7 @@ package gauge
 import (
 	"fmt"
 
-	"github.com/archegauge/arche-gauge/internal/num"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A Write is one change to a base.

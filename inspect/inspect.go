@@ -19,7 +19,7 @@ import (
 	"net/http"
 
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/inspector"
+	"github.com/archegauge/arche-gauge/internal/authoring/inspector"
 )
 
 // Options say what a [Handler] allows. The zero value is read-only, and

@@ -15,7 +15,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/inspect"
-	"github.com/archegauge/arche-gauge/internal/browser"
+	"github.com/archegauge/arche-gauge/internal/testing/browser"
 )
 
 // hostile would draw an element, and run a script, if it were ever taken for markup.

@@ -18,8 +18,8 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/document"
-	"github.com/archegauge/arche-gauge/internal/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 )
 
 // A Source is one or more rule files. Those of [Files] and [FS] are read anew

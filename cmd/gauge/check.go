@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/archegauge/arche-gauge/internal/lint"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
 )
 
 func checkCommand(app *app) *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archegauge/arche-gauge/internal/diagram"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/diagram"
 )
 
 func graphCommand(app *app) *cobra.Command {

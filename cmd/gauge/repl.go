@@ -16,12 +16,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/transform"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/document"
-	"github.com/archegauge/arche-gauge/internal/notation"
-	"github.com/archegauge/arche-gauge/internal/num"
-	"github.com/archegauge/arche-gauge/internal/script"
-	"github.com/archegauge/arche-gauge/internal/suggest"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
 func replHelp() string {

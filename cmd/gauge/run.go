@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archegauge/arche-gauge/internal/script"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 )
 
 func runCommand(app *app) *cobra.Command {

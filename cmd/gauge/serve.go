@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archegauge/arche-gauge/internal/document"
-	"github.com/archegauge/arche-gauge/internal/serve"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/serve"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
 )
 
 func serveCommand(app *app) *cobra.Command {

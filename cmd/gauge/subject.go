@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/document"
-	"github.com/archegauge/arche-gauge/internal/notation"
-	"github.com/archegauge/arche-gauge/internal/script"
-	"github.com/archegauge/arche-gauge/internal/suggest"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
 const subjectHelp = `NAME is an entity that the files' script spawns, as it stands when the script ends

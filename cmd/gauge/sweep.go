@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/chart"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
 	"github.com/archegauge/arche-gauge/expr"
-	"github.com/archegauge/arche-gauge/internal/chart"
-	"github.com/archegauge/arche-gauge/internal/lint"
-	"github.com/archegauge/arche-gauge/internal/notation"
-	"github.com/archegauge/arche-gauge/internal/num"
-	"github.com/archegauge/arche-gauge/internal/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // maxSweepSteps limits the rows of a sweep.

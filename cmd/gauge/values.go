@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/diagram"
 	"github.com/archegauge/arche-gauge/expr"
-	"github.com/archegauge/arche-gauge/internal/diagram"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

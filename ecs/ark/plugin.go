@@ -6,8 +6,8 @@ import (
 
 	"github.com/mlange-42/ark/ecs"
 
+	"github.com/archegauge/arche-gauge/ecs/internal/plugin"
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/plugin"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

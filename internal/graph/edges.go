@@ -3,7 +3,7 @@ package graph
 import (
 	"math/bits"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 )
 
 // An Extra is what a node has beyond its cell. Most nodes have none.

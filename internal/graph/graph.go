@@ -15,7 +15,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/arena"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 )
 
 const (

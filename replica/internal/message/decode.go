@@ -8,8 +8,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/num"
-	"github.com/archegauge/arche-gauge/internal/wire"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/base/wire"
 )
 
 // ErrVersion is for an intact message in another format.

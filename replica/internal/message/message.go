@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"math"
 
-	"github.com/archegauge/arche-gauge/internal/wire"
+	"github.com/archegauge/arche-gauge/internal/base/wire"
 )
 
 // Version is the format that this release writes and reads.

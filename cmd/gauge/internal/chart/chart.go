@@ -1,0 +1,83 @@
+// Package chart writes columns of numbers as a table, as CSV or as an SVG plot.
+package chart
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+)
+
+// A Chart is rows of finite numbers. The first column is what was varied.
+type Chart struct {
+	Title   string
+	Columns []string
+	Rows    [][]float64
+}
+
+// Table writes aligned columns for a person, so it hides float error by
+// showing 12 significant digits.
+func (c Chart) Table(w io.Writer) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	for _, name := range c.Columns {
+		fmt.Fprint(table, heading(name), "\t")
+	}
+	for _, row := range c.Rows {
+		fmt.Fprintln(table)
+		for _, x := range row {
+			fmt.Fprint(table, rounded(x), "\t")
+		}
+	}
+	fmt.Fprintln(table)
+	return table.Flush()
+}
+
+func heading(name string) string { return strings.TrimSpace(notation.Printable(name)) }
+
+func rounded(x float64) string {
+	if x == 0 {
+		return "0" // a tick may be -0
+	}
+	if short, err := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64); err == nil {
+		x = short
+	}
+	return num.Format(x)
+}
+
+// CSV writes every number in full.
+func (c Chart) CSV(w io.Writer) error {
+	records := make([][]string, 1+len(c.Rows))
+	for _, name := range c.Columns {
+		if name = heading(name); strings.IndexAny(name, "=+-@") == 0 {
+			name = "'" + name // or a spreadsheet would run it as a formula of its own
+		}
+		records[0] = append(records[0], name)
+	}
+	for i, row := range c.Rows {
+		for _, x := range row {
+			records[i+1] = append(records[i+1], num.Format(x))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// Moving returns the chart without the columns, after the first, that never change.
+func (c Chart) Moving() Chart {
+	moving := Chart{Title: c.Title, Rows: make([][]float64, len(c.Rows))}
+	for column, name := range c.Columns {
+		if column > 0 && !slices.ContainsFunc(c.Rows, func(row []float64) bool { return row[column] != c.Rows[0][column] }) {
+			continue
+		}
+		moving.Columns = append(moving.Columns, name)
+		for i, row := range c.Rows {
+			moving.Rows[i] = append(moving.Rows[i], row[column])
+		}
+	}
+	return moving
+}

@@ -1,0 +1,107 @@
+package serve
+
+import (
+	"net"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archegauge/arche-gauge/internal/testing/browser"
+)
+
+// run serves until the test ends, and returns the page's address.
+func (d *desk) run() string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(d.t, err)
+	done := make(chan error)
+	go func() { done <- d.Run(d.t.Context(), listener) }()
+	d.t.Cleanup(func() { assert.NoError(d.t, <-done) })
+	return "http://" + listener.Addr().String() + "/"
+}
+
+func value(attribute string) string { return "[data-attribute=" + attribute + "] .value" }
+
+func setBase(tab *browser.Tab, attribute, text string) {
+	tab.Type("[data-attribute="+attribute+"] input", text)
+	tab.Press("Enter")
+}
+
+func TestADesignerWorksInABrowser(t *testing.T) {
+	tab := browser.Start(t)
+	d := newDesk(t, camp(t))
+	address := d.run()
+	tab.Open(address)
+	tab.See("#entities .name", "ada,blade,orc1,orc2,troll")
+	tab.See(".effect b, .effect .stacks", "burn,×2,battle_cry")
+	first := tab.Wait(`document.querySelector(".effect .left").textContent`, `^\d+\.\d s$`)
+	tab.Wait(`parseFloat(document.querySelector(".effect .left").textContent) < parseFloat("`+first+`")`, "true")
+
+	t.Log("a value under tags, with its breakdown and graph")
+	tab.Click(value("Attack"), "24")
+	tab.Click("#tags button", "PHYSICAL")
+	tab.See("#breakdown tbody td:last-child", "34.1,40.92,41,")
+	tab.Match("#breakdown .left-out", "its condition is false")
+	tab.See("#graph .name", "Attack,Damage,Level,increased 0.2,Health,MaxHealth,Strength,+= 6")
+	tab.Wait(`document.querySelectorAll("#graph .edge").length`, "^10$")
+
+	t.Log("a base spreads, flashes and is plotted")
+	tab.Wait(`(animate => Element.prototype.animate = function (...args) {
+		this.dataset.flashed = "";
+		return animate.apply(this, args);
+	})(Element.prototype.animate)`, "")
+	setBase(tab, "Strength", "44")
+	tab.See(value("Attack")+" [data-flashed], "+value("Armor")+" [data-flashed]", "57")
+	tab.Wait(`document.querySelector("#plot").ariaLabel`, "^Between 41 and 57 ")
+	tab.Press("ArrowUp")
+	tab.Press("ArrowUp")
+	tab.See(value("Strength"), "52")
+	setBase(tab, "Strength", "lots")
+	tab.Match("#toast", "“lots” is not a number")
+
+	t.Log("the graph leads to other entities")
+	tab.Click("#graph .node", "blade")
+	tab.See("#entity h2, #detail h2", "bladesword,Damage{PHYSICAL}44")
+	tab.Click(".link button", "ada")
+
+	t.Log("saves reload, and errors are shown in place")
+	d.edit("Agility * 2", "Agility * 3")
+	tab.See(value("Armor"), "47")
+	d.edit("Damage{FIRE}", "Damage{<b>FIER}")
+	tab.Match(".notice.error", `^camp.yaml:24:16 .*"<b>FIER".*- Damage\{<b>FIER\} \+= 10$`)
+	tab.See(value("Strength"), "52")
+
+	t.Log("a fresh start keeps the selection, and drops a tag that is gone")
+	d.edit("<b>FIER", "FIRE", "PHYSICAL", "SHARP")
+	tab.See("#tags button", "SHARP,ELEMENTAL,FIRE,all tags")
+	tab.See("#notices, "+value("Strength"), ",26")
+	setBase(tab, "Strength", "1")
+	tab.See(value("Strength"), "7")
+	tab.Click("#restart", "")
+	tab.See(value("Strength"), "26")
+
+	t.Log("a bookmark")
+	tab.Open("about:blank")
+	tab.Open(address + "#owner=blade&attribute=Damage&tags=FIRE")
+	tab.See("#detail h2", "Damage{FIRE}32.2")
+}
+
+// TestScreenshot makes the picture in the docs, at the absolute path in GAUGE_SCREENSHOT.
+func TestScreenshot(t *testing.T) {
+	path := os.Getenv("GAUGE_SCREENSHOT")
+	if path == "" {
+		t.Skip("GAUGE_SCREENSHOT is not set")
+	}
+	tab := browser.Start(t)
+	tab.Display(1280, 736, "dark")
+	tab.Open(newDesk(t, camp(t)).run() + "#owner=ada&attribute=Attack&tags=PHYSICAL")
+	for _, step := range [][2]string{{"28", "46"}, {"36", "51"}, {"24", "44"}, {"44", "57"}} {
+		time.Sleep(1600 * time.Millisecond)
+		setBase(tab, "Strength", step[0])
+		tab.See("#detail output", step[1])
+	}
+	time.Sleep(400 * time.Millisecond)
+	tab.Screenshot(path)
+}

@@ -1,0 +1,177 @@
+package rulefile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/base/suggest"
+)
+
+// A decoder fills a set. After a problem it carries on with a harmless stand-in,
+// so that the engine can check the rest without raising false alarms.
+type decoder struct {
+	*Set
+	document int // counts the documents so far
+	declared map[declaration]declared
+}
+
+type declaration struct{ kind, name string }
+
+type declared struct {
+	text     document.Text
+	document int
+	index    int
+}
+
+// fields maps the keys that a map may have to what reads each value.
+type fields map[string]func(value *document.Node)
+
+func (d *decoder) root(n *document.Node) {
+	d.document++
+	if n.Kind == document.Map {
+		// Keys that start with x- are a place for YAML anchors; $schema is for editors.
+		n.Pairs = slices.DeleteFunc(slices.Clone(n.Pairs), func(p document.Pair) bool {
+			return strings.HasPrefix(p.Key.Value, "x-") || p.Key.Value == "$schema"
+		})
+	}
+	d.fields(n, "", "a rule file", fields{
+		"tags":      d.tags,
+		"curves":    d.section("curve", d.curve),
+		"templates": d.section("template", d.template),
+		"instants":  d.section("instant", d.instant),
+		"effects":   d.section("effect", d.effect),
+		"script":    d.script,
+	})
+}
+
+// section returns the reader of a map from names to rules of one kind.
+func (d *decoder) section(kind string, read func(name document.Text, value *document.Node)) func(*document.Node) {
+	return func(n *document.Node) {
+		for _, p := range d.pairs(n, kind+"s", "a map from names to "+kind+"s") {
+			name, ok := d.name(p.Key, "the name of this "+kind)
+			if !ok {
+				continue
+			}
+			key := declaration{kind, notation.Unquote(name.Value)}
+			if first, repeated := d.declared[key]; repeated {
+				d.report(name, fmt.Errorf("%s %q is already defined at %s", kind, key.name, first.text.Position()))
+				continue
+			}
+			d.declared[key] = declared{text: name}
+			read(name, p.Value)
+		}
+	}
+}
+
+func (d *decoder) script(n *document.Node) {
+	for _, item := range items(n) {
+		if !d.isLine(item, "script") {
+			continue
+		}
+		lines := item.Text().Lines()
+		if n.Kind == document.Scalar && n.Folds() && isJoined(item.Text()) {
+			d.report(item.Text(), errors.New(`YAML joins these lines into one; start the script with "script: |"`))
+			continue
+		}
+		d.Script = append(d.Script, lines...)
+	}
+}
+
+// isJoined reports whether a line of the text was several in the file.
+func isJoined(text document.Text) bool {
+	start := 0
+	for value := range strings.Lines(text.Value) {
+		line := text.Slice(start, start+len(value)).Trim()
+		if line.Value != "" && line.Position().Line != line.From(len(line.Value)).Position().Line {
+			return true
+		}
+		start += len(value)
+	}
+	return false
+}
+
+func (d *decoder) full() bool { return len(d.problems) > document.MaxProblems }
+
+func (d *decoder) report(at document.Text, err error) {
+	if !d.full() {
+		d.problems = append(d.problems, Fault(at, err))
+	}
+}
+
+// misfit reports a value of the wrong shape.
+func (d *decoder) misfit(n *document.Node, what, want string) {
+	var got string
+	switch n.Kind {
+	case document.Broken:
+		return
+	case document.Null:
+		got = "nothing"
+	case document.Scalar:
+		got = fmt.Sprintf("%q", notation.Short(n.Value))
+	case document.List:
+		got = "a list"
+	case document.Map:
+		got = "a map"
+	}
+	d.report(n.Text(), fmt.Errorf("%s must be %s, not %s", what, want, got))
+}
+
+// pairs returns the entries of a map. Nothing counts as an empty map.
+func (d *decoder) pairs(n *document.Node, what, want string) []document.Pair {
+	if colon := notation.Index(n.Value, ':'); colon > 0 && n.Folds() {
+		d.report(n.Text().From(colon), fmt.Errorf("%s: YAML needs a space after this colon", what))
+	} else if n.Kind != document.Map && n.Kind != document.Null {
+		d.misfit(n, what, want)
+	}
+	return n.Pairs
+}
+
+// isBroken reports whether a value, or any part of it, has a problem that the file's reader reported.
+func isBroken(n *document.Node) bool {
+	return n.Kind == document.Broken || slices.ContainsFunc(n.Items, isBroken) ||
+		slices.ContainsFunc(n.Pairs, func(p document.Pair) bool { return isBroken(p.Value) })
+}
+
+// items returns the items of a list. One value alone counts as a list of one.
+func items(n *document.Node) []*document.Node {
+	if n.Kind == document.List {
+		return slices.DeleteFunc(slices.Clone(n.Items), func(item *document.Node) bool { return item.Kind == document.Null })
+	} else if n.Kind == document.Null {
+		return nil
+	}
+	return []*document.Node{n}
+}
+
+// fields reads a map with fixed keys. A key that is null counts as absent. One
+// that is just blank is read, since that is an empty list but a forgotten number.
+func (d *decoder) fields(n *document.Node, path Path, what string, known fields) {
+	keys := func() []string { return slices.Sorted(maps.Keys(known)) }
+	if n.Kind != document.Map {
+		d.pairs(n, what, "a map with some of the keys "+strings.Join(keys(), ", "))
+	}
+	for _, p := range n.Pairs {
+		key := strings.TrimSpace(p.Key.Value)
+		read, ok := known[key]
+		if !ok {
+			if _, ok := d.name(p.Key, "a key"); ok && !d.full() {
+				d.report(p.Key.Text(), fmt.Errorf("unknown key %q in %s%s", notation.Short(key), what, choices(key, keys())))
+			}
+		} else if p.Value.Kind != document.Null || p.Value.Value == "" {
+			d.places[path.Key(key)] = p.Value.Text().Trim()
+			read(p.Value)
+		}
+	}
+}
+
+// choices names the known word nearest to a wrong one, or else all of them.
+func choices(word string, known []string) string {
+	if hint := suggest.Hint(word, known); hint != "" {
+		return hint
+	}
+	return " (the choices are " + strings.Join(known, ", ") + ")"
+}

@@ -1,0 +1,111 @@
+package rulefile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+)
+
+func (d *decoder) tags(n *document.Node) {
+	for _, item := range items(n) {
+		if item.Kind != document.Map {
+			d.tag(item, nil)
+		}
+		for _, p := range item.Pairs {
+			d.tag(p.Key, d.names(p.Value, "a tag that "+p.Key.Value+" implies"))
+		}
+	}
+}
+
+// tag adds a tag. Each file may declare the tags it uses, if the files agree.
+func (d *decoder) tag(n *document.Node, implies []string) {
+	text, ok := d.name(n, "a tag")
+	if !ok || !d.isOneName(text, "a tag") {
+		return
+	}
+	name := notation.Unquote(text.Value)
+	key := declaration{"tag", strings.ToUpper(name)}
+	first, repeated := d.declared[key]
+	switch {
+	case !repeated:
+		index := len(d.Rules.Tags)
+		d.declared[key] = declared{text, d.document, index}
+		d.places[Path("tags").Index(index)] = text
+		d.Rules.Tags = append(d.Rules.Tags, gauge.Tag{Name: name, Implies: implies})
+	case first.document == d.document:
+		d.report(text, fmt.Errorf("tag %q is already declared at %s (tags ignore case)", name, first.text.Position()))
+	case !slices.Equal(folded(implies), folded(d.Rules.Tags[first.index].Implies)):
+		d.report(text, fmt.Errorf("tag %q is already declared at %s, where it implies other tags", name, first.text.Position()))
+	}
+}
+
+func folded(tags []string) []string {
+	upper := make([]string, len(tags))
+	for i, tag := range tags {
+		upper[i] = strings.ToUpper(tag)
+	}
+	slices.Sort(upper)
+	return slices.Compact(upper)
+}
+
+func (d *decoder) curve(name document.Text, n *document.Node) {
+	path := Path("curves").Index(len(d.Rules.Curves))
+	d.places[path] = name
+	curve := gauge.Curve{Name: notation.Unquote(name.Value), Kind: expr.Step}
+	what := "curve " + curve.Name
+	before, kind := len(d.problems), ""
+	d.fields(n, path, what, fields{
+		"kind":   word(d, &kind, what+": kind"),
+		"points": func(n *document.Node) { curve.Points = d.points(n, what) },
+	})
+	// A key may only seem to be missing, when it is misspelt or its value is broken.
+	sound := len(d.problems) == before && !isBroken(n)
+	switch {
+	case kind == "linear":
+		curve.Kind = expr.Linear
+	case kind != "step" && kind != "":
+		d.report(d.Place(path.Key("kind")), fmt.Errorf("%s: unknown kind %q%s", what, kind, choices(kind, []string{"step", "linear"})))
+	case kind == "" && sound:
+		d.report(name, fmt.Errorf("%s needs a kind: step or linear", what))
+	}
+	if len(curve.Points) == 0 {
+		if sound {
+			d.report(name, fmt.Errorf("%s needs points: a list of [x, y] pairs", what))
+		}
+		curve.Points = []expr.Point{{}}
+	}
+	d.Rules.Curves = append(d.Rules.Curves, curve)
+}
+
+func (d *decoder) points(n *document.Node, what string) []expr.Point {
+	if n.Kind != document.List {
+		d.misfit(n, what+": points", "a list of [x, y] pairs")
+	}
+	var points []expr.Point
+	for _, item := range n.Items {
+		if item.Kind != document.List {
+			d.misfit(item, what+": a point", "a pair [x, y]")
+			continue
+		}
+		if len(item.Items) != 2 {
+			d.report(item.Text(), fmt.Errorf("%s: a point is two numbers, [x, y], not %d; a decimal comma would split one, so write 1.5 for 1,5", what, len(item.Items)))
+			continue
+		}
+		x, okX := d.number(item.Items[0], what+": x")
+		y, okY := d.number(item.Items[1], what+": y")
+		switch {
+		case !okX || !okY:
+		case len(points) > 0 && x <= points[len(points)-1].X:
+			d.report(item.Items[0].Text(), fmt.Errorf("%s: x must rise from point to point, but %s comes after %s", what, num.Format(x), num.Format(points[len(points)-1].X)))
+		default:
+			points = append(points, expr.Point{X: x, Y: y})
+		}
+	}
+	return points
+}

@@ -1,0 +1,102 @@
+package rulefile
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+)
+
+func (d *decoder) template(name document.Text, n *document.Node) {
+	path := Path("templates").Index(len(d.Rules.Templates))
+	d.places[path] = name
+	t := gauge.TemplateSpec{Name: notation.Unquote(name.Value)}
+	d.attributes[[2]string{t.Name}] = name
+	d.fields(n, path, "template "+t.Name, fields{
+		"extends": word(d, &t.Extends, t.Name+": extends"),
+		"strict":  func(n *document.Node) { t.Strict = d.boolean(n, t.Name+": strict") },
+		"attributes": func(n *document.Node) {
+			for _, p := range d.pairs(n, t.Name+": attributes", "a map from names to attributes") {
+				if key, ok := d.name(p.Key, t.Name+": an attribute's name"); ok {
+					if i := notation.IndexReference(key.Value); i >= 0 {
+						d.report(key.From(i), fmt.Errorf("%s: an attribute's name has no tags or alias; write a line under modifiers, or put the name in backticks", t.Name))
+					}
+					at := path.Key("attributes").Index(len(t.Attributes))
+					t.Attributes = append(t.Attributes, d.attribute(at, t.Name, key, p.Value))
+				}
+			}
+		},
+		"modifiers": func(n *document.Node) { t.Modifiers = d.modifiers(path, t.Name, n) },
+	})
+	d.Rules.Templates = append(d.Rules.Templates, t)
+}
+
+func (d *decoder) attribute(path Path, owner string, name document.Text, n *document.Node) gauge.Attribute {
+	d.places[path] = name
+	a := gauge.Attribute{Name: notation.Unquote(name.Value)}
+	d.attributes[[2]string{owner, a.Name}] = name
+	what := owner + ": " + a.Name
+	switch n.Kind {
+	case document.List, document.Null:
+		d.misfit(n, what, "a number, a formula or a map ({} for no base)")
+	case document.Scalar:
+		if v, isNumber := d.value(n, what, 0); isNumber {
+			a.Base, d.places[path.Key("base")] = v, n.Text().Trim()
+		} else {
+			a.Formula, d.places[path.Key("formula")] = v.String(), n.Text().Trim()
+		}
+	default:
+		d.fields(n, path, "attribute "+a.Name+" of "+owner, fields{
+			"base": func(n *document.Node) {
+				if x, ok := d.number(n, what+": base"); ok {
+					a.Base = gauge.Number(x)
+				}
+			},
+			"formula": func(n *document.Node) { a.Formula = d.formula(n, what+": formula") },
+			"min":     func(n *document.Node) { a.Min, _ = d.value(n, what+": min", -math.MaxFloat64) },
+			"max":     func(n *document.Node) { a.Max, _ = d.value(n, what+": max", math.MaxFloat64) },
+			"reduce":  word(d, &a.Reduce, what+": reduce"),
+			"round":   word(d, &a.Round, what+": round"),
+			"pool":    word(d, &a.Pool, what+": pool"),
+			"parts":   func(n *document.Node) { a.Parts = d.parts(n, what) },
+		})
+	}
+	return a
+}
+
+// parts reads a map from names to reducers, or a list of names that all sum.
+func (d *decoder) parts(n *document.Node, what string) []gauge.Part {
+	var parts []gauge.Part
+	if n.Kind == document.List {
+		for _, name := range d.names(n, what+": a part") {
+			parts = append(parts, gauge.Part{Name: name})
+		}
+		return parts
+	}
+	for _, p := range d.pairs(n, what+": parts", "a map from names to reducers") {
+		if name, ok := d.name(p.Key, what+": a part"); ok {
+			part := gauge.Part{Name: notation.Unquote(name.Value)}
+			if p.Value.Kind != document.Null {
+				word(d, &part.Reduce, what+": the reducer of "+part.Name)(p.Value)
+			}
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func (d *decoder) modifiers(ownerPath Path, owner string, n *document.Node) []gauge.Modifier {
+	var modifiers []gauge.Modifier
+	for _, line := range d.lines(n, owner+": modifiers") {
+		m, err := gauge.ParseModifier(line.Value)
+		if err != nil {
+			d.report(line, fmt.Errorf("%s: %w", owner, err))
+			continue
+		}
+		d.places[ownerPath.Key("modifiers").Index(len(modifiers))] = line
+		modifiers = append(modifiers, m)
+	}
+	return modifiers
+}

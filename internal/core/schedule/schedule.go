@@ -1,0 +1,139 @@
+// Package schedule is a timer queue whose cost follows what falls due.
+//
+// Timers set for the same moment share a bucket, and only buckets are kept in
+// the heap, so ten thousand effects on one beat cost one heap operation.
+package schedule
+
+import (
+	"math"
+
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+)
+
+// Never is later than every moment.
+const Never = math.MaxInt64
+
+// A Queue holds at most one timer per id. Ids are small positive integers.
+type Queue struct {
+	timers  []timer // by id
+	buckets arena.Pool[bucket]
+	heap    []uint32
+	// recent finds a moment's bucket without a map. A miss only makes a
+	// second bucket for the same moment.
+	recent [64]uint32
+}
+
+type timer struct{ bucket, prev, next uint32 }
+
+type bucket struct {
+	at          int64
+	first, last uint32
+	place       int // in the heap
+}
+
+// Next returns the earliest moment that has a timer, or Never.
+func (q *Queue) Next() int64 {
+	if len(q.heap) == 0 {
+		return Never
+	}
+	return q.buckets.Items[q.heap[0]].at
+}
+
+// Set makes id due at the given moment, in place of any earlier setting. Never cancels.
+func (q *Queue) Set(id uint32, at int64) {
+	for int(id) >= len(q.timers) {
+		q.timers = append(q.timers, timer{})
+	}
+	if q.timers[id].bucket != 0 {
+		q.cancel(id)
+	}
+	if at == Never {
+		return
+	}
+	recent := &q.recent[uint64(at)*0x9E3779B97F4A7C15>>58]
+	if *recent == 0 || q.buckets.Items[*recent].at != at || q.buckets.Items[*recent].first == 0 {
+		*recent = q.buckets.New()
+		q.buckets.Items[*recent].at = at
+		q.heap = append(q.heap, *recent)
+		q.sift(len(q.heap) - 1)
+	}
+	b := &q.buckets.Items[*recent]
+	q.timers[id] = timer{bucket: *recent, prev: b.last}
+	if b.last == 0 {
+		b.first = id
+	} else {
+		q.timers[b.last].next = id
+	}
+	b.last = id
+}
+
+// Pop removes all timers of the earliest moment and appends their ids to due.
+func (q *Queue) Pop(due []uint32) []uint32 {
+	for at := q.Next(); len(q.heap) > 0 && q.Next() == at; q.drop(q.heap[0]) {
+		for id := q.buckets.Items[q.heap[0]].first; id != 0; id = q.timers[id].next {
+			q.timers[id].bucket = 0
+			due = append(due, id)
+		}
+	}
+	return due
+}
+
+// CopyFrom makes q equal to src, reusing q's memory.
+func (q *Queue) CopyFrom(src *Queue) {
+	q.timers = append(q.timers[:0], src.timers...)
+	q.heap = append(q.heap[:0], src.heap...)
+	q.buckets.CopyFrom(&src.buckets)
+	q.recent = src.recent
+}
+
+func (q *Queue) cancel(id uint32) {
+	t := q.timers[id]
+	q.timers[id] = timer{}
+	b := &q.buckets.Items[t.bucket]
+	if t.prev == 0 {
+		b.first = t.next
+	} else {
+		q.timers[t.prev].next = t.next
+	}
+	if t.next == 0 {
+		b.last = t.prev
+	} else {
+		q.timers[t.next].prev = t.prev
+	}
+	if b.first == 0 {
+		q.drop(t.bucket)
+	}
+}
+
+func (q *Queue) drop(b uint32) {
+	place, last := q.buckets.Items[b].place, len(q.heap)-1
+	q.heap[place] = q.heap[last]
+	q.heap = q.heap[:last]
+	if place < last {
+		q.sift(place)
+	}
+	q.buckets.Free(b)
+}
+
+// sift moves the bucket at a place up or down to where it belongs.
+// container/heap would box every bucket number, which allocates.
+func (q *Queue) sift(place int) {
+	all, moving := q.buckets.Items, q.heap[place]
+	take := func(from int) {
+		q.heap[place] = q.heap[from]
+		all[q.heap[place]].place, place = place, from
+	}
+	for place > 0 && all[q.heap[(place-1)/2]].at > all[moving].at {
+		take((place - 1) / 2)
+	}
+	for child := 2*place + 1; child < len(q.heap); child = 2*place + 1 {
+		if child+1 < len(q.heap) && all[q.heap[child+1]].at < all[q.heap[child]].at {
+			child++
+		}
+		if all[q.heap[child]].at >= all[moving].at {
+			break
+		}
+		take(child)
+	}
+	q.heap[place], all[moving].place = moving, place
+}

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Replays and lockstep games depend on these bits. The state's checksum also
+// moves with the snapshot format; that of the values only with the arithmetic,
+// the rules of evaluation or the scenario. `go run ./internal/testing/samebits` prints the line.
+func TestTheScenarioKeepsItsBits(t *testing.T) {
+	got, err := play(seed, ticks)
+	require.NoError(t, err)
+	assert.Equal(t, "state 4be420cc658cf69c, 5412000 values 09506b11a4f9b04e", got.String())
+}
+
+func TestBothChecksumsFollowThePlay(t *testing.T) {
+	one, err := play(1, 10)
+	require.NoError(t, err)
+	other, err := play(2, 10)
+	require.NoError(t, err)
+	assert.NotEqual(t, one.state, other.state)
+	assert.NotEqual(t, one.values, other.values)
+}
