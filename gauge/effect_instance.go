@@ -241,6 +241,10 @@ type EffectInfo struct {
 	// Roles holds the roles that were given; the entities may have died since.
 	Roles  map[string]Attributes
 	Params map[string]float64
+	// Rate is how fast Left runs down: 1, unless the effect has a DurationRate.
+	Rate float64
+	// Ability is set for the wait of an ability, and for its cast, whose Name is "casting".
+	Ability *Ability
 }
 
 // Effects lists the entity's running effects in order of application.

@@ -36,7 +36,9 @@ type Step struct {
 	// Reason says why a step was left out.
 	Reason Reason
 	// Held is set if the step is on a cycle, and read its members' short values.
-	Held   bool
+	Held bool
+	// Weight is what the step's place in its group scaled it by, or 0 if it was not scaled. Amount includes it.
+	Weight float64
 	Inputs []Input
 }
 
@@ -51,6 +53,7 @@ const (
 	ReasonOutranked  Reason = "a stronger instance of its effect is acting"
 	ReasonOverridden Reason = "another override wins"
 	ReasonNotFinite  Reason = "it is not finite, divides by 0 or panicked"
+	ReasonGroup      Reason = "greater ones of its group count"
 	ReasonCrossed    Reason = "min is above max"
 )
 

@@ -1,5 +1,7 @@
 package gauge
 
+import "time"
+
 // An EffectEvent tells of a step in the life of a running effect.
 type EffectEvent struct {
 	Kind     EffectEventKind
@@ -11,6 +13,8 @@ type EffectEvent struct {
 	Periods int
 	// Reason is set for [EffectEnded].
 	Reason EndReason
+	// Time is when it happened, as [Engine.Now] counts; for [EffectTicked], the first of the periods.
+	Time time.Duration
 }
 
 // An EffectEventKind says what happened to an effect.

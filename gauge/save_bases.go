@@ -86,6 +86,8 @@ type LoadResult struct {
 	Absent []string
 	// Refused owners were left as they were, for the reason given.
 	Refused map[string]error
+	// Notes lists the saved names that were renamed, dropped or orphaned.
+	Notes []SaveNote
 }
 
 // LoadBases rewinds each owner in the save that has a live entity: template

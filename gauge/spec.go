@@ -10,6 +10,41 @@ type Rules struct {
 	Templates []TemplateSpec
 	Instants  []InstantSpec
 	Effects   []EffectSpec
+	Abilities []AbilitySpec
+	Constants []Constant
+	Groups    []Group
+	// Renamed and Retired say what became of the names that saves and live entities may still hold.
+	Renamed Renamed
+	Retired Retired
+}
+
+// A Constant is a number that any formula can read by name.
+type Constant struct {
+	Name string
+	// Value is a [Number], or a [Formula] of other constants.
+	Value Value
+}
+
+// A Group gives weights to the modifiers that name it: the n-th greatest bonus,
+// and likewise penalty, is scaled by the n-th weight, and further ones are left
+// out. A group that is not declared has the one weight 1.
+type Group struct {
+	Name    string
+	Weights []float64
+}
+
+// Renamed maps old names to new ones. Renames chain.
+type Renamed struct {
+	Attributes, Templates, Effects, Abilities map[string]string
+	// Params is by the present name of an effect or ability.
+	Params map[string]map[string]string
+}
+
+// Retired lists names that are dropped from what is loaded, without a report.
+type Retired struct {
+	Attributes, Templates, Effects, Abilities []string
+	// Params is by the present name of an effect or ability.
+	Params map[string][]string
 }
 
 // A Tag names one bit of a query, and the tags that it implies.
@@ -36,6 +71,24 @@ type TemplateSpec struct {
 	Strict     bool
 	Attributes []Attribute
 	Modifiers  []Modifier
+	// Defaults come after Attributes. They are what a row of a table gives.
+	Defaults []Default
+	// Triggers and Immune add to the parent's.
+	Triggers []Trigger
+	// Immune lists names and labels of effects whose application is refused.
+	Immune []string
+	// FollowDefaults leaves a base that equals its default out of a bases save,
+	// and moves it with the default at a hot reload. Children inherit it.
+	FollowDefaults bool
+	// Extras are the game's own notes, such as "x-icon". See [Template.Extra].
+	Extras map[string]string
+}
+
+// A Default gives an attribute a base, if Value is a [Number], or else a
+// formula, in place of both of the parent's. Its bounds, pool, rounding and reducer stay.
+type Default struct {
+	Attribute string
+	Value     Value
 }
 
 // An Attribute gives a name its definition and, optionally, a default base.
@@ -99,57 +152,4 @@ const (
 	PoolClamp   Pool = "clamp"   // keep the base; what is cut off is lost
 	PoolRatio   Pool = "ratio"   // keep the fraction
 	PoolMissing Pool = "missing" // keep the distance to the max
-)
-
-// An InstantSpec is a list of one-off writes to bases, each of the form
-// "TARGET[@role] OP FORMULA [when FORMULA]" with OP one of = += -= *= /=.
-type InstantSpec struct {
-	Name  string
-	Lines []string
-}
-
-// An EffectSpec describes a bundle of modifiers and instants with a life.
-type EffectSpec struct {
-	Name string
-	// Duration and Every are each a [Number] or a [Formula], in seconds or in
-	// steps of Clock, taken at application. No Duration means no end.
-	Duration, Every Value
-	// Clock names a clock that the game advances per entity. The default is
-	// the time given to [Engine.Update].
-	Clock string
-	// Params declares every $parameter the effect uses, with its default.
-	Params   map[string]float64
-	Stacking Stacking
-	// Per names a role: applications stack separately for each entity in it.
-	Per string
-	// MaxStacks limits [StackingIndependent] instances and [StackingStack] stacks; 0 is no limit.
-	MaxStacks int
-	// Rank orders [StackingStrongest] instances.
-	Rank Value
-	// RestartPeriod makes a refresh restart the beat of Every.
-	RestartPeriod bool
-	Modifiers     []Modifier
-	// Do, OnApply and OnEnd are lines as in [InstantSpec].
-	Do, OnApply, OnEnd []string
-	// Requires lists formulas that must all be true for an application.
-	Requires []string
-	// Until is a formula that ends the effect when it turns true.
-	Until string
-	// EndsWith names a role whose death ends the effect.
-	EndsWith string
-	// Labels are further names by which the effect is dispelled.
-	Labels []string
-}
-
-// Stacking says what a second application of an effect does. The zero value is [StackingIndependent].
-type Stacking string
-
-// The stacking policies.
-const (
-	StackingIndependent Stacking = "independent" // a new instance; past MaxStacks the one nearest its end gives way
-	StackingRefresh     Stacking = "refresh"     // restart the duration; retake parameters, roles and snapshots
-	StackingExtend      Stacking = "extend"      // add the duration to what is left
-	StackingStack       Stacking = "stack"       // refresh and add a stack
-	StackingStrongest   Stacking = "strongest"   // a new instance; only the highest Rank acts
-	StackingIgnore      Stacking = "ignore"      // nothing
 )

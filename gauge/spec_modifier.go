@@ -40,6 +40,8 @@ type Modifier struct {
 	When string
 	// Priority decides between overrides: the highest wins.
 	Priority int
+	// Group names modifiers that do not simply add up. See [Group].
+	Group string
 }
 
 // Flat returns the modifier "attribute += x".
@@ -60,6 +62,9 @@ func (m Modifier) String() string {
 	}
 	if m.Priority != 0 {
 		b.WriteString(" priority " + strconv.Itoa(m.Priority))
+	}
+	if m.Group != "" {
+		b.WriteString(" group " + expr.QuoteName(m.Group))
 	}
 	return b.String()
 }

@@ -1,0 +1,69 @@
+// Package line is the grammar of modifier lines and of the lines of an instant.
+// It takes a line apart, and leaves its formulas as text.
+package line
+
+// An Op is what a line does with its value. The numbers are those of gauge.Op.
+type Op uint8
+
+// The operations.
+const (
+	Add Op = iota
+	Subtract
+	Increased
+	More
+	Multiply
+	Divide
+	Override
+)
+
+// A Verb is the kind of a line.
+type Verb uint8
+
+// The kinds of line.
+const (
+	Write     Verb = iota // NAME[@role] OP FORMULA, and every modifier
+	Set                   // $NAME OP FORMULA
+	Do                    // do WHO NAME[{TAGS}] ARGS
+	Apply                 // apply WHO NAME[{TAGS}] ARGS
+	Use                   // use WHO NAME[{TAGS}] ARGS
+	Remove                // remove WHO NAME [role=WHO…]
+	Stacks                // stacks(NAME[@role]) -= FORMULA
+	Remaining             // remaining(NAME[@role]) OP FORMULA
+	End                   // end
+	Call                  // NAME, a Go function
+)
+
+// A Line is a line taken apart. Names are without backticks and $.
+type Line struct {
+	Text string
+	Verb Verb
+	// Name is NAME in the forms above, and where it stands.
+	Name Piece
+	// Role is what follows @ or, for the verbs that take one, WHO. It is blank for self.
+	Role string
+	// Tags is what stands between the braces, without any *. PassesQuery is set if there was one.
+	Tags        Piece
+	PassesQuery bool
+	Op          Op
+	Value, When Piece
+	Roles       []RoleArg
+	Params      []ParamArg
+	// Priority and Group are a modifier's.
+	Priority int
+	Group    string
+}
+
+// A Piece is a part of a line, and its offset there in bytes.
+type Piece struct {
+	Text  string
+	Start int
+}
+
+// A RoleArg is name=WHO. Who is blank for self.
+type RoleArg struct{ Name, Who string }
+
+// A ParamArg is $name=FORMULA.
+type ParamArg struct {
+	Name  Piece
+	Value Piece
+}
