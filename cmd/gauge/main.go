@@ -4,7 +4,7 @@
 //	go install github.com/archegauge/arche-gauge/cmd/gauge@latest
 //
 // and start with "gauge --help". docs/designers.md is a guide to it, and
-// docs/rule-files.md its reference.
+// docs/command.md its reference.
 package main
 
 import (
