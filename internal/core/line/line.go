@@ -2,6 +2,15 @@
 // It takes a line apart, and leaves its formulas as text.
 package line
 
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/archegauge/arche-gauge/expr"
+)
+
 // An Op is what a line does with its value. The numbers are those of gauge.Op.
 type Op uint8
 
@@ -67,3 +76,28 @@ type ParamArg struct {
 	Name  Piece
 	Value Piece
 }
+
+// String returns the operation as a line writes it.
+func (op Op) String() string {
+	if op > Override {
+		return "Op(" + strconv.Itoa(int(op)) + ")"
+	}
+	return [...]string{"+=", "-=", "increased", "more", "*=", "/=", "="}[op]
+}
+
+// ErrorAt returns an *[expr.Error] at a byte offset of the line.
+func (l *Line) ErrorAt(offset int, format string, args ...any) error {
+	return &expr.Error{Source: l.Text, Column: l.runesBefore(offset) + 1, Message: fmt.Sprintf(format, args...)}
+}
+
+// Relocate turns an *[expr.Error] inside a piece into one inside the line. It
+// returns any other error, and nil, as it is.
+func (l *Line) Relocate(p Piece, err error) error {
+	var inner *expr.Error
+	if !errors.As(err, &inner) {
+		return err
+	}
+	return &expr.Error{Source: l.Text, Column: l.runesBefore(p.Start) + inner.Column, Message: inner.Message}
+}
+
+func (l *Line) runesBefore(offset int) int { return utf8.RuneCountInString(l.Text[:offset]) }
