@@ -20,8 +20,27 @@ func builtinNames() []string {
 	}
 }
 
+// hideableNames are the built-in functions that give way to a game's own.
+func hideableNames() []string {
+	return []string{"chance", "count", "dice", "random", "remaining", "roll", "stacks"}
+}
+
+// rollArity returns the number of arguments of a roll, and false for any other name.
+func rollArity(name string) (int, bool) {
+	switch name {
+	case "random":
+		return 0, true
+	case "chance":
+		return 1, true
+	case "roll", "dice":
+		return 2, true
+	}
+	return 0, false
+}
+
 // builtin returns the operation and arity of a built-in function; arity is 0 if
-// there is none. The scanner has dealt with base, and snapshot pushes an input.
+// there is none. The scanner has dealt with those that take a name, and snapshot
+// pushes an input.
 func builtin(name string) (op opcode, arity int) {
 	switch name {
 	case "min":
@@ -50,9 +69,15 @@ func (c *compiler) call(node *ast.CallNode) operand {
 	name, _ := ScanName(c.source[t.start:])
 	op, arity := builtin(name)
 	f := c.env.function(name)
-	if f != nil {
+	rollTakes, isRoll := rollArity(name)
+	switch {
+	case f != nil:
 		arity = f.arity
-	} else if arity == 0 {
+	case isRoll:
+		arity = rollTakes
+	case arity == twoOrMore && len(args) == 1:
+		return c.extreme(t, op, args[0])
+	case arity == 0:
 		hint := suggest.Hint(name, c.env.functionNames())
 		if name == "if" {
 			hint = advice(name)
@@ -65,8 +90,10 @@ func (c *compiler) call(node *ast.CallNode) operand {
 	switch {
 	case f != nil:
 		return c.callDefined(f, args)
+	case isRoll:
+		return c.outsourced(Ref{Kind: Roll, Name: name}, node)
 	case op == opPush:
-		return c.snapshot(t, args[0])
+		return c.snapshot(node)
 	case op == opLerp:
 		return c.lerp(args)
 	case op.isUnary():
@@ -124,20 +151,51 @@ func (c *compiler) lerp(args []ast.Node) operand {
 	return c.special(opLerp, 0, 0)
 }
 
-// snapshot compiles arg as a program of its own, whose value is an input of this one.
-func (c *compiler) snapshot(t *token, arg ast.Node) operand {
+// extreme compiles max(A@Alias) or min(A@Alias), which is one input.
+func (c *compiler) extreme(t *token, op opcode, arg ast.Node) operand {
+	var ref Ref
+	if _, isOperand := arg.(*ast.IdentifierNode); isOperand && c.token(arg).isRef {
+		ref = c.refs[c.token(arg).ref]
+	}
+	if ref.Kind != Attribute || ref.Alias == "" {
+		return c.reject(t, fmt.Sprintf("%q takes %s, not 1; to go over the sources of an alias, write %[1]s(Speed@Party)",
+			op, arguments(twoOrMore)))
+	}
+	ref.Kind = Highest
+	if op == opMin {
+		ref.Kind = Lowest
+	}
+	ref.Text, ref.Column = c.source[t.start:t.end], c.column(int(t.start))
+	return input(c.distinct.add(&ref))
+}
+
+func (c *compiler) snapshot(node *ast.CallNode) operand {
 	if c.inSnapshot {
-		return c.walk(arg)
+		return c.walk(node.Arguments[0])
 	}
-	ref := Ref{Kind: Snapshot, Text: c.source[t.start:t.end], Column: c.column(int(t.start))}
-	_, source, _ := strings.Cut(ref.Text[:len(ref.Text)-1], "(")
-	inner := compiler{scanner: c.scanner, inSnapshot: true}
-	var err *Error
-	if ref.Inner, err = inner.program(arg, strings.TrimSpace(source)); err != nil {
-		c.err = err
-		return constant(0)
+	return c.outsourced(Ref{Kind: Snapshot}, node)
+}
+
+// outsourced compiles a call whose value the caller works out and gives as an
+// input. Each of its arguments, two at most, becomes a program of its own.
+func (c *compiler) outsourced(ref Ref, node *ast.CallNode) operand {
+	t, open := c.token(node), c.tokens[node.Location().From+1]
+	ref.Text, ref.Column = c.source[t.start:t.end], c.column(int(t.start))
+	sources := [2]string{c.source[open.end : t.end-1]}
+	if len(node.Arguments) == 2 {
+		sources = [2]string{c.source[open.end:t.comma], c.source[t.comma+1 : t.end-1]}
 	}
-	// A snapshot has no entry in the scanner's list, so it must not overwrite one.
+	var programs [2]*Program
+	for i, arg := range node.Arguments {
+		inner := compiler{scanner: c.scanner, inSnapshot: c.inSnapshot || ref.Kind == Snapshot}
+		var err *Error
+		if programs[i], err = inner.program(arg, strings.TrimSpace(sources[i])); err != nil {
+			c.err = err
+			return constant(0)
+		}
+	}
+	ref.Inner, ref.Second = programs[0], programs[1]
+	// The call has no entry in the scanner's list, so it must not overwrite one.
 	c.distinct.list = slices.Clip(c.distinct.list)
 	return input(c.distinct.add(&ref))
 }

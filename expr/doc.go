@@ -17,7 +17,7 @@
 //	+ -
 //	* / %             x / 0 and x % 0 are 0; % takes the sign of its right side
 //	-x
-//	^                 groups to the right; -2^2 is -4
+//	^ **              groups to the right; -2^2 is -4
 //
 // Every value is a float64. true is 1 and false is 0; any number but 0 and NaN
 // counts as true. Numbers are decimal: 12, 0.5, .5, 1e6, 1_000.
@@ -42,6 +42,14 @@
 //	base(Health)             an attribute's base
 //	$power                   a parameter
 //	snapshot(x)              x as it was when an effect was applied
+//	stacks(burn@target)      the stacks of the effects with that name or label
+//	remaining(burn)          the longest time left among them
+//	max(Speed@Party)         the greatest among an alias's sources; min likewise
+//	count(@Party)            the number of its sources
+//	random()  roll(lo, hi)  dice(n, sides)  chance(p)
+//
+// The last four are rolls. They are references because the caller owns the
+// generator: it evaluates the arguments, rolls, and passes the result in.
 //
 // A name is letters, digits, _ and . and starts with a letter or _. Any other
 // name, and the words and, or, not, true and false, go in backticks: `Max HP`.

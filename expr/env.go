@@ -12,6 +12,10 @@ import (
 // Env is what formulas may name besides attributes: tags, curves and Go
 // functions. It must not be changed while another goroutine compiles with it,
 // or runs a program compiled with it.
+//
+// A curve or Go function may be called chance, count, dice, random, remaining,
+// roll or stacks. It then hides the built-in one from the formulas compiled
+// afterwards.
 type Env struct {
 	tags      *tags.Registry
 	functions map[string]*function
@@ -109,7 +113,7 @@ func (e *Env) function(name string) *function {
 }
 
 func (e *Env) functionNames() []string {
-	names := builtinNames()
+	names := append(builtinNames(), hideableNames()...)
 	if e != nil {
 		for name := range e.functions {
 			names = append(names, name)

@@ -3,6 +3,7 @@ package expr
 import (
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -78,8 +79,6 @@ func (s *scanner) checkOperator(known bool) *Error {
 		return s.fail(s.pos, `"//" is neither an operator nor a comment; to divide and round down, write floor(a / b)`)
 	case b == '/' && next == '*':
 		return s.fail(s.pos, "formulas have no comments")
-	case b == '*' && next == '*':
-		return s.fail(s.pos, `"**" is not an operator; write ^ for a power`)
 	case b == '<' && next == '>':
 		return s.fail(s.pos, `"<>" is not an operator; write !=`)
 	case b == '=' && next != '=':
@@ -89,9 +88,29 @@ func (s *scanner) checkOperator(known bool) *Error {
 	case b == '(':
 		return s.fail(s.pos, `expected an operator, found "("; write * to multiply`)
 	case !known:
+		if left := s.tokens[len(s.tokens)-1]; left.symbol == '_' && !left.isRef {
+			if advice, ok := dropUnit(s.source[left.start : s.pos+plainLength(s.source[s.pos:])]); ok {
+				return s.fail(int(left.start), advice)
+			}
+		}
 		return s.missing("an operator")
 	}
 	return nil
+}
+
+// dropUnit says what to write for a number with a unit of time, such as 2s,
+// 250 ms or 1m30s, and reports false for any other text.
+func dropUnit(text string) (string, bool) {
+	short := strings.NewReplacer(
+		"seconds", "s", "second", "s", "secs", "s", "sec", "s",
+		"minutes", "m", "minute", "m", "mins", "m", "min", "m", "hours", "h", "hour", "h", " ", "",
+	).Replace(text)
+	d, err := time.ParseDuration(short)
+	if err != nil || strings.Trim(short, "0") == "" {
+		return "", false
+	}
+	return quote(text) + " has a unit, but a formula counts in plain seconds; drop the unit and write " +
+		num.Format(float64(d)/float64(time.Second)), true
 }
 
 // checkPercent refuses a % that was meant as a percentage. "50% + a" and

@@ -15,6 +15,12 @@ const (
 	Base                     // base(Health), base(Health@Owner)
 	Param                    // $power
 	Snapshot                 // snapshot(Strength * 2)
+	Stacks                   // stacks(burn), stacks(burn@target)
+	Remaining                // remaining(burn), remaining(burn@target)
+	Highest                  // max(Damage{FIRE}@Party)
+	Lowest                   // min(Damage{FIRE}@Party)
+	Count                    // count(@Party)
+	Roll                     // random(), roll(1, 6), dice(2, 6), chance(0.3)
 )
 
 // Ref is one value that a formula reads.
@@ -22,10 +28,11 @@ type Ref struct {
 	Kind    RefKind
 	Tagged  bool      // it has braces
 	Current bool      // it has * in its braces
-	Name    string    // without backticks or $; empty for a Snapshot
+	Name    string    // without backticks or $; empty for a Snapshot or a Count; of a Roll, its function
 	Alias   string    // what follows @, if anything
 	Tags    tags.Mask // the tags named in its braces
-	Inner   *Program  // the argument of a Snapshot, which has its own Refs
+	Inner   *Program  // the argument of a Snapshot, or the first of a Roll; it has its own Refs
+	Second  *Program  // the second argument of a Roll
 	Text    string    // as first written
 	Column  int       // of Text in the text given to Compile, in runes from 1
 }
@@ -47,7 +54,8 @@ func (p *Program) Source() string { return p.source }
 
 // Refs returns the distinct references of the formula in order of first
 // appearance, including those in branches that can never be taken. Input i of
-// the program is the value of Refs()[i]. The caller must not change the slice.
+// the program is the value of Refs()[i]. Each appearance of a [Roll] is a
+// reference of its own. The caller must not change the slice.
 func (p *Program) Refs() []Ref { return p.refs }
 
 // Constant returns the value of a formula that names no reference, curve or Go
@@ -59,8 +67,8 @@ func (p *Program) Constant() (float64, bool) {
 	return p.head.c, true
 }
 
-// Pure reports whether the formula calls no Go function. The argument of a
-// snapshot is a program of its own, and does not count.
+// Pure reports whether the formula calls no Go function. An argument of a
+// snapshot or a roll is a program of its own, and does not count.
 func (p *Program) Pure() bool { return !p.impure }
 
 // Relocate returns a copy of p that loads the value of Refs()[i] from

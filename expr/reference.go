@@ -64,22 +64,49 @@ func (s *scanner) alias(ref *Ref) (err *Error) {
 	return err
 }
 
-// base reads what follows "base(".
-func (s *scanner) base(start int) (err *Error) {
-	ref := Ref{Kind: Base}
+// takesName reports whether a function's argument is a name and not a formula,
+// and the kind of reference that it then makes.
+func takesName(function string) (RefKind, bool) {
+	switch function {
+	case "base":
+		return Base, true
+	case "stacks":
+		return Stacks, true
+	case "remaining":
+		return Remaining, true
+	case "count":
+		return Count, true
+	}
+	return 0, false
+}
+
+// named reads what follows the "(" of such a function.
+func (s *scanner) named(kind RefKind, function string, start int) (err *Error) {
+	ref := Ref{Kind: kind}
 	s.skipSpace()
-	if ref.Name, err = s.name("the name of an attribute"); err != nil {
+	switch kind {
+	case Base:
+		ref.Name, err = s.name("the name of an attribute")
+	case Stacks, Remaining:
+		ref.Name, err = s.name("the name of an effect or a label")
+	}
+	if err == nil {
+		err = s.alias(&ref)
+	}
+	if err != nil {
 		return err
 	}
-	if err = s.alias(&ref); err != nil {
-		return err
+	if (kind != Count || ref.Alias != "") && s.accept(')') {
+		s.addRef(&ref, start)
+		return nil
 	}
-	if !s.accept(')') {
-		s.skipSpace()
+	switch s.skipSpace(); kind {
+	case Base:
 		return s.fail(s.pos, "base takes one attribute without tags: base(Health) or base(Health@Owner)")
+	case Count:
+		return s.fail(s.pos, "count takes one alias: count(@Party)")
 	}
-	s.addRef(&ref, start)
-	return nil
+	return s.fail(s.pos, function+" takes the name of one effect or label: "+function+"(burn) or "+function+"(burn@target)")
 }
 
 func (s *scanner) parameter() *Error {
@@ -129,8 +156,11 @@ type refKey struct {
 
 func (r *Ref) key() refKey {
 	key := refKey{r.Kind, r.Tagged, r.Current, r.Name, r.Alias, uint64(r.Tags)}
-	if r.Kind == Snapshot {
+	switch r.Kind {
+	case Snapshot:
 		key.name = r.Inner.source
+	case Roll:
+		key.tags = uint64(r.Column) // two dice are two dice, however they are written
 	}
 	return key
 }

@@ -16,6 +16,7 @@ type token struct {
 	isRef      bool
 	start, end int32   // in the source; for a function's name, end is past the ")"
 	ref        int32   // into scanner.refs, if isRef
+	comma      int32   // for a function's name, the offset of the last "," between its arguments
 	value      float64 // of a number
 }
 
@@ -111,8 +112,8 @@ func (s *scanner) word() (more bool, err *Error) {
 	if !s.accept('(') {
 		return false, s.attribute(name, start)
 	}
-	if name == "base" {
-		return false, s.base(start)
+	if kind, ok := takesName(name); ok && s.env.function(name) == nil {
+		return false, s.named(kind, name, start)
 	}
 	s.pos--
 	s.tokens = append(s.tokens, token{symbol: '_', start: int32(start)})
@@ -137,6 +138,9 @@ func (s *scanner) number() *Error {
 	case attached == 0 && !num.Finite(value):
 		return s.fail(s.pos, "the number "+quote(text)+" is too large")
 	case attached > 0 || err != nil:
+		if advice, ok := dropUnit(text); ok {
+			return s.fail(s.pos, advice)
+		}
 		return s.fail(s.pos, quote(text)+" is not a number; write * to multiply, and backticks around a name that starts with a digit")
 	}
 	s.take('_', n).value = value
@@ -177,6 +181,7 @@ func (s *scanner) operator() (more bool, err *Error) {
 		if !s.innermost().call {
 			return false, s.fail(s.pos, `"," only separates a function's arguments; write numbers like 1000 or 0.5`)
 		}
+		s.tokens[s.innermost().token-1].comma = int32(s.pos)
 		s.descend(s.innermost().outer.depth)
 		s.take(b, 1)
 		return true, nil
@@ -216,6 +221,8 @@ func binaryOperator(text string) (op opcode, symbol byte, width int) {
 		return opEqual, '<', 2
 	case "!=":
 		return opNotEqual, '<', 2
+	case "**":
+		return opPow, '^', 2
 	case "&&":
 		return opAnd, '&', 2
 	case "||":
