@@ -72,22 +72,25 @@ func currentBase(def gauge.Attribute, s stored, b bounds) optional {
 	return optional{x, true}
 }
 
-// anchor makes the present max of e's new pools the one their policies start from.
-func (w *World) anchor(e Entity) {
-	r, s := w.Read(), w.entities[e]
-	maxima := map[string]optional{}
-	for name, state := range s.stored {
-		if w.definition(e, name).Pool == "" {
-			maxima[name] = optional{}
-		} else if !state.anchored && !state.waiting {
-			maxima[name] = r.bounds(e, name).hi
+// anchor makes the present max of the entities' new pools the one their policies
+// start from. All are read before any is stored, since one max may read another's pool.
+func (w *World) anchor(entities ...Entity) {
+	r := w.Read()
+	maxima := map[place]optional{}
+	for _, e := range entities {
+		for name, state := range w.entities[e].stored {
+			if w.definition(e, name).Pool == "" {
+				maxima[place{entity: e, name: name}] = optional{}
+			} else if !state.anchored && !state.waiting {
+				maxima[place{entity: e, name: name}] = r.bounds(e, name).hi
+			}
 		}
 	}
-	for name, m := range maxima {
-		state := s.stored[name]
+	for p, m := range maxima {
+		state := w.entities[p.entity].stored[p.name]
 		state.oldMax, state.anchored = m.x, m.ok
-		state.waiting = !m.ok && w.definition(e, name).Pool != ""
-		s.stored[name] = state
+		state.waiting = !m.ok && w.definition(p.entity, p.name).Pool != ""
+		w.entities[p.entity].stored[p.name] = state
 	}
 }
 

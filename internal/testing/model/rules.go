@@ -94,9 +94,7 @@ func (w *World) Load(set gauge.Rules) error {
 	for _, in := range w.effects {
 		w.follow(in)
 	}
-	for _, e := range w.Entities() {
-		w.anchor(e)
-	}
+	w.anchor(w.Entities()...)
 	return nil
 }
 
