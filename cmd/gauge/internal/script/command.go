@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 )
 
@@ -23,9 +24,10 @@ type Command struct {
 	MustFail bool
 	Verb     Verb
 	Entity   document.Text
-	// Name is the template, alias, attribute, source, instant, effect, clock or slot.
+	// Name is the template, alias, attribute, source, instant, effect, ability,
+	// clock, slot or measure.
 	Name document.Text
-	// Body is the modifier, formula or reference.
+	// Body is the modifier, formula or reference. For tick, it is the formula after until.
 	Body document.Text
 	// Writes are the lines of an instant that is written in place.
 	Writes  []document.Text
@@ -34,11 +36,28 @@ type Command struct {
 	Params  []Param
 	// Query is what stands between the braces.
 	Query document.Text
+	Seed  uint64
 
 	number, tolerance float64
 	duration          time.Duration
 	steps             int
 	basesOnly         bool
+	// whole is Name together with the roles or the query after it. A rule or a
+	// source whose own name looks like that is found first.
+	whole document.Text
+
+	line      document.Text // with any "!"
+	malformed error
+	compiled
+}
+
+// compiled is what a command keeps from its first run, to spare later ones the
+// work. It ties the command to one engine.
+type compiled struct {
+	expression *gauge.Expression
+	instant    *gauge.Instant
+	// takesTime is set if the instant may read $time.
+	takesTime bool
 }
 
 // A Role is an argument role=ENTITY.
@@ -70,14 +89,16 @@ func Verbs() []Verb {
 		{"unlink", "E ALIAS", "point an alias at nothing", (*parser).named, (*Runner).unlink},
 		{"base", "E ATTRIBUTE NUMBER", "set a base", (*parser).base, (*Runner).base},
 		{"add", "E SOURCE: MODIFIER", "add a modifier", (*parser).add, (*Runner).add},
-		{"remove", "E NAME", "remove a source's modifiers, or end effects", (*parser).source, (*Runner).remove},
+		{"remove", "E NAME [role=E2...]", "remove a source's modifiers, or end effects", (*parser).remove, (*Runner).remove},
 		{"disable", "E SOURCE", "switch a source's modifiers off", (*parser).source, (*Runner).enable},
 		{"enable", "E SOURCE", "switch them on again", (*parser).source, (*Runner).enable},
 		{"do", "E [INSTANT] [role=E2...] [$p=N...] [{TAGS}] [: LINE; LINE...]", "run a named instant, or the lines", (*parser).do, (*Runner).do},
-		{"apply", "E EFFECT [role=E2...] [$p=N...]", "apply an effect", (*parser).apply, (*Runner).apply},
-		{"tick", "[DURATION]", "let time pass, and settle pools", (*parser).tick, (*Runner).tick},
+		{"apply", "E EFFECT [role=E2...] [$p=N...] [{TAGS}]", "apply an effect", (*parser).call, (*Runner).apply},
+		{"use", "E ABILITY [role=E2...] [$p=N...] [{TAGS}]", "use an ability", (*parser).call, (*Runner).use},
+		{"tick", "[DURATION] [until E FORMULA]", "let time pass, and settle pools", (*parser).tick, (*Runner).tick},
 		{"advance", "E CLOCK N", "advance an entity's clock", (*parser).advance, (*Runner).advance},
-		{"print", "E FORMULA", "print a number", (*parser).formula, (*Runner).print},
+		{"seed", "N", "start all rolls over from a seed", (*parser).seed, (*Runner).seed},
+		{"print", "E FORMULA [as NAME]", "print a number, which sim measures", (*parser).print, (*Runner).print},
 		{"expect", "E FORMULA is NUMBER [within T]", "fail unless it is so", (*parser).expect, (*Runner).expect},
 		{"explain", "E REFERENCE", "print the breakdown of a value", (*parser).formula, (*Runner).explain},
 		{"save", "SLOT [bases]", "save everything, or the bases alone", (*parser).save, (*Runner).save},

@@ -3,7 +3,9 @@ package script
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,13 +22,21 @@ const defaultTolerance = 1e-9
 type parser struct {
 	Command
 	rest document.Text
-	err  error
+}
+
+// ParseAll reads commands for [Runner.Do], which reports a malformed one when its turn comes.
+func ParseAll(lines []document.Text) []Command {
+	commands := make([]Command, len(lines))
+	for i, line := range lines {
+		commands[i], _ = Parse(line)
+	}
+	return commands
 }
 
 // Parse reads one command, which has no comment. An error is a
 // [document.Problem], and comes with as much of the command as was understood.
 func Parse(line document.Text) (Command, error) {
-	p := parser{rest: line.Trim()}
+	p := parser{Command: Command{line: line}, rest: line.Trim()}
 	for strings.HasPrefix(p.rest.Value, "!") {
 		p.MustFail = !p.MustFail
 		p.rest = p.rest.From(1).Trim()
@@ -40,7 +50,8 @@ func Parse(line document.Text) (Command, error) {
 		for i, v := range verbs {
 			names[i] = v.Name
 		}
-		return p.Command, word.Problem(fmt.Errorf("%w %q%s", ErrUnknownCommand, notation.Short(word.Value), suggest.Hint(word.Value, names)))
+		p.fail(word, fmt.Errorf("%w %q%s", ErrUnknownCommand, notation.Short(word.Value), suggest.Hint(word.Value, names)))
+		return p.Command, p.malformed
 	}
 	p.Verb = verbs[i]
 	if at := strings.IndexRune(p.rest.Value, utf8.RuneError); at >= 0 {
@@ -52,12 +63,12 @@ func Parse(line document.Text) (Command, error) {
 	if p.rest.Value != "" {
 		p.misuse(p.rest, fmt.Sprintf("unexpected %q", notation.Short(p.rest.Value)))
 	}
-	return p.Command, p.err
+	return p.Command, p.malformed
 }
 
 func (p *parser) fail(at document.Text, err error) {
-	if p.err == nil && err != nil {
-		p.err = at.Problem(err)
+	if p.malformed == nil && err != nil {
+		p.malformed = at.Problem(err)
 	}
 }
 
@@ -136,6 +147,22 @@ func (p *parser) source() {
 	p.Name = p.all("a name")
 }
 
+// remove takes what follows the name for roles only if all of it is roles, since
+// a source's name may have any character in it.
+func (p *parser) remove() {
+	p.source()
+	equals := notation.Index(p.Name.Value, '=')
+	if equals < 0 {
+		return
+	}
+	name, firstRole := cutLastWord(p.Name.Slice(0, equals).Trim())
+	roles := parser{rest: p.Name.From(len(name.Value)).Trim()}
+	roles.arguments()
+	if name.Value != "" && firstRole.Value != "" && roles.malformed == nil && roles.rest.Value == "" && roles.Params == nil && roles.Query.Value == "" {
+		p.whole, p.Name, p.Roles = p.Name, name, roles.Roles
+	}
+}
+
 func (p *parser) add() {
 	p.entity()
 	if strings.HasSuffix(p.Entity.Value, ":") {
@@ -166,19 +193,26 @@ func (p *parser) do() {
 	} else if p.Writes = lines.Split(';'); len(p.Writes) == 0 {
 		p.misuse(lines, "a line after the colon is missing")
 	}
-	p.arguments(true)
+	p.arguments()
 }
 
-func (p *parser) apply() {
-	p.named()
-	p.arguments(false)
+// call reads the arguments of apply and use.
+func (p *parser) call() {
+	p.entity()
+	start := p.rest
+	p.Name = p.word("a name")
+	if brace := notation.Index(p.Name.Value, '{'); brace > 0 && strings.Contains(start.Value[brace:], "}") {
+		p.whole, p.Name, p.rest = p.Name, p.Name.Slice(0, brace), start.From(brace)
+	}
+	p.arguments()
 }
 
-func (p *parser) arguments(takesQuery bool) {
-	given := map[string]bool{}
-	for p.rest.Value != "" && p.err == nil {
+func (p *parser) arguments() {
+	given, takesQuery := map[string]bool{}, true
+	for p.rest.Value != "" && p.malformed == nil {
 		start := p.rest
-		if end := strings.IndexByte(start.Value, '}'); takesQuery && start.Value[0] == '{' && end > 0 {
+		if takesQuery && start.Value[0] == '{' && strings.Contains(start.Value, "}") {
+			end := strings.IndexByte(start.Value, '}')
 			p.Query, takesQuery = p.take(end+1).Slice(1, end).Trim(), false
 			continue
 		}
@@ -204,12 +238,58 @@ func (p *parser) arguments(takesQuery bool) {
 }
 
 func (p *parser) tick() {
-	if p.rest.Value != "" {
-		text := p.all("the duration")
-		var err error
-		p.duration, err = notation.Duration(text.Value)
-		p.fail(text, err)
+	if p.rest.Value == "" {
+		return
 	}
+	duration, until := p.upTo("until", func(string) bool { return true })
+	var err error
+	p.duration, err = notation.Duration(p.need(duration, "the duration").Value)
+	p.fail(duration, err)
+	if until {
+		p.formula()
+	}
+}
+
+// upTo takes the text before a keyword, and the keyword, or else all that is
+// left. The word is a keyword only where follows accepts the word before it.
+func (p *parser) upTo(keyword string, follows func(word string) bool) (before document.Text, found bool) {
+	line, previous := p.rest, ""
+	for p.rest.Value != "" {
+		start := len(line.Value) - len(p.rest.Value)
+		word := p.next("").Value
+		if word == keyword && follows(previous) {
+			return line.Slice(0, start).Trim(), true
+		}
+		previous = word
+	}
+	return line, false
+}
+
+func (p *parser) seed() {
+	text := p.word("the seed")
+	var err error
+	if p.Seed, err = strconv.ParseUint(text.Value, 10, 64); err != nil {
+		p.fail(text, fmt.Errorf("%q is not a seed; write a whole number from 0 to %d", notation.Short(text.Value), uint64(math.MaxUint64)))
+	}
+}
+
+// print takes "as" for a keyword only where an operator is due, since it is
+// also a name that a formula may use.
+func (p *parser) print() {
+	p.entity()
+	formula, named := p.upTo("as", endsOperand)
+	if p.Body = p.need(formula, "the formula"); named {
+		p.Name = p.all("the name after as")
+	}
+}
+
+// endsOperand reports whether a word of a formula ends with a value, and not with an operator.
+func endsOperand(word string) bool {
+	front := strings.TrimRightFunc(word, func(r rune) bool { return unicode.In(r, unicode.L, unicode.M, unicode.Nd) || r == '_' || r == '.' })
+	if name := word[len(front):]; name != "" {
+		return name != "and" && name != "or" && name != "not"
+	}
+	return strings.HasSuffix(word, ")") || strings.HasSuffix(word, "}") || strings.HasSuffix(word, "`")
 }
 
 func (p *parser) advance() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
@@ -27,7 +28,33 @@ func (r *Runner) evaluate(c *Command) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	x, err := entity.Eval(c.Body.Value)
+	return r.eval(c, entity, r.engine.Now())
+}
+
+// Value returns the number of a print, and prints nothing. An error is a [document.Problem].
+func (r *Runner) Value(c *Command) (float64, error) {
+	if r.at = c.Text; c.malformed != nil {
+		return 0, c.malformed
+	}
+	x, err := r.evaluate(c)
+	if err != nil {
+		return 0, c.problem(err)
+	}
+	return x, nil
+}
+
+// eval evaluates a command's formula, in which $time is now.
+func (r *Runner) eval(c *Command, entity gauge.Attributes, now time.Duration) (x float64, err error) {
+	if !strings.Contains(c.Body.Value, "$") {
+		x, err = entity.Eval(c.Body.Value)
+		return x, placed(c.Body, err)
+	}
+	if c.expression == nil {
+		if c.expression, err = r.engine.CompileExpression(c.Body.Value); err != nil {
+			return 0, placed(c.Body, err)
+		}
+	}
+	x, err = c.expression.Eval(entity, r.timeArg(now))
 	return x, placed(c.Body, err)
 }
 

@@ -27,7 +27,8 @@ type Runner struct {
 	loading *rulefile.Set               // or else the rules being loaded
 	spawned map[string]gauge.Attributes // the last entity of each name, dead or alive
 	slots   map[string]slot
-	typed   int // counts the lines given to Line
+	args    []gauge.Arg // scratch space
+	typed   int         // counts the lines given to Line
 }
 
 // New returns a runner that takes over the engine's reports and passes each to
@@ -90,25 +91,38 @@ func isMalformed(c Command, parseErr error) bool {
 // command that is refused, with a [document.Problem].
 func (r *Runner) Run(lines []document.Text) error {
 	for _, line := range lines {
-		c, err := Parse(line)
-		if errors.Is(err, ErrUnknownCommand) {
+		c, _ := Parse(line)
+		if err := r.Do(&c); err != nil {
 			return err
-		}
-		if r.at = c.Text; err == nil {
-			err = c.Verb.run(r, &c)
-		}
-		var problem document.Problem
-		switch {
-		case c.MustFail && err == nil:
-			return line.Problem(fmt.Errorf("this should have been refused, but it succeeded: %s", notation.Short(c.Text.Value)))
-		case c.MustFail || err == nil:
-		case errors.As(err, &problem):
-			return problem
-		default:
-			return rulefile.Fault(c.Text, err)
 		}
 	}
 	return nil
+}
+
+// Do runs one command, as Run does. A command that is run again compiles nothing again.
+func (r *Runner) Do(c *Command) error {
+	err := c.malformed
+	if errors.Is(err, ErrUnknownCommand) {
+		return err
+	}
+	if r.at = c.Text; err == nil {
+		err = c.Verb.run(r, c)
+	}
+	switch {
+	case c.MustFail && err == nil:
+		return c.line.Problem(fmt.Errorf("this should have been refused, but it succeeded: %s", notation.Short(c.Text.Value)))
+	case c.MustFail || err == nil:
+		return nil
+	}
+	return c.problem(err)
+}
+
+// problem places an error at the command, unless it has a place already.
+func (c *Command) problem(err error) document.Problem {
+	if problem := (document.Problem{}); errors.As(err, &problem) {
+		return problem
+	}
+	return rulefile.Fault(c.Text, err)
 }
 
 // Line runs one typed line, which may be blank or have a comment.
@@ -131,6 +145,19 @@ func (r *Runner) Names() []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// NameOf returns an entity's name, also after it was despawned.
+func (r *Runner) NameOf(entity gauge.Attributes) string {
+	if name := entity.Owner(); name != "" {
+		return name
+	}
+	for name, last := range r.spawned {
+		if last == entity {
+			return name
+		}
+	}
+	return "(despawned)"
 }
 
 // entity finds an entity by name. One that was despawned is still found, as a
@@ -194,6 +221,10 @@ func (r *Runner) instants() []string {
 
 func (r *Runner) effects() []string {
 	return names(r.engine.Rules().Effects, func(e gauge.EffectSpec) string { return e.Name })
+}
+
+func (r *Runner) abilities() []string {
+	return names(r.engine.Rules().Abilities, func(a gauge.AbilitySpec) string { return a.Name })
 }
 
 func names[T any](items []T, nameOf func(T) string) []string {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 )
 
@@ -41,3 +42,25 @@ func (r *Runner) load(c *Command) error {
 }
 
 func (r *Runner) slotNames() []string { return slices.Sorted(maps.Keys(r.slots)) }
+
+// A Checkpoint holds the state of a runner and of its engine. The zero value is ready to use.
+type Checkpoint struct {
+	engine  gauge.Checkpoint
+	spawned map[string]gauge.Attributes
+	slots   map[string]slot
+}
+
+// Checkpoint copies the state into c.
+func (r *Runner) Checkpoint(c *Checkpoint) error {
+	c.spawned, c.slots = maps.Clone(r.spawned), maps.Clone(r.slots)
+	return r.engine.Checkpoint(&c.engine)
+}
+
+// Restore puts back the state of a checkpoint.
+func (r *Runner) Restore(c *Checkpoint) error {
+	clear(r.spawned)
+	clear(r.slots)
+	maps.Copy(r.spawned, c.spawned)
+	maps.Copy(r.slots, c.slots)
+	return r.engine.Restore(&c.engine)
+}

@@ -80,7 +80,16 @@ func TestRefusalsNameTheirPlaceAndCauseAndSatisfyABang(t *testing.T) {
 		"do a: Health = 1; B = §flor(1)": "flor",
 		"do a:§":                         "missing",
 		"apply a §brun":                  "did you mean burn?",
-		"apply a burn §{FIRE}":           "unexpected",
+		"apply a burn{§FIER}":            "did you mean FIRE?",
+		"use a §kick":                    "unknown ability",
+		"remove a stun caster=§c":        `unknown entity "c"`,
+		"seed §-1":                       "not a seed",
+		"seed §1.5":                      "not a seed",
+		"tick §until a Health":           "the duration is missing",
+		"tick 1s until a§":               "the formula is missing",
+		"tick 1s until §c Health":        `unknown entity "c"`,
+		"tick 1s until a §flor(1)":       "did you mean floor?",
+		"print a Health as§":             "the name after as is missing",
 		"tick §5 parsecs":                "not a duration",
 		"advance a turn §0.5":            "whole number",
 		"§expect a Strength is 10":       "Strength of a is 11, not 10",
@@ -104,6 +113,45 @@ func TestRefusalsNameTheirPlaceAndCauseAndSatisfyABang(t *testing.T) {
 		assert.NoError(t, f.Line("! "+before+after), marked)
 		assert.Equal(t, sum, f.engine.Checksum(), marked)
 	}
+}
+
+func TestAsNamesAMeasureOnlyWhereAnOperatorIsDue(t *testing.T) {
+	for rest, want := range map[string][2]string{
+		"Health as hp":                {"Health", "hp"},
+		"max(1, 2)\tas  time to kill": {"max(1, 2)", "time to kill"},
+		"`known as x` as `a # b`":     {"`known as x`", "`a # b`"},
+		"as as as":                    {"as", "as"},
+		"as and B":                    {"as and B", ""},
+		"1 + as -B":                   {"1 + as -B", ""},
+		"(not as or B)":               {"(not as or B)", ""},
+	} {
+		c, err := Parse(document.Typed("", 1, "print a "+rest))
+		require.NoError(t, err, rest)
+		assert.Equal(t, want, [2]string{c.Body.Value, c.Name.Value}, rest)
+	}
+}
+
+func TestANameMayLookLikeRolesOrAQuery(t *testing.T) {
+	f := newFixture(t)
+	f.engine.MustEffect(gauge.EffectSpec{Name: "burn{X}", Modifiers: []gauge.Modifier{gauge.Flat("Odd", 1)}})
+	for _, line := range []string{
+		"add a set of=b: Odd += 2", "add a x=1: Odd += 4", "apply a burn{X}", "expect a Odd is 7",
+		"remove a set of=b", "remove a x=1", "remove a x=1", "remove a burn{X}", "expect a Odd is 0",
+	} {
+		assert.NoError(t, f.Line(line))
+	}
+}
+
+// A search of the rest of the line for each argument would make this line take many seconds.
+func TestALineWithVeryManyParametersIsRead(t *testing.T) {
+	var line strings.Builder
+	for i := range 300_000 {
+		fmt.Fprintf(&line, " $p%d=1", i)
+	}
+	c, err := Parse(document.Typed("", 1, "do a hit"+line.String()+" {FIRE}"))
+	require.NoError(t, err)
+	assert.Len(t, c.Params, 300_000)
+	assert.Equal(t, "FIRE", c.Query.Value)
 }
 
 func TestABangFailsWhenTheCommandSucceedsOrIsNone(t *testing.T) {

@@ -1,9 +1,9 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -107,10 +107,16 @@ func (r *Runner) refuseNotFinite(entity gauge.Attributes, lines ...document.Text
 
 func (r *Runner) remove(c *Command) error {
 	entity, err := r.entity(c.Entity)
+	if err != nil {
+		return err
+	}
+	name := notation.Unquote(cmp.Or(c.whole.Value, c.Name.Value))
+	if entity.RemoveSource(name)+entity.Dispel(name) > 0 || c.Roles == nil {
+		return nil
+	}
+	roles, err := r.arguments(c)
 	if err == nil {
-		name := notation.Unquote(c.Name.Value)
-		entity.RemoveSource(name)
-		entity.Dispel(name)
+		entity.DispelWith(notation.Unquote(c.Name.Value), roles...)
 	}
 	return err
 }
@@ -121,97 +127,6 @@ func (r *Runner) enable(c *Command) error {
 		entity.SetSourceEnabled(notation.Unquote(c.Name.Value), c.Verb.Name == "enable")
 	}
 	return err
-}
-
-func (r *Runner) do(c *Command) error {
-	entity, args, err := r.arguments(c)
-	if err != nil {
-		return err
-	}
-	if err := r.refuseNotFinite(entity, c.Writes...); err != nil {
-		return err
-	}
-	instant, err := r.instant(c)
-	if err == nil {
-		_, err = entity.Do(instant, args...)
-	}
-	return err
-}
-
-func (r *Runner) instant(c *Command) (*gauge.Instant, error) {
-	if c.Writes == nil {
-		instant, ok := r.engine.Instant(notation.Unquote(c.Name.Value))
-		if !ok {
-			return nil, unknown("instant", c.Name, r.instants)
-		}
-		return instant, nil
-	}
-	var spec gauge.InstantSpec
-	for _, line := range c.Writes {
-		spec.Lines = append(spec.Lines, line.Value)
-	}
-	instant, err := r.engine.DefineInstant(spec)
-	var problems gauge.Problems
-	if errors.As(err, &problems) && len(problems[0].Path) > 0 {
-		path := problems[0].Path
-		if i, notIndex := strconv.Atoi(path[len(path)-1]); notIndex == nil && i < len(c.Writes) {
-			return nil, placed(c.Writes[i], problems[0].Err)
-		}
-	}
-	return instant, placed(c.Text, err)
-}
-
-func (r *Runner) apply(c *Command) error {
-	entity, args, err := r.arguments(c)
-	if err != nil {
-		return err
-	}
-	effect, ok := r.engine.Effect(notation.Unquote(c.Name.Value))
-	if !ok {
-		return unknown("effect", c.Name, r.effects)
-	}
-	_, err = entity.Apply(effect, args...)
-	return err
-}
-
-// arguments returns the target of an instant or effect, and what it is given.
-func (r *Runner) arguments(c *Command) (gauge.Attributes, []gauge.Arg, error) {
-	target, err := r.alive(c.Entity)
-	if err != nil {
-		return target, nil, err
-	}
-	var args []gauge.Arg
-	for _, role := range c.Roles {
-		entity, err := r.entity(role.Entity)
-		if err != nil {
-			if _, notNumber := notation.Number(role.Entity.Value); notNumber == nil {
-				err = role.Name.Problem(fmt.Errorf("a role takes an entity; for a parameter write $%s=%s", role.Name.Value, role.Entity.Value))
-			}
-			return target, nil, err
-		}
-		args = append(args, gauge.Role(r.id(role.Name), entity))
-	}
-	for _, param := range c.Params {
-		args = append(args, gauge.Param(r.id(param.Name), param.Value))
-	}
-	if c.Query.Value != "" {
-		query, err := r.engine.Tags().Parse(c.Query.Value)
-		return target, append(args, gauge.Under(query)), placed(c.Query, err)
-	}
-	return target, args, nil
-}
-
-func (r *Runner) tick(c *Command) error {
-	_, err := r.engine.Update(c.duration)
-	return err
-}
-
-func (r *Runner) advance(c *Command) error {
-	entity, err := r.alive(c.Entity)
-	if err != nil {
-		return err
-	}
-	return entity.Advance(r.id(c.Name), c.steps)
 }
 
 // placed returns err, if there is one, at its fault in text.
