@@ -1,0 +1,24 @@
+// Package simple describes the formulas that are no more than a few numbers.
+// The engine keeps those numbers in columns, so that entities whose formulas
+// differ only in them are evaluated together.
+package simple
+
+// Kind is the shape of a [Form].
+type Kind uint8
+
+// The kinds of form. in[i] is the value of the formula's i-th reference.
+const (
+	Affine  Kind = iota + 1 // in[A]*K + C, in two roundings
+	Product                 // in[A] * in[B]
+	Range                   // 1 if Low <= in[A] && in[A] <= High, else 0
+)
+
+// A Form gives the same bits as its formula. Fields that its kind does not use are 0.
+type Form struct {
+	Kind Kind
+	A, B int
+	K, C float64 // C is -0 if the formula adds nothing
+	// Low and High are exact: what a comparison forgives is worked into them.
+	// An open end is infinite, and Low > High if the formula is never true.
+	Low, High float64
+}

@@ -1,0 +1,142 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "kernels_amd64.h"
+
+// A set is built in R8, by putting the bits of the current lanes at the bottom
+// and rotating them out to the top. Rotating back by CX puts all in their places.
+#define COLLECT \
+	VMOVMSKPD    Y0, R9; \
+	ORQ          R9, R8; \
+	RORQ         $4, R8
+
+#define CHECK_SET \
+	CHECK; \
+	CMPQ         CX, $64; \
+	JGT          twin
+
+#define FINITE(at) \
+	VMOVUPD      at(DI)(AX*8), Y0; \
+	VSUBPD       Y0, Y0, Y0; \
+	VCMPPD       $ORDERED, Y0, Y0, Y0; \
+	COLLECT
+
+TEXT ·Finite(SB), NOSPLIT, $0-32
+	MOVQ         a_len+8(FP), CX
+	CHECK_SET
+	MOVQ         a_base+0(FP), DI
+	XORL         R8, R8
+	EACH(FINITE)
+	ROLQ         CX, R8
+	MOVQ         R8, ret+24(FP)
+	RET
+
+twin:
+	JMP ·finiteTwin(SB)
+
+#define LESS(at) \
+	VMOVUPD      at(DI)(AX*8), Y0; \
+	VCMPPD       $LT, at(SI)(AX*8), Y0, Y0; \
+	COLLECT
+
+TEXT ·Less(SB), NOSPLIT, $0-56
+	MOVQ         a_len+8(FP), CX
+	CHECK_SET
+	LONG_ENOUGH(b_len+32(FP))
+	MOVQ         a_base+0(FP), DI
+	MOVQ         b_base+24(FP), SI
+	XORL         R8, R8
+	EACH(LESS)
+	ROLQ         CX, R8
+	MOVQ         R8, ret+48(FP)
+	RET
+
+twin:
+	JMP ·lessTwin(SB)
+
+#define DIFFER(at) \
+	VMOVUPD      at(DI)(AX*8), Y0; \
+	VCMPPD       $NOT_EQ, at(SI)(AX*8), Y0, Y0; \
+	COLLECT
+
+TEXT ·Differ(SB), NOSPLIT, $0-56
+	MOVQ         a_len+8(FP), CX
+	CHECK_SET
+	LONG_ENOUGH(b_len+32(FP))
+	MOVQ         a_base+0(FP), DI
+	MOVQ         b_base+24(FP), SI
+	XORL         R8, R8
+	EACH(DIFFER)
+	ROLQ         CX, R8
+	MOVQ         R8, ret+48(FP)
+	RET
+
+twin:
+	JMP ·differTwin(SB)
+
+// DX holds the wanted lanes from AX on.
+TEXT ·StoreSum(SB), NOSPLIT, $0-72
+	MOVQ         dst_len+8(FP), CX
+	CHECK_SET
+	LONG_ENOUGH(src_len+32(FP))
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         src_base+24(FP), SI
+	VBROADCASTSD c+48(FP), Y14
+	MOVQ         lanes+56(FP), DX
+	XORL         AX, AX
+	XORL         R8, R8
+	LEAQ         -16(CX), R13
+
+	// Sixteen wanted lanes are stored at once if their sum is finite, since then they all are.
+sixteen:
+	CMPQ      AX, R13
+	JGT       four
+	CMPW      DX, $-1
+	JNE       four
+	VADDPD    (SI)(AX*8), Y14, Y0
+	VADDPD    32(SI)(AX*8), Y14, Y1
+	VADDPD    64(SI)(AX*8), Y14, Y2
+	VADDPD    96(SI)(AX*8), Y14, Y3
+	VADDPD    Y0, Y1, Y4
+	VADDPD    Y2, Y3, Y5
+	VADDPD    Y4, Y5, Y4
+	VSUBPD    Y4, Y4, Y4
+	VPTEST    Y4, Y4
+	JNE       four
+	VMOVUPD   Y0, (DI)(AX*8)
+	VMOVUPD   Y1, 32(DI)(AX*8)
+	VMOVUPD   Y2, 64(DI)(AX*8)
+	VMOVUPD   Y3, 96(DI)(AX*8)
+	ORQ       $0xffff, R8
+	RORQ      $16, R8
+	SHRQ      $16, DX
+	ADDQ      $16, AX
+	JMP       sixteen
+
+	// Four lanes are blended with what was there. A masked store is slow on AMD processors.
+four:
+	CMPQ         AX, CX
+	JGE          done
+	VADDPD       (SI)(AX*8), Y14, Y1
+	VSUBPD       Y1, Y1, Y0
+	VCMPPD       $ORDERED, Y0, Y0, Y0
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPSLLVQ      ·toSigns(SB), Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VMOVUPD      (DI)(AX*8), Y2
+	VBLENDVPD    Y0, Y1, Y2, Y1
+	VMOVUPD      Y1, (DI)(AX*8)
+	COLLECT
+	SHRQ         $4, DX
+	ADDQ         $4, AX
+	JMP          sixteen
+
+done:
+	VZEROUPPER
+	ROLQ CX, R8
+	MOVQ R8, ret+64(FP)
+	RET
+
+twin:
+	JMP ·storeSumTwin(SB)
