@@ -101,7 +101,7 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 	effect := func(keys string) string { return "effects:\n  e: {" + keys + "}" }
 	for marked, cause := range map[string]string{
 		"§template: {}":                 "did you mean templates?",
-		"§zzz: {}":                      "the choices are curves, effects",
+		"§zzz: {}":                      "the choices are abilities, constants",
 		"§- a":                          "must be a map",
 		"templates: §[a]":               "not a list",
 		"templates: {t: {extends: §u}}": `"u"`,
@@ -158,7 +158,7 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		effect("duration: §-1s"):                           "duration",
 		effect("stacking: §stak"):                          "stack",
 		effect("max_stacks: §1.5"):                         "whole number",
-		effect("params: {p: §x}, modifiers: A += $p"):      "not a number",
+		effect("params: {p: §5%}, modifiers: A += $p"):     "percentage",
 		effect("requires: [A, §flor(A)]"):                  "flor",
 		effect("on_end: [A = 1, B = §flor(A)]"):            "flor",
 		"script: >\n  §spawn a\n  spawn b":                 "script: |",

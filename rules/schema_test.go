@@ -89,6 +89,10 @@ func TestSchemaLoaderAndReferenceKnowTheSameKeys(t *testing.T) {
 	for probe, o := range map[string]object{
 		"zzzzzz: 1":                                      schema.object,
 		"curves: {c: {zzzzzz: 1}}":                       schema.Definitions["curve"],
+		"abilities: {a: {zzzzzz: 1}}":                    schema.Definitions["ability"],
+		"effects: {e: {triggers: {zzzzzz: 1}}}":          schema.Definitions["trigger"],
+		"renamed: {zzzzzz: 1}":                           schema.Definitions["renamed"],
+		"retired: {zzzzzz: 1}":                           schema.Definitions["retired"],
 		"templates: {t: {zzzzzz: 1}}":                    schema.Definitions["template"],
 		"effects: {e: {zzzzzz: 1}}":                      schema.Definitions["effect"],
 		"templates: {t: {attributes: {A: {zzzzzz: 1}}}}": schema.Definitions["attribute"],

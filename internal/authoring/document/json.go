@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -126,4 +127,61 @@ func (r *jsonReader) children(n *Node, opening json.Delim, depth int) error {
 	}
 	_, err := r.decoder.Token()
 	return err
+}
+
+// JSON returns the node as compact JSON, with the keys of a map in the order they were written.
+func (n *Node) JSON() string {
+	var b strings.Builder
+	n.writeJSON(&b)
+	return b.String()
+}
+
+func (n *Node) writeJSON(b *strings.Builder) {
+	switch n.Kind {
+	case List:
+		b.WriteByte('[')
+		for i, item := range n.Items {
+			if i > 0 {
+				b.WriteByte(',')
+			}
+			item.writeJSON(b)
+		}
+		b.WriteByte(']')
+	case Map:
+		b.WriteByte('{')
+		for i, p := range n.Pairs {
+			if i > 0 {
+				b.WriteByte(',')
+			}
+			b.WriteString(quoteJSON(p.Key.Value) + ":")
+			p.Value.writeJSON(b)
+		}
+		b.WriteByte('}')
+	case Scalar:
+		b.WriteString(n.scalarJSON())
+	default:
+		b.WriteString("null")
+	}
+}
+
+// scalarJSON keeps a number or a truth value one, unless it was written in quotes.
+func (n *Node) scalarJSON() string {
+	if n.style != plain {
+		return quoteJSON(n.Value)
+	}
+	if word := strings.ToLower(n.Value); word == "true" || word == "false" {
+		return word
+	}
+	if json.Valid([]byte(n.Value)) {
+		return n.Value // with all its digits
+	}
+	if x, err := notation.Number(n.Value); err == nil {
+		return strconv.FormatFloat(x, 'g', -1, 64) // a spelling that JSON lacks, such as .5
+	}
+	return quoteJSON(n.Value)
+}
+
+func quoteJSON(s string) string {
+	quoted, _ := json.Marshal(s) // a string always can be
+	return string(quoted)
 }

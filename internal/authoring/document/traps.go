@@ -3,6 +3,7 @@ package document
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -65,6 +66,19 @@ func openParentheses(s string) int {
 // decimalComma reports whether the digit at an offset follows a digit and a comma.
 func (f *file) decimalComma(at int) bool {
 	return unicode.IsDigit(f.at(at)) && f.at(at-1) == ',' && unicode.IsDigit(f.at(at-2))
+}
+
+// DecimalComma finds the comma in a list of numbers such as [1, 0,5]. It shows
+// by lacking the space that follows another comma, or by leaving a 0 before it.
+func (n *Node) DecimalComma() (number Text, found bool) {
+	spaced := slices.ContainsFunc(n.Items, func(item *Node) bool { return item != n.Items[0] && n.file.at(item.offset-1) != ',' })
+	for i, item := range n.Items {
+		if i > 0 && n.file.decimalComma(item.offset) && !strings.Contains(n.Items[i-1].Value+item.Value, ".") &&
+			(spaced || n.Items[i-1].Value == "0" && item.Value != "0") {
+			return n.Items[i-1].Text(), true
+		}
+	}
+	return Text{}, false
 }
 
 func (f *file) numberAround(at int) string {
@@ -147,6 +161,8 @@ func (r *yamlReader) advice(at int, message string) error {
 		return errors.New("YAML takes a - and a space for the start of a list item; put a list's items on lines of their own, and a minus right before its number")
 	case strings.Contains(message, "unknown anchor"):
 		return fmt.Errorf("not valid YAML: %s; a leading * names an anchor (&name) from earlier in the same file", message)
+	case c == '@':
+		return errors.New("YAML cannot start a value with @; leave it off a role's name, or put the value in quotes")
 	case c == '`':
 		return errors.New("YAML cannot start a value with a backtick; put the whole line or formula in quotes")
 	case c == '?' && inFlow, c == ':' && strings.Contains(before, "?"):

@@ -45,6 +45,11 @@ func (d *decoder) root(n *document.Node) {
 		"templates": d.section("template", d.template),
 		"instants":  d.section("instant", d.instant),
 		"effects":   d.section("effect", d.effect),
+		"abilities": d.section("ability", d.ability),
+		"constants": d.section("constant", d.constant),
+		"groups":    d.section("group", d.group),
+		"renamed":   d.renamed,
+		"retired":   d.retired,
 		"script":    d.script,
 	})
 }
@@ -52,20 +57,31 @@ func (d *decoder) root(n *document.Node) {
 // section returns the reader of a map from names to rules of one kind.
 func (d *decoder) section(kind string, read func(name document.Text, value *document.Node)) func(*document.Node) {
 	return func(n *document.Node) {
-		for _, p := range d.pairs(n, kind+"s", "a map from names to "+kind+"s") {
-			name, ok := d.name(p.Key, "the name of this "+kind)
-			if !ok {
-				continue
+		for _, p := range d.pairs(n, plural(kind), "a map from names to "+plural(kind)) {
+			if name, ok := d.name(p.Key, "the name of this "+kind); ok && d.declare(kind, name) {
+				read(name, p.Value)
 			}
-			key := declaration{kind, notation.Unquote(name.Value)}
-			if first, repeated := d.declared[key]; repeated {
-				d.report(name, fmt.Errorf("%s %q is already defined at %s", kind, key.name, first.text.Position()))
-				continue
-			}
-			d.declared[key] = declared{text: name}
-			read(name, p.Value)
 		}
 	}
+}
+
+func plural(kind string) string {
+	if kind == "ability" {
+		return "abilities"
+	}
+	return kind + "s"
+}
+
+// declare claims a name for a rule. It reports, and returns false for, one that is taken.
+func (d *decoder) declare(kind string, name document.Text) bool {
+	key := declaration{kind, notation.Unquote(name.Value)}
+	first, repeated := d.declared[key]
+	if repeated {
+		d.report(name, fmt.Errorf("%s %q is already defined at %s", kind, key.name, first.text.Position()))
+	} else {
+		d.declared[key] = declared{text: name}
+	}
+	return !repeated
 }
 
 func (d *decoder) script(n *document.Node) {
@@ -166,6 +182,26 @@ func (d *decoder) fields(n *document.Node, path Path, what string, known fields)
 			read(p.Value)
 		}
 	}
+}
+
+// extras takes the x- keys out of a map, and returns them and the rest of it.
+func extras(n *document.Node) (notes map[string]string, rest *document.Node) {
+	others := *n
+	others.Pairs = nil
+	for _, p := range n.Pairs {
+		key := strings.TrimSpace(p.Key.Value)
+		if !strings.HasPrefix(key, "x-") {
+			others.Pairs = append(others.Pairs, p)
+			continue
+		}
+		switch p.Value.Kind {
+		case document.Scalar:
+			put(&notes, key, p.Value.Value)
+		case document.List, document.Map:
+			put(&notes, key, p.Value.JSON())
+		}
+	}
+	return notes, &others
 }
 
 // choices names the known word nearest to a wrong one, or else all of them.

@@ -28,36 +28,83 @@ func (d *decoder) writes(path Path, what string, n *document.Node) []string {
 }
 
 func (d *decoder) effect(name document.Text, n *document.Node) {
-	path := Path("effects").Index(len(d.Rules.Effects))
-	d.places[path] = name
-	e := gauge.EffectSpec{Name: notation.Unquote(name.Value)}
-	in := func(key string) string { return e.Name + ": " + key }
-	writes := func(into *[]string, key string) func(*document.Node) {
-		return func(n *document.Node) { *into = d.writes(path.Key(key), in(key), n) }
-	}
-	var duration, every *document.Node // read last, since they depend on the clock
-	d.fields(n, path, "effect "+e.Name, fields{
-		"duration":       func(n *document.Node) { duration = n },
-		"every":          func(n *document.Node) { every = n },
-		"clock":          word(d, &e.Clock, in("clock")),
-		"params":         func(n *document.Node) { e.Params = d.params(n, in("params")) },
-		"stacking":       word(d, &e.Stacking, in("stacking")),
-		"per":            d.role(&e.Per, in("per")),
-		"max_stacks":     func(n *document.Node) { e.MaxStacks = d.integer(n, in("max_stacks")) },
-		"rank":           func(n *document.Node) { e.Rank, _ = d.value(n, in("rank"), 0) },
-		"restart_period": func(n *document.Node) { e.RestartPeriod = d.boolean(n, in("restart_period")) },
-		"modifiers":      func(n *document.Node) { e.Modifiers = d.modifiers(path, e.Name, n) },
-		"do":             writes(&e.Do, "do"),
-		"on_apply":       writes(&e.OnApply, "on_apply"),
-		"on_end":         writes(&e.OnEnd, "on_end"),
-		"requires":       func(n *document.Node) { e.Requires = d.placed(path.Key("requires"), d.lines(n, in("requires"))) },
-		"until":          func(n *document.Node) { e.Until = d.formula(n, in("until")) },
-		"ends_with":      d.role(&e.EndsWith, in("ends_with")),
-		"labels":         func(n *document.Node) { e.Labels = d.names(n, in("a label")) },
+	var e gauge.EffectSpec
+	r := d.newRule("effect", len(d.Rules.Effects), name)
+	e.Extras = r.read(n, fields{
+		"extends":       word(d, &e.Extends, r.in("extends")),
+		"duration":      r.time(&e.Duration, "duration"),
+		"every":         r.time(&e.Every, "every"),
+		"clock":         word(d, &e.Clock, r.in("clock")),
+		"duration_rate": r.formula(&e.DurationRate, "duration_rate"),
+		"period_rate":   r.formula(&e.PeriodRate, "period_rate"),
+		"params":        r.params(&e.Params, &e.ParamFormulas),
+		"stacking":      word(d, &e.Stacking, r.in("stacking")),
+		"per":           d.role(&e.Per, r.in("per")),
+		"max_stacks":    r.replacing("max_stacks", func(n *document.Node) bool { e.MaxStacks = d.integer(n, r.in("max_stacks")); return e.MaxStacks != 0 }),
+		"rank":          func(n *document.Node) { e.Rank, _ = d.value(n, r.in("rank"), 0) },
+		"restart_period": r.replacing("restart_period", func(n *document.Node) bool {
+			e.RestartPeriod = d.boolean(n, r.in("restart_period"))
+			return e.RestartPeriod
+		}),
+		"modifiers": func(n *document.Node) { e.Modifiers = d.modifiers(r.path, r.name, n) },
+		"triggers":  r.triggers(&e.Triggers),
+		"do":        r.writes(&e.Do, "do"),
+		"on_apply":  r.writes(&e.OnApply, "on_apply"),
+		"on_end":    r.writes(&e.OnEnd, "on_end"),
+		"on_expire": r.writes(&e.OnExpire, "on_expire"),
+		"requires":  r.requires(&e.Requires),
+		"until":     r.formula(&e.Until, "until"),
+		"ends_with": d.role(&e.EndsWith, r.in("ends_with")),
+		"labels":    r.names(&e.Labels, "a label"),
+		"immune":    r.names(&e.Immune, "immune"),
+		"replaces":  r.replacing("replaces", func(n *document.Node) bool { e.Replaces = d.names(n, r.in("replaces")); return e.Replaces != nil }),
 	})
-	e.Duration = d.span(duration, in("duration"), e.Clock)
-	e.Every = d.span(every, in("every"), e.Clock)
+	e.Name, e.Unset = r.name, r.finish(e.Extends, e.Clock)
 	d.Rules.Effects = append(d.Rules.Effects, e)
+}
+
+func (d *decoder) ability(name document.Text, n *document.Node) {
+	var a gauge.AbilitySpec
+	r := d.newRule("ability", len(d.Rules.Abilities), name)
+	a.Extras = r.read(n, fields{
+		"extends":       word(d, &a.Extends, r.in("extends")),
+		"params":        r.params(&a.Params, &a.ParamFormulas),
+		"requires":      r.requires(&a.Requires),
+		"cost":          r.replacing("cost", func(n *document.Node) bool { a.Cost = r.cost(n); return a.Cost != nil }),
+		"cooldown":      r.time(&a.Cooldown, "cooldown"),
+		"cooldown_rate": r.formula(&a.CooldownRate, "cooldown_rate"),
+		"charges":       func(n *document.Node) { a.Charges = r.charges(n) },
+		"cast":          r.time(&a.Cast, "cast"),
+		"interrupt":     r.formula(&a.Interrupt, "interrupt"),
+		"clock":         word(d, &a.Clock, r.in("clock")),
+		"on_use":        r.writes(&a.OnUse, "on_use"),
+		"do":            r.writes(&a.Do, "do"),
+		"labels":        r.names(&a.Labels, "a label"),
+	})
+	a.Name, a.Unset = r.name, r.finish(a.Extends, a.Clock)
+	d.Rules.Abilities = append(d.Rules.Abilities, a)
+}
+
+func (r *rule) cost(n *document.Node) (cost map[string]gauge.Value) {
+	for _, p := range r.d.pairs(n, r.in("cost"), "a map from attributes to amounts, such as {Mana: 40}") {
+		if key, ok := r.d.name(p.Key, r.in("cost")); ok {
+			attribute := notation.Unquote(key.Value)
+			r.d.places[r.path.Key("cost").Key(attribute)] = p.Value.Text().Trim()
+			amount, _ := r.d.value(p.Value, r.in("cost: "+attribute), 0)
+			put(&cost, attribute, amount)
+		}
+	}
+	return cost
+}
+
+// charges refuses 0, which in Go stands for "not given".
+func (r *rule) charges(n *document.Node) int {
+	before := len(r.d.problems)
+	charges := r.d.integer(n, r.in("charges"))
+	if charges < 1 && len(r.d.problems) == before && !isBroken(n) {
+		r.d.report(n.Text(), fmt.Errorf("%s must be at least 1; an ability without a cooldown needs none", r.in("charges")))
+	}
+	return max(charges, 1)
 }
 
 // role returns the reader of a role's name, which may have the @ that it has in formulas.
@@ -67,53 +114,4 @@ func (d *decoder) role(into *string, what string) func(*document.Node) {
 			*into = cmp.Or(notation.Unquote(strings.TrimPrefix(text.Value, "@")), text.Value)
 		}
 	}
-}
-
-// span reads a length of time in seconds, or in steps of a clock.
-func (d *decoder) span(n *document.Node, what, clock string) gauge.Value {
-	if n == nil {
-		return gauge.Value{}
-	}
-	text := n.Text().Trim()
-	if !notation.HasUnit(text.Value) {
-		v, _ := d.value(n, what, 1)
-		return v
-	}
-	length, err := notation.Duration(text.Value)
-	if clock != "" {
-		err = fmt.Errorf("%s has a unit, but this effect counts whole steps of the clock %q; write a plain number", notation.Short(text.Value), clock)
-	}
-	if err != nil {
-		d.report(text, fmt.Errorf("%s: %w", what, err))
-		return gauge.Number(1)
-	}
-	return gauge.Number(float64(length) / 1e9) // one rounding, where Seconds has two
-}
-
-func (d *decoder) params(n *document.Node, what string) map[string]float64 {
-	params := map[string]float64{}
-	for _, p := range d.pairs(n, what, "a map from names to default numbers") {
-		text, ok := d.name(p.Key, what)
-		if !ok {
-			continue
-		}
-		name := notation.Unquote(strings.TrimPrefix(text.Value, "$"))
-		if _, repeated := params[name]; repeated {
-			d.report(text, fmt.Errorf("%s: $%s is given twice", what, name))
-		}
-		params[name], _ = d.number(p.Value, what+": "+name)
-	}
-	return params
-}
-
-func (d *decoder) integer(n *document.Node, what string) int {
-	text, ok := d.scalar(n, what, "a whole number")
-	if !ok {
-		return 0
-	}
-	i, err := notation.Integer(text.Value)
-	if err != nil {
-		d.report(text, fmt.Errorf("%s: %w", what, err))
-	}
-	return i
 }

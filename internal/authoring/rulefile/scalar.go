@@ -94,13 +94,21 @@ func (d *decoder) boolean(n *document.Node, what string) bool {
 
 // value reads a number or a formula. After a problem it returns standIn.
 func (d *decoder) value(n *document.Node, what string, standIn float64) (v gauge.Value, isNumber bool) {
+	x, formula := d.numberOrFormula(n, what, standIn)
+	if formula != "" {
+		return gauge.Formula(formula), false
+	}
+	return gauge.Number(x), true
+}
+
+func (d *decoder) numberOrFormula(n *document.Node, what string, standIn float64) (x float64, formula string) {
 	text, ok := d.scalar(n, what, "a number or a formula")
 	if !ok {
-		return gauge.Number(standIn), true
+		return standIn, ""
 	}
 	x, err := toNumber(text)
 	if errors.Is(err, notation.ErrNotNumber) {
-		return gauge.Formula(text.Value), false
+		return 0, text.Value
 	} else if err != nil {
 		if errors.Is(err, notation.ErrNotFinite) {
 			err = fmt.Errorf("%w; leave out a bound that has no limit, and put an attribute of this name in backticks", err)
@@ -108,7 +116,7 @@ func (d *decoder) value(n *document.Node, what string, standIn float64) (v gauge
 		d.report(text, fmt.Errorf("%s: %w", what, err))
 		x = standIn
 	}
-	return gauge.Number(x), true
+	return x, ""
 }
 
 func (d *decoder) formula(n *document.Node, what string) string {
@@ -175,4 +183,16 @@ func (d *decoder) isOneName(text document.Text, what string) bool {
 		d.report(text.From(comma), fmt.Errorf("%s: a list goes in brackets, as in [%s]; a name with a comma goes in backticks", what, notation.Short(text.Value)))
 	}
 	return comma < 0
+}
+
+func (d *decoder) integer(n *document.Node, what string) int {
+	text, ok := d.scalar(n, what, "a whole number")
+	if !ok {
+		return 0
+	}
+	i, err := notation.Integer(text.Value)
+	if err != nil {
+		d.report(text, fmt.Errorf("%s: %w", what, err))
+	}
+	return i
 }

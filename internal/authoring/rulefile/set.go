@@ -90,7 +90,11 @@ func (s *Set) with(err error, more ...document.Problem) []document.Problem {
 		found = gauge.Problems{{Err: err}}
 	}
 	for _, p := range found {
-		all = append(all, Fault(s.Place(Path(strings.Join(p.Path, "/"))), p.Err))
+		path := Path(strings.Join(p.Path, "/"))
+		if _, split := s.places[path.Key("value")]; split && errors.As(p.Err, new(*expr.Error)) {
+			path = path.Key("value") // a constant has one path for both its name and its formula
+		}
+		all = append(all, Fault(s.Place(path), p.Err))
 	}
 	all = s.Sort(all)
 	if len(all) > document.MaxProblems || len(found) >= engineProblems {
@@ -174,14 +178,16 @@ func Fault(text document.Text, err error) document.Problem {
 }
 
 // startsAnotherLine reports whether the end of a text is on a new line of the
-// file, and reads as a modifier or a write of its own.
+// file, and reads as a modifier or a line of its own.
 func startsAnotherLine(text, end document.Text) bool {
 	before := text.Slice(0, len(text.Value)-len(end.Value)).Trim()
 	if before.Value == "" || before.From(len(before.Value)).Position().Line == end.Position().Line {
 		return false
 	}
+	first, _, _ := strings.Cut(end.Value, " ")
 	_, err := gauge.ParseModifier(end.Value)
-	return err == nil
+	return err == nil || slices.Contains([]string{"do", "apply", "use", "remove", "end"}, first) ||
+		strings.HasPrefix(first, "$") || strings.HasPrefix(first, "stacks(") || strings.HasPrefix(first, "remaining(")
 }
 
 // withoutColumn drops a column within a formula, which would only be confused

@@ -10,11 +10,10 @@ import (
 )
 
 func (d *decoder) template(name document.Text, n *document.Node) {
-	path := Path("templates").Index(len(d.Rules.Templates))
-	d.places[path] = name
-	t := gauge.TemplateSpec{Name: notation.Unquote(name.Value)}
+	r := d.newRule("template", len(d.Rules.Templates), name)
+	t, path := gauge.TemplateSpec{Name: r.name}, r.path
 	d.attributes[[2]string{t.Name}] = name
-	d.fields(n, path, "template "+t.Name, fields{
+	t.Extras = r.read(n, fields{
 		"extends": word(d, &t.Extends, t.Name+": extends"),
 		"strict":  func(n *document.Node) { t.Strict = d.boolean(n, t.Name+": strict") },
 		"attributes": func(n *document.Node) {
@@ -28,8 +27,12 @@ func (d *decoder) template(name document.Text, n *document.Node) {
 				}
 			}
 		},
-		"modifiers": func(n *document.Node) { t.Modifiers = d.modifiers(path, t.Name, n) },
+		"modifiers":       func(n *document.Node) { t.Modifiers = d.modifiers(path, t.Name, n) },
+		"triggers":        r.triggers(&t.Triggers),
+		"immune":          r.names(&t.Immune, "immune"),
+		"follow_defaults": func(n *document.Node) { t.FollowDefaults = d.boolean(n, r.in("follow_defaults")) },
 	})
+	r.finish("", "") // a template has no clock, and inherits none
 	d.Rules.Templates = append(d.Rules.Templates, t)
 }
 

@@ -1,0 +1,104 @@
+package rulefile
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+func read(text string) *Set { return Read(Reader("f", strings.NewReader(text))) }
+
+const acting = `
+constants: {Small: 1, Large: Small * 3}
+groups: {aura: [1, 0.5]}
+templates:
+  t:
+    follow_defaults: yes
+    immune: [stun, cold]
+    x-icon: t.png
+    x-loot: {gold: [1, .5, "2", true, null], name: a "b"}
+    triggers:
+      - {after: take, as: '@attacker', tags: [FIRE, MELEE], when: A > 0, cooldown: 1m30s, chance: Luck, do: A += 1; end}
+      - {becomes: A < 1, do: [B = 1, B = 2]}
+effects:
+  e:
+    extends: parent
+    params: {$a: 1, life: "roll(1, 2)"}
+    max_stacks: 0
+    restart_period: false
+    do: []
+    on_expire: A = 1
+    replaces: weapon
+    immune: e
+    duration_rate: Haste
+    period_rate: 2
+    triggers: {before: take, do: end}
+abilities:
+  a: {extends: spell, requires: A, cost: {Mana: 40, Rage: A / 2}, cooldown: 250ms, cooldown_rate: Haste, charges: 2,
+      cast: A, interrupt: B, on_use: A = 1, do: B = 1, labels: magic, params: {p: 1}, x-n: 5}
+  b: {extends: a, clock: turn, cost: {}}
+renamed: {attributes: {XP: Exp}, templates: {grunt: orc}, effects: {wet: soaked}, abilities: {x: y}, params: {e: {$roll: $life}}}
+retired: {attributes: Luck, templates: [u], effects: [v], abilities: [w], params: {e: [$old]}}
+---
+renamed: {attributes: {Exp: Experience}}
+retired: {attributes: [Fame]}
+`
+
+func TestTheKeysOfRulesThatActAreDecoded(t *testing.T) {
+	number, formula := gauge.Number, gauge.Formula
+	set := read(acting)
+	assert.Empty(t, set.problems)
+	assert.Equal(t, gauge.Rules{
+		Constants: []gauge.Constant{{Name: "Small", Value: number(1)}, {Name: "Large", Value: formula("Small * 3")}},
+		Groups:    []gauge.Group{{Name: "aura", Weights: []float64{1, 0.5}}},
+		Templates: []gauge.TemplateSpec{{
+			Name: "t", FollowDefaults: true, Immune: []string{"stun", "cold"},
+			Extras: map[string]string{"x-icon": "t.png", "x-loot": `{"gold":[1,0.5,"2",true,null],"name":"a \"b\""}`},
+			Triggers: []gauge.Trigger{
+				{After: "take", As: "attacker", Tags: "FIRE|MELEE", When: "A > 0", Cooldown: number(90), Chance: formula("Luck"), Do: []string{"A += 1", "end"}},
+				{Becomes: "A < 1", Do: []string{"B = 1", "B = 2"}},
+			},
+		}},
+		Effects: []gauge.EffectSpec{{
+			Name: "e", Extends: "parent", Unset: []string{"do", "max_stacks", "restart_period"},
+			Params: map[string]float64{"a": 1}, ParamFormulas: map[string]string{"life": "roll(1, 2)"},
+			OnExpire: []string{"A = 1"}, Replaces: []string{"weapon"}, Immune: []string{"e"}, DurationRate: "Haste", PeriodRate: "2",
+			Triggers: []gauge.Trigger{{Before: "take", Do: []string{"end"}}},
+		}},
+		Abilities: []gauge.AbilitySpec{{
+			Name: "a", Extends: "spell", Requires: []string{"A"}, Cost: map[string]gauge.Value{"Mana": number(40), "Rage": formula("A / 2")},
+			Cooldown: number(0.25), CooldownRate: "Haste", Charges: 2, Cast: formula("A"), Interrupt: "B", OnUse: []string{"A = 1"},
+			Do: []string{"B = 1"}, Labels: []string{"magic"}, Params: map[string]float64{"p": 1}, Extras: map[string]string{"x-n": "5"},
+		}, {Name: "b", Extends: "a", Clock: "turn", Unset: []string{"cost"}}},
+		Renamed: gauge.Renamed{
+			Attributes: map[string]string{"XP": "Exp", "Exp": "Experience"}, Templates: map[string]string{"grunt": "orc"},
+			Effects: map[string]string{"wet": "soaked"}, Abilities: map[string]string{"x": "y"},
+			Params: map[string]map[string]string{"e": {"roll": "life"}},
+		},
+		Retired: gauge.Retired{
+			Attributes: []string{"Luck", "Fame"}, Templates: []string{"u"}, Effects: []string{"v"}, Abilities: []string{"w"},
+			Params: map[string][]string{"e": {"old"}},
+		},
+	}, set.Rules)
+}
+
+func TestAPathLeadsToItsTextOrToTheNearestAroundIt(t *testing.T) {
+	set := read(acting)
+	for path, want := range map[Path]string{
+		"abilities/0/cost/Rage":       "A / 2",
+		"effects/0/params/life":       "roll(1, 2)",
+		"templates/0/triggers/1/do/1": "B = 2",
+		"templates/0/triggers/0/when": "A > 0",
+		"templates/0/defaults/5":      "t",
+		"constants/1":                 "Large",
+		"groups/0":                    "aura",
+		"renamed/attributes/Exp":      "Exp",
+		"renamed/params/e/roll":       "$roll",
+		"retired/attributes/1":        "Fame",
+	} {
+		assert.Equal(t, want, set.Place(path).Value, path)
+	}
+}
