@@ -23,8 +23,9 @@ func eachWorkload(b *testing.B, run func(*testing.B, *expr.Program)) {
 		{"Stack", "(A + B) * (C + D)"},
 		{"Branch", "A < 50 ? B * 2 : floor(C)"},
 		{"Power", "A ^ 1.3"},
+		{"Curve", "ramp(A)"},
 	} {
-		p, err := expr.Compile(w[1], nil)
+		p, err := expr.Compile(w[1], newEnv(b))
 		require.NoError(b, err)
 		b.Run(w[0], func(b *testing.B) { run(b, p) })
 	}
@@ -41,19 +42,18 @@ func BenchmarkEval(b *testing.B) {
 	})
 }
 
-func BenchmarkEvalLanes(b *testing.B) {
-	const stride = 24
-	values, offsets := make([]float64, expr.MaxLanes*stride), make([]uint32, expr.MaxLanes)
-	for i := range values {
-		values[i] = float64(i % 97)
-	}
-	for i := range offsets {
-		offsets[i] = uint32(i * stride)
+// An op is 64 lanes.
+func BenchmarkEvalColumns(b *testing.B) {
+	in, out := make([][]float64, 5), make([]float64, 64)
+	for i := range in {
+		for lane := range out {
+			in[i] = append(in[i], float64((i+lane*24)%97))
+		}
 	}
 	eachWorkload(b, func(b *testing.B, p *expr.Program) {
 		var vm expr.VM
-		for done := 0; done < b.N; done += expr.MaxLanes { // an op is one lane
-			vm.EvalLanes(p, values, offsets)
+		for range b.N {
+			vm.EvalColumns(p, in, out)
 		}
 	})
 }

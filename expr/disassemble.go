@@ -23,32 +23,41 @@ func (p *Program) Disassemble() string {
 
 // describe returns the operands of the instruction on the given line.
 func (p *Program) describe(ins *instruction, line int) string {
+	switch opcodes[ins.op].family {
+	case loadingOp, binaryOp, comparisonOp:
+		return p.describeOperand(ins)
+	case unaryOp:
+		return ""
+	case jumpOp:
+		return fmt.Sprintf("-> %d", line+1+int(ins.arg))
+	}
 	switch ins.op {
 	case opScale:
 		return describeAffine("x", ins)
 	case opClamp:
 		return num.Format(ins.k) + ", " + num.Format(ins.c)
 	case opAddPlus:
-		if !isNegativeZero(ins.plus) {
-			return p.describeOperand(ins) + ", " + num.Format(ins.plus)
+		if isNegativeZero(ins.plus) {
+			return p.describeOperand(ins)
 		}
+		return p.describeOperand(ins) + ", " + num.Format(ins.plus)
 	case opCurve:
 		return QuoteName(p.functions[ins.index].name)
 	case opCall:
 		return fmt.Sprintf("%s/%d", QuoteName(p.functions[ins.index].name), ins.arg)
 	case opChain:
 		return opcode(ins.arg).String()
-	case opSkipAnd, opSkipOr, opIf, opElse:
-		return fmt.Sprintf("-> %d", line+1+int(ins.arg))
-	}
-	if ins.op > opPow || ins.mode == fromStack {
+	case opLerp, opEndIf:
 		return ""
 	}
-	return p.describeOperand(ins)
+	panic(ins.op.unhandled())
 }
 
 func (p *Program) describeOperand(ins *instruction) string {
-	if ins.mode == fromConstant {
+	switch ins.mode {
+	case fromStack:
+		return ""
+	case fromConstant:
 		return num.Format(ins.c)
 	}
 	return describeAffine(strings.Join(strings.Fields(p.refs[ins.index].Text), " "), ins)
@@ -65,17 +74,4 @@ func describeAffine(text string, ins *instruction) string {
 		text += " + " + num.Format(ins.c)
 	}
 	return text
-}
-
-func (op opcode) String() string {
-	return [...]string{
-		opPush: "push", opTuck: "tuck", opScale: "scale", opAddPlus: "add", opClamp: "clamp",
-		opAdd: "add", opSub: "sub", opMul: "mul", opDiv: "div", opMin: "min", opMax: "max",
-		opAnd: "and", opOr: "or", opLess: "lt", opLessEqual: "le", opGreater: "gt", opGreaterEqual: "ge",
-		opEqual: "eq", opNotEqual: "ne", opMod: "mod", opPow: "pow",
-		opNot: "not", opAbs: "abs", opSqrt: "sqrt", opFloor: "floor", opCeil: "ceil", opRound: "round",
-		opTrunc: "trunc", opExp: "exp", opLog: "log",
-		opCurve: "curve", opCall: "call", opLerp: "lerp", opChain: "chain",
-		opSkipAnd: "skipand", opSkipOr: "skipor", opIf: "if", opElse: "else", opEndIf: "endif",
-	}[op]
 }

@@ -6,61 +6,6 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
-// opcode is what an instruction does. The top of the stack is called x and
-// lives in a register; y is the instruction's operand. The comments show the
-// stack before and after.
-type opcode uint8
-
-const (
-	opPush    opcode = iota // x -> x y
-	opTuck                  // x -> y x
-	opScale                 // x -> x*k + c
-	opAddPlus               // x -> x + y + plus
-	opClamp                 // x -> min(max(x, k), c)
-
-	// Binary operations: x -> x op y.
-	opAdd
-	opSub
-	opMul
-	opDiv
-	opMin
-	opMax
-	opAnd
-	opOr
-	opLess
-	opLessEqual
-	opGreater
-	opGreaterEqual
-	opEqual
-	opNotEqual
-	opMod
-	opPow
-
-	// Unary operations: x -> op x.
-	opNot
-	opAbs
-	opSqrt
-	opFloor
-	opCeil
-	opRound
-	opTrunc
-	opExp
-	opLog
-
-	opCurve // x -> functions[index](x)
-	opCall  // arg values -> functions[index](values); with arg 0, x is dropped
-	opLerp  // a b x -> a + (b-a)*x
-	opChain // a x -> (a op x) x, where op is the comparison in arg
-
-	// Jumps skip arg instructions. Lanes cannot part ways, so there they do
-	// nothing: both sides run, and the instruction that ends the construct picks.
-	opSkipAnd // x -> x, or if x is false: x -> 0 and jump past the opAnd
-	opSkipOr  // x -> x, or if x is true: x -> 1 and jump past the opOr
-	opIf      // x -> x, and jump past the opElse if x is false
-	opElse    // x -> x, and jump to the opEndIf
-	opEndIf   // condition x -> x; in lanes: condition a x -> condition ? a : x
-)
-
 // mode is where an instruction finds its operand y.
 type mode uint8
 
@@ -94,19 +39,23 @@ func (ins *instruction) growth() int {
 	switch {
 	case ins.mode == fromStack:
 		return -1
-	case ins.op == opPush || ins.op == opTuck:
-		return 1
-	case ins.op == opLerp || ins.op == opEndIf:
-		return -2
 	case ins.op == opCall:
 		return min(1-int(ins.arg), 0)
+	case opcodes[ins.op].family == loadingOp:
+		return 1
+	case opcodes[ins.op].takes == 3:
+		return -2
 	}
 	return 0
 }
 
-func (op opcode) isComparison() bool { return opLess <= op && op <= opNotEqual }
+// loadsPlainInput reports whether the operand is an input, to the bit.
+func (ins *instruction) loadsPlainInput() bool {
+	return ins.mode == fromInput && changesNothing(ins.k, ins.c)
+}
 
-func (op opcode) isUnary() bool { return opNot <= op && op <= opLog }
+// changesNothing reports whether x*k + c has the bits of x, whatever x is.
+func changesNothing(k, c float64) bool { return k == 1 && isNegativeZero(c) }
 
 // apply is the meaning of every unary and binary operation. The compiler folds
 // constants with it, and the VM runs it for all but the commonest.
@@ -163,7 +112,7 @@ func (op opcode) apply(x, y float64) float64 {
 	case opLog:
 		return num.Log(x)
 	}
-	panic("expr: " + op.String() + " is not a unary or binary operation")
+	panic(op.unhandled())
 }
 
 // affine is x*k + c in two roundings. The conversion forbids a fused

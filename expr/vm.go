@@ -11,8 +11,10 @@ import (
 type VM struct {
 	stack []float64 // the values under the top one
 	spare []float64 // the stack for an Eval inside a Go function
-	rows  []lanes   // the stack of EvalLanes
 	err   error
+
+	columns  columnMachine
+	gathered gathering
 }
 
 // Eval returns the value of p, whose input i is in[i]. It panics if in is too

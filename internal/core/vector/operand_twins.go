@@ -116,18 +116,19 @@ func minMaxTwin(dst []float64, a *Operand, lo, hi float64) {
 	unary(dst, a, func(x float64) float64 { return min(max(x, lo), hi) })
 }
 
-func (o *Operand) at(i int) float64 { return affine(o.Column[i], o.K, o.C) }
+// At returns the value of one lane.
+func (o *Operand) At(i int) float64 { return affine(o.Column[i], o.K, o.C) }
 
 func lerpTwin(dst []float64, a, b, t *Operand) {
 	for i := range dst {
-		dst[i] = affine(b.at(i)-a.at(i), t.at(i), a.at(i))
+		dst[i] = affine(b.At(i)-a.At(i), t.At(i), a.At(i))
 	}
 }
 
 func selectTwin(dst []float64, condition, a, b *Operand) {
 	for i := range dst {
-		x, y := a.at(i), b.at(i)
-		if !truth(condition.at(i)) {
+		x, y := a.At(i), b.At(i)
+		if !truth(condition.At(i)) {
 			x = y
 		}
 		dst[i] = x
