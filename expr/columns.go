@@ -14,6 +14,9 @@ func (vm *VM) EvalColumns(p *Program, in [][]float64, out []float64) {
 	if p.impure {
 		panic("expr: only a pure program can run on columns")
 	}
+	if len(out)%4 == 0 && sumsAndProducts(p, in, out) {
+		return
+	}
 	m := &vm.columns
 	if len(m.stack) <= p.depth {
 		m.stack, m.rows = make([]vector.Operand, p.depth+1), make([][MaxLanes]float64, p.depth+1)
@@ -26,6 +29,37 @@ func (vm *VM) EvalColumns(p *Program, in [][]float64, out []float64) {
 		m.run(p, in, first, out[first:first+n])
 		first += n
 	}
+}
+
+// sumsAndProducts runs p if it only adds and multiplies by inputs, and reports
+// whether it did. That is most formulas, and on 64 lanes the machine's stack would
+// cost them as much as the arithmetic.
+func sumsAndProducts(p *Program, in [][]float64, out []float64) bool {
+	if p.head.mode != fromInput {
+		return false
+	}
+	if len(p.code) == 0 {
+		vector.Affine(out, in[p.head.index], p.head.k, p.head.c)
+		return true
+	}
+	for i := range p.code {
+		if ins := &p.code[i]; ins.mode != fromInput || ins.op != opAddPlus && ins.op != opMul {
+			return false
+		}
+	}
+	var x, y vector.Operand
+	x.Column, x.K, x.C = in[p.head.index], p.head.k, p.head.c
+	for i := range p.code {
+		ins := &p.code[i]
+		y.Column, y.K, y.C = in[ins.index], ins.k, ins.c
+		if ins.op == opMul {
+			vector.Product(out, &x, &y)
+		} else {
+			vector.Sum(out, &x, &y, ins.plus)
+		}
+		setPlain(&x, out)
+	}
+	return true
 }
 
 // A columnMachine runs a program on up to MaxLanes lanes.

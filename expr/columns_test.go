@@ -89,6 +89,8 @@ func TestEveryOpcodeGivesTheSameBitsOnColumnsAsAlone(t *testing.T) {
 				require.Panics(t, func() { vm.EvalColumns(p, in, out) })
 				continue
 			}
+			// Whole vectors and an odd lane take different paths.
+			out := out[:len(out)-(i+i/len(shapes))%2]
 			vm.EvalColumns(p, in, out)
 			one := make([]float64, len(in))
 			for lane, got := range out {
