@@ -36,6 +36,7 @@ type Binding[T any] struct {
 	keys           []gauge.Key
 	reader, writer bool
 	writes         bool
+	unbound        uintptr // how many of T's bytes are in no bound field
 	outcome        gauge.Outcome
 	// Reading fills copies of the structs in here, where the fields' addresses are
 	// known. That is faster than finding them by reflection in each struct.
@@ -45,7 +46,7 @@ type Binding[T any] struct {
 }
 
 // batch is how many structs are filled at a time.
-const batch = 64
+const batch = 128
 
 // Bind looks up T's tags and methods. The tags that its queries name must be
 // defined by now. An error names the field, and is a [gauge.ErrInvalid].
@@ -57,27 +58,37 @@ func Bind[T any](e *gauge.Engine) (*Binding[T], error) {
 	return b, nil
 }
 
-func (b *Binding[T]) bind(e *gauge.Engine) (err error) {
+func (b *Binding[T]) bind(e *gauge.Engine) error {
 	t := reflect.TypeFor[T]()
 	if t.Kind() != reflect.Struct {
 		return errors.New("it is not a struct")
 	}
 	name, _, _ := strings.Cut(t.Name(), "[") // without type arguments
-	if b.fields, err = fieldsOf(e, t, name, nil, false, nil); err != nil {
+	found := search{engine: e}
+	if err := found.inStruct(t, place{name: name, attribute: name}); err != nil {
 		return err
 	}
+	b.fields, b.unbound = found.fields, t.Size()
 	for i := range b.fields {
 		f := &b.fields[i]
 		for j := range b.scratch {
 			f.locate(j, reflect.ValueOf(&b.scratch[j]).Elem())
 		}
-		b.keys, b.writes = append(b.keys, f.Key), b.writes || f.write
+		b.keys, b.writes, b.unbound = append(b.keys, f.Key), b.writes || f.write, b.unbound-f.size
 	}
 	if err := b.bindHooks(e); err != nil {
 		return err
 	}
+	var unreached error
+	if len(found.unreached) > 0 {
+		unreached = fmt.Errorf(`%s: tags behind a pointer, array, slice or map are not followed; hold the struct by value, or tag the field gauge:"-"`,
+			strings.Join(found.unreached, ", "))
+	}
 	if len(b.keys) == 0 && !b.writer {
-		return errors.New("it has no gauge tag, no Inputs and no WriteAttributes")
+		return cmp.Or(unreached, errors.New("it has no gauge tag, no Inputs and no WriteAttributes"))
+	}
+	if unreached != nil { // no error, since the field may well point at another entity's component
+		e.Report(gauge.Report{Subject: b.name, Err: fmt.Errorf("%w field %w", gauge.ErrInvalid, unreached)})
 	}
 	return nil
 }
@@ -104,11 +115,11 @@ func (b *Binding[T]) bindHooks(e *gauge.Engine) (err error) {
 	}
 	if b.reader {
 		for _, input := range reader.Inputs() {
-			key, err := parseKey(e, input)
+			name, query, err := parseKey(e, input)
 			if err != nil {
 				return fmt.Errorf("input %q: %w", input, err)
 			}
-			b.keys = append(b.keys, key)
+			b.keys = append(b.keys, gauge.Key{Attribute: e.ID(name), Query: query})
 		}
 	}
 	return nil
@@ -161,9 +172,12 @@ func (b *Binding[T]) ReadEach(entities []gauge.Attributes, locate func(entities 
 }
 
 func (b *Binding[T]) fill(components []*T) {
-	for i, c := range components {
-		if c != nil {
-			b.scratch[i] = *c
+	scratch := b.scratch[:len(components)]
+	if b.unbound > 0 {
+		for i, c := range components {
+			if c != nil {
+				scratch[i] = *c
+			}
 		}
 	}
 	for i := range b.fields {
@@ -171,9 +185,24 @@ func (b *Binding[T]) fill(components []*T) {
 	}
 	for i, c := range components {
 		if c != nil {
-			*c = b.scratch[i]
+			*c = scratch[i]
 		}
 	}
+}
+
+// Moved reports whether [Binding.Write] would find anything to write.
+func (b *Binding[T]) Moved(c, synced *T) bool {
+	if b.writer {
+		return differs(c, synced)
+	}
+	b.noteWrites(gauge.Attributes{}, c, synced)
+	return len(b.outcome.Writes) > 0
+}
+
+// differs is true where the comparison panics, as on a slice in an interface field.
+func differs[T any](a, b *T) (different bool) {
+	defer func() { different = recover() != nil || different }()
+	return any(*a) != any(*b)
 }
 
 // Write writes back the fields in which c differs from synced, and reports
@@ -181,6 +210,18 @@ func (b *Binding[T]) fill(components []*T) {
 // clamped once. If there were, synced becomes a copy of c, even on an error;
 // [Binding.Read] then tells what was really stored.
 func (b *Binding[T]) Write(a gauge.Attributes, c, synced *T) (moved bool, err error) {
+	switch b.noteWrites(a, c, synced); {
+	case b.writer:
+		return b.callWriter(a, c, synced)
+	case len(b.outcome.Writes) == 0:
+		return false, nil
+	}
+	*synced = *c
+	return true, b.apply()
+}
+
+// noteWrites fills the outcome with the write fields in which c differs from synced.
+func (b *Binding[T]) noteWrites(a gauge.Attributes, c, synced *T) {
 	now, before := reflect.ValueOf(c).Elem(), reflect.ValueOf(synced).Elem()
 	writes := b.outcome.Writes[:0]
 	for i := range b.fields {
@@ -192,14 +233,6 @@ func (b *Binding[T]) Write(a gauge.Attributes, c, synced *T) (moved bool, err er
 		}
 	}
 	b.outcome.Writes = writes
-	switch {
-	case b.writer:
-		return b.callWriter(a, c, synced)
-	case len(writes) == 0:
-		return false, nil
-	}
-	*synced = *c
-	return true, b.apply()
 }
 
 func (b *Binding[T]) apply() (err error) {

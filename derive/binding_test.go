@@ -3,6 +3,7 @@ package derive_test
 import (
 	"math"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -175,6 +176,16 @@ func TestABadTypeIsRefusedWithItsPlaceAndCause(t *testing.T) {
 	refused[struct {
 		X, Y int `gauge:"write=A"`
 	}](t, "Y: another field already writes A")
+	refused[struct {
+		X float64 `gauge:"read,seconds"`
+	}](t, "seconds is for a time.Duration")
+	refused[struct {
+		X time.Duration `gauge:"read=A,secs"`
+	}](t, `unknown option "secs"`)
+	refused[struct {
+		X time.Time `gauge:"read"`
+	}](t, "time.Time has no exported float")
+	refused[struct{ Shot *shot }](t, "Shot: tags behind a pointer")
 	refused[noInputs](t, "needs Inputs()")
 	refused[badInput](t, "must end with }")
 	refused[onCopy](t, "pointer receiver")

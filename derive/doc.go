@@ -8,9 +8,15 @@
 //	gauge:"read=Damage{FIRE|MELEE}" the same, under a query
 //	gauge:"write=Health"            the field follows the base, and is written back when it moves
 //	gauge:"read", gauge:"write"     the attribute is Struct.Field, such as Life.Current
+//	gauge:"read=CastTime,seconds"   the field is a time.Duration, and the attribute is in seconds
 //
-// Untagged fields are left alone. Tags count inside nested and embedded
-// structs too, but not behind pointers.
+// Untagged fields are left alone.
+//
+// Tags count inside nested and embedded structs too. A tag on a struct binds
+// all its exported floats, integers and bools: under "read=Arrow", a field
+// Speed follows Arrow.Speed, and a time.Duration is in seconds. A field's own
+// tag wins, and "-" leaves it out. Tags behind a pointer, array, slice or map
+// are not followed, and [Bind] reports them.
 //
 // A write field holds the base and not the value, so that writing it back
 // never bakes a modifier in. It is written only if it differs from what it held
@@ -22,7 +28,9 @@
 // An integer field takes the value rounded toward zero as by
 // [gauge.RoundTrunc], which forgives float error: 114.99999999999999 gives
 // 115. Integers and float32 saturate at the ends of their range. A bool is
-// true for anything but 0, and writes 1 or 0.
+// true for anything but 0, and writes 1 or 0. With the seconds option a
+// time.Duration is rounded to the nearest nanosecond; without it, it is an
+// integer like any other, so 1.5 gives 1 ns.
 //
 // # Custom logic
 //

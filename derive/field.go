@@ -3,6 +3,7 @@ package derive
 import (
 	"math"
 	"reflect"
+	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -14,7 +15,7 @@ type field struct {
 	index []int
 	write bool
 	kind  kind
-	spare int // for an integer, how many of 64 bits it lacks
+	size  uintptr
 
 	// The field within each of the Binding's scratch structs; direct is the same, for a float64.
 	scratch [batch]reflect.Value
@@ -32,6 +33,7 @@ const (
 	signed
 	unsigned
 	boolean
+	seconds
 )
 
 func kindOf(t reflect.Type) kind {
@@ -77,25 +79,32 @@ func (f *field) fetch(e *gauge.Engine, entities []gauge.Attributes) {
 
 // store puts the fetched values in the scratch structs.
 func (f *field) store() {
-	for i, x := range f.values {
-		if f.kind == double {
-			*f.direct[i] = x
-		} else {
-			f.convert(f.scratch[i], x)
+	if f.kind == double {
+		direct := f.direct[:len(f.values)]
+		for i, x := range f.values {
+			*direct[i] = x
 		}
+		return
+	}
+	for i, x := range f.values {
+		f.convert(f.scratch[i], x)
 	}
 }
 
 // convert stores a finite value in a field that is no float64. Go leaves a
 // conversion that is out of range to the platform, so the ends are tested first.
 func (f *field) convert(v reflect.Value, x float64) {
+	spare := 64 - 8*f.size // the bits that an integer lacks
 	switch f.kind {
 	case single:
 		v.SetFloat(max(-math.MaxFloat32, min(x, math.MaxFloat32)))
 	case boolean:
 		v.SetBool(x != 0)
+	case seconds:
+		x = math.Round(max(-math.MaxInt64, min(x, math.MaxInt64)) * float64(time.Second))
+		fallthrough
 	case signed:
-		highest := int64(math.MaxInt64) >> f.spare
+		highest := int64(math.MaxInt64) >> spare
 		switch x = num.Trunc(x); {
 		case x >= float64(highest):
 			v.SetInt(highest)
@@ -105,7 +114,7 @@ func (f *field) convert(v reflect.Value, x float64) {
 			v.SetInt(int64(x))
 		}
 	case unsigned:
-		highest := uint64(math.MaxUint64) >> f.spare
+		highest := uint64(math.MaxUint64) >> spare
 		if x = num.Trunc(x); x >= float64(highest) {
 			v.SetUint(highest)
 		} else {
@@ -118,6 +127,8 @@ func (f *field) get(v reflect.Value) float64 {
 	switch f.kind {
 	case signed:
 		return float64(v.Int())
+	case seconds:
+		return float64(v.Int()) / float64(time.Second)
 	case unsigned:
 		return float64(v.Uint())
 	case boolean:

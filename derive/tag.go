@@ -4,86 +4,69 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
-// fieldsOf appends the tagged fields of a struct that sits at index, and whose fields are named under path.
-func fieldsOf(e *gauge.Engine, t reflect.Type, path string, index []int, hidden bool, fields []field) ([]field, error) {
-	for i := range t.NumField() {
-		sf := t.Field(i)
-		name, at := strings.TrimPrefix(path+"."+sf.Name, "."), append(slices.Clone(index), i)
-		tag, tagged := sf.Tag.Lookup("gauge")
-		var err error
-		switch {
-		case tag == "-":
-		case tagged && (hidden || !sf.IsExported()):
-			return nil, fmt.Errorf("%s: only an exported field can be bound", name)
-		case tagged:
-			f, err := parseField(e, sf.Type, tag, name)
-			if err != nil {
-				return nil, fmt.Errorf("%s: tag %q: %w", name, tag, err)
-			}
-			if f.write && slices.ContainsFunc(fields, func(g field) bool { return g.write && g.Key == f.Key }) {
-				return nil, fmt.Errorf("%s: another field already writes %s", name, e.Name(f.Attribute))
-			}
-			f.index = at
-			fields = append(fields, f)
-		case strings.HasPrefix(string(sf.Tag), "gauge:") || strings.Contains(string(sf.Tag), " gauge:"):
-			return nil, fmt.Errorf(`%s: the tag is malformed; write it as gauge:"read=Name"`, name)
-		case sf.Type.Kind() == reflect.Struct && sf.Anonymous:
-			fields, err = fieldsOf(e, sf.Type, path, at, hidden, fields)
-		case sf.Type.Kind() == reflect.Struct:
-			fields, err = fieldsOf(e, sf.Type, name, at, hidden || !sf.IsExported(), fields)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return fields, nil
+// A tag is what a struct tag says of a field, or of all the fields in a struct.
+type tag struct {
+	attribute      string
+	query          tags.Mask
+	write, seconds bool
 }
 
-func parseField(e *gauge.Engine, t reflect.Type, tag, defaultName string) (f field, err error) {
-	verb, target, named := strings.Cut(tag, "=")
+// parseTag reads "VERB[=Name[{TAGS}]][,seconds]".
+func parseTag(e *gauge.Engine, text, defaultName string) (t tag, err error) {
+	if strings.Contains(text, ",read") || strings.Contains(text, ",write") {
+		return t, errors.New("give either read or write; a write field is kept current too")
+	}
+	if comma := strings.LastIndex(text, ","); comma > strings.LastIndexAny(text, "{}") {
+		if option := strings.TrimSpace(text[comma+1:]); option != "seconds" {
+			return t, fmt.Errorf("unknown option %q; the only one is seconds", option)
+		}
+		text, t.seconds = text[:comma], true
+	}
+	verb, target, named := strings.Cut(text, "=")
 	if !named {
 		target = defaultName
 	}
-	switch verb = strings.TrimSpace(verb); {
-	case strings.Contains(tag, ",read") || strings.Contains(tag, ",write"):
-		return f, errors.New("give either read or write; a write field is kept current too")
-	case verb != "read" && verb != "write":
-		return f, errors.New("it must be read, write, read=Name or write=Name")
+	if verb = strings.TrimSpace(verb); verb != "read" && verb != "write" {
+		return t, errors.New("it must be read, write, read=Name or write=Name")
 	}
-	f.write = verb == "write"
-	switch f.kind = kindOf(t); f.kind {
-	case unsupported:
-		return f, fmt.Errorf("the field is a %s, and must be a float, an integer or a bool", t)
-	case signed, unsigned:
-		f.spare = 64 - t.Bits()
-	}
-	if f.Key, err = parseKey(e, target); err == nil && f.write && f.Query != 0 {
+	t.write = verb == "write"
+	if t.attribute, t.query, err = parseKey(e, target); err == nil && t.write && t.query != 0 {
 		err = errors.New("a base has no tags, so write takes no query")
 	}
-	return f, err
+	return t, err
+}
+
+// suits returns why a field of the type cannot have the tag, if it cannot.
+func (t tag) suits(field reflect.Type) error {
+	switch {
+	case field.Kind() == reflect.Struct:
+	case kindOf(field) == unsupported:
+		return fmt.Errorf("the field is a %s, and must be a float, an integer, a bool or a struct of them", field)
+	case t.seconds && field.Kind() != reflect.Int64:
+		return fmt.Errorf("the field is a %s, and seconds is for a time.Duration", field)
+	}
+	return nil
 }
 
 // parseKey reads "Name" or "Name{TAGS}".
-func parseKey(e *gauge.Engine, text string) (key gauge.Key, err error) {
-	name, query, hasQuery := strings.Cut(strings.TrimSpace(text), "{")
-	if strings.TrimSpace(name) == "" || strings.ContainsAny(name, "},=@") {
-		return key, fmt.Errorf("%q is not the name of an attribute", name)
+func parseKey(e *gauge.Engine, text string) (name string, query tags.Mask, err error) {
+	name, list, hasQuery := strings.Cut(strings.TrimSpace(text), "{")
+	if name = strings.TrimSpace(name); name == "" || strings.ContainsAny(name, "},=@") {
+		return "", 0, fmt.Errorf("%q is not the name of an attribute", name)
 	}
-	if hasQuery {
-		list, closed := strings.CutSuffix(query, "}")
-		if !closed {
-			return key, errors.New("the query must end with }")
-		}
-		if key.Query, err = e.Tags().Parse(list); err != nil {
-			return key, err
-		}
+	if !hasQuery {
+		return name, 0, nil
 	}
-	key.Attribute = e.ID(name)
-	return key, nil
+	list, closed := strings.CutSuffix(list, "}")
+	if !closed {
+		return "", 0, errors.New("the query must end with }")
+	}
+	query, err = e.Tags().Parse(list)
+	return name, query, err
 }
