@@ -1,6 +1,7 @@
 package gaugeecs_test
 
 import (
+	"errors"
 	"runtime"
 	"testing"
 	"time"
@@ -142,6 +143,84 @@ func TestSpawnAndRemovalAllocateNothing(t *testing.T) {
 	}))
 }
 
+func TestADispatchPassesEventsToListenersThatItGainsLater(t *testing.T) {
+	world, dispatch := ecs.NewWorld(), listener.NewDispatch()
+	gaugeecs.Install(&world, &dispatch)
+	position := ecs.ComponentID[Position](&world)
+	var positions, entities int
+	onPosition := listener.NewCallback(func(*ecs.World, ecs.EntityEvent) { positions++ }, event.ComponentAdded, position)
+	onEntity := listener.NewCallback(func(*ecs.World, ecs.EntityEvent) { entities++ }, event.EntityCreated)
+	dispatch.AddListener(&onPosition)
+	world.Add(world.NewEntity(), position)
+	dispatch.AddListener(&onEntity)
+	world.NewEntity()
+	assert.Equal(t, []int{1, 1}, []int{positions, entities})
+}
+
+func TestSpawnRefusesWhatArcheWouldPanicOn(t *testing.T) {
+	type heldBy struct{ ecs.Relation }
+	type madeBy struct{ ecs.Relation }
+	world, other := ecs.NewWorld(), ecs.NewWorld()
+	stats := gaugeecs.Install(&world)
+	gaugeecs.Install(&other)
+	held, made := ecs.ComponentID[heldBy](&world), ecs.ComponentID[madeBy](&world)
+	ecs.ComponentID[heldBy](&other)
+	ecs.ComponentID[madeBy](&other)
+	for want, ids := range map[string][]ecs.ID{"only one relation": {held, made}, "component 2 of the list": {held, ecs.ComponentID[Position](&other)}} {
+		_, _, err := stats.Spawn(nil, ids...)
+		assert.ErrorContains(t, err, want)
+		_, _, err = stats.SpawnBatch(nil, 3, ids...)
+		assert.ErrorIs(t, err, gauge.ErrInvalid)
+	}
+	assert.Empty(t, stats.Entities())
+	_, _, err := stats.Spawn(nil, held, held)
+	assert.NoError(t, err)
+}
+
+func TestTheSystemFollowsAnInstallAfterAReset(t *testing.T) {
+	world, system := ecs.NewWorld(), gaugeecs.System{Step: time.Second}
+	var reported []error
+	gaugeecs.Install(&world).SetReportHandler(func(r gauge.Report) { reported = append(reported, r.Err) })
+	system.Initialize(&world)
+	world.Reset()
+	system.Update(&world)
+	stats := gaugeecs.Install(&world)
+	system.Update(&world)
+	assert.Equal(t, time.Second, stats.Now())
+	assert.Equal(t, []error{gaugeecs.ErrReset}, reported)
+}
+
+func TestAZeroStepIsReportedOnceIfAnEffectWaitsForTime(t *testing.T) {
+	for name, c := range map[string]struct {
+		first   time.Duration
+		effect  gauge.EffectSpec
+		reports int
+	}{
+		"duration": {0, gauge.EffectSpec{Duration: gauge.Number(9)}, 1},
+		"turns":    {0, gauge.EffectSpec{Duration: gauge.Number(9), Clock: "turn"}, 0},
+		"gear":     {0, gauge.EffectSpec{}, 0},
+		"paused":   {time.Second, gauge.EffectSpec{Duration: gauge.Number(9)}, 0},
+	} {
+		world, system := ecs.NewWorld(), gaugeecs.System{Step: c.first}
+		stats, reports := gaugeecs.Install(&world), 0
+		stats.SetReportHandler(func(r gauge.Report) {
+			reports++
+			assert.ErrorContains(t, r.Err, "Step: it is zero, so no time passes for "+name)
+		})
+		_, crowd, err := stats.SpawnBatch(nil, 300)
+		require.NoError(t, err)
+		system.Initialize(&world)
+		system.Update(&world)
+		system.Step, c.effect.Name = 0, name
+		_, err = crowd[299].Apply(stats.MustEffect(c.effect))
+		require.NoError(t, err)
+		for range 20 {
+			system.Update(&world)
+		}
+		assert.Equal(t, c.reports, reports, name)
+	}
+}
+
 func TestTheSystemNeedsThePluginAndReportsErrors(t *testing.T) {
 	game, system := model.New(), &gaugeecs.System{Step: -1}
 	assert.PanicsWithValue(t, "gaugeecs: call Install before the System is initialized", func() { system.Initialize(&game.World) })
@@ -204,6 +283,37 @@ func TestSerdeBringsBackLinksEffectsRequirementsAndDerivedComponents(t *testing.
 	}
 }
 
+func TestSerdeLoadsWhatItsSkipOptionsLeave(t *testing.T) {
+	opts := archeserde.Opts
+	for name, c := range map[string]struct {
+		skip  archeserde.Option
+		owned bool
+	}{
+		"entities":     {opts.SkipEntities(), false},
+		"components":   {opts.SkipAllComponents(), false},
+		"attributes":   {opts.SkipComponents(generic.T[gauge.Attributes]()), false},
+		"requirements": {opts.SkipComponents(generic.T[gauge.Requirement]()), true},
+	} {
+		world := ecs.NewWorld()
+		stats := gaugeecs.Install(&world)
+		requirements := generic.NewMap[gauge.Requirement](&world)
+		e, a, err := stats.Spawn(defineHero(stats), requirements.ID())
+		require.NoError(t, errors.Join(err, a.SetOwner("ada"), a.SetBaseByName("Vitality", 12)))
+		*requirements.Get(e), err = stats.CompileRequirement("Vitality > 1")
+		require.NoError(t, err)
+
+		data, err := archeserde.Serialize(&world, c.skip)
+		require.NoError(t, err)
+		other := ecs.NewWorld()
+		loaded := gaugeecs.Install(&other)
+		defineHero(loaded)
+		require.NoError(t, archeserde.Deserialize(data, &other, c.skip), name)
+		ada, _ := loaded.ByOwner("ada")
+		assert.Equal(t, 120.0, ada.GetByName("MaxHealth"), name)
+		assert.Equal(t, c.owned, loaded.Adopt(other.NewEntity(), ada) != nil, name)
+	}
+}
+
 func TestSerdeSaysWhatIsMissing(t *testing.T) {
 	world := ecs.NewWorld()
 	stats := gaugeecs.Install(&world)
@@ -212,12 +322,10 @@ func TestSerdeSaysWhatIsMissing(t *testing.T) {
 	data, err := archeserde.Serialize(&world)
 	require.NoError(t, err)
 
-	noPlugin, noRules, noEntities := ecs.NewWorld(), ecs.NewWorld(), ecs.NewWorld()
+	noPlugin, noRules := ecs.NewWorld(), ecs.NewWorld()
 	assert.ErrorContains(t, archeserde.Deserialize(data, &noPlugin), "not registered")
 	gaugeecs.Install(&noRules)
 	assert.ErrorContains(t, archeserde.Deserialize(data, &noRules), "hero")
-	defineHero(gaugeecs.Install(&noEntities))
-	assert.ErrorIs(t, archeserde.Deserialize(data, &noEntities, archeserde.Opts.SkipEntities()), gauge.ErrSave)
 
 	_, err = a.Add("luck", gauge.Modifier{Attribute: "Luck", Value: gauge.Func(func(*gauge.Reader) float64 { return 1 })})
 	require.NoError(t, err)

@@ -10,12 +10,7 @@ import (
 // When an entity is removed, they run while its attributes are still alive.
 func (p *Plugin) AddListener(l ecs.Listener) {
 	p.events.game.AddListener(l)
-	p.events.subscriptions |= l.Subscriptions()
-	if components := l.Components(); components == nil {
-		p.events.components = nil
-	} else if p.events.components != nil {
-		*p.events.components = p.events.components.Or(components)
-	}
+	p.events.listeners = append(p.events.listeners, l)
 }
 
 // Listener is for a game that calls World.SetListener itself, which takes the
@@ -29,11 +24,14 @@ func (p *Plugin) Listener() ecs.Listener {
 // events is the world's listener. It asks only for what someone needs, so
 // entities without attributes cost nothing.
 type events struct {
-	plugin        *Plugin
-	game          listener.Dispatch
-	derived       []addHook
-	subscriptions event.Subscription
-	components    *ecs.Mask // nil for all
+	plugin *Plugin
+	game   listener.Dispatch
+	// listeners are those in game. They are asked afresh what they need, since a Dispatch among them may gain more.
+	listeners []ecs.Listener
+	derived   []addHook
+	// subscriptions and components are what the plugin itself needs.
+	subscriptions     event.Subscription
+	components, union ecs.Mask
 }
 
 type addHook struct {
@@ -42,30 +40,45 @@ type addHook struct {
 }
 
 func newEvents(p *Plugin) events {
-	components := ecs.All(p.host.attributes.ID())
 	return events{
 		plugin:        p,
 		game:          listener.NewDispatch(),
 		subscriptions: event.EntityRemoved | event.ComponentRemoved,
-		components:    &components,
+		components:    ecs.All(p.host.attributes.ID()),
 	}
 }
 
 func (l *events) onAdd(component ecs.ID, gained func(ecs.Entity)) {
 	l.derived = append(l.derived, addHook{component, gained})
 	l.subscriptions |= event.EntityCreated | event.ComponentAdded
-	if l.components != nil {
-		l.components.Set(component, true)
-	}
+	l.components.Set(component, true)
 }
 
-func (l *events) Subscriptions() event.Subscription { return l.subscriptions }
-func (l *events) Components() *ecs.Mask             { return l.components }
+func (l *events) Subscriptions() event.Subscription {
+	all := l.subscriptions
+	for _, game := range l.listeners {
+		all |= game.Subscriptions()
+	}
+	return all
+}
+
+// Components returns nil for all.
+func (l *events) Components() *ecs.Mask {
+	l.union = l.components
+	for _, game := range l.listeners {
+		components := game.Components()
+		if components == nil {
+			return nil
+		}
+		l.union = l.union.Or(components)
+	}
+	return &l.union
+}
 
 // Notify hears of an entity's removal before it happens, and of all else after.
 // The game's listeners are called on the side where the attributes agree with the world.
 func (l *events) Notify(world *ecs.World, e ecs.EntityEvent) {
-	forGame, before := l.game.Subscriptions()&e.EventTypes != 0, e.Contains(event.EntityRemoved)
+	forGame, before := len(l.listeners) > 0, e.Contains(event.EntityRemoved)
 	if forGame && before {
 		l.game.Notify(world, e)
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
 
+	"github.com/archegauge/arche-gauge/ecs/internal/plugin"
 	"github.com/archegauge/arche-gauge/gauge"
 )
 
@@ -38,6 +39,25 @@ func (h *host) having(component ecs.ID) (entities []ecs.Entity) {
 		entities = append(entities, query.Entity())
 	}
 	return entities
+}
+
+func column[T any](p *Plugin, id ecs.ID) plugin.Column[ecs.Entity, T] {
+	return plugin.Column[ecs.Entity, T]{
+		Holders: func() []ecs.Entity { return p.host.having(id) },
+		Locate:  func(attributes []gauge.Attributes, components []*T) { locate(p, id, attributes, components) },
+	}
+}
+
+func locate[T any](p *Plugin, id ecs.ID, attributes []gauge.Attributes, components []*T) {
+	world, core := p.host.world, p.core
+	for i, a := range attributes {
+		// An owner is dead if its removal went unheard, because the game took the listener slot.
+		if entity := core.Owner(a); !entity.IsZero() && world.Alive(entity) {
+			components[i] = (*T)(world.GetUnchecked(entity, id))
+		} else {
+			components[i] = nil
+		}
+	}
 }
 
 // matching appends each matched entity's attributes, or the zero value.

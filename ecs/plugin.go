@@ -1,6 +1,7 @@
 package gaugeecs
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -54,13 +55,16 @@ func Install(world *ecs.World, listeners ...ecs.Listener) *Plugin {
 }
 
 // Spawn creates an entity with attributes from the template, which may be nil,
-// and with the other components at their zero values. Listeners find the attributes in place.
+// and with the other components at their zero values; a relation has no target yet. Listeners find the attributes in place.
 func (p *Plugin) Spawn(template *gauge.Template, components ...ecs.ID) (ecs.Entity, gauge.Attributes, error) {
+	ids, err := p.withAttributes(p.ids, components)
+	if err != nil {
+		return ecs.Entity{}, gauge.Attributes{}, err
+	}
 	a, err := p.core.Spawn(template)
 	if err != nil {
 		return ecs.Entity{}, a, err
 	}
-	ids := p.withAttributes(p.ids, components)
 	p.ids = nil // a listener may spawn too
 	entity := p.host.world.NewEntityFn(func(entity ecs.Entity) {
 		*p.host.attributes.GetUnchecked(entity) = a
@@ -72,12 +76,16 @@ func (p *Plugin) Spawn(template *gauge.Template, components ...ecs.ID) (ecs.Enti
 
 // SpawnBatch is [Plugin.Spawn] for count entities, at most 2²⁴. On an error it creates none.
 func (p *Plugin) SpawnBatch(template *gauge.Template, count int, components ...ecs.ID) ([]ecs.Entity, []gauge.Attributes, error) {
+	ids, err := p.withAttributes(nil, components)
+	if err != nil {
+		return nil, nil, err
+	}
 	batch, err := p.core.SpawnBatch(template, count)
 	if len(batch) == 0 {
 		return nil, nil, err
 	}
 	entities := make([]ecs.Entity, count)
-	query := ecs.NewBuilder(p.host.world, p.withAttributes(nil, components)...).NewBatchQ(count)
+	query := ecs.NewBuilder(p.host.world, ids...).NewBatchQ(count)
 	for i := 0; query.Next(); i++ {
 		entities[i] = query.Entity()
 		*(*gauge.Attributes)(query.Get(p.host.attributes.ID())) = batch[i]
@@ -86,15 +94,21 @@ func (p *Plugin) SpawnBatch(template *gauge.Template, count int, components ...e
 	return entities, batch, nil
 }
 
-// withAttributes lists each component once, since arche panics on a repeat.
-func (p *Plugin) withAttributes(buffer, components []ecs.ID) []ecs.ID {
-	ids := append(buffer[:0], p.host.attributes.ID())
-	for _, id := range components {
-		if !slices.Contains(ids, id) {
-			ids = append(ids, id)
+// withAttributes lists each component once, and refuses what else arche would panic on.
+func (p *Plugin) withAttributes(buffer, components []ecs.ID) ([]ecs.ID, error) {
+	ids, related := append(buffer[:0], p.host.attributes.ID()), false
+	for i, id := range components {
+		switch info, known := ecs.ComponentInfo(p.host.world, id); {
+		case !known:
+			return nil, plugin.UnknownComponent(i)
+		case slices.Contains(ids, id):
+		case info.IsRelation && related:
+			return nil, fmt.Errorf("%w component %s: an arche entity can have only one relation", gauge.ErrInvalid, info.Type)
+		default:
+			ids, related = append(ids, id), related || info.IsRelation
 		}
 	}
-	return ids
+	return ids, nil
 }
 
 // Attach gives an existing entity attributes from the template. It adds the
@@ -123,6 +137,9 @@ func (p *Plugin) Update(dt time.Duration) (int, error) { return p.core.Update(dt
 // returns, so that systems can use them in the first tick of a replay.
 func (p *Plugin) Restore(checkpoint *gauge.Checkpoint) error { return p.core.Restore(checkpoint) }
 
+// Compact is [gauge.Engine.Compact], and gives back the plugin's own room for removed entities too.
+func (p *Plugin) Compact() error { return p.core.Compact() }
+
 // SetBasesWhere writes one base on every entity that the filter matches:
 // values has one number for each, in the order of a query. Entities without
 // live attributes are skipped. If any write would fail, none is made.
@@ -142,7 +159,8 @@ func (p *Plugin) MarshalJSON() ([]byte, error) { return p.core.Save() }
 
 // UnmarshalJSON lets arche-serde load the plugin, into a world where Install
 // was called and the rules were loaded. On an error the engine is as it was.
-func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data) }
+// If the entities or their Attributes were skipped, the attributes load without owners, ready for [Plugin.Adopt].
+func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data, true) }
 
 // Derive makes T a derived component: [Plugin.Update] keeps it in step with the
 // attributes that its entity owns, as its tags and methods say (see package
@@ -154,15 +172,9 @@ func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data) }
 // Write fields are compared on every component of type T in each Update.
 func Derive[T any](p *Plugin) error {
 	var id ecs.ID
-	derived, err := plugin.Derive(p.core, func() func(ecs.Entity) *T {
-		world := p.host.world
-		id = ecs.ComponentID[T](world)
-		return func(entity ecs.Entity) *T {
-			if !world.Alive(entity) { // its removal went unheard: the game took the listener slot
-				return nil
-			}
-			return (*T)(world.GetUnchecked(entity, id))
-		}
+	derived, err := plugin.Derive(p.core, func() plugin.Column[ecs.Entity, T] {
+		id = ecs.ComponentID[T](p.host.world)
+		return column[T](p, id)
 	})
 	if err == nil {
 		p.events.onAdd(id, derived.Gained)

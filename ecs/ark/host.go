@@ -3,6 +3,7 @@ package gaugeark
 import (
 	"github.com/mlange-42/ark/ecs"
 
+	"github.com/archegauge/arche-gauge/ecs/internal/plugin"
 	"github.com/archegauge/arche-gauge/gauge"
 )
 
@@ -42,6 +43,32 @@ func (h *host) Requirement(e ecs.Entity) *gauge.Requirement { return h.requireme
 func (h *host) Add(e ecs.Entity, a gauge.Attributes)        { h.attributes.Add(e, &a) }
 func (h *host) Holders() []ecs.Entity                       { return having[gauge.Attributes](h.world) }
 func (h *host) Requirers() []ecs.Entity                     { return having[gauge.Requirement](h.world) }
+
+func (h *host) hasRelation(e ecs.Entity) bool {
+	ids := h.world.Unsafe().IDs(e)
+	for i := range ids.Len() {
+		if info, _ := ecs.ComponentInfo(h.world, ids.Get(i)); info.IsRelation {
+			return true
+		}
+	}
+	return false
+}
+
+func column[T any](p *Plugin) plugin.Column[ecs.Entity, T] {
+	all := ecs.NewMap[T](p.host.world)
+	return plugin.Column[ecs.Entity, T]{
+		Holders: func() []ecs.Entity { return having[T](p.host.world) },
+		Locate: func(attributes []gauge.Attributes, components []*T) {
+			for i, a := range attributes {
+				if entity := p.core.Owner(a); !entity.IsZero() {
+					components[i] = all.GetUnchecked(entity)
+				} else {
+					components[i] = nil
+				}
+			}
+		},
+	}
+}
 
 func having[T any](world *ecs.World) (entities []ecs.Entity) {
 	query := ecs.NewFilter1[T](world).Query()

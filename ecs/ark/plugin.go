@@ -1,6 +1,7 @@
 package gaugeark
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -23,11 +24,16 @@ var (
 type Plugin struct {
 	*gauge.Engine
 
-	core *plugin.Core[ecs.Entity]
-	host host
-	ids  []ecs.ID // reused by Spawn
+	core  *plugin.Core[ecs.Entity]
+	host  host
+	parts parts // reused by Spawn
 	// spawning is the handle of the entity that Spawn is in the middle of creating.
 	spawning gauge.Attributes
+	// leaving has the entities that are being removed, and whose relations
+	// have yet to be. It is nil unless the game observes those.
+	leaving map[ecs.Entity]bool
+	// gained tells each type of derived component of a new one.
+	gained []func(ecs.Entity)
 }
 
 // Install adds a new engine to the world, and registers the given observers so
@@ -36,6 +42,10 @@ type Plugin struct {
 //
 // Call it once, and again after each World.Reset. It panics if the world already has a plugin.
 func Install(world *ecs.World, observers ...*ecs.Observer) *Plugin {
+	again := slices.ContainsFunc(ecs.ResourceIDs(world), func(id ecs.ResID) bool {
+		t, _ := ecs.ResourceType(world, id)
+		return t == reflect.TypeFor[Plugin]()
+	})
 	resource := ecs.NewResource[Plugin](world)
 	if resource.Has() {
 		panic("gaugeark: the world already has a plugin; get it with ecs.GetResource[gaugeark.Plugin]")
@@ -44,61 +54,77 @@ func Install(world *ecs.World, observers ...*ecs.Observer) *Plugin {
 	p.host = newHost(world, p)
 	p.core = plugin.New[ecs.Entity](p.Engine, &p.host)
 	resource.Add(p)
-
-	component := ecs.C[gauge.Attributes]()
-	ecs.Observe(ecs.OnCreateEntity).With(component).Do(p.created).Register(world)
-	for _, o := range observers {
-		o.Register(world)
-	}
-	// Removing an entity does not count as removing its components.
-	ecs.Observe(ecs.OnRemoveEntity).With(component).Do(p.core.Release).Register(world)
-	ecs.Observe(ecs.OnRemoveComponents).For(component).Do(p.core.Release).Register(world)
+	p.observe(observers, again)
 	return p
 }
 
 // Spawn creates an entity with attributes from the template, which may be nil,
-// and with the other components at their zero values.
+// and with the other components at their zero values. A relation's target is the zero entity.
 func (p *Plugin) Spawn(template *gauge.Template, components ...ecs.ID) (ecs.Entity, gauge.Attributes, error) {
+	parts := p.parts
+	p.parts.ids, p.parts.relations = nil, nil // an observer may spawn too
+	defer func() { p.parts = parts }()
+	if err := parts.set(&p.host, components); err != nil {
+		return ecs.Entity{}, gauge.Attributes{}, err
+	}
 	a, err := p.core.Spawn(template)
 	if err != nil {
 		return ecs.Entity{}, a, err
 	}
-	return p.create(a, components), a, nil
+	var entity [1]ecs.Entity
+	p.create(entity[:], []gauge.Attributes{a}, parts)
+	return entity[0], a, nil
 }
 
 // SpawnBatch is [Plugin.Spawn] for count entities, at most 2²⁴. On an error it creates none.
 func (p *Plugin) SpawnBatch(template *gauge.Template, count int, components ...ecs.ID) ([]ecs.Entity, []gauge.Attributes, error) {
+	var parts parts
+	if err := parts.set(&p.host, components); err != nil {
+		return nil, nil, err
+	}
 	batch, err := p.core.SpawnBatch(template, count)
 	if len(batch) == 0 {
 		return nil, nil, err
 	}
 	entities := make([]ecs.Entity, count)
-	for i, a := range batch { // Ark makes batches only of types that are known when compiling
-		entities[i] = p.create(a, components)
-	}
+	p.create(entities, batch, parts)
 	return entities, batch, nil
 }
 
-// create leaves the handle for the plugin's own observer to store, since Ark
-// has no other way to set a value before observers run when components are given by id.
-func (p *Plugin) create(a gauge.Attributes, components []ecs.ID) ecs.Entity {
-	p.ids = append(p.ids[:0], p.host.id)
-	for _, id := range components {
-		if !slices.Contains(p.ids, id) {
+// parts are the components of a new entity, as Ark wants them: each once, and each relation with a target.
+type parts struct {
+	ids       []ecs.ID
+	relations []ecs.Relation
+}
+
+func (p *parts) set(h *host, components []ecs.ID) error {
+	p.ids, p.relations = append(p.ids[:0], h.id), p.relations[:0]
+	for i, id := range components {
+		switch info, known := ecs.ComponentInfo(h.world, id); {
+		case !known:
+			return plugin.UnknownComponent(i)
+		case slices.Contains(p.ids, id):
+		case info.IsRelation:
+			p.ids, p.relations = append(p.ids, id), append(p.relations, ecs.RelID(id, ecs.Entity{}))
+		default:
 			p.ids = append(p.ids, id)
 		}
 	}
-	outer := p.spawning // an observer that runs before the plugin's may spawn too
-	defer func() { p.spawning = outer }()
-	p.spawning = a
-	return p.host.world.Unsafe().NewEntity(p.ids...)
+	return nil
 }
 
-func (p *Plugin) created(entity ecs.Entity) {
-	if a := p.spawning; a.Engine() != nil {
-		p.spawning = gauge.Attributes{}
-		*p.host.attributes.GetUnchecked(entity) = a
-		p.core.Bind(entity, a)
+// create makes the entities one by one, since Ark makes batches only of types that are
+// known when compiling. It leaves each handle for the plugin's own observer to store,
+// which is the only way to set a value before other observers run.
+func (p *Plugin) create(entities []ecs.Entity, batch []gauge.Attributes, parts parts) {
+	outer, made := p.spawning, 0 // an observer that runs before the plugin's may spawn too
+	defer func() {
+		p.spawning = outer
+		p.core.Abandon(batch[made:]...) // if an observer panicked
+	}()
+	for ; made < len(batch); made++ {
+		p.spawning = batch[made]
+		entities[made] = p.host.world.Unsafe().NewEntityRel(parts.ids, parts.relations...)
 	}
 }
 
@@ -124,6 +150,9 @@ func (p *Plugin) Update(dt time.Duration) (int, error) { return p.core.Update(dt
 // returns, so that systems can use them in the first tick of a replay.
 func (p *Plugin) Restore(checkpoint *gauge.Checkpoint) error { return p.core.Restore(checkpoint) }
 
+// Compact is [gauge.Engine.Compact], and gives back the plugin's own room for removed entities too.
+func (p *Plugin) Compact() error { return p.core.Compact() }
+
 // SetBasesWhere gives the i-th entity of the filter's query values[i] as a
 // base. It skips entities without live attributes. If any write would fail, none is made.
 func (p *Plugin) SetBasesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, values []float64) error {
@@ -141,17 +170,21 @@ func (p *Plugin) MarshalJSON() ([]byte, error) { return p.core.Save() }
 
 // UnmarshalJSON loads what MarshalJSON saved. The rules must be loaded, and the
 // entities must be back with those two components at any value. On an error the engine is as it was.
-func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data) }
+func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data, false) }
 
 // Derive has [Plugin.Update] keep components of type T in step with their
 // entities' attributes, by the rules of [github.com/archegauge/arche-gauge/ecs.Derive].
 // Package [github.com/archegauge/arche-gauge/derive] describes the tags.
 func Derive[T any](p *Plugin) error {
 	world := p.host.world
-	derived, err := plugin.Derive(p.core, func() func(ecs.Entity) *T { return ecs.NewMap[T](world).GetUnchecked })
-	if err == nil {
-		ecs.Observe(ecs.OnCreateEntity).With(ecs.C[T]()).Do(derived.Gained).Register(world)
-		ecs.Observe(ecs.OnAddComponents).For(ecs.C[T]()).Do(derived.Gained).Register(world)
+	derived, err := plugin.Derive(p.core, func() plugin.Column[ecs.Entity, T] { return column[T](p) })
+	if err != nil {
+		return err
 	}
-	return err
+	i := len(p.gained) // the observers must not hold on to derived, and so to the engine
+	p.gained = append(p.gained, derived.Gained)
+	gained := p.whileInstalled(func(p *Plugin, entity ecs.Entity) { p.gained[i](entity) })
+	ecs.Observe(ecs.OnCreateEntity).With(ecs.C[T]()).Do(gained).Register(world)
+	ecs.Observe(ecs.OnAddComponents).For(ecs.C[T]()).Do(gained).Register(world)
+	return nil
 }

@@ -17,6 +17,11 @@ var (
 	ErrReset  = errors.New("the plugin is no longer in the world; call Install again after World.Reset")
 )
 
+// UnknownComponent is the error for the i-th component id given to a Spawn.
+func UnknownComponent(i int) error {
+	return fmt.Errorf("%w component %d of the list: its id is not registered in this world", gauge.ErrInvalid, i+1)
+}
+
 // Entity is an entity of either ECS. Its zero value is no entity, and ids are small.
 type Entity interface {
 	comparable
@@ -46,7 +51,8 @@ type Core[E Entity] struct {
 	engine *gauge.Engine
 	world  World[E]
 	owners[E]
-	derivations
+	derived []syncer
+	loads
 
 	// doomed holds what lost its entity while the engine could not be written.
 	doomed   []gauge.Attributes
@@ -95,9 +101,7 @@ func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, 
 	for range count {
 		a, err := c.engine.Spawn(t)
 		if err != nil {
-			for _, a := range batch {
-				c.despawn(a)
-			}
+			c.Abandon(batch...)
 			return nil, err
 		}
 		batch = append(batch, a)
@@ -200,6 +204,25 @@ func (c *Core[E]) EntityOf(a gauge.Attributes) (entity E, ok bool) {
 	return entity, false
 }
 
+// Owner is EntityOf for a [Column], which is only used while the plugin is installed. It gives the zero entity for none.
+func (c *Core[E]) Owner(a gauge.Attributes) E {
+	if i := a.Index(); i < len(c.byIndex) {
+		if p := &c.byID[c.byIndex[i]]; p.attributes == a {
+			return p.entity
+		}
+	}
+	return c.displaced[a]
+}
+
+// Abandon despawns those of the attributes that no entity owns.
+func (c *Core[E]) Abandon(batch ...gauge.Attributes) {
+	for _, a := range batch {
+		if c.ownerOf(a) == 0 {
+			c.despawn(a)
+		}
+	}
+}
+
 // Release despawns what an entity owns, because it or its component is going.
 func (c *Core[E]) Release(entity E) {
 	if a := c.ownedBy(entity); a.Engine() != nil {
@@ -214,7 +237,7 @@ func (c *Core[E]) despawn(a gauge.Attributes) {
 	}
 }
 
-// idle returns the reason why no Update or Restore can start now, if there is one.
+// idle returns the reason why no Update, Restore or Compact can start now, if there is one.
 func (c *Core[E]) idle() error {
 	switch {
 	case !c.world.Installed():
@@ -238,13 +261,11 @@ func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
 
 	doomed := c.doomed
 	c.doomed = nil
-	for _, a := range doomed {
-		if c.ownerOf(a) == 0 {
-			c.despawn(a)
-		}
+	c.Abandon(doomed...)
+	if len(c.loaded) > 0 {
+		c.refreshLoaded()
+		c.loaded = c.loaded[:0]
 	}
-	c.refreshLoaded()
-	c.loaded = c.loaded[:0]
 	for _, d := range c.derived {
 		d.writeBack()
 	}
@@ -272,7 +293,22 @@ func (c *Core[E]) Restore(checkpoint *gauge.Checkpoint) error {
 	err := c.engine.Restore(checkpoint)
 	if err == nil {
 		c.refreshLoaded()
-		c.readChanged()
 	}
 	return err
+}
+
+// Compact is the engine's, and also shortens the tables that grew with a peak of entities.
+func (c *Core[E]) Compact() error {
+	if err := c.idle(); err != nil {
+		return err
+	}
+	if err := c.engine.Compact(); err != nil {
+		return err
+	}
+	c.owners.compact()
+	c.bulk, c.loaded = bulk{}, trimmed(c.loaded)
+	for _, d := range c.derived {
+		d.compact()
+	}
+	return nil
 }

@@ -7,70 +7,50 @@ import (
 
 	"github.com/archegauge/arche-gauge/derive"
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/bitset"
 )
 
 // A syncer keeps one type of derived component current. Entities are given by id.
 type syncer interface {
 	bound(id uint32)
-	refresh(id uint32)
+	revert(id uint32)
 	writeBack()
 	readChanged()
-}
-
-type derivations struct {
-	derived []syncer
-	// loaded holds, by Attributes.Index, what was loaded since the last Update.
-	// Owners are looked up later, since the game may yet have to Adopt.
-	loaded     []gauge.Attributes
-	hearsLoads bool
-}
-
-func (d *derivations) noteLoad(loaded []gauge.Attributes) {
-	for _, a := range loaded {
-		*at(&d.loaded, a.Index()) = a
-	}
-}
-
-// refreshLoaded keeps fields from before a load from being written over it. What has no owner stays in the list.
-func (c *Core[E]) refreshLoaded() {
-	for i := 0; i < len(c.loaded); i++ {
-		if id := c.ownerOf(c.loaded[i]); id != 0 {
-			c.loaded[i] = gauge.Attributes{}
-			for _, d := range c.derived {
-				d.refresh(id)
-			}
-		}
-	}
+	compact()
 }
 
 // Derived syncs the components of type T.
 type Derived[E Entity, T any] struct {
 	core    *Core[E]
 	binding *derive.Binding[T]
-	get     func(E) *T
+	column  Column[E, T]
 	watch   *gauge.Watch // nil if T reads nothing
 
 	// simple is set if T has neither write fields nor hooks, so that entities can be read together.
 	simple bool
 	single [1]gauge.Attributes
+	found  [1]*T
 
 	// queue lists the entities to read whether or not the watch does.
 	queue  []uint32
-	queued []bool
-	// synced is by entity id, and empty unless T writes.
-	synced []synced[T]
+	queued bitset.Set
+	// If T writes, present has the entities that may have the component, and synced, by id, what it held at the last sync.
+	present bitset.Set
+	synced  []T
 }
 
-type synced[T any] struct {
-	value T
-	// present is false once the entity is known not to have the component.
-	present bool
+// A Column is what a Derived needs of the components of one type.
+type Column[E Entity, T any] struct {
+	// Locate points each element of components at the component of the entity
+	// that owns those attributes (see [Core.Owner]), or at nil.
+	Locate func(attributes []gauge.Attributes, components []*T)
+	// Holders lists the entities that have the component.
+	Holders func() []E
 }
 
-// Derive starts to sync T. lookup registers T with the ECS, and returns a
-// function that gives a live entity's component or nil. The adapter must call
-// [Derived.Gained] for each component that is added from now on.
-func Derive[T any, E Entity](c *Core[E], lookup func() func(E) *T) (*Derived[E, T], error) {
+// Derive starts to sync T. register makes T known to the ECS. The adapter
+// must call [Derived.Gained] for each component that is added from now on.
+func Derive[T any, E Entity](c *Core[E], register func() Column[E, T]) (*Derived[E, T], error) {
 	if err := c.CanCreate(); err != nil {
 		return nil, err
 	}
@@ -83,7 +63,7 @@ func Derive[T any, E Entity](c *Core[E], lookup func() func(E) *T) (*Derived[E, 
 	if err != nil {
 		return nil, err
 	}
-	d := &Derived[E, T]{core: c, binding: binding, get: lookup()}
+	d := &Derived[E, T]{core: c, binding: binding, column: register()}
 	_, hooked := any(new(T)).(derive.Reader)
 	d.simple = !hooked && !binding.Writes()
 	if keys := binding.Keys(); len(keys) > 0 {
@@ -109,40 +89,42 @@ func Derive[T any, E Entity](c *Core[E], lookup func() func(E) *T) (*Derived[E, 
 func (d *Derived[E, T]) Gained(entity E) {
 	id := entity.ID()
 	if d.binding.Writes() {
-		*at(&d.synced, int(id)) = synced[T]{present: true}
+		*at(&d.synced, int(id)) = *new(T)
 	}
-	d.enqueue(id)
+	d.bound(id)
 }
 
 func (d *Derived[E, T]) bound(id uint32) {
 	if d.binding.Writes() {
-		at(&d.synced, int(id)).present = true
+		at(&d.synced, int(id))
+		d.present.Add(int(id))
 	}
 	d.enqueue(id)
 }
 
 func (d *Derived[E, T]) enqueue(id uint32) {
-	if queued := at(&d.queued, int(id)); !*queued {
-		*queued, d.queue = true, append(d.queue, id)
+	if !d.queued.Has(int(id)) {
+		d.queued.Add(int(id))
+		d.queue = append(d.queue, id)
 	}
 }
 
 // find returns a nil component unless the entity has one and owns attributes.
 // The pointer is good only until game code runs, which may move the entity.
 func (d *Derived[E, T]) find(id uint32) (gauge.Attributes, *T) {
-	if int(id) < len(d.core.byID) && d.core.world.Installed() { // a hook may have reset the world
-		if p := &d.core.byID[id]; p.attributes.Engine() != nil {
-			return p.attributes, d.get(p.entity)
-		}
+	if int(id) >= len(d.core.byID) {
+		return gauge.Attributes{}, nil
 	}
-	return gauge.Attributes{}, nil
+	d.single[0] = d.core.byID[id].attributes
+	d.locate(d.single[:], d.found[:])
+	return d.single[0], d.found[0]
 }
 
 // writeBack has to look at every component, since no ECS here tells of a write to a field.
 func (d *Derived[E, T]) writeBack() {
-	for id := range uint32(len(d.synced)) {
-		if d.synced[id].present && d.write(id) {
-			d.enqueue(id) // the write may have been clamped to no change, or refused
+	for id := d.present.Next(0); id >= 0; id = d.present.Next(id + 1) {
+		if d.write(uint32(id)) {
+			d.enqueue(uint32(id)) // the write may have been clamped to no change, or refused
 		}
 	}
 }
@@ -150,16 +132,26 @@ func (d *Derived[E, T]) writeBack() {
 func (d *Derived[E, T]) write(id uint32) bool {
 	a, component := d.find(id)
 	if component == nil {
-		d.synced[id].present = false
+		d.present.Remove(int(id))
 	}
 	if component == nil || !a.Alive() {
 		return false
 	}
-	moved, err := d.binding.Write(a, component, &d.synced[id].value)
+	moved, err := d.binding.Write(a, component, &d.synced[id])
 	if err != nil {
 		d.report(a, err)
 	}
 	return moved
+}
+
+// revert fills the component again if it has anything to write back.
+func (d *Derived[E, T]) revert(id uint32) {
+	if !d.present.Has(int(id)) {
+		return
+	}
+	if _, component := d.find(id); component != nil && d.binding.Moved(component, &d.synced[id]) {
+		d.refresh(id)
+	}
 }
 
 func (d *Derived[E, T]) readChanged() {
@@ -171,7 +163,7 @@ func (d *Derived[E, T]) readChanged() {
 	if due > 0 {
 		changed = slices.DeleteFunc(changed, func(a gauge.Attributes) bool {
 			id := d.core.ownerOf(a)
-			return id == 0 || d.queued[id]
+			return id == 0 || d.queued.Has(int(id))
 		})
 	}
 	if d.simple {
@@ -184,7 +176,7 @@ func (d *Derived[E, T]) readChanged() {
 	}
 	for i := range due {
 		id := d.queue[i]
-		d.queued[id] = false
+		d.queued.Remove(int(id))
 		d.sync(id)
 	}
 	d.queue = append(d.queue[:0], d.queue[due:]...)
@@ -200,14 +192,10 @@ func (d *Derived[E, T]) sync(id uint32) {
 }
 
 func (d *Derived[E, T]) locate(entities []gauge.Attributes, components []*T) {
-	clear(components)
-	if !d.core.world.Installed() {
-		return
-	}
-	for i, a := range entities {
-		if id := d.core.ownerOf(a); id != 0 {
-			components[i] = d.get(d.core.byID[id].entity)
-		}
+	if d.core.world.Installed() { // a hook may have reset the world
+		d.column.Locate(entities, components)
+	} else {
+		clear(components)
 	}
 }
 
@@ -220,12 +208,28 @@ func (d *Derived[E, T]) refresh(id uint32) {
 	err := d.binding.ReadEach(d.single[:], d.locate)
 	if d.binding.Writes() {
 		if _, component := d.find(id); component != nil {
-			d.synced[id].value = *component
+			d.synced[id] = *component
 		}
 	}
 	if err != nil {
 		d.report(a, err)
 	}
+}
+
+// compact forgets the ids past the last entity that owns attributes, or that
+// lost only them: what its component held must not count as a write at the next Attach.
+func (d *Derived[E, T]) compact() {
+	end := len(d.core.byID)
+	for id := d.present.Next(end); id >= 0; id = d.present.Next(id + 1) {
+		d.present.Remove(id)
+	}
+	for _, entity := range d.column.Holders() {
+		end = max(end, int(entity.ID())+1)
+	}
+	d.synced = append([]T(nil), d.synced[:min(end, len(d.synced))]...)
+	d.queue = append([]uint32(nil), d.queue...)
+	d.present.Compact()
+	d.queued.Compact()
 }
 
 func (d *Derived[E, T]) report(a gauge.Attributes, err error) {

@@ -26,6 +26,7 @@ type adapter interface {
 	json.Unmarshaler
 	Update(time.Duration) (int, error)
 	Restore(*gauge.Checkpoint) error
+	Compact() error
 
 	engine() *gauge.Engine
 	spawn(*gauge.Template, ...reflect.Type) (entity, gauge.Attributes, error)

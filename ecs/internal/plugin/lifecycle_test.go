@@ -307,3 +307,39 @@ func TestBulkCallsFollowTheQueryAndSkipTheDead(t *testing.T) {
 		assert.Equal(g, []float64{40, 0, 60}, out)
 	})
 }
+
+func TestEverythingGoesOnAfterCompact(t *testing.T) {
+	conform(t, func(g *game) {
+		first, a := living(g)
+		crowd, batch, err := g.spawnBatch(g.hero, 600, is[Life]())
+		g.ok(err)
+		g.tick()
+		survivor, stripped := crowd[300], crowd[599]
+		for _, e := range crowd {
+			if e != survivor && e != stripped {
+				g.removeEntity(e)
+			}
+		}
+		g.ok(batch[599].SetBaseByName("Health", 5))
+		g.tick()
+		g.remove(stripped, is[gauge.Attributes]())
+		get[Life](g, survivor).Current = 40
+		g.ok(a.SetBaseByName("Strength", 20))
+
+		g.ok(g.Compact())
+		late, b := g.must(g.hero, is[Life]())
+		_, err = g.attach(stripped, g.hero)
+		g.ok(err)
+		g.tick()
+		g.owns(survivor, batch[300])
+		g.owns(late, b)
+		assert.Equal(g, 40.0, batch[300].GetByName("Health"))
+		assert.Equal(g, Life{Max: 200, Current: 100}, *get[Life](g, first))
+		assert.Equal(g, Life{Max: 100, Current: 100}, *get[Life](g, late))
+		assert.Equal(g, Life{Max: 100, Current: 100}, *get[Life](g, stripped))
+		g.removeEntities()
+		g.ok(g.Compact())
+		g.unowned(a)
+		assert.Empty(g, g.stats.Entities())
+	})
+}

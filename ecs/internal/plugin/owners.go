@@ -15,7 +15,7 @@ type owners[E Entity] struct {
 	byIndex []uint32 // by Attributes.Index: the entity's id
 	// displaced holds the pairs whose index was taken by others while they
 	// were dead. It is empty unless the game despawns or rewinds through the engine.
-	displaced map[gauge.Attributes]uint32
+	displaced map[gauge.Attributes]E
 	bound     int
 }
 
@@ -47,22 +47,35 @@ func (o *owners[E]) bind(id uint32, entity E, a gauge.Attributes) {
 	owner := at(&o.byIndex, a.Index())
 	if *owner != 0 {
 		if o.displaced == nil {
-			o.displaced = map[gauge.Attributes]uint32{}
+			o.displaced = map[gauge.Attributes]E{}
 		}
-		o.displaced[o.byID[*owner].attributes] = *owner
+		o.displaced[o.byID[*owner].attributes] = o.byID[*owner].entity
 	}
 	*owner, o.byID[id] = id, pair[E]{entity, a}
 	o.bound++
 }
 
 func (o *owners[E]) unbind(id uint32) {
-	if a := o.byID[id].attributes; o.byIndex[a.Index()] == id {
+	if a := o.byID[id].attributes; a.Index() < len(o.byIndex) && o.byIndex[a.Index()] == id {
 		o.byIndex[a.Index()] = 0
 	} else {
 		delete(o.displaced, a)
 	}
 	o.byID[id] = pair[E]{}
 	o.bound--
+}
+
+func (o *owners[E]) compact() {
+	o.byID, o.byIndex = trimmed(o.byID), trimmed(o.byIndex)
+}
+
+// trimmed returns a copy of s without the zero values at its end.
+func trimmed[T comparable](s []T) []T {
+	var zero T
+	for len(s) > 0 && s[len(s)-1] == zero {
+		s = s[:len(s)-1]
+	}
+	return append([]T(nil), s...)
 }
 
 // ownerOf returns the id of the entity that owns a, or 0.
@@ -75,7 +88,7 @@ func (o *owners[E]) ownerOf(a gauge.Attributes) uint32 {
 	if len(o.displaced) == 0 {
 		return 0
 	}
-	return o.displaced[a]
+	return o.displaced[a].ID()
 }
 
 // ownedBy returns what the entity owns, or the zero value.

@@ -63,12 +63,13 @@ func (c *Core[E]) Save() ([]byte, error) {
 }
 
 // Load replaces the plugin's state. The world must already have the saved entities and their components.
-func (c *Core[E]) Load(data []byte) error {
+// If skippable is set, it may lack one of the two components altogether, as after a serializer was told to skip it.
+func (c *Core[E]) Load(data []byte, skippable bool) error {
 	if !c.world.Installed() {
 		return ErrReset
 	}
 	var s save[E]
-	requirements, err := c.parse(data, &s)
+	requirements, err := c.parse(data, &s, skippable)
 	if err != nil {
 		return fmt.Errorf("%w: %w", gauge.ErrSave, err)
 	}
@@ -101,7 +102,7 @@ func (c *Core[E]) Load(data []byte) error {
 }
 
 // parse checks all but the snapshot, and compiles the requirements.
-func (c *Core[E]) parse(data []byte, s *save[E]) (map[E]gauge.Requirement, error) {
+func (c *Core[E]) parse(data []byte, s *save[E], skippable bool) (map[E]gauge.Requirement, error) {
 	// A newer version may have another shape, so it speaks before the decoder does.
 	err := json.Unmarshal(data, s)
 	if s.Version > saveVersion || err == nil && s.Version < 1 {
@@ -109,6 +110,12 @@ func (c *Core[E]) parse(data []byte, s *save[E]) (map[E]gauge.Requirement, error
 	}
 	if err != nil {
 		return nil, err
+	}
+	if skippable && len(c.world.Holders()) == 0 {
+		s.Holders = nil
+	}
+	if skippable && len(c.world.Requirers()) == 0 {
+		s.Requirements = nil
 	}
 	held, owned := map[E]bool{}, map[int]bool{}
 	for _, h := range s.Holders {
