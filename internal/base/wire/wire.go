@@ -3,19 +3,33 @@
 package wire
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"math"
 )
 
 // A Writer builds a payload. The zero value is ready to use.
 type Writer struct {
 	Bytes   []byte
-	strings map[string]uint64
+	numbers map[string]int // of the strings that were spelt out, from 1
+	// Records of one kind name the same things in the same order, so the string
+	// that followed the last one before is tried first, and most need no hashing.
+	// The empty string stands between all sorts of others, and is kept out of that.
+	strings     []spelt // by number, less 1
+	last, empty int
+}
+
+type spelt struct {
+	text string
+	next int // the number of the string that last came after this one
+}
+
+// Reset starts another payload in the same memory.
+func (w *Writer) Reset() {
+	clear(w.numbers)
+	clear(w.strings)
+	*w = Writer{Bytes: w.Bytes[:0], numbers: w.numbers, strings: w.strings[:0]}
 }
 
 // Uint writes an unsigned varint.
@@ -46,16 +60,36 @@ func (w *Writer) Float(x float64) {
 
 // String writes 0, a length and the bytes the first time, and after that the string's number, from 1.
 func (w *Writer) String(s string) {
-	n, seen := w.strings[s]
-	if w.Uint(n); seen {
+	if s == "" {
+		w.empty = w.refer(s, w.empty)
 		return
 	}
-	if w.strings == nil {
-		w.strings = map[string]uint64{}
+	n := 0
+	if w.last != 0 {
+		n = w.strings[w.last-1].next
 	}
-	w.strings[s] = uint64(len(w.strings)) + 1
+	if n == 0 || w.strings[n-1].text != s {
+		n = w.numbers[s]
+	}
+	if n = w.refer(s, n); w.last != 0 {
+		w.strings[w.last-1].next = n
+	}
+	w.last = n
+}
+
+// refer writes the string whose number is n, or 0 if it has none yet, and returns its number.
+func (w *Writer) refer(s string, n int) int {
+	if w.Count(n); n != 0 {
+		return n
+	}
+	if w.numbers == nil {
+		w.numbers = map[string]int{}
+	}
+	w.strings = append(w.strings, spelt{text: s})
+	w.numbers[s] = len(w.strings)
 	w.Count(len(s))
 	w.Bytes = append(w.Bytes, s...)
+	return len(w.strings)
 }
 
 // A Reader takes a payload apart. After the first error every read gives zero, so callers check once.
@@ -77,6 +111,9 @@ func (r *Reader) Fail(err error) {
 
 // Failed reports whether there was an error.
 func (r *Reader) Failed() bool { return r.err != nil }
+
+// More reports whether there are bytes left to read.
+func (r *Reader) More() bool { return len(r.rest) > 0 }
 
 // Close returns the first error, or one for bytes that were not read.
 func (r *Reader) Close() error {
@@ -141,73 +178,20 @@ func (r *Reader) Float() float64 {
 	return 0
 }
 
+// Bytes reads a length and that many bytes, which are not copied.
+func (r *Reader) Bytes() []byte {
+	if n := r.Count(); n > 0 {
+		return r.take(n)
+	}
+	return nil
+}
+
 // String reads a string.
 func (r *Reader) String() (s string) {
 	if n := r.UpTo(uint64(len(r.strings)), "the number of a string"); n > 0 {
 		return r.strings[n-1]
 	}
-	if n := r.Count(); n > 0 {
-		s = string(r.take(n))
-	}
+	s = string(r.Bytes())
 	r.strings = append(r.strings, s)
 	return s
-}
-
-// A Format is a kind of frame: eight bytes of magic, the version and the
-// payload's length as little-endian uint32, the payload, and the CRC-32 of all that.
-type Format struct {
-	Name    string // for errors
-	Magic   string
-	Version uint32
-	MaxSize int
-}
-
-const headerSize = 16
-
-// Write writes one frame.
-func (f Format) Write(w io.Writer, payload []byte) error {
-	if len(payload) > f.MaxSize {
-		return fmt.Errorf("the %s would take %d bytes, and the limit is %d", f.Name, len(payload), f.MaxSize)
-	}
-	frame := append(make([]byte, 0, headerSize+len(payload)+crc32.Size), f.Magic...)
-	frame = binary.LittleEndian.AppendUint32(frame, f.Version)
-	frame = binary.LittleEndian.AppendUint32(frame, uint32(len(payload)))
-	frame = append(frame, payload...)
-	_, err := w.Write(binary.LittleEndian.AppendUint32(frame, crc32.ChecksumIEEE(frame)))
-	return err
-}
-
-// Read reads exactly one frame and returns its payload. It allocates for the
-// bytes that arrive, not for the length that the header claims.
-func (f Format) Read(r io.Reader) ([]byte, error) {
-	var frame bytes.Buffer
-	if err := f.fill(&frame, r, headerSize); err != nil {
-		return nil, err
-	}
-	header := frame.Bytes()
-	version, size := binary.LittleEndian.Uint32(header[8:]), int64(binary.LittleEndian.Uint32(header[12:]))
-	switch {
-	case string(header[:8]) != f.Magic:
-		return nil, fmt.Errorf("this is no %s", f.Name)
-	case version == 0 || version > f.Version:
-		return nil, fmt.Errorf("the %s has version %d, and this release reads up to version %d", f.Name, version, f.Version)
-	case size > int64(f.MaxSize):
-		return nil, fmt.Errorf("the %s claims %d bytes, and the limit is %d", f.Name, size, f.MaxSize)
-	}
-	if err := f.fill(&frame, r, size+crc32.Size); err != nil {
-		return nil, err
-	}
-	body, sum := frame.Bytes()[:headerSize+size], frame.Bytes()[headerSize+size:]
-	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(sum) {
-		return nil, fmt.Errorf("the %s is damaged: its checksum does not match", f.Name)
-	}
-	return body[headerSize:], nil
-}
-
-func (f Format) fill(frame *bytes.Buffer, r io.Reader, n int64) error {
-	_, err := io.CopyN(frame, r, n)
-	if errors.Is(err, io.EOF) {
-		return fmt.Errorf("the %s is cut off after %d bytes", f.Name, frame.Len())
-	}
-	return err
 }
