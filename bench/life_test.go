@@ -91,7 +91,7 @@ func BenchmarkDespawn(b *testing.B) {
 func BenchmarkPeriodic10k(b *testing.B) {
 	run(b, func(b *testing.B, w *world) {
 		sheets := w.spawn("sheet", crowd)
-		poison, _ := w.Effect("poison")
+		poison := w.effect("poison")
 		for i, sheet := range sheets {
 			_, err := sheet.Apply(poison, gauge.Param(w.ID("power"), input(i)))
 			w.check(err)

@@ -25,22 +25,25 @@ func (w *world) setSingly(sheets []gauge.Attributes, values []float64) {
 	}
 }
 
+// warmUp is how many ticks come before the timed ones, so that buffers reach their size.
+const warmUp = 2
+
 // tick times setting Strength on every sheet and updating, and returns the last values.
 func (w *world) tick(sheets []gauge.Attributes, set setter) []float64 {
-	values := inputs(len(sheets))
-	step := func(i int) {
+	values, i := inputs(len(sheets)), -warmUp
+	step := func() {
 		set(w, sheets, values(i))
 		w.update()
+		i++
 	}
-	step(-2) // let buffers reach their size
-	step(-1)
-	w.b.ResetTimer()
-	for i := range w.b.N {
-		step(i)
+	for range warmUp {
+		step()
 	}
-	w.b.StopTimer()
+	for w.b.Loop() {
+		step()
+	}
 	perEntity(w.b, len(sheets))
-	return values(w.b.N - 1)
+	return values(i - 1)
 }
 
 // tickByHand is the yardstick. It is the same for every row: it has no gear to apply and no component to fill.
@@ -85,9 +88,7 @@ func BenchmarkTickMixed100k(b *testing.B) {
 	run(b, func(_ *testing.B, w *world) {
 		var pool []gauge.Modifier
 		for _, line := range gear() {
-			m, err := gauge.ParseModifier(line)
-			w.check(err)
-			pool = append(pool, m)
+			pool = append(pool, w.modifier(line))
 		}
 		sheets, worn, random := w.spawn("sheet", n), make([][]int, n), rand.New(rand.NewPCG(1, 2))
 		for i, sheet := range sheets {
