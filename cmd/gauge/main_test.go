@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,24 +85,27 @@ script: |
 
 func TestBadArgumentsExitWith2AndSayWhatToWrite(t *testing.T) {
 	for args, want := range map[string]string{
-		"run":                                       "gauge run FILE...",
-		"rnu -":                                     "run",
-		"run --fast -":                              "unknown flag",
-		"repl -":                                    "must come from files",
-		"run nothing.yaml":                          "nothing.yaml:1:1: error: cannot read",
-		"explain - hreo Power":                      "did you mean hero?",
-		"explain - hero Powr":                       "did you mean Power?",
-		"explain - hero Power{X}":                   "unknown tag",
-		"explain - hero Power -d -1":                "negative",
-		"graph - hero -f png":                       "dot or mermaid",
-		"sweep - hero":                              "--vary Level=1..20",
-		"sweep - hero --vary Levl=1..2":             "did you mean Level?",
-		"sweep - hero --vary Level=1,5..2":          "decimal comma",
-		"sweep - hero --vary Level=1..2 --step 0":   "above 0",
-		"sweep - hero --vary Level=0..1e300":        "limit",
-		"sweep - hero --vary Level=1..2 -p Powr":    "did you mean Power?",
-		"sweep - hero --vary Level=1..2 -p flor(1)": "did you mean floor?",
-		"sweep - hero --vary Luck=1..2":             "--print",
+		"run":                                              "gauge run FILE...",
+		"rnu -":                                            "run",
+		"run --fast -":                                     "unknown flag",
+		"repl -":                                           "must come from files",
+		"run nothing.yaml":                                 "nothing.yaml:1:1: error: cannot read",
+		"explain - hreo Power":                             "did you mean hero?",
+		"explain - hero Powr":                              "did you mean Power?",
+		"explain - hero Power{X}":                          "unknown tag",
+		"explain - hero Power -d -1":                       "negative",
+		"graph - hero -f png":                              "dot or mermaid",
+		"sweep - hero":                                     "--vary Level=1..20",
+		"sweep - hero --vary Levl=1..2":                    "did you mean Level?",
+		"sweep - hero --vary Level=1,5..2":                 "decimal comma",
+		"sweep - hero --vary Level=1..2 --step 0":          "above 0",
+		"sweep - hero --vary Level=0..1e300":               "limit",
+		"sweep - hero --vary Level=1..2 -p Powr":           "did you mean Power?",
+		"sweep - hero --vary Level=1..2 -p flor(1)":        "did you mean floor?",
+		"sweep - hero --vary Power=1..2 -p Luck":           "has the formula Level * 2 + Might@Pet, so its base is only an offset",
+		"sweep - hero --vary Level=1..2 --vary Level=3..4": "Level twice",
+		"sweep - hero --vary Level=1..1 --vary Luck=3..4":  "only one row",
+		"sweep - hero --vary Luck=1..2":                    "--print",
 	} {
 		got := invoke(levels, strings.Fields(args)...)
 		assert.Equal(t, 2, got.code, args)
@@ -112,10 +116,12 @@ func TestBadArgumentsExitWith2AndSayWhatToWrite(t *testing.T) {
 
 func TestSweep(t *testing.T) {
 	for args, want := range map[string]string{
-		"--vary Level=1..3":                         "Level,Power\n1,102\n2,104\n3,106\n",
-		"--vary Level=3..0 --step 2 --template":     "Level,Power\n3,6\n1,2\n",
-		"--vary Level=-0.1..0.3 --step 0.2 -p Luck": "Level,Luck\n-0.1,7\n0.1,7\n0.3,7\n",
-		"--vary Level=5..5 -p Might@Pet -p Level^2": "Level,Might@Pet,Level^2\n5,100,25\n",
+		"--vary Level=1..3":                                          "Level,Power\n1,102\n2,104\n3,106\n",
+		"--vary Level=3..0 --step 2 --template":                      "Level,Power\n3,6\n1,2\n",
+		"--vary Level=-0.1..0.3 --step 0.2 -p Luck":                  "Level,Luck\n-0.1,7\n0.1,7\n0.3,7\n",
+		"--vary Level=1..3 --vary Luck=0.7..0.1":                     "Level,Luck,Power\n1,0.7,102\n2,0.4,104\n3,0.1,106\n",
+		"--vary Level=0..5 --vary Luck=0..50 --step 2 -p Level+Luck": "Level,Luck,Level+Luck\n0,0,0\n2,20,22\n4,40,44\n",
+		"--vary Level=5..5 -p Might@Pet -p Level^2":                  "Level,Might@Pet,Level^2\n5,100,25\n",
 	} {
 		assert.Equal(t, outcome{0, want, ""}, invoke(levels, strings.Fields("sweep - hero -f csv "+args)...), args)
 	}
@@ -198,5 +204,36 @@ func TestTabFinishesACommandWithItsSpace(t *testing.T) {
 	for typed, want := range map[string][]string{"sp": {"spawn "}, "li": {"link", "list"}} {
 		_, got, _ := s.complete(typed, len(typed))
 		assert.Equal(t, want, got)
+	}
+}
+
+func TestTypedNamesAreComposedAsFilesAre(t *testing.T) {
+	const rules, hero, sante = "templates: {h\u00e9ros: {attributes: {Sant\u00e9: 5, Twice: Sant\u00e9 * 2}}}", "he\u0301ros", "Sante\u0301"
+	for _, args := range [][]string{
+		{"explain", "-", hero, sante},
+		{"graph", "-", hero, "--of", sante},
+		{"sweep", "-", hero, "--vary", sante + "=1..2", "-p", sante + "+1"},
+	} {
+		got := invoke(rules, args...)
+		assert.Equal(t, outcome{0, invoke(rules, composed(args)...).stdout, ""}, got, args)
+	}
+	var out strings.Builder
+	app := newApp(strings.NewReader(rules), &out, &out)
+	runner, _, err := app.load([]string{"-"})
+	require.NoError(t, err)
+	s := session{app: app, runner: runner}
+	s.take("spawn a " + hero)
+	s.take("print a " + sante)
+	assert.Equal(t, "5\n", out.String())
+}
+
+func TestAPastedTabIsABlankAndAPressedOneCompletes(t *testing.T) {
+	for arrives, want := range map[string]string{
+		"\t": "\t", "sp\t": "sp\t", "sp\t\t": "sp\t\t",
+		"\tbase\ta\t\tStr\t5\t\rprint\ta 1\r": " base a  Str 5 \rprint a 1\r",
+	} {
+		got, err := io.ReadAll(pasteReader{strings.NewReader(arrives)})
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got))
 	}
 }

@@ -90,7 +90,10 @@ func (s *session) prompt() error {
 	if err := s.stdout.Flush(); err != nil {
 		return err
 	}
-	editor := liner.NewLiner()
+	editor, err := newEditor()
+	if err != nil {
+		return err
+	}
 	defer editor.Close()
 	editor.SetCtrlCAborts(true)
 	editor.SetTabCompletionStyle(liner.TabPrints)
@@ -136,7 +139,7 @@ func keepHistory(editor *liner.State) (save func()) {
 
 func (s *session) complete(line string, cursor int) (head string, completions []string, tail string) {
 	before, tail := string([]rune(line)[:cursor]), string([]rune(line)[cursor:])
-	head, completions = s.runner.Complete(before)
+	head, completions = s.runner.Complete(compose(before))
 	for _, word := range []string{"help", "list", "quit", "reload"} {
 		if strings.HasPrefix(word, before) {
 			completions = append(completions, word)
@@ -151,7 +154,7 @@ func (s *session) complete(line string, cursor int) (head string, completions []
 // take runs one line, and returns whether the session goes on.
 func (s *session) take(line string) bool {
 	s.lines++
-	text, _, _ := document.Typed("input", s.lines, line).Cut('#')
+	text, _, _ := document.Typed("input", s.lines, compose(line)).Cut('#')
 	end := strings.IndexFunc(text.Value+" ", unicode.IsSpace)
 	switch text.Value[:end] {
 	case "":
@@ -194,7 +197,7 @@ func (s *session) list(text document.Text) error {
 	for _, attribute := range entity.Names() {
 		fmt.Fprintf(table, "%s\t%s\n", notation.Printable(attribute), num.Format(entity.GetByName(attribute)))
 	}
-	for _, effect := range entity.Effects() {
+	for effect := range entity.EachEffect {
 		fmt.Fprintf(table, "effect %s\t%s\n", notation.Printable(effect.Name), notation.Printable(describeEffect(effect)))
 	}
 	return table.Flush()
@@ -209,6 +212,9 @@ func describeEffect(effect gauge.EffectInfo) string {
 	}
 	if effect.Stacks > 1 {
 		text = fmt.Sprintf("%d stacks, %s", effect.Stacks, text)
+	}
+	if effect.Rate != 1 && !effect.Endless {
+		text += ", at a rate of " + num.Format(effect.Rate)
 	}
 	if effect.Outranked {
 		text += ", outranked"

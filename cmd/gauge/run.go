@@ -37,7 +37,13 @@ func scriptHelp() string {
 		b.WriteString(helpRow(verb.Name+" "+verb.Usage, verb.Help))
 	}
 	b.WriteString(helpRow("! COMMAND", "fail unless the command is refused"))
-	b.WriteString("\nA modifier is TARGET[{TAGS}] OP FORMULA [when FORMULA] [priority N], where OP is\none of += -= increased more *= /= =.")
+	b.WriteString("\nA modifier is TARGET[{TAGS}] OP FORMULA [when FORMULA] [priority N] [group NAME],\nwhere OP is one of += -= increased more *= /= =.\n\n")
+	b.WriteString(`A LINE is TARGET[@role] OP FORMULA, $x OP FORMULA, do, apply, use or remove with
+self, a role or an alias for E, stacks(NAME) -= FORMULA or remaining(NAME) OP FORMULA.
+It may roll, with random(), roll(lo, hi), dice(n, sides) and chance(p).
+
+A FORMULA may read constants, $time, stacks(NAME), remaining(NAME), max(A@Alias),
+min(A@Alias) and count(@Alias).`)
 	return b.String()
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/expr"
@@ -31,7 +32,19 @@ func templateFlag(command *cobra.Command, value *bool) {
 }
 
 // argument ties a command-line argument to a place, for messages about it.
-func argument(value string) document.Text { return document.Typed("argument", 1, value) }
+func argument(value string) document.Text { return document.Typed("argument", 1, compose(value)) }
+
+// compose composes accents as the reader of rule files does, so that a name
+// which looks like one in a file is that name. Paths are left as they are.
+func compose(typed string) string { return norm.NFC.String(typed) }
+
+func composed(typed []string) []string {
+	all := make([]string, len(typed))
+	for i, text := range typed {
+		all[i] = compose(text)
+	}
+	return all
+}
 
 // subject loads all but the last of args, and finds what the last one names.
 func (a *app) subject(args []string, isTemplate bool) (subject, error) {
@@ -39,7 +52,7 @@ func (a *app) subject(args []string, isTemplate bool) (subject, error) {
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{name: notation.Unquote(args[len(args)-1]), runner: runner}
+	s := subject{name: notation.Unquote(compose(args[len(args)-1])), runner: runner}
 	var spawned []string
 	for _, line := range set.Script {
 		if c, _ := script.Parse(line); c.Verb.Name == "spawn" && !c.MustFail && !isTemplate {

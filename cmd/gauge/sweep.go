@@ -1,35 +1,33 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/chart"
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/vary"
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
-// maxSweepSteps limits the rows of a sweep.
-const maxSweepSteps = 100_000
-
 func sweepCommand(app *app) *cobra.Command {
 	var isTemplate bool
-	var vary, step, format string
-	var formulas []string
+	var step, format string
+	var varied, formulas []string
 	command := &cobra.Command{
 		Use:   "sweep FILE... NAME --vary ATTRIBUTE=FROM..TO",
-		Short: "Vary one base, and print formulas as a table, CSV or SVG plot",
+		Short: "Vary bases, and print formulas as a table, CSV or SVG plot",
 		Long: `Sweep sets one base to each number of a range, and prints what some formulas then
 come to. Without --print, it prints the attributes that move. No time passes, so
-one row does not affect the next.
+one row does not affect the next. A further --vary moves with the first: when that
+is halfway through its range, so is this.
 
 ` + subjectHelp,
 		Example: `  gauge sweep rules.yaml hero --vary Level=1..20 --print MaxHealth --print "Damage{FIRE}"
@@ -40,7 +38,7 @@ one row does not affect the next.
 			if !ok {
 				return fmt.Errorf("--format is table, csv or svg, not %q", format)
 			}
-			attribute, bases, err := parseRange(vary, step)
+			ranges, err := vary.Parse(composed(varied), step)
 			if err != nil {
 				return err
 			}
@@ -48,7 +46,7 @@ one row does not affect the next.
 			if err != nil {
 				return err
 			}
-			result, err := s.sweep(app, attribute, bases, formulas)
+			result, err := s.sweep(app, ranges, composed(formulas))
 			if err != nil {
 				return app.failWith(exitUnusable, err)
 			}
@@ -56,95 +54,66 @@ one row does not affect the next.
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&vary, "vary", "", "the base and its range, as `ATTRIBUTE=FROM..TO`")
-	flags.StringVar(&step, "step", "1", "the `NUMBER` by which each row differs from the last")
+	flags.StringArrayVar(&varied, "vary", nil, "a base and its range, as `ATTRIBUTE=FROM..TO`; may be repeated")
+	flags.StringVar(&step, "step", "1", "the `NUMBER` by which the first --vary moves from row to row")
 	flags.StringArrayVarP(&formulas, "print", "p", nil, "a `FORMULA` to print; may be repeated")
 	flags.StringVarP(&format, "format", "f", "table", "table, csv or svg")
 	templateFlag(command, &isTemplate)
 	return command
 }
 
-// parseRange steps in exact decimals, so that 0..1 by 0.1 passes 0.3 and reaches 1.
-func parseRange(vary, step string) (attribute string, bases []float64, err error) {
-	name, span, _ := argument(vary).Cut('=')
-	fromText, toText, found := strings.Cut(span.Value, "..")
-	if attribute = notation.Unquote(name.Value); !found || attribute == "" || strings.HasPrefix(toText, ".") {
-		return "", nil, errors.New("say what to vary, as in --vary Level=1..20")
-	}
-	var from, to, by big.Rat
-	for _, part := range []struct {
-		into *big.Rat
-		text string
-	}{{&from, fromText}, {&to, toText}, {&by, step}} {
-		x, err := notation.Number(part.text)
-		if err != nil {
-			return "", nil, fmt.Errorf("in --vary or --step, %w", err)
+func (s subject) sweep(app *app, ranges []vary.Range, formulas []string) (chart.Chart, error) {
+	result := chart.Chart{Companions: len(ranges) - 1}
+	for _, r := range ranges {
+		attribute := notation.Unquote(r.Name)
+		warning, err := vary.Check(s.entity, attribute)
+		if err == nil {
+			_, err = vary.Set(s.entity, attribute, r.Bases[0])
 		}
-		part.into.SetString(num.Format(x))
+		if err != nil {
+			return result, err
+		} else if warning != nil {
+			app.warn(argument(attribute).Problem(warning))
+		}
+		result.Columns = append(result.Columns, attribute)
 	}
-	if by.Sign() <= 0 {
-		return "", nil, errors.New("--step must be above 0; to count down, put the larger number first in --vary")
-	}
-	if to.Cmp(&from) < 0 {
-		by.Neg(&by)
-	}
-	var steps big.Rat
-	if steps.Quo(steps.Sub(&to, &from), &by).Cmp(big.NewRat(maxSweepSteps, 1)) > 0 {
-		return "", nil, fmt.Errorf("that is more than the limit of %d steps; give a larger --step", maxSweepSteps)
-	}
-	for at := &from; at.Cmp(&to) != by.Sign(); at.Add(at, &by) {
-		x, _ := at.Float64()
-		bases = append(bases, x)
-	}
-	return attribute, bases, nil
-}
-
-func (s subject) sweep(app *app, attribute string, bases []float64, formulas []string) (chart.Chart, error) {
-	e := s.runner.Engine()
-	result := chart.Chart{Title: s.name + " by " + attribute, Columns: append([]string{attribute}, formulas...)}
-	if _, mentioned := e.FindID(attribute); !mentioned {
-		return result, s.lacks(expr.Ref{Name: attribute})
-	}
-	id := e.ID(attribute)
-	lacking := s.lacks(expr.Ref{Name: attribute})
-	if err := s.entity.SetBase(id, bases[0]); err != nil {
-		return result, err
-	}
-	if lacking != nil { // not an error, since its formulas may read what the game is to set
-		app.warn(argument(attribute).Problem(fmt.Errorf("%w; the sweep creates it", lacking)))
-	}
+	varied := slices.Clone(result.Columns)
+	result.Title = s.name + " by " + strings.Join(varied, " and ")
 	if err := s.checkFormulas(formulas); err != nil {
 		return result, err
 	}
-	if len(formulas) == 0 {
+	if result.Columns = append(result.Columns, formulas...); len(formulas) == 0 {
 		for _, v := range s.values() {
-			if v.Attribute != id || v.Query != 0 {
+			if v.Query != 0 || !slices.Contains(varied, s.runner.Engine().Name(v.Attribute)) {
 				result.Columns = append(result.Columns, s.reference(v))
 			}
 		}
 	}
-	warned := false
-	for _, base := range bases {
-		if err := s.entity.SetBase(id, base); err != nil {
-			return result, err
+	warned := make([]bool, len(ranges))
+	for step := range ranges[0].Bases {
+		var row []float64
+		for i, r := range ranges {
+			warning, err := vary.Set(s.entity, varied[i], r.Bases[step])
+			if err != nil {
+				return result, err
+			} else if warning != nil && !warned[i] {
+				warned[i] = true
+				app.warn(argument(varied[i]).Problem(warning))
+			}
+			row = append(row, r.Bases[step])
 		}
-		if stored := s.entity.Base(id); stored != base && !warned {
-			warned = true
-			app.warn(argument(attribute).Problem(fmt.Errorf("the bounds of %s clamp a base of %s to %s", attribute, num.Format(base), num.Format(stored))))
-		}
-		row := []float64{base}
-		for _, formula := range result.Columns[1:] {
+		for _, formula := range result.Columns[len(varied):] {
 			x, err := s.entity.Eval(formula)
 			if err != nil {
-				return result, fmt.Errorf("with %s at %s: %w", attribute, num.Format(base), err)
+				return result, fmt.Errorf("with %s at %s: %w", varied[0], num.Format(row[0]), err)
 			}
 			row = append(row, x)
 		}
 		result.Rows = append(result.Rows, row)
 	}
 	if len(formulas) == 0 {
-		if result = result.Moving(); len(result.Columns) == 1 {
-			return result, fmt.Errorf("no other attribute of %s moves with %s; choose what to show with --print", s.name, attribute)
+		if result = result.Moving(); len(result.Columns) == len(varied) {
+			return result, fmt.Errorf("no other attribute of %s moves with %s; choose what to show with --print", s.name, strings.Join(varied, " and "))
 		}
 	}
 	return result, nil

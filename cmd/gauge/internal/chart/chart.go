@@ -19,6 +19,8 @@ type Chart struct {
 	Title   string
 	Columns []string
 	Rows    [][]float64
+	// Companions is how many columns after the first were varied with it. A plot leaves them out.
+	Companions int
 }
 
 // Table writes aligned columns for a person, so it hides float error by
@@ -31,7 +33,7 @@ func (c Chart) Table(w io.Writer) error {
 	for _, row := range c.Rows {
 		fmt.Fprintln(table)
 		for _, x := range row {
-			fmt.Fprint(table, rounded(x), "\t")
+			fmt.Fprint(table, Rounded(x), "\t")
 		}
 	}
 	fmt.Fprintln(table)
@@ -40,7 +42,8 @@ func (c Chart) Table(w io.Writer) error {
 
 func heading(name string) string { return strings.TrimSpace(notation.Printable(name)) }
 
-func rounded(x float64) string {
+// Rounded writes a number to 12 significant digits.
+func Rounded(x float64) string {
 	if x == 0 {
 		return "0" // a tick may be -0
 	}
@@ -54,10 +57,7 @@ func rounded(x float64) string {
 func (c Chart) CSV(w io.Writer) error {
 	records := make([][]string, 1+len(c.Rows))
 	for _, name := range c.Columns {
-		if name = heading(name); strings.IndexAny(name, "=+-@") == 0 {
-			name = "'" + name // or a spreadsheet would run it as a formula of its own
-		}
-		records[0] = append(records[0], name)
+		records[0] = append(records[0], CSVText(name))
 	}
 	for i, row := range c.Rows {
 		for _, x := range row {
@@ -67,11 +67,19 @@ func (c Chart) CSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(records)
 }
 
-// Moving returns the chart without the columns, after the first, that never change.
+// CSVText returns a name as a cell that a spreadsheet does not run as a formula of its own.
+func CSVText(name string) string {
+	if name = heading(name); strings.IndexAny(name, "=+-@") == 0 {
+		return "'" + name
+	}
+	return name
+}
+
+// Moving returns the chart without the columns of results that never change.
 func (c Chart) Moving() Chart {
-	moving := Chart{Title: c.Title, Rows: make([][]float64, len(c.Rows))}
+	moving := Chart{Title: c.Title, Companions: c.Companions, Rows: make([][]float64, len(c.Rows))}
 	for column, name := range c.Columns {
-		if column > 0 && !slices.ContainsFunc(c.Rows, func(row []float64) bool { return row[column] != c.Rows[0][column] }) {
+		if column > c.Companions && !slices.ContainsFunc(c.Rows, func(row []float64) bool { return row[column] != c.Rows[0][column] }) {
 			continue
 		}
 		moving.Columns = append(moving.Columns, name)

@@ -21,16 +21,17 @@ const (
 	maxDots = 60
 )
 
-// SVG writes a line plot with one line for each column after the first.
+// SVG writes a line plot with one line for each column of results.
 func (c Chart) SVG(w io.Writer) error {
-	x, y := c.axis(0, 1), c.axis(1, len(c.Columns))
+	first := 1 + c.Companions
+	x, y := c.axis(0, 1), c.axis(first, len(c.Columns))
 	left := 0.0
 	for _, tick := range y.ticks {
-		left = max(left, 24+digitWidth*float64(len(rounded(tick))))
+		left = max(left, 24+digitWidth*float64(len(Rounded(tick))))
 	}
 	const bottom, right = top + plotHeight, width - rightMargin
 	x.from, x.to, y.from, y.to = left, right, bottom, top
-	height := bottom + 48 + legendRow*len(c.Columns)
+	height := bottom + 48 + legendRow*(len(c.Columns)-c.Companions)
 
 	b := bufio.NewWriter(w)
 	fmt.Fprintf(b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="sans-serif" font-size="12">`+"\n", width, height)
@@ -38,15 +39,15 @@ func (c Chart) SVG(w io.Writer) error {
 	fmt.Fprintf(b, `<text x="%.1f" y="28" font-size="16" font-weight="bold">%s</text>`+"\n", left, escape(notation.Short(c.Title)))
 	for _, tick := range y.ticks {
 		line(b, left, y.pixel(tick), right, y.pixel(tick), tick == 0)
-		label(b, left-8, y.pixel(tick)+4, "end", rounded(tick))
+		label(b, left-8, y.pixel(tick)+4, "end", Rounded(tick))
 	}
 	for _, tick := range x.ticks {
 		line(b, x.pixel(tick), top, x.pixel(tick), bottom, false)
-		label(b, x.pixel(tick), bottom+18, "middle", rounded(tick))
+		label(b, x.pixel(tick), bottom+18, "middle", Rounded(tick))
 	}
 	label(b, (left+right)/2, bottom+38, "middle", c.Columns[0])
-	for column := 1; column < len(c.Columns); column++ {
-		colour, stroke := pen(column - 1)
+	for column := first; column < len(c.Columns); column++ {
+		colour, stroke := pen(column - first)
 		fmt.Fprintf(b, `<polyline fill="none" %s points="`, stroke)
 		for _, row := range c.Rows {
 			fmt.Fprintf(b, "%.1f,%.1f ", x.pixel(row[0]), y.pixel(row[column]))
@@ -55,10 +56,10 @@ func (c Chart) SVG(w io.Writer) error {
 		for _, row := range c.Rows {
 			if len(c.Rows) <= maxDots {
 				fmt.Fprintf(b, `<circle cx="%.1f" cy="%.1f" r="3" fill="%s"><title>%s: %s</title></circle>`+"\n",
-					x.pixel(row[0]), y.pixel(row[column]), colour, rounded(row[0]), rounded(row[column]))
+					x.pixel(row[0]), y.pixel(row[column]), colour, Rounded(row[0]), Rounded(row[column]))
 			}
 		}
-		at := float64(bottom + 38 + legendRow*column)
+		at := float64(bottom + 38 + legendRow*(column-c.Companions))
 		fmt.Fprintf(b, `<path d="M%.1f %.1fh24" %s/>`+"\n", left, at-4, stroke)
 		label(b, left+32, at, "start", c.Columns[column])
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 )
 
@@ -22,19 +23,33 @@ func (r *Runner) Complete(line string) (head string, completions []string) {
 			completions = append(completions, expr.QuoteName(name))
 		}
 	}
+	// A game's own names come first, so a function is offered only where none of them fits.
+	if verb, _, _ := strings.Cut(strings.TrimLeft(head, "! \t"), " "); len(completions) == 0 && partial != "" && takesFormula(verb, head) {
+		for _, function := range []string{"stacks(", "remaining(", "count(", "max(", "min(", "random(", "roll(", "dice(", "chance("} {
+			if strings.HasPrefix(function, partial) {
+				completions = append(completions, function)
+			}
+		}
+	}
 	slices.Sort(completions)
 	return head, slices.Compact(completions)
 }
 
+func takesFormula(verb, head string) bool {
+	position := len(strings.Fields(head))
+	return (verb == "print" || verb == "expect") && position > 1 || verb == "tick" && position > 3 || strings.Contains(head, ":")
+}
+
 // candidates returns the names that may follow the start of a line.
 func (r *Runner) candidates(head string) []string {
-	words := strings.Fields(strings.ReplaceAll(strings.TrimLeft(head, "! \t"), ":", " : "))
+	words := strings.Fields(strings.NewReplacer(":", " : ", ";", " ; ").Replace(strings.TrimLeft(head, "! \t")))
 	if len(words) == 0 {
-		var names []string
-		for _, verb := range Verbs() {
-			names = append(names, verb.Name)
-		}
-		return names
+		return names(Verbs(), func(v Verb) string { return v.Name })
+	}
+	if words[0] == "tick" && len(words) == 2 {
+		return []string{"until"}
+	} else if words[0] == "tick" && len(words) > 2 {
+		words = words[2:] // until takes what print does
 	}
 	verb, position := words[0], len(words)
 	switch {
@@ -42,9 +57,9 @@ func (r *Runner) candidates(head string) []string {
 		return []string{"bases"}
 	case verb == "save" || verb == "load":
 		return r.slotNames()
-	case verb == "tick" || verb == "spawn" && position == 1:
+	case verb == "tick" || verb == "seed" || verb == "spawn" && position == 1:
 		return nil
-	case position == 1 || verb == "link" && position > 2 || strings.HasSuffix(head, "=") && !strings.Contains(head, ":"):
+	case position == 1 || verb == "link" && position > 2 || strings.HasSuffix(head, "=") && !strings.Contains(head, ":") && verb != "print" && verb != "expect":
 		return r.Names()
 	case strings.LastIndexByte(head, '{') > strings.LastIndexByte(head, '}'):
 		return r.engine.Tags().Names()
@@ -53,23 +68,72 @@ func (r *Runner) candidates(head string) []string {
 	switch {
 	case verb == "spawn":
 		return r.Templates()
-	case verb == "apply":
-		return r.effects()
-	case verb == "do" && position == 2:
-		return r.instants()
 	case verb == "link" || verb == "unlink" || strings.HasSuffix(head, "@"):
 		return entity.Aliases()
-	case verb == "remove" || verb == "enable" || verb == "disable" || verb == "add" && position == 2:
-		var names []string
-		for _, m := range entity.Modifiers() {
-			if m.Source != "" {
-				names = append(names, m.Source)
-			}
+	case verb == "base" || verb == "explain":
+		return entity.Names()
+	case position == 2 && verb != "print" && verb != "expect" && verb != "until":
+		return r.objects(verb, entity)
+	case verb == "do" && position > 3:
+		if names, ok := r.inLine(words, entity); ok {
+			return names
 		}
-		for _, effect := range entity.Effects() {
-			names = append(names, effect.Name)
-		}
-		return names
 	}
-	return entity.Names()
+	return r.inFormula(head, words, entity)
+}
+
+// objects returns the names that a verb takes after its entity.
+func (r *Runner) objects(verb string, entity gauge.Attributes) []string {
+	switch verb {
+	case "do":
+		return r.instants()
+	case "apply":
+		return r.effects()
+	case "use":
+		return r.abilities()
+	}
+	var found []string
+	for _, m := range entity.Modifiers() {
+		if m.Source != "" {
+			found = append(found, m.Source)
+		}
+	}
+	for _, effect := range entity.Effects() {
+		found = append(append(found, effect.Name), effect.Labels...)
+	}
+	return found
+}
+
+// inLine returns what follows the verb of a line that is written in place, or its WHO.
+func (r *Runner) inLine(words []string, entity gauge.Attributes) (found []string, ok bool) {
+	startsLine := func(i int) bool {
+		return (words[i-1] == ":" || words[i-1] == ";") && slices.Contains([]string{"do", "apply", "use", "remove"}, words[i])
+	}
+	switch last := len(words) - 1; {
+	case startsLine(last):
+		return append(entity.Aliases(), "self"), true
+	case startsLine(last - 1):
+		return r.objects(words[last-1], entity), true
+	}
+	return nil, false
+}
+
+func (r *Runner) inFormula(head string, words []string, entity gauge.Attributes) []string {
+	rules := r.engine.Rules()
+	switch {
+	case strings.HasSuffix(head, "$"):
+		return []string{timeName}
+	case words[0] == "add" && words[len(words)-1] == "group":
+		return names(rules.Groups, func(g gauge.Group) string { return g.Name })
+	case strings.HasSuffix(head, "stacks(") || strings.HasSuffix(head, "remaining("):
+		found := slices.Concat(r.effects(), r.abilities())
+		for _, effect := range rules.Effects {
+			found = append(found, effect.Labels...)
+		}
+		for _, ability := range rules.Abilities {
+			found = append(append(found, "casting"), ability.Labels...)
+		}
+		return found
+	}
+	return slices.Concat(entity.Names(), names(rules.Constants, func(c gauge.Constant) string { return c.Name }), names(rules.Curves, func(c gauge.Curve) string { return c.Name }))
 }

@@ -185,7 +185,9 @@ func TestCompletion(t *testing.T) {
 		"ex": "expect explain", "! sp": "spawn", "print ": "a b", "spawn c h": "hero", "apply a ": "burn stun",
 		"do a h": "hit", "do a hit attacker=": "a b", "print a 2*str": "Strength", "print a `Max M": "`Max Mana`",
 		"print a Health{F": "FIRE FROST", "print a Health@": "Friend", "remove a b": "belt", "load ": "one",
-		"do a: H": "Health", "print nobody ": "", "tick ": "",
+		"do a: H": "Health", "print nobody ": "", "tick ": "", "tick 5s u": "until", "tick 5s until ": "a b", "tick 5s until a He": "Health",
+		"print a stacks(b": "burn", "print a sta": "stacks(", "print a $": "time", "do a: X = 1; apply ": "Friend self", "do a: apply self s": "stun",
+		"remove a stun caster=": "a b", "seed ": "",
 	} {
 		head, completions := f.Complete(line)
 		assert.Equal(t, want, strings.Join(completions, " "), line)
