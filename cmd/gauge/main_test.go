@@ -56,8 +56,8 @@ func TestRunKeepsItsStreamsAndExitCodes(t *testing.T) {
 		"script: |\n  spawn a\n  print a 1\n": {0, "1\n", ""},
 		"script: |\n  spawn a\n  print a 1\n  expect a 1 is 2\n  print a 3": {1, "1\n", "stdin:4:3: error: expect failed: 1 of a is 1, not 2\n"},
 		"script: |\r\n\r\n  print a 1\r\n":                                  {1, "", "stdin:3:9: error: unknown entity \"a\"\n"},
-		"script: |\n  spawn a\n  print a 1\n  pirnt a 2\nzz: 1": {2, "", "stdin:4:3: error: unknown command \"pirnt\" (did you mean print?)\n" +
-			"stdin:5:1: error: unknown key \"zz\" in a rule file (the choices are curves, effects, instants, script, tags, templates)\n"},
+		"script: |\n  spawn a\n  print a 1\n  pirnt a 2\ntag: 1": {2, "", "stdin:4:3: error: unknown command \"pirnt\" (did you mean print?)\n" +
+			"stdin:5:1: error: unknown key \"tag\" in a rule file (did you mean tags?)\n"},
 		"script: [spawn a, print a 1, base a X, tick 5%]": {2, "", "stdin:1:38: error: a number is missing; write: base E ATTRIBUTE NUMBER\n" +
 			"stdin:1:45: error: 5% is a percentage; write it as a fraction, 0.05\n"},
 		"script: [spawn a, '! base a X', print a 1, base a X NaN]": {1, "1\n", "stdin:1:53: error: NaN is not a finite number\n"},
