@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"math/bits"
+	"reflect"
 	"sync"
 
 	"github.com/archegauge/arche-gauge/internal/core/arena"
@@ -42,6 +43,8 @@ type Engine struct {
 	settling []poolRef
 	workers  workers
 	views    sync.Pool
+
+	locals map[reflect.Type]any // see Local
 }
 
 // state is all that a checkpoint copies. It is flat slices throughout.

@@ -98,7 +98,7 @@ func TestMirrorsEqualTheEngineThroughRandomPlay(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := newGame(t, seed)
 			options := []replica.Options{{}, {Keys: chosenKeys()}, {Include: strong}, {Keys: chosenKeys(), Include: strong}}
-			streams := []*stream{g.stream(options[seed%4])}
+			streams := []*stream{g.stream(options[seed%4]), g.stream(options[(seed+2)%4])} // which share a watch
 			for range 400 {
 				g.step()
 				switch s := pick(g, streams...); g.random.IntN(12) {
@@ -115,7 +115,7 @@ func TestMirrorsEqualTheEngineThroughRandomPlay(t *testing.T) {
 					require.Equal(t, contents(s.mirror), contents(late))
 					s.mirror = pick(g, s.mirror, late)
 				case 5:
-					if len(streams) < 3 && g.random.IntN(20) == 0 {
+					if len(streams) < 4 && g.random.IntN(20) == 0 {
 						streams = append(streams, g.stream(pick(g, options...)))
 					}
 				}

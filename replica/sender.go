@@ -9,10 +9,11 @@ package replica
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/bitset"
 	"github.com/archegauge/arche-gauge/replica/internal/message"
 	"github.com/archegauge/arche-gauge/replica/mirror"
 )
@@ -27,17 +28,25 @@ type Options struct {
 	// [Sender.Reconsider]. It may read the engine. If it panics, that is
 	// reported and the entity stays in or out as it was.
 	Include func(gauge.Attributes) bool
+	// EnterByReconsider leaves an entity that is not being sent alone until
+	// [Sender.Reconsider] names it, even if it is new or its values change. The
+	// sender then costs what its own entities do, however busy the rest of the world is.
+	EnterByReconsider bool
+	// Effects also sends running effects, cooldowns and casts, for [mirror.Mirror.Effects].
+	// The messages are then of version 2.
+	Effects bool
 }
 
 // A Sender makes one stream of messages, for any number of mirrors. Clients
 // that are to see different things need a Sender each. It belongs to the
 // goroutine that uses the engine.
 type Sender struct {
-	engine  *gauge.Engine
-	watch   *gauge.Watch
-	include func(gauge.Attributes) bool
-	keys    keyTable
-	closed  bool
+	engine                    *gauge.Engine
+	changes                   *reader
+	include                   func(gauge.Attributes) bool
+	keys                      keyTable
+	bars                      *bars // nil without Options.Effects
+	enterByReconsider, closed bool
 
 	// What the mirrors have.
 	sequence   uint64
@@ -45,23 +54,28 @@ type Sender struct {
 	keysSent   int
 	nextNumber uint64
 	byOwner    map[string]*record
-	owners     map[gauge.Attributes]string // the owner id that each entity was sent under
+	// byIndex has the same records by Attributes.Index, and sent is a quicker test for one.
+	byIndex map[int]*record
+	sent    bitset.Set
+	peak    int // the most records since the maps were made
 
 	pending []gauge.Attributes
 
 	// Buffers for Delta.
-	names            []string
-	entities         []message.Entity
-	current, changes []message.Value
-	encoder          message.Encoder
+	candidates           []candidate
+	entities             []message.Entity
+	current, differences []message.Value
+	encoder              message.Encoder
 }
 
 // A record is an entity as it was last sent. It follows the owner id, which
 // may pass from one entity to another, as when a snapshot is loaded.
 type record struct {
+	owner  string
 	entity gauge.Attributes
 	number uint64
 	values []message.Value
+	bar    message.Bar
 }
 
 // NewSender starts a stream at the engine's present state. It is an error if a
@@ -72,8 +86,20 @@ func NewSender(engine *gauge.Engine, options Options) (*Sender, error) {
 		return nil, err
 	}
 	s := &Sender{
-		engine: engine, watch: engine.Watch(keys.chosen...), include: options.Include, keys: keys,
-		byOwner: map[string]*record{}, owners: map[gauge.Attributes]string{}, pending: engine.Entities(),
+		engine: engine, changes: follow(engine, keys.chosen, options.Effects), keys: keys,
+		include: options.Include, enterByReconsider: options.EnterByReconsider,
+		byOwner: map[string]*record{}, byIndex: map[int]*record{},
+	}
+	if s.include == nil {
+		s.include = func(gauge.Attributes) bool { return true }
+	}
+	if options.Effects {
+		s.bars = &bars{numbers: map[string]uint64{}}
+	}
+	for a := range engine.Each {
+		if a.Owner() != "" && s.includes(a, false) {
+			s.candidates = append(s.candidates, candidate{a.Owner(), true})
+		}
 	}
 	s.Delta() // mirrors get this part from Full
 	return s, nil
@@ -86,28 +112,53 @@ func (s *Sender) Delta() []byte {
 	if s.closed {
 		return nil
 	}
-	s.entities, s.changes = s.entities[:0], s.changes[:0]
-	for _, owner := range s.listedOwners() {
-		s.compare(owner)
+	s.entities, s.differences = s.entities[:0], s.differences[:0]
+	rewound := s.bars != nil && s.bars.start(s.engine.Now())
+	for _, c := range s.takeCandidates() {
+		s.compare(c)
 	}
-	if len(s.entities) == 0 {
+	s.candidates = s.candidates[:0]
+	if len(s.entities) == 0 && !rewound && (s.bars == nil || len(s.bars.changed) == 0) {
 		return nil
 	}
+	m := message.Message{Keys: s.keys.named[s.keysSent:], Entities: s.entities}
+	if b := s.bars; b != nil {
+		m.Effects, b.namesSent = &message.Effects{Now: b.now, Names: b.names[b.namesSent:], Bars: b.changed}, len(b.names)
+	}
 	s.sequence++
-	data := s.encode(message.Message{Keys: s.keys.named[s.keysSent:], Entities: s.entities})
+	data := s.encode(m)
 	s.link, s.keysSent = message.Checksum(data), len(s.keys.named)
+	s.shrink()
 	return data
+}
+
+// shrink gives back the room of a peak that has passed, which a map never does by itself.
+func (s *Sender) shrink() {
+	if s.peak = max(s.peak, len(s.byOwner)); oversized(s.peak, len(s.byOwner)) {
+		s.byOwner, s.byIndex, s.peak = maps.Collect(maps.All(s.byOwner)), maps.Collect(maps.All(s.byIndex)), 0
+		s.candidates, s.entities, s.differences, s.encoder = nil, nil, nil, message.Encoder{}
+		s.sent.Compact()
+		if s.bars != nil {
+			s.bars.changed = nil
+		}
+	}
 }
 
 // Full returns a message with the whole state as of the last [Sender.Delta], so
 // the next delta follows on from it. It is the first message for every mirror,
 // and the cure for a missed one. It changes nothing for the other mirrors.
 func (s *Sender) Full() []byte {
-	entities := make([]message.Entity, 0, len(s.byOwner))
-	for owner, r := range s.byOwner {
-		entities = append(entities, message.Entity{Number: r.number, Action: message.Add, Owner: owner, Values: r.values})
+	m := message.Message{Full: true, Keys: s.keys.named[:s.keysSent], Entities: make([]message.Entity, 0, len(s.byOwner))}
+	if b := s.bars; b != nil {
+		m.Effects = &message.Effects{Now: b.now, Names: b.names[:b.namesSent]}
 	}
-	return s.encode(message.Message{Full: true, Keys: s.keys.named[:s.keysSent], Entities: entities})
+	for owner, r := range s.byOwner {
+		m.Entities = append(m.Entities, message.Entity{Number: r.number, Action: message.Add, Owner: owner, Values: r.values})
+		if len(r.bar.Effects) > 0 {
+			m.Effects.Bars = append(m.Effects.Bars, r.bar)
+		}
+	}
+	return s.encode(m)
 }
 
 // Reconsider has the next [Sender.Delta] ask Options.Include about these
@@ -120,84 +171,68 @@ func (s *Sender) Reconsider(entities ...gauge.Attributes) {
 
 // Close ends the stream, and its cost to the engine. Delta returns nil from then on.
 func (s *Sender) Close() {
-	s.watch.Close()
-	s.closed = true
+	if !s.closed {
+		s.changes.close()
+		s.changes, s.closed = nil, true
+	}
 }
 
 func (s *Sender) encode(m message.Message) []byte {
 	m.Sequence, m.Link = s.sequence, s.link
 	slices.SortFunc(m.Entities, func(a, b message.Entity) int { return cmp.Compare(a.Number, b.Number) })
+	if m.Effects != nil {
+		slices.SortFunc(m.Effects.Bars, func(a, b message.Bar) int { return cmp.Compare(a.Entity, b.Entity) })
+	}
 	return s.encoder.Encode(&m)
 }
 
-// listedOwners returns the owner ids to look at again. They are sorted, so
-// that the bytes do not depend on the order of a tick's writes.
-func (s *Sender) listedOwners() []string {
-	s.names = s.names[:0]
-	s.pending = append(s.pending, s.watch.Take()...)
-	for _, a := range s.pending {
-		was, is := s.owners[a], a.Owner()
-		if was != "" {
-			s.names = append(s.names, was)
-		}
-		if is != "" && is != was {
-			s.names = append(s.names, is)
-		}
-	}
-	s.pending = s.pending[:0]
-	slices.Sort(s.names)
-	return slices.Compact(s.names)
-}
-
 // compare notes how the entity with an owner id differs from its record, and brings the record up to date.
-func (s *Sender) compare(owner string) {
-	r := s.byOwner[owner]
-	a, alive := s.engine.ByOwner(owner)
-	if !alive || !s.includes(a, r != nil) {
+func (s *Sender) compare(c candidate) {
+	r := s.byOwner[c.owner]
+	a, alive := s.engine.ByOwner(c.owner)
+	if !alive || !c.included && !s.includes(a, r != nil) {
 		if r != nil {
-			s.release(r, owner)
-			delete(s.byOwner, owner)
-			s.entities = append(s.entities, message.Entity{Number: r.number, Action: message.Remove})
+			s.remove(r)
 		}
 		return
 	}
 	action := message.Change
 	if r == nil {
-		r, action = &record{number: s.nextNumber}, message.Add
-		s.byOwner[owner] = r
+		r, action = &record{owner: c.owner, number: s.nextNumber}, message.Add
+		s.byOwner[c.owner] = r
 		s.nextNumber++
 	}
 	if r.entity != a {
-		s.release(r, owner)
-		r.entity, s.owners[a] = a, owner
+		s.release(r)
+		r.entity, s.byIndex[a.Index()] = a, r
+		s.sent.Add(a.Index())
 	}
-	first := len(s.changes)
+	first := len(s.differences)
 	s.current = s.keys.read(s.current[:0], a)
-	s.changes = appendDifference(s.changes, r.values, s.current)
-	if action == message.Add || len(s.changes) > first {
+	s.differences = appendDifference(s.differences, r.values, s.current)
+	if action == message.Add || len(s.differences) > first {
 		r.values = append(r.values[:0], s.current...)
-		s.entities = append(s.entities, message.Entity{Number: r.number, Action: action, Owner: owner, Values: s.changes[first:]})
+		s.entities = append(s.entities, message.Entity{Number: r.number, Action: action, Owner: c.owner, Values: s.differences[first:]})
+	}
+	if s.bars != nil {
+		s.bars.compare(r)
 	}
 }
 
-// includes asks the game about an entity. If that panics, the entity stays in or out as it was.
-func (s *Sender) includes(a gauge.Attributes, was bool) (include bool) {
-	if s.include == nil {
-		return true
+func (s *Sender) remove(r *record) {
+	s.release(r)
+	delete(s.byOwner, r.owner)
+	s.entities = append(s.entities, message.Entity{Number: r.number, Action: message.Remove})
+	if s.bars != nil {
+		s.bars.forget(r)
 	}
-	defer func() {
-		if p := recover(); p != nil {
-			include = was
-			s.engine.Report(gauge.Report{Entity: a, Subject: a.String(), Err: fmt.Errorf("replica's Include: %w: %v", gauge.ErrPanic, p)})
-		}
-	}()
-	return s.include(a)
 }
 
-// release parts a record from its entity, which may have gone to another record already.
-func (s *Sender) release(r *record, owner string) {
-	if s.owners[r.entity] == owner {
-		delete(s.owners, r.entity)
+// release parts a record from its entity's index, which may have gone to another record already.
+func (s *Sender) release(r *record) {
+	if index := r.entity.Index(); s.byIndex[index] == r {
+		delete(s.byIndex, index)
+		s.sent.Remove(index)
 	}
 }
 

@@ -230,6 +230,32 @@ func TestADeltaLooksOnlyAtChangedEntitiesAndAllocatesOnlyItself(t *testing.T) {
 	assert.Equal(t, 1.0, allocations)
 }
 
+func TestWithEnterByReconsiderThoseSentStayCurrentAndNobodyElseComesIn(t *testing.T) {
+	w := newWorld(t)
+	ada, bob := w.spawn("ada"), w.spawn("bob")
+	s := w.stream(replica.Options{EnterByReconsider: true})
+	var save bytes.Buffer
+	require.NoError(t, w.SaveSnapshot(&save))
+	tick := func() []string { w.update(); return s.apply(s.Delta()) }
+
+	require.NoError(t, bob.Despawn())
+	cy := w.spawn("cy") // in bob's place
+	w.set(ada, "Strength", 11)
+	assert.Equal(t, []string{"ada", "bob"}, tick())
+	require.NoError(t, ada.SetOwner("Ada"))
+	s.Reconsider(cy)
+	tick()
+	assert.Equal(t, s.want(), contents(s.mirror))
+
+	require.NoError(t, ada.SetOwner("ada"))
+	tick()
+	_, err := w.LoadSnapshot(&save)
+	require.NoError(t, err)
+	tick()
+	assert.Equal(t, []string{"ada"}, s.mirror.Owners())
+	assert.Equal(t, 10.0, s.mirror.Get("ada", "Strength"))
+}
+
 func TestAPanicInIncludeIsReportedAndLosesNothing(t *testing.T) {
 	w, broken := newWorld(t), false
 	ada, bob := w.spawn("ada"), w.spawn("bob")
@@ -248,4 +274,9 @@ func TestAPanicInIncludeIsReportedAndLosesNothing(t *testing.T) {
 	assert.Equal(t, []string{"ada", "bob"}, s.apply(s.Delta()))
 	require.Len(t, reports, 1)
 	assert.ErrorIs(t, reports[0], gauge.ErrPanic)
+
+	ada = w.spawn("newcomer")
+	w.spawn("second")
+	assert.Equal(t, []string{"second"}, s.apply(s.Delta()))
+	assert.Len(t, reports, 2)
 }

@@ -23,7 +23,8 @@ var (
 
 // Apply takes in one message: a full state, and after that each delta in turn,
 // or a newer full state. It returns the owner ids of the entities that were
-// added, changed or removed; for a full state, of all before and after it.
+// added, changed or removed, or whose effects did other than count down;
+// for a full state, of all before and after it.
 //
 // On an error nothing changes. Apply does not keep data.
 func (m *Mirror) Apply(data []byte) (changed []string, err error) {
@@ -40,10 +41,12 @@ func (m *Mirror) Apply(data []byte) (changed []string, err error) {
 	if msg.Full {
 		next, link = empty(), msg.Link
 	}
-	if err := errors.Join(next.checkKeys(msg.Keys), next.checkEntities(&msg)); err != nil {
+	if err := errors.Join(next.checkKeys(msg.Keys), next.checkEntities(&msg), next.checkEffects(&msg)); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	changed = next.commit(&msg)
+	if changed = next.commit(&msg); msg.Effects != nil {
+		changed = next.commitEffects(&msg, changed)
+	}
 	if msg.Full {
 		changed = append(changed, m.Owners()...)
 		slices.Sort(changed)
@@ -117,7 +120,7 @@ func (m *Mirror) commit(msg *message.Message) (changed []string) {
 		held := m.byNumber[e.Number]
 		switch e.Action {
 		case message.Add:
-			held = &entity{e.Owner, make(map[uint64]float64, len(e.Values))}
+			held = &entity{owner: e.Owner, values: make(map[uint64]float64, len(e.Values))}
 			m.byNumber[e.Number], m.byOwner[e.Owner] = held, held
 		case message.Remove:
 			delete(m.byNumber, e.Number)

@@ -138,9 +138,9 @@ func TestEveryCutAndEveryFlippedBitIsRefused(t *testing.T) {
 }
 
 func TestANewerVersionIsToldApartFromDamage(t *testing.T) {
-	err := refused(t, withByte(goodDelta(), 0, 2))
+	err := refused(t, withByte(goodDelta(), 0, 3))
 	assert.ErrorIs(t, err, mirror.ErrVersion)
-	assert.EqualError(t, err, "unknown message version 2: this release reads version 1")
+	assert.EqualError(t, err, "unknown message version 3: this release reads versions 1 and 2")
 }
 
 func TestNonsenseUnderAGoodChecksumIsRefusedWhole(t *testing.T) {
@@ -198,6 +198,7 @@ func TestEveryValueArrivesWithItsBits(t *testing.T) {
 // The fuzzer's bytes get a good checksum, or few would reach the decoder.
 func FuzzApply(f *testing.F) {
 	f.Add(unsealed(goodDelta()))
+	f.Add(unsealed(withBars(burning(0))))
 	f.Add(unsealed(withByte(full(), 19, 9)))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		data := message.Seal(slices.Clone(content))
@@ -208,6 +209,9 @@ func FuzzApply(f *testing.F) {
 		}
 		for _, owner := range m.Owners() {
 			require.Equal(t, strings.TrimSpace(owner), owner)
+			for _, fx := range m.Effects(owner) {
+				require.True(t, fx.Name != "" && fx.Left >= 0 && fx.Stacks >= 0)
+			}
 			for _, k := range m.Keys(owner) {
 				x, ok := m.Lookup(owner, k)
 				require.True(t, ok)

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/archegauge/arche-gauge/replica/internal/message"
 )
@@ -25,7 +26,7 @@ type Key struct {
 
 // A Mirror holds the values that a sender has sent, by owner id. The zero value
 // is empty, and waits for a full state. Any number of goroutines may read it
-// while none calls [Mirror.Apply].
+// while none calls [Mirror.Apply] or [Mirror.Advance].
 type Mirror struct {
 	started  bool
 	sequence uint64
@@ -35,11 +36,15 @@ type Mirror struct {
 	keyNumbers map[message.Key]uint64
 	byNumber   map[uint64]*entity
 	byOwner    map[string]*entity
+
+	now   time.Duration
+	names []string // of effects, abilities and clocks, by number less one
 }
 
 type entity struct {
 	owner  string
 	values map[uint64]float64 // by key number
+	bar    message.Bar
 }
 
 // Get returns an attribute's value under the empty query, or 0 if the mirror does not have it.

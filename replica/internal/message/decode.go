@@ -28,8 +28,8 @@ func Decode(data []byte) (Message, error) {
 	if crc32.ChecksumIEEE(content) != Checksum(data) {
 		return Message{}, errors.New("its checksum does not match, so it was cut off or altered")
 	}
-	if content[0] != Version {
-		return Message{}, fmt.Errorf("%w %d: this release reads version %d", ErrVersion, content[0], Version)
+	if content[0] != Version && content[0] != VersionWithEffects {
+		return Message{}, fmt.Errorf("%w %d: this release reads versions %d and %d", ErrVersion, content[0], Version, VersionWithEffects)
 	}
 	if content[1] > 1 {
 		return Message{}, fmt.Errorf("its kind is %d, which is neither delta nor full state", content[1])
@@ -41,7 +41,9 @@ func Decode(data []byte) (Message, error) {
 	}
 	d := decoder{Reader: wire.NewReader(rest[n:][size:]), text: rest[n:][:size]}
 	m := Message{Full: content[1] == 1, Link: binary.LittleEndian.Uint32(content[2:])}
-	d.body(&m)
+	if d.body(&m); content[0] == VersionWithEffects {
+		m.Effects = d.effects()
+	}
 	if len(d.text) > 0 {
 		d.Fail(fmt.Errorf("%d bytes of names are left over", len(d.text)))
 	}

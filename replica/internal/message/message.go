@@ -10,8 +10,11 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/wire"
 )
 
-// Version is the format that this release writes and reads.
-const Version = 1
+// The formats that this release writes and reads. A message is of the first that can hold it.
+const (
+	Version            = 1
+	VersionWithEffects = 2
+)
 
 // A Message is a delta, or a full state.
 type Message struct {
@@ -25,6 +28,8 @@ type Message struct {
 	Keys []Key
 	// Entities are in ascending order of number.
 	Entities []Entity
+	// Effects is nil in version 1.
+	Effects *Effects
 }
 
 // A Key names an attribute under a query.
@@ -115,9 +120,14 @@ func (e *Encoder) Encode(m *Message) []byte {
 		}
 		e.values(entity.Values)
 	}
+	version := byte(Version)
+	if m.Effects != nil {
+		version = VersionWithEffects
+		e.effects(m.Effects)
+	}
 
 	data := make([]byte, 2, headerSize+binary.MaxVarintLen64+len(e.text)+len(e.body.Bytes)+crc32.Size)
-	if data[0] = Version; m.Full {
+	if data[0] = version; m.Full {
 		data[1] = 1
 	}
 	data = binary.LittleEndian.AppendUint32(data, m.Link)
