@@ -18,6 +18,14 @@ type keyTable struct {
 	// chosen is by number too. If it is empty, attributes are numbered in met as they turn up.
 	chosen []gauge.Key
 	met    map[string]metAttribute
+	// sheets has what was last read for each template, which most of its entities share.
+	sheets map[*gauge.Template]*sheet
+}
+
+// A sheet is an entity's attributes, in order of name and in order of key.
+type sheet struct {
+	names      []string
+	attributes []metAttribute
 }
 
 type metAttribute struct {
@@ -26,7 +34,7 @@ type metAttribute struct {
 }
 
 func newKeyTable(engine *gauge.Engine, keys []mirror.Key) (keyTable, error) {
-	t := keyTable{met: map[string]metAttribute{}}
+	t := keyTable{met: map[string]metAttribute{}, sheets: map[*gauge.Template]*sheet{}}
 	seen := map[message.Key]bool{}
 	for i, given := range keys {
 		k := message.Key{Attribute: strings.TrimSpace(given.Attribute), Query: strings.TrimSpace(given.Query)}
@@ -62,14 +70,31 @@ func (t *keyTable) read(values []message.Value, a gauge.Attributes) []message.Va
 		}
 		return values
 	}
-	for _, name := range a.Names() {
+	for _, attr := range t.attributesOf(a) {
+		values = append(values, message.Value{Key: attr.number, X: a.Get(attr.id)})
+	}
+	return values
+}
+
+// attributesOf returns all of an entity's attributes in order of key, and numbers those that are new.
+func (t *keyTable) attributesOf(a gauge.Attributes) []metAttribute {
+	names, s := a.Names(), t.sheets[a.Template()]
+	if s == nil {
+		s = &sheet{}
+		t.sheets[a.Template()] = s
+	}
+	if slices.Equal(names, s.names) {
+		return s.attributes
+	}
+	s.names, s.attributes = names, s.attributes[:0]
+	for _, name := range names {
 		attr, ok := t.met[name]
 		if !ok {
 			attr = metAttribute{a.Engine().ID(name), uint64(len(t.named))}
 			t.met[name], t.named = attr, append(t.named, message.Key{Attribute: name})
 		}
-		values = append(values, message.Value{Key: attr.number, X: a.Get(attr.id)})
+		s.attributes = append(s.attributes, attr)
 	}
-	slices.SortFunc(values, func(a, b message.Value) int { return cmp.Compare(a.Key, b.Key) })
-	return values
+	slices.SortFunc(s.attributes, func(a, b metAttribute) int { return cmp.Compare(a.number, b.number) })
+	return s.attributes
 }
