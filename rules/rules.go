@@ -22,7 +22,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 )
 
-// A Source is one or more rule files. Those of [Files] and [FS] are read anew
+// A Source is one or more rule files, with the tables that they name. Those of [Files] and [FS] are read anew
 // by each [Load], so one Source serves every reload.
 type Source struct{ files rulefile.Source }
 
@@ -35,6 +35,7 @@ func Files(paths ...string) Source { return Source{rulefile.Files(paths...)} }
 func FS(fsys fs.FS, patterns ...string) Source { return Source{rulefile.FS(fsys, patterns...)} }
 
 // Reader names one file that is read from r. Problems give name as its file.
+// It has no folder, so it cannot have tables.
 func Reader(name string, r io.Reader) Source { return Source{rulefile.Reader(name, r)} }
 
 // Load reads the sources as one rule set, in which any file may use what
@@ -44,7 +45,8 @@ func Reader(name string, r io.Reader) Source { return Source{rulefile.Reader(nam
 // live entities keep their bases, added modifiers, links and effects, and take
 // the new formulas.
 //
-// The error is a [Problems] with all that is wrong, and then e is unchanged.
+// The error is a [Problems] with all that is wrong, and then e is unchanged. What
+// loads but is hardly meant, such as an empty file, goes to e's report handler.
 func Load(e *gauge.Engine, sources ...Source) error { return asError(read(sources).Load(e)) }
 
 // Check returns the error that [Load] would, and loads nothing.

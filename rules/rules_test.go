@@ -161,8 +161,31 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		effect("params: {p: §5%}, modifiers: A += $p"):     "percentage",
 		effect("requires: [A, §flor(A)]"):                  "flor",
 		effect("on_end: [A = 1, B = §flor(A)]"):            "flor",
-		"script: >\n  §spawn a\n  spawn b":                 "script: |",
-		"script:\n  - §add a s: A += 1":                    "quotes",
+		attribute("A: §{base: 1\n      B: 2"):              "this { is never closed",
+		attribute("A: §{base: 1, parts: [a,\n        b]  # }\n\n      B: {base: 2}"): "this { is never closed",
+		"tags: §[A, B\ntemplates: {}":                                        "this [ is never closed",
+		"instants:\n  i: §[A = 1,\n  j:\n    - A = 1":                        "this [ is never closed",
+		"tags: §[A, B":                                                       "this [ is never closed",
+		"tags: [A, B§}":                                                      "close the bracket",
+		"effects: {e: {per: a\n  rank§: 1}}":                                 "missing comma",
+		"instants: {i: [do self take§{*} $amount=1]}":                        "quotes",
+		"instants: {i: [§do self take $amount=min(a, b)]}":                   "quotes",
+		"instants:\n  i:\n    - §$x = A ? 1 : 0":                             "quotes",
+		"groups: {g: [1, §0,5]}":                                             "decimal point",
+		"groups: {§g: []}":                                                   "needs a list of weights",
+		"abilities: {a: {charges: §0}}":                                      "at least 1",
+		"abilities: {a: {cost: §40}}":                                        "{Mana: 40}",
+		"abilities: {a: {cast: §2s, clock: turn}}":                           "has a unit",
+		"renamed: {attributes: {A: B}}\n---\nrenamed: {attributes: {§A: C}}": "already renamed to B at f.yaml:1:24",
+		"tables: {§t.csv: {rows: templates}}":                                "no folder",
+		effect("triggers: {§aftre: i}"):                                      "did you mean after?",
+		effect("triggers: {after: i, as: §@attacker}"):                       "cannot start a value with @",
+		effect("triggers: {after: 'i§{FIRE}'}"):                              "under the key tags",
+		effect("triggers: {becomes: A, do: B = 1, §C = 1}"):                  "has no value",
+		effect("clock: turn, triggers: {becomes: A, cooldown: §1s}"):         "has a unit",
+		effect("extends: f, duration: §6s") + "\n  f: {clock: turn}":         "has a unit",
+		"script: >\n  §spawn a\n  spawn b":                                   "script: |",
+		"script:\n  - §add a s: A += 1":                                      "quotes",
 	} {
 		before, after, _ := strings.Cut(marked, "§")
 		place := fmt.Sprintf("f.yaml:%d:%d: ", strings.Count(before, "\n")+1, len([]rune(before[strings.LastIndex(before, "\n")+1:]))+1)
@@ -215,6 +238,7 @@ func TestOtherSpellingsMeanTheSame(t *testing.T) {
 	for other, plain := range map[string]string{
 		"templates: {t: {attributes: {A: true, B: {base: False}}}}": "templates: {t: {attributes: {A: 1, B: 0}}}",
 		"templates: {t: {modifiers: ['', A += 1]}}":                 "templates: {t: {modifiers: A += 1}}",
+		"templates: {t: {strict: yes}, u: {strict: Off}}":           "templates: {t: {strict: true}, u: {}}",
 		"effects: {e: {per: '@caster', ends_with: '@caster'}}":      "effects: {e: {per: caster, ends_with: caster}}",
 	} {
 		assert.Equal(t, loaded(t, text(plain)).Rules(), loaded(t, text(other)).Rules(), other)

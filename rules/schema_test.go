@@ -91,6 +91,7 @@ func TestSchemaLoaderAndReferenceKnowTheSameKeys(t *testing.T) {
 		"curves: {c: {zzzzzz: 1}}":                       schema.Definitions["curve"],
 		"abilities: {a: {zzzzzz: 1}}":                    schema.Definitions["ability"],
 		"effects: {e: {triggers: {zzzzzz: 1}}}":          schema.Definitions["trigger"],
+		"tables: {t.csv: {zzzzzz: 1}}":                   schema.Definitions["table"],
 		"renamed: {zzzzzz: 1}":                           schema.Definitions["renamed"],
 		"retired: {zzzzzz: 1}":                           schema.Definitions["retired"],
 		"templates: {t: {zzzzzz: 1}}":                    schema.Definitions["template"],

@@ -52,7 +52,8 @@ func TestScenariosPassHoweverTheyAreSaved(t *testing.T) {
 
 func TestRunKeepsItsStreamsAndExitCodes(t *testing.T) {
 	for file, want := range map[string]outcome{
-		"":                                    {},
+		"{}":                                  {},
+		"":                                    {0, "", "stdin:1:1: warning: the file is empty, so it adds no rules; write {} if that is meant\n"},
 		"script: |\n  spawn a\n  print a 1\n": {0, "1\n", ""},
 		"script: |\n  spawn a\n  print a 1\n  expect a 1 is 2\n  print a 3": {1, "1\n", "stdin:4:3: error: expect failed: 1 of a is 1, not 2\n"},
 		"script: |\r\n\r\n  print a 1\r\n":                                  {1, "", "stdin:3:9: error: unknown entity \"a\"\n"},

@@ -1,5 +1,6 @@
 // Package document reads YAML and JSON into one kind of tree, in which every
-// character of every value can be traced to its line and column. It knows
+// character of every value can be traced to its line and column, and reads CSV
+// into a [Table] whose cells can be traced likewise. It knows
 // nothing of rules. Aliases and merge keys are resolved, repeated keys are
 // problems, and input past the limits is refused before it is expanded.
 package document
@@ -55,6 +56,13 @@ type Node struct {
 	offset int // in runes
 	style  style
 	steps  []step // made on first use
+	text   *Text  // takes the place of file, in a node that was made of a text
+}
+
+// NodeOf returns a node that stands where text does, so that a table's cells can
+// be read like a file's values. The caller gives a list or a map its contents.
+func NodeOf(kind Kind, text Text) *Node {
+	return &Node{Kind: kind, Value: text.Value, style: literal, text: &text}
 }
 
 // A Pair is one entry of a map.
@@ -71,10 +79,20 @@ const (
 )
 
 // Position returns where the node starts.
-func (n *Node) Position() Position { return n.file.position(n.offset) }
+func (n *Node) Position() Position {
+	if n.text != nil {
+		return n.text.Position()
+	}
+	return n.file.position(n.offset)
+}
 
 // Text returns the value of a scalar, tied to its place in the file.
-func (n *Node) Text() Text { return Text{Value: n.Value, origin: n} }
+func (n *Node) Text() Text {
+	if n.text != nil {
+		return *n.text
+	}
+	return Text{Value: n.Value, origin: n}
+}
 
 // Folds reports whether YAML joins the lines of this scalar with spaces.
 func (n *Node) Folds() bool { return n.style == folded || n.style == plain }

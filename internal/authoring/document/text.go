@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,8 +36,13 @@ func (t typed) locate(offset int) Position {
 // Position returns where the text starts.
 func (t Text) Position() Position { return t.origin.locate(t.start) }
 
-// Problem returns err, placed at the start of the text.
-func (t Text) Problem(err error) Problem { return Problem{t.Position(), err} }
+// Problem returns err, placed at the start of the text. In a table, it also names the column.
+func (t Text) Problem(err error) Problem {
+	if in, ok := t.origin.(cellOrigin); ok && in.heading() != "" {
+		err = fmt.Errorf("column %q: %w", notation.Short(in.heading()), err)
+	}
+	return Problem{t.Position(), err}
+}
 
 // Slice returns the part between two byte offsets.
 func (t Text) Slice(from, to int) Text { return Text{t.Value[from:to], t.origin, t.start + from} }

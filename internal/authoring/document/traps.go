@@ -95,15 +95,62 @@ func (r *yamlReader) explain(text string, fault error) {
 	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 		_, message, _ = strings.Cut(message, ": ")
 	}
-	at := r.findFault([]rune(text), fault, r.yamlLines[min(max(line, 1), len(r.yamlLines))-1])
-	r.problem(at, r.advice(at, message))
+	lineStart := r.yamlLines[min(max(line, 1), len(r.yamlLines))-1]
+	at, found := r.findFault([]rune(text), fault, lineStart)
+	open, isOpen := r.unclosed(at)
+	if !found {
+		at = r.skip(lineStart, func(c rune) bool { return c == ' ' })
+	}
+	switch {
+	case isOpen && isInFlow(message):
+		r.problem(open, fmt.Errorf("this %c is never closed; close the bracket, or put the value in quotes", r.at(open)))
+	case r.at(at) == '*' && r.at(at-1) == '{':
+		r.problem(at-1, errors.New("inside [ ] or { }, YAML takes this { for the start of a map; put the whole line or formula in quotes"))
+	default:
+		r.problem(at, r.advice(at, message))
+	}
+}
+
+// isInFlow reports whether the library's message is one that it gives inside brackets or braces.
+func isInFlow(message string) bool {
+	return strings.Contains(message, "expected ','") || strings.Contains(message, "node content")
+}
+
+// unclosed finds a bracket or brace from an earlier line that is open at a
+// fault, and that nothing later closes. YAML only stumbles on the line after it.
+func (f *file) unclosed(fault int) (offset int, found bool) {
+	var open []int
+	depth := 0 // of the innermost bracket at the fault, once that is passed
+	for i := 0; i <= len(f.runes); i++ {
+		if depth == 0 && i >= fault {
+			if depth = len(open); depth == 0 {
+				return 0, false
+			}
+			offset = open[depth-1]
+		}
+		startsValue := i == 0 || strings.ContainsRune(" \t\n[{,", f.at(i-1))
+		switch c := f.at(i); {
+		case c == '#' && startsValue:
+			i = f.endOfLine(i)
+		case (c == '"' || c == '\'') && startsValue:
+			i = f.skip(i+1, func(r rune) bool { return r != c && r != '\n' })
+		case c == '[' || c == '{':
+			open = append(open, i)
+		case len(open) > 0 && (c == ']' && f.at(open[len(open)-1]) == '[' || c == '}' && f.at(open[len(open)-1]) == '{'):
+			if open = open[:len(open)-1]; len(open) < depth {
+				return 0, false
+			}
+		}
+	}
+	return offset, depth > 0 && f.endOfLine(offset) <= fault
 }
 
 // findFault returns the offset of the character that causes a syntax error.
 // The library gives no column, and often the line on which the enclosing map
 // began, so this searches for the shortest start of the text that fails in the
-// same way. The budget keeps that quick in a huge file.
-func (r *yamlReader) findFault(text []rune, fault error, lineStart int) int {
+// same way. The budget keeps that quick in a huge file. If it finds none, it returns
+// the end of the text.
+func (r *yamlReader) findFault(text []rune, fault error, lineStart int) (offset int, found bool) {
 	ending := "\n"
 	if strings.Contains(fault.Error(), "expected ','") {
 		ending = "\n," // or else being cut short inside brackets would fail in the same way
@@ -118,7 +165,7 @@ func (r *yamlReader) findFault(text []rune, fault error, lineStart int) int {
 	for stride := 16; bad == 0; stride *= 2 {
 		next := min(good+stride, len(text))
 		if next > budget || next == good {
-			return r.skip(lineStart, func(c rune) bool { return c == ' ' })
+			return len(text) - 1, false
 		} else if fails(next) {
 			bad = next
 		} else {
@@ -132,7 +179,7 @@ func (r *yamlReader) findFault(text []rune, fault error, lineStart int) int {
 			good = middle
 		}
 	}
-	return bad - 1
+	return bad - 1, true
 }
 
 func (r *yamlReader) advice(at int, message string) error {
@@ -143,7 +190,7 @@ func (r *yamlReader) advice(at int, message string) error {
 	line := before + string(r.runes[at:r.endOfLine(at)])
 	indent := line[:len(line)-len(strings.TrimLeftFunc(line, unicode.IsSpace))]
 	_, foreign := notation.Foreign(line)
-	inFlow := strings.Contains(message, "expected ','") || strings.Contains(message, "node content")
+	inFlow := isInFlow(message)
 	switch {
 	case strings.Contains(message, "max depth"):
 		return errTooDeep

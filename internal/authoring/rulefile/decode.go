@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
@@ -18,7 +19,38 @@ type decoder struct {
 	*Set
 	document int // counts the documents so far
 	declared map[declaration]declared
+	folder   folder // of the file being decoded
+	// Tables and slips wait until all files are decoded, since they depend on parents and constants.
+	waiting []*table
+	checks  []func()
+	family  *family
+	// comparisons counts the names that were searched for suggestions.
+	comparisons int
 }
+
+// decode makes a set of parsed files. held is what the engine has already.
+func decode(in input, held gauge.Rules) *Set {
+	d := decoder{declared: map[declaration]declared{}, Set: &Set{
+		input: in, places: map[Path]document.Text{}, attributes: map[[2]string]document.Text{}, rows: map[string]tableRow{},
+	}}
+	for _, f := range in.ruleFiles {
+		d.Files, d.problems, d.folder = append(d.Files, f.name), append(d.problems, f.problems...), f.folder
+		d.checkEmpty(f)
+		for _, root := range f.roots {
+			d.root(root)
+		}
+	}
+	d.family = newFamily(d.Rules, held)
+	d.expandTables()
+	for _, check := range d.checks {
+		check()
+	}
+	d.Warnings, d.needsEngine = d.Sort(d.Warnings), d.family.missed
+	return d.Set
+}
+
+// later puts off a check until every rule is known.
+func (d *decoder) later(check func()) { d.checks = append(d.checks, check) }
 
 type declaration struct{ kind, name string }
 
@@ -33,13 +65,12 @@ type fields map[string]func(value *document.Node)
 
 func (d *decoder) root(n *document.Node) {
 	d.document++
-	if n.Kind == document.Map {
-		// Keys that start with x- are a place for YAML anchors; $schema is for editors.
-		n.Pairs = slices.DeleteFunc(slices.Clone(n.Pairs), func(p document.Pair) bool {
-			return strings.HasPrefix(p.Key.Value, "x-") || p.Key.Value == "$schema"
-		})
-	}
-	d.fields(n, "", "a rule file", fields{
+	// Keys that start with x- are a place for YAML anchors; $schema is for editors.
+	rest := *n
+	rest.Pairs = slices.DeleteFunc(slices.Clone(n.Pairs), func(p document.Pair) bool {
+		return strings.HasPrefix(p.Key.Value, "x-") || p.Key.Value == "$schema"
+	})
+	d.fields(&rest, "", "a rule file", fields{
 		"tags":      d.tags,
 		"curves":    d.section("curve", d.curve),
 		"templates": d.section("template", d.template),
@@ -48,6 +79,7 @@ func (d *decoder) root(n *document.Node) {
 		"abilities": d.section("ability", d.ability),
 		"constants": d.section("constant", d.constant),
 		"groups":    d.section("group", d.group),
+		"tables":    d.tableList,
 		"renamed":   d.renamed,
 		"retired":   d.retired,
 		"script":    d.script,
@@ -117,6 +149,36 @@ func (d *decoder) report(at document.Text, err error) {
 	if !d.full() {
 		d.problems = append(d.problems, Fault(at, err))
 	}
+}
+
+func (d *decoder) warn(at document.Text, err error) {
+	if len(d.Warnings) < maxWarnings {
+		d.Warnings = append(d.Warnings, at.Problem(err))
+	}
+}
+
+// maxWarnings keeps one slip in every row of a table from flooding a game's log.
+const maxWarnings = 100
+
+// maxComparisons bounds the search for suggestions, which is quadratic in a huge rule set.
+const maxComparisons = 2_000_000
+
+// nearest returns the known name that a wrong one was meant to be, if there is one.
+func (d *decoder) nearest(name string, known func() []string) (string, bool) {
+	if d.comparisons > maxComparisons {
+		return "", false
+	}
+	names := known()
+	d.comparisons += len(names)
+	return suggest.Nearest(name, names)
+}
+
+// hint is nearest, ready to append to a message.
+func (d *decoder) hint(name string, known func() []string) string {
+	if near, ok := d.nearest(name, known); ok {
+		return " (did you mean " + near + "?)"
+	}
+	return ""
 }
 
 // misfit reports a value of the wrong shape.

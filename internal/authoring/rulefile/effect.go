@@ -24,13 +24,21 @@ func (d *decoder) writes(path Path, what string, n *document.Node) []string {
 	for _, line := range d.lines(n, what) {
 		writes = append(writes, line.Split(';')...)
 	}
+	d.checkStaleReads(writes, what)
 	return d.placed(path, writes)
 }
 
 func (d *decoder) effect(name document.Text, n *document.Node) {
 	var e gauge.EffectSpec
 	r := d.newRule("effect", len(d.Rules.Effects), name)
-	e.Extras = r.read(n, fields{
+	e.Extras = r.read(n, r.effectKeys(&e))
+	e.Name, e.Unset = r.name, r.finish(e.Extends, e.Clock)
+	d.Rules.Effects = append(d.Rules.Effects, e)
+}
+
+func (r *rule) effectKeys(e *gauge.EffectSpec) fields {
+	d := r.d
+	return fields{
 		"extends":       word(d, &e.Extends, r.in("extends")),
 		"duration":      r.time(&e.Duration, "duration"),
 		"every":         r.time(&e.Every, "every"),
@@ -58,15 +66,20 @@ func (d *decoder) effect(name document.Text, n *document.Node) {
 		"labels":    r.names(&e.Labels, "a label"),
 		"immune":    r.names(&e.Immune, "immune"),
 		"replaces":  r.replacing("replaces", func(n *document.Node) bool { e.Replaces = d.names(n, r.in("replaces")); return e.Replaces != nil }),
-	})
-	e.Name, e.Unset = r.name, r.finish(e.Extends, e.Clock)
-	d.Rules.Effects = append(d.Rules.Effects, e)
+	}
 }
 
 func (d *decoder) ability(name document.Text, n *document.Node) {
 	var a gauge.AbilitySpec
 	r := d.newRule("ability", len(d.Rules.Abilities), name)
-	a.Extras = r.read(n, fields{
+	a.Extras = r.read(n, r.abilityKeys(&a))
+	a.Name, a.Unset = r.name, r.finish(a.Extends, a.Clock)
+	d.Rules.Abilities = append(d.Rules.Abilities, a)
+}
+
+func (r *rule) abilityKeys(a *gauge.AbilitySpec) fields {
+	d := r.d
+	return fields{
 		"extends":       word(d, &a.Extends, r.in("extends")),
 		"params":        r.params(&a.Params, &a.ParamFormulas),
 		"requires":      r.requires(&a.Requires),
@@ -80,9 +93,7 @@ func (d *decoder) ability(name document.Text, n *document.Node) {
 		"on_use":        r.writes(&a.OnUse, "on_use"),
 		"do":            r.writes(&a.Do, "do"),
 		"labels":        r.names(&a.Labels, "a label"),
-	})
-	a.Name, a.Unset = r.name, r.finish(a.Extends, a.Clock)
-	d.Rules.Abilities = append(d.Rules.Abilities, a)
+	}
 }
 
 func (r *rule) cost(n *document.Node) (cost map[string]gauge.Value) {

@@ -49,6 +49,9 @@ func (r *rule) finish(parent, clock string) (unset []string) {
 	if parent == "" {
 		return nil
 	}
+	if clock == "" && r.withUnits != nil {
+		r.d.later(func() { r.refuseUnits(r.d.family.clock(r.kind, parent)) })
+	}
 	slices.Sort(r.emptied)
 	return r.emptied
 }

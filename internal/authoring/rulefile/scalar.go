@@ -108,6 +108,7 @@ func (d *decoder) numberOrFormula(n *document.Node, what string, standIn float64
 	}
 	x, err := toNumber(text)
 	if errors.Is(err, notation.ErrNotNumber) {
+		d.checkYes(text, what)
 		return 0, text.Value
 	} else if err != nil {
 		if errors.Is(err, notation.ErrNotFinite) {

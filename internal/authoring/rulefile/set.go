@@ -25,16 +25,37 @@ const engineProblems = 200
 
 // A Set is what some files say, taken together.
 type Set struct {
-	// Files names the files in the order in which they were read.
-	Files []string
+	// Files names the rule files in the order in which they were read, and Tables their tables.
+	Files, Tables []string
 	// Rules is complete only if Check or Load finds no problem.
 	Rules gauge.Rules
 	// Script holds the commands of all the scripts, without comments.
 	Script []document.Text
+	// Warnings are slips that do not keep the set from loading, in file order. Load reports them.
+	Warnings []document.Problem
 
 	places     map[Path]document.Text
 	attributes map[[2]string]document.Text // by template and attribute
+	rows       map[string]tableRow         // by template
 	problems   []document.Problem
+
+	// The input is kept to be decoded again, for an engine that holds parents or constants of its own.
+	input
+	// needsEngine is set if a name was looked for that the files do not define.
+	needsEngine bool
+}
+
+// An input is the files of a set, parsed.
+type input struct {
+	ruleFiles []ruleFile
+	tables    map[*document.Node]parsedTable // by the key that names them
+}
+
+type ruleFile struct {
+	name     string
+	roots    []*document.Node
+	problems []document.Problem
+	folder   folder // nil if the text came from no folder
 }
 
 // A Path names a rule as [gauge.Problem] does, with slashes between the steps:
@@ -50,36 +71,54 @@ func (p Path) Index(i int) Path { return p.Key(strconv.Itoa(i)) }
 // Read reads the sources as one rule set. What is wrong with them is kept for
 // [Set.Check] and [Set.Load], which add what the engine finds.
 func Read(sources ...Source) *Set {
-	d := decoder{Set: &Set{places: map[Path]document.Text{}, attributes: map[[2]string]document.Text{}}, declared: map[declaration]declared{}}
+	in := input{tables: map[*document.Node]parsedTable{}}
 	for _, source := range sources {
 		source(func(name string, r io.Reader, err error) {
-			d.Files = append(d.Files, name)
+			f := ruleFile{name: name}
 			if err != nil {
-				d.problems = append(d.problems, document.Problem{Position: document.Start(name), Err: err})
-				return
+				f.problems = []document.Problem{{Position: document.Start(name), Err: err}}
+			} else {
+				f.roots, f.problems = document.Read(name, r)
 			}
-			roots, problems := document.Read(name, r)
-			d.problems = append(d.problems, problems...)
-			for _, root := range roots {
-				d.root(root)
+			if r, ok := r.(inFolder); ok {
+				f.folder = r.folder
 			}
+			in.ruleFiles = append(in.ruleFiles, f)
 		})
 	}
-	return d.Set
+	return decode(in, gauge.Rules{})
+}
+
+// beside returns the set as it reads beside the rules that e holds.
+func (s *Set) beside(e *gauge.Engine) *Set {
+	if s.needsEngine {
+		if held := e.Rules(); len(held.Templates)+len(held.Effects)+len(held.Abilities)+len(held.Constants) > 0 {
+			return decode(s.input, held)
+		}
+	}
+	return s
 }
 
 // Check returns all that would keep the set from loading into e, in file order,
 // together with any that the caller found.
 func (s *Set) Check(e *gauge.Engine, more ...document.Problem) []document.Problem {
+	s = s.beside(e)
 	return s.with(e.CheckRules(s.Rules), more...)
 }
 
-// Load loads the set into e. If it returns problems, nothing has changed.
+// Load loads the set into e. If it returns problems, nothing has changed. Otherwise
+// it gives e a report for each warning, whose Err is a [document.Problem].
 func (s *Set) Load(e *gauge.Engine) []document.Problem {
-	if len(s.problems) > 0 {
-		return s.Check(e)
+	if s = s.beside(e); len(s.problems) > 0 {
+		return s.with(e.CheckRules(s.Rules))
 	}
-	return s.with(e.LoadRules(s.Rules))
+	if err := e.LoadRules(s.Rules); err != nil {
+		return s.with(err)
+	}
+	for _, warning := range s.Warnings {
+		e.Report(gauge.Report{Err: warning})
+	}
+	return nil
 }
 
 // with returns the set's own problems and those in an error from the engine.
@@ -107,7 +146,7 @@ func (s *Set) with(err error, more ...document.Problem) []document.Problem {
 // Sort puts problems in file order, and drops those that a YAML alias repeats.
 func (s *Set) Sort(problems []document.Problem) []document.Problem {
 	order := make(map[string]int, len(s.Files))
-	for i, name := range s.Files {
+	for i, name := range slices.Concat(s.Files, s.Tables) {
 		order[name] = i
 	}
 	slices.SortStableFunc(problems, func(a, b document.Problem) int {
@@ -125,6 +164,9 @@ func (s *Set) Sort(problems []document.Problem) []document.Problem {
 // Place returns the text of a rule, or else of the nearest rule around it. A
 // template, attribute, instant or effect is placed at its name.
 func (s *Set) Place(p Path) document.Text {
+	if cell, ok := s.placeDefault(p); ok {
+		return cell
+	}
 	for p != "" {
 		if text, ok := s.places[p]; ok {
 			return text
@@ -141,6 +183,9 @@ func (s *Set) Place(p Path) document.Text {
 // name of the template.
 func (s *Set) PlaceAttribute(template, attribute string) document.Text {
 	if text, ok := s.attributes[[2]string{template, attribute}]; ok {
+		return text
+	}
+	if text, ok := s.rows[template].place(attribute); ok {
 		return text
 	}
 	if text, ok := s.attributes[[2]string{template}]; ok {

@@ -6,12 +6,23 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 )
 
 // A Source hands its files to read one by one. It passes an error, and no
 // reader, for a file that it cannot open.
 type Source func(read func(name string, r io.Reader, err error))
+
+// A folder returns the source of a table, by the path that a rule file gives.
+type folder func(path string) Source
+
+// inFolder is the reader of a rule file that may have tables beside it.
+type inFolder struct {
+	io.Reader
+	folder folder
+}
 
 // Reader returns the source of one file.
 func Reader(name string, r io.Reader) Source {
@@ -48,9 +59,34 @@ func FS(fsys fs.FS, patterns ...string) Source {
 			for _, name := range names {
 				if clean := filepath.Clean(name); !seen[clean] {
 					seen[clean] = true
-					readFile(fsys, name, read)
+					readFile(fsys, name, func(name string, r io.Reader, err error) {
+						read(name, inFolder{r, func(path string) Source { return tableFile(fsys, beside(fsys, name, path)) }}, err)
+					})
 				}
 			}
+		}
+	}
+}
+
+// beside returns the name of a file whose path is relative to another. Either
+// slash parts its folders, so that rules work on every system.
+func beside(fsys fs.FS, file, relative string) string {
+	relative = strings.ReplaceAll(relative, `\`, "/")
+	if _, onDisk := fsys.(disk); !onDisk {
+		return path.Join(path.Dir(file), relative)
+	} else if filepath.IsAbs(relative) {
+		return filepath.Clean(relative)
+	}
+	return filepath.Join(filepath.Dir(file), relative)
+}
+
+// tableFile returns the source of a table. It opens no pipe or device, which might never end.
+func tableFile(fsys fs.FS, name string) Source {
+	return func(read func(string, io.Reader, error)) {
+		if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
+			read(name, nil, errors.New("this is not a plain file"))
+		} else {
+			readFile(fsys, name, read)
 		}
 	}
 }

@@ -13,6 +13,7 @@ func (d *decoder) template(name document.Text, n *document.Node) {
 	r := d.newRule("template", len(d.Rules.Templates), name)
 	t, path := gauge.TemplateSpec{Name: r.name}, r.path
 	d.attributes[[2]string{t.Name}] = name
+	var written []document.Pair // one for each attribute
 	t.Extras = r.read(n, fields{
 		"extends": word(d, &t.Extends, t.Name+": extends"),
 		"strict":  func(n *document.Node) { t.Strict = d.boolean(n, t.Name+": strict") },
@@ -24,6 +25,7 @@ func (d *decoder) template(name document.Text, n *document.Node) {
 					}
 					at := path.Key("attributes").Index(len(t.Attributes))
 					t.Attributes = append(t.Attributes, d.attribute(at, t.Name, key, p.Value))
+					written = append(written, p)
 				}
 			}
 		},
@@ -33,6 +35,9 @@ func (d *decoder) template(name document.Text, n *document.Node) {
 		"follow_defaults": func(n *document.Node) { t.FollowDefaults = d.boolean(n, r.in("follow_defaults")) },
 	})
 	r.finish("", "") // a template has no clock, and inherits none
+	if t.Extends != "" {
+		d.later(func() { d.checkChild(t, written) })
+	}
 	d.Rules.Templates = append(d.Rules.Templates, t)
 }
 

@@ -46,6 +46,10 @@ func New(e *gauge.Engine, out io.Writer, warn func(document.Problem)) *Runner {
 const promptName = "input"
 
 func (r *Runner) report(report gauge.Report) {
+	if placed := (document.Problem{}); errors.As(report.Err, &placed) { // a warning of the rule files
+		r.warn(placed)
+		return
+	}
 	at := r.at
 	if r.loading != nil {
 		at = r.loading.PlaceAttribute(report.Subject, report.Attribute)
