@@ -1,90 +1,115 @@
 package model_test
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/model"
+	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
 // A pendingInstant was evaluated and is not yet applied.
 type pendingInstant struct {
 	outcome gauge.Outcome
-	writes  []model.Write
+	naive   model.Outcome
 }
 
-// args returns the same roles and parameters for both sides. Some are left out, on purpose.
-func (r *rig) args(d dice, withParam int, query string) (engine []gauge.Arg, naive model.Args) {
-	naive = model.Args{Roles: map[string]model.Entity{}, Params: map[string]float64{}}
+// arguments are the same roles, parameters and query for both sides, and as a script writes them.
+type arguments struct {
+	engine []gauge.Arg
+	naive  model.Args
+	text   string
+}
+
+// args leaves some out, on purpose.
+func (r *rig) args(d random.Dice, withParam int, query string) arguments {
+	args := arguments{naive: model.Args{Roles: map[string]model.Entity{}, Params: map[string]float64{}}}
 	for i, role := range []string{"caster", "Up"} {
-		if d.percent([]int{95, 55}[i]) {
+		if d.Percent([]int{95, 55 + when(d.Acts, 30)}[i]) {
 			e, a := r.entity(d)
-			naive.Roles[role], engine = e, append(engine, gauge.Role(r.ids[role], a))
+			args.naive.Roles[role], args.engine = e, append(args.engine, gauge.Role(r.ids[role], a))
+			args.text += fmt.Sprintf(" %s=%v", role, e)
 		}
 	}
-	if d.percent(withParam) {
+	if d.Percent(withParam) {
 		x := float64(d.IntN(5))
-		naive.Params["p"], engine = x, append(engine, gauge.Param(r.ids["p"], x))
+		args.naive.Params["p"], args.engine = x, append(args.engine, gauge.Param(r.ids["p"], x))
+		args.text += fmt.Sprint(" $p=", x)
 	}
 	if query != "" {
 		mask, modelMask := r.masks(query)
-		naive.Query, engine = modelMask, append(engine, gauge.Under(mask))
+		args.naive.Query, args.engine = modelMask, append(args.engine, gauge.Under(mask))
+		args.text += " {" + query + "}"
 	}
-	return engine, naive
+	return args
 }
 
-func (d dice) inInstant() vocabulary {
-	v := d.inputsOf("")
-	v.extras, v.aliases = []string{"$p"}, []string{"caster", "caster", "Up"}
-	return v
-}
-
-func (r *rig) do(d dice) {
+// do runs an instant. Here and below the model goes first, since it stops a game that runs away.
+func (r *rig) do(d random.Dice) {
 	e, a := r.entity(d)
-	lines := d.lines(d.inInstant())
-	instant, err := r.engine.DefineInstant(gauge.InstantSpec{Lines: lines})
-	r.must(err)
-	args, naive := r.args(d, 95, d.query())
-	writes, wantErr := r.world.Evaluate(e, lines, naive)
-	if d.percent(20) {
-		r.Logf("#%d.Evaluate(%q, %v)", e, lines, naive)
-		r.pending = &pendingInstant{writes: writes}
-		if !r.agree(a.Evaluate(instant, &r.pending.outcome, args...), wantErr) {
+	var instant *gauge.Instant
+	var spec gauge.InstantSpec
+	if d.Acts && d.Percent(65) {
+		spec = r.world.Instant(d.Instant())
+		instant, _ = r.engine.Instant(spec.Name)
+	} else {
+		var err error
+		spec.Lines = d.Lines()
+		instant, err = r.engine.DefineInstant(spec)
+		r.Must(err)
+	}
+	args, what := r.args(d, 95, d.Query()), cmp.Or(spec.Name, strings.Join(spec.Lines, "; ")+";")
+	if d.Percent(20) {
+		r.Logf("Evaluate %v %s%s", e, what, args.text)
+		naive, wantErr := r.world.Evaluate(e, spec, args.naive)
+		r.pending = &pendingInstant{naive: naive}
+		if !r.agree(a.Evaluate(instant, &r.pending.outcome, args.engine...), wantErr) {
 			r.pending = nil
 		}
 		return
 	}
-	r.Logf("#%d.Do(%q, %v)", e, lines, naive)
-	if wantErr == nil {
-		wantErr = r.world.Commit(writes)
+	r.Logf("do %v %s%s", e, what, args.text)
+	want, wantErr := r.world.Do(e, spec, args.naive)
+	made, err := a.Do(instant, args.engine...)
+	if !r.agree(err, wantErr) || d.Acts {
+		return // what the writes set off may have moved the bases, and the log has the writes
 	}
-	made, err := a.Do(instant, args...)
-	if r.agree(err, wantErr) {
-		for _, write := range made {
-			at := spot{entity: r.entityOf(write.Entity), name: r.engine.Name(write.Attribute)}
-			r.sameBits("stored base", at, write.After, r.world.Stored(at.entity, at.name))
-		}
+	same(r, "writes", len(made), len(want)) // PENDING sameList(r, "writes", r.writesOf(made), want)
+	for _, write := range made {
+		at := spot{entity: r.entityOf(write.Entity), name: r.engine.Name(write.Attribute)}
+		r.sameBits("stored base", at, write.After, r.world.Stored(at.entity, at.name))
 	}
 }
 
-func (r *rig) applyPending(dice) {
+func (r *rig) writesOf(made []gauge.Write) (writes []model.Write) {
+	for _, write := range made {
+		writes = append(writes, model.Write{Entity: r.entityOf(write.Entity), Attribute: r.engine.Name(write.Attribute), Op: write.Op, Amount: write.Amount})
+	}
+	return writes
+}
+
+func (r *rig) applyPending(random.Dice) {
 	if p := r.pending; p != nil {
 		r.Logf("Apply the outcome")
 		r.pending = nil
-		r.agree(p.outcome.Apply(), r.world.Commit(p.writes))
+		want := r.world.Finish(p.naive)
+		r.agree(p.outcome.Apply(), want)
 	}
 }
 
-func (r *rig) require(d dice) {
+func (r *rig) require(d random.Dice) {
 	e, a := r.entity(d)
-	clauses := []string{d.condition(d.inInstant()), d.condition(d.inInstant())}
+	clauses := []string{d.Condition(d.InInstant()), d.Condition(d.InInstant())}
 	requirement, err := r.engine.CompileRequirement(clauses...)
-	r.must(err)
-	args, naive := r.args(d, 95, d.query())
-	r.Logf("#%d: Check(%q, %v)", e, clauses, naive)
-	want, wantErr := r.world.Unmet(e, clauses, naive)
-	same(r, "Met", requirement.Met(a, args...), wantErr == nil && len(want) == 0)
-	failures, err := requirement.Check(a, args...)
+	r.Must(err)
+	args := r.args(d, 95, d.Query())
+	r.Logf("require of %v %q%s", e, clauses, args.text)
+	want, wantErr := r.world.Unmet(e, clauses, args.naive)
+	same(r, "Met", requirement.Met(a, args.engine...), wantErr == nil && len(want) == 0)
+	failures, err := requirement.Check(a, args.engine...)
 	r.agree(err, wantErr)
 	var got []string
 	for _, f := range failures {
@@ -94,59 +119,92 @@ func (r *rig) require(d dice) {
 }
 
 // apply applies an effect, often several times over so that it stacks.
-func (r *rig) apply(d dice) {
+func (r *rig) apply(d random.Dice) {
 	e, a := r.entity(d)
-	name := pick(d, "burn", "burn", "burn", "ward", "ward", "hex")
+	name := d.Effect()
 	effect, _ := r.engine.Effect(name)
-	for range pick(d, 1, 1, 2, 3) {
-		args, naive := r.args(d, 50, "")
-		r.Logf("#%d.Apply(%s, %v)", e, name, naive)
-		got, err := a.Apply(effect, args...)
-		want, wantErr := r.world.Apply(e, name, naive)
-		if !r.agree(err, wantErr) {
-			continue
+	for range random.Pick(d, 1, 1, 2, 3) {
+		args := r.args(d, 50, d.Query())
+		r.Logf("apply %v %s%s", e, name, args.text)
+		want, wantErr := r.world.Apply(e, name, args.naive)
+		// The model has no handle for an application whose chain was cut.
+		if got, err := a.Apply(effect, args.engine...); r.agree(err, wantErr) && want != 0 {
+			same(r, "the instance", r.pair(got, want), want)
 		}
-		if known, met := r.instances[want]; met {
-			same(r, "the instance stacked with", got, known)
-		}
-		r.instances[want] = got
 	}
 }
 
-func (r *rig) endEffect(d dice) {
+func (r *rig) use(d random.Dice) {
 	e, a := r.entity(d)
-	if running := r.world.Effects(e); len(running) > 0 && d.percent(50) {
-		h := pick(d, running...).Handle
-		r.Logf("#%d.End(%d), twice", e, h)
-		for range 2 {
-			same(r, "End", a.End(r.instances[h]), r.world.End(e, h))
-		}
+	name := d.Ability()
+	ability, ok := r.engine.Ability(name)
+	if !ok {
 		return
 	}
-	label := pick(d, append(effectNames(), "magic")...)
-	r.Logf("#%d.Dispel(%s)", e, label)
-	same(r, "Dispel", a.Dispel(label), r.world.Dispel(e, label))
+	for range random.Pick(d, 1, 1, 2, 3) {
+		args := r.args(d, 50, d.Query())
+		r.Logf("use %v %s%s", e, name, args.text)
+		if d.Percent(50) {
+			want, wantErr := r.world.Refusal(e, name, args.naive)
+			if got, err := a.Readiness(ability, args.engine...); r.agree(err, wantErr) {
+				same(r, "refusal", got.Refusal, want)
+			}
+		}
+		want := r.world.Use(e, name, args.naive)
+		r.agree(a.Use(ability, args.engine...), want)
+	}
 }
 
-func (r *rig) advance(d dice) {
+func (r *rig) endEffect(d random.Dice) {
 	e, a := r.entity(d)
-	steps := pick(d, 1, 1, 1, 2, 5, 0, -1)
-	r.Logf("#%d.Advance(turn, %d)", e, steps)
-	r.agree(a.Advance(r.ids["turn"], steps), r.world.Advance(e, "turn", steps))
+	switch running, label := r.world.Effects(e), d.Label(); {
+	case len(running) > 0 && d.Percent(50):
+		i := d.IntN(len(running))
+		r.Logf("End effect %d of %v, twice", i, e)
+		r.compareEffects(e)
+		for range 2 {
+			want := r.world.End(e, running[i].Handle)
+			same(r, "End", a.End(r.instances[running[i].Handle]), want)
+		}
+	case d.Acts && d.Percent(30):
+		caster, sheet := r.entity(d)
+		r.Logf("remove %v %s caster=%v  # by DispelWith", e, label, caster)
+		want := r.world.Dispel(e, label, map[string]model.Entity{"caster": caster})
+		same(r, "DispelWith", a.DispelWith(label, gauge.Role(r.ids["caster"], sheet)), want)
+	default:
+		r.Logf("remove %v %s  # by Dispel", e, label)
+		want := r.world.Dispel(e, label, nil)
+		same(r, "Dispel", a.Dispel(label), want)
+	}
 }
 
-func (r *rig) tick(d dice) {
-	r.update(pick[time.Duration](d, 0, 0, 100, 300, 500, 500, 1000, 1000, 2000, 4500, -1) * time.Millisecond)
-	if d.percent(30) {
+func (r *rig) seed(d random.Dice) {
+	seed := d.Uint64N(3)
+	r.Logf("seed %d", seed)
+	r.world.Seed(seed)
+	r.Must(r.engine.Seed(seed))
+}
+
+func (r *rig) advance(d random.Dice) {
+	e, a := r.entity(d)
+	steps := random.Pick(d, 1, 1, 1, 2, 5, 0, -1)
+	r.Logf("advance %v turn %d", e, steps)
+	want := r.world.Advance(e, "turn", steps)
+	r.agree(a.Advance(r.ids["turn"], steps), want)
+}
+
+func (r *rig) tick(d random.Dice) {
+	r.update(random.Pick[time.Duration](d, 0, 0, 100, 300, 500, 500, 1000, 1000, 2000, 4500, -1) * time.Millisecond)
+	if d.Percent(30) {
 		r.compareView(d, 6)
 	}
 }
 
 func (r *rig) update(dt time.Duration) {
-	r.Logf("Update(%v)", dt)
+	r.Logf("tick %v", dt)
 	r.stirBallast()
-	_, err := r.engine.Update(dt)
-	if r.agree(err, r.world.Update(dt)) {
+	want := r.world.Update(dt)
+	if _, err := r.engine.Update(dt); r.agree(err, want) {
 		same(r, "stale nodes after Update", r.engine.Stats().Stale, 0)
 		r.compareEvents()
 	}

@@ -1,22 +1,22 @@
 package model_test
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/model"
+	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
 // An audience is everyone who follows the engine's changes.
 type audience struct {
-	listeners    []*listener
-	seen         map[spot]model.Sight // at the last Update, or when first followed
-	lapsed       map[spot]bool        // followed anew since the last Update, perhaps not for the first time
-	echoes       []spot               // what listeners wrote in this Update, in order
-	cancelled    bool
-	effectEvents []gauge.EffectEvent
+	listeners []*listener
+	seen      map[spot]model.Sight // at the last Update, or when first followed
+	lapsed    map[spot]bool        // followed anew since the last Update, perhaps not for the first time
+	echoes    []spot               // what listeners wrote in this Update, in order
+	cancelled bool
+	happenings
 }
 
 // A listener follows some attributes with a callback, a Tracker or a Watch.
@@ -31,7 +31,7 @@ type listener struct {
 	copied  map[spot]float64 // what the watch's user last read
 }
 
-func (r *rig) listen(d dice) {
+func (r *rig) listen(d random.Dice) {
 	if len(r.listeners) > d.IntN(5) {
 		i := d.IntN(len(r.listeners))
 		r.Logf("cancel listener %d", i)
@@ -43,13 +43,13 @@ func (r *rig) listen(d dice) {
 	l := &listener{}
 	var keys []gauge.Key
 	for range d.IntN(3) {
-		if key := (spot{name: d.name(), query: d.query()}); !slices.Contains(l.keys, key) {
+		if key := (spot{name: d.Name(), query: d.Query()}); !slices.Contains(l.keys, key) {
 			mask, _ := r.masks(key.query)
 			l.keys, keys = append(l.keys, key), append(keys, gauge.Key{Attribute: r.ids[key.name], Query: mask})
 		}
 	}
 	r.subscribe(d, l, keys)
-	r.Logf("listen on #%d to %v: echo %v, tracker %v, watch %v", l.entity, l.keys, l.echo, l.tracker != nil, l.watch != nil)
+	r.Logf("listen on %v to %v: echo %v, tracker %v, watch %v", l.entity, l.keys, l.echo, l.tracker != nil, l.watch != nil)
 	r.listeners = append(r.listeners, l)
 	if l.watch != nil {
 		r.copyValues(l, r.world.Entities())
@@ -63,9 +63,9 @@ func (r *rig) listen(d dice) {
 	r.seen = r.survey(r.seen)
 }
 
-func (r *rig) subscribe(d dice, l *listener, keys []gauge.Key) {
+func (r *rig) subscribe(d random.Dice, l *listener, keys []gauge.Key) {
 	e, a := r.entity(d)
-	panics := d.percent(15)
+	panics := d.Percent(15)
 	hear := func(c gauge.Change) {
 		l.heard = append(l.heard, c)
 		if l.echo != nil && len(l.heard) == 1 {
@@ -86,7 +86,7 @@ func (r *rig) subscribe(d dice, l *listener, keys []gauge.Key) {
 	case 2, 3:
 		l.entity, l.cancel = e, a.OnChange(hear, keys...)
 	case 4:
-		l.echo = &spot{entity: e, name: d.name()}
+		l.echo = &spot{entity: e, name: d.Name()}
 		fallthrough
 	default:
 		l.cancel = r.engine.OnChange(hear, keys...)
@@ -97,7 +97,7 @@ func (r *rig) subscribe(d dice, l *listener, keys []gauge.Key) {
 func (r *rig) spots(l *listener, entities ...model.Entity) []spot {
 	keys := l.keys
 	if keys == nil {
-		for _, name := range r.attributeNames() {
+		for _, name := range r.style.AllNames() {
 			keys = append(keys, spot{name: name})
 		}
 	}
@@ -174,7 +174,7 @@ func (r *rig) compareEvents() {
 	r.echoes = nil
 	clear(r.lapsed)
 	r.compareWatches()
-	r.compareEffectEvents()
+	r.compareHappenings()
 }
 
 // compareWatches uses each Watch as a replica would: it copies the listed entities, and must then be right about all.
@@ -222,31 +222,4 @@ func (r *rig) takeChanges(l *listener) map[spot]model.Change {
 		changes[at] = model.Change{OldBase: c.OldBase, Base: c.Base, Old: c.Old, New: c.New, Created: c.Created}
 	}
 	return changes
-}
-
-// compareEffectEvents compares beginnings and ends in order, and periods by their number.
-func (r *rig) compareEffectEvents() {
-	var got, want []model.EffectEvent
-	gotPeriods, wantPeriods := map[model.Handle]int{}, map[model.Handle]int{}
-	for _, event := range r.effectEvents {
-		h, what := r.instanceOf(event.Instance), model.Happening(event.Kind)
-		if event.Kind == gauge.EffectEnded {
-			what = model.Happening(event.Reason)
-		}
-		if what == model.Ticked {
-			gotPeriods[h] += event.Periods
-		} else {
-			got = append(got, model.EffectEvent{Instance: h, Target: r.entityOf(event.Entity), Effect: event.Effect.Name(), What: what, Stacks: event.Stacks})
-		}
-	}
-	for _, event := range r.world.TakeEffectEvents() {
-		if event.What == model.Ticked {
-			wantPeriods[event.Instance]++
-		} else {
-			want = append(want, event)
-		}
-	}
-	r.effectEvents = nil
-	sameList(r, "effect events", got, want)
-	same(r, "periods by instance", fmt.Sprint(gotPeriods), fmt.Sprint(wantPeriods))
 }

@@ -1,12 +1,14 @@
 package model_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/model"
+	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
 func (r *rig) compareValue(naive *model.Reading, at spot) {
@@ -25,13 +27,13 @@ func (r *rig) compareBounds(naive *model.Reading, at spot) {
 	r.sameBits("max", at, hi, wantHi)
 }
 
-func (r *rig) randomSpot(d dice) spot {
+func (r *rig) randomSpot(d random.Dice) spot {
 	e, _ := r.entity(d)
-	return spot{e, d.name(), d.query()}
+	return spot{e, d.Name(), d.Query()}
 }
 
 // compareOne makes a single read, which leaves most of what is stale as it is.
-func (r *rig) compareOne(d dice) {
+func (r *rig) compareOne(d random.Dice) {
 	at, naive := r.randomSpot(d), r.world.Read()
 	a := r.sheets[at.entity]
 	switch d.IntN(8) {
@@ -42,8 +44,8 @@ func (r *rig) compareOne(d dice) {
 		r.Logf("read the bounds of %v", at)
 		r.compareBounds(naive, at)
 	case 2:
-		formula := d.formula(d.inputsOf(""), 2)
-		r.Logf("#%d.Eval(%s)", at.entity, formula)
+		formula := d.Formula(d.InputsOf(""), 2)
+		r.Logf("print %v %s", at.entity, formula)
 		got, err := a.Eval(formula)
 		want, wantErr := naive.Eval(at.entity, formula)
 		if r.agree(err, wantErr) {
@@ -62,31 +64,31 @@ func (r *rig) compareOne(d dice) {
 }
 
 // compareAll reads every attribute of every entity, in a random order.
-func (r *rig) compareAll(d dice) {
-	queries := slices.Compact([]string{"", d.query(), d.query()})
+func (r *rig) compareAll(d random.Dice) {
+	queries := slices.Compact([]string{"", d.Query(), d.Query()})
 	r.Logf("read everything under %q", queries)
 	naive := r.world.Read()
 	for _, i := range d.Perm(len(r.slots)) {
 		e := r.slots[i]
 		r.compareStructure(e)
-		for _, j := range d.Perm(len(d.names)) {
+		for _, j := range d.Perm(len(d.Names)) {
 			for _, query := range queries {
-				r.compareValue(naive, spot{e, d.names[j], query})
+				r.compareValue(naive, spot{e, d.Names[j], query})
 			}
-			r.compareBase(naive, spot{e, d.names[j], ""})
-			r.compareBounds(naive, spot{e, d.names[j], ""})
+			r.compareBase(naive, spot{e, d.Names[j], ""})
+			r.compareBounds(naive, spot{e, d.Names[j], ""})
 		}
 	}
 }
 
 // compareManyQueries asks enough different queries to outgrow an entity's first block of nodes.
-func (r *rig) compareManyQueries(d dice) {
+func (r *rig) compareManyQueries(d random.Dice) {
 	at, naive := r.randomSpot(d), r.world.Read()
 	r.Logf("read %v under many queries", at)
 	for range 40 {
-		at.query = d.tagList()
+		at.query = d.TagList()
 		for _, tag := range []string{"|X", "|Y", "|Z", "|CRIT"} {
-			if d.percent(50) {
+			if d.Percent(50) {
 				at.query += tag
 			}
 		}
@@ -95,7 +97,7 @@ func (r *rig) compareManyQueries(d dice) {
 }
 
 // compareView reads through the view from several goroutines at once.
-func (r *rig) compareView(d dice, reads int) {
+func (r *rig) compareView(d random.Dice, reads int) {
 	type probe struct {
 		spot
 		sheet gauge.Attributes
@@ -143,7 +145,7 @@ func (r *rig) see(naive *model.Reading, at spot) model.Sight {
 
 // compareStructure compares all of an entity that is not a number.
 func (r *rig) compareStructure(e model.Entity) {
-	a, of := r.sheets[e], fmt.Sprintf("#%d: ", e)
+	a, of := r.sheets[e], fmt.Sprintf("%v: ", e)
 	same(r, of+"alive", a.Alive(), r.world.Alive(e))
 	same(r, of+"owner", a.Owner(), r.world.Owner(e))
 	same(r, of+"dropped", a.Dropped(), r.world.Dropped(e))
@@ -154,11 +156,12 @@ func (r *rig) compareStructure(e model.Entity) {
 		for _, source := range a.Sources(r.ids[alias]) {
 			sources = append(sources, r.entityOf(source))
 		}
-		slices.Sort(sources)
+		slices.SortFunc(sources, func(a, b model.Entity) int { return cmp.Compare(r.world.Owner(a), r.world.Owner(b)) }) // PENDING
 		sameList(r, of+alias, sources, r.world.Sources(e, alias))
 	}
 	r.compareAddedModifiers(e)
 	r.compareEffects(e)
+	r.compareTriggers(e)
 }
 
 func (r *rig) compareAddedModifiers(e model.Entity) {
@@ -175,10 +178,10 @@ func (r *rig) compareAddedModifiers(e model.Entity) {
 		}
 	}
 	added := r.added(e)
-	same(r, fmt.Sprintf("#%d: added modifiers", e), len(listed), len(added))
+	same(r, fmt.Sprintf("%v: added modifiers", e), len(listed), len(added))
 	for _, m := range added {
 		if h, known := r.handles[m.Handle]; known && !listed[entry{h, m.Source, m.Attribute, m.Op, m.Disabled}] {
-			r.Fatalf("#%d does not list %v under %q", e, m.Modifier, m.Source)
+			r.Fatalf("%v does not list %v under %q", e, m.Modifier, m.Source)
 		}
 	}
 }
@@ -191,8 +194,14 @@ func (r *rig) added(e model.Entity) []model.Modifier {
 func (r *rig) compareEffects(e model.Entity) {
 	want := r.world.Effects(e)
 	var got []model.EffectInfo
-	for _, fx := range r.sheets[e].Effects() {
-		info := model.EffectInfo{Handle: r.instanceOf(fx.Instance), Name: fx.Name, Stacks: fx.Stacks, Active: !fx.Outranked, Left: int64(fx.Left)}
+	for i, fx := range r.sheets[e].Effects() {
+		info := model.EffectInfo{Name: fx.Name, Stacks: fx.Stacks, Active: !fx.Outranked, Left: int64(fx.Left), Rate: fx.Rate, P: fx.Params["p"]}
+		if !r.style.Acts { // PENDING
+			info.Rate = 1
+		}
+		if i < len(want) {
+			info.Handle = r.pair(fx.Instance, want[i].Handle)
+		}
 		if fx.Endless {
 			info.Left = -1
 		} else if fx.Clock != "" {
@@ -200,15 +209,32 @@ func (r *rig) compareEffects(e model.Entity) {
 		}
 		got = append(got, info)
 	}
-	sameList(r, fmt.Sprintf("#%d: effects", e), got, want)
+	sameList(r, fmt.Sprintf("%v: effects", e), got, want)
 }
 
-// instanceOf returns the model's handle for an effect instance of the engine, or 0.
-func (r *rig) instanceOf(in gauge.Instance) model.Handle {
-	for h, instance := range r.instances {
-		if instance == in {
+func (r *rig) compareTriggers(e model.Entity) {
+	var got []model.TriggerInfo
+	for _, t := range r.sheets[e].Triggers() {
+		got = append(got, model.TriggerInfo{Source: t.Source, Wait: int64(t.Wait) + t.Steps, True: t.True})
+	}
+	sameList(r, fmt.Sprintf("%v: triggers", e), got, r.world.Triggers(e))
+}
+
+// pair returns the model's handle for an effect instance of the engine. One that
+// is met for the first time becomes the expected one, unless that is taken.
+func (r *rig) pair(in gauge.Instance, expected model.Handle) model.Handle {
+	if known, taken := r.instances[expected]; taken && known == in {
+		return expected
+	} else if taken {
+		expected = 0
+	}
+	for h, known := range r.instances {
+		if known == in {
 			return h
 		}
 	}
-	return 0
+	if expected != 0 {
+		r.instances[expected] = in
+	}
+	return expected
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -9,247 +10,221 @@ import (
 	"github.com/archegauge/arche-gauge/gauge"
 )
 
-// never is the time of what does not happen.
-const never = math.MaxInt64
-
-// An instance is one running effect. Its times are on its own clock.
-type instance struct {
-	handle   Handle
-	name     string
-	target   Entity
-	per      Entity
-	endsWith Entity
-	scope    scope
-	stacks   int
-	rank     float64
-	end      int64
-	next     int64 // the next period
-	period   int64
+// Apply applies the named effect and returns the instance that it made or met.
+func (w *World) Apply(e Entity, name string, args Args) (h Handle, err error) {
+	err = w.call(func() (err error) {
+		h, err = w.apply(e, name, args)
+		return err
+	})
+	return h, err
 }
 
-// Apply applies the named effect and returns the instance that it made or met.
-func (w *World) Apply(e Entity, name string, args Args) (Handle, error) {
-	spec := w.effectSpecs[name]
-	fresh, err := w.bind(e, spec, args)
-	if err != nil {
-		return 0, err
-	}
-	rivals := w.rivals(fresh)
-	merges := len(rivals) > 0 && spec.Stacking != "" && spec.Stacking != gauge.StackingIndependent && spec.Stacking != gauge.StackingStrongest
-	if merges && spec.Stacking == gauge.StackingStack {
-		fresh.stacks = rivals[0].stacks + 1
-		if spec.MaxStacks > 0 {
-			fresh.stacks = min(fresh.stacks, spec.MaxStacks)
-		}
-	}
-	fresh.scope.params["stacks"] = float64(fresh.stacks)
-	if len(w.unmet(spec.Requires, fresh.scope)) > 0 {
+func (w *World) apply(e Entity, name string, args Args) (Handle, error) {
+	spec := w.effect(name)
+	fresh, ok := w.bind(e, spec, args)
+	if !ok || w.immune(e, spec) || slices.Contains(w.crowded, ruleOn{e, fresh.origin()}) {
 		return 0, ErrRefused
 	}
-	if merges && spec.Stacking == gauge.StackingIgnore {
-		return rivals[0].handle, nil
+	old := w.stacksWith(fresh, spec)
+	if old != nil && spec.Stacking == gauge.StackingStack {
+		fresh.setStacks(min(old.stacks+1, cmp.Or(spec.MaxStacks, math.MaxInt)))
 	}
-	if err := w.take(fresh, spec); err != nil {
-		return 0, err
+	sc := w.scopeOf(fresh)
+	if sc.stream = w.stream(e, fresh.origin()); old != nil {
+		sc.params["remaining"] = w.remaining(old)
 	}
+	if !w.takeDefaults(fresh, sc, spec.ParamFormulas, args) {
+		return 0, ErrRefused
+	}
+	sc.snapshots = w.snapshots(spec, sc)
+	if len(w.unmet(spec.Requires, sc)) > 0 {
+		return 0, ErrRefused
+	}
+	if old != nil && spec.Stacking == gauge.StackingIgnore {
+		return old.handle, nil
+	}
+	duration, ok := w.take(fresh, spec, sc)
+	if !ok {
+		return 0, ErrRefused
+	}
+	w.checkDepth()
+	w.spend(sc, fresh.origin())
+	w.makeRoom(fresh, old, spec)
 	in := fresh
-	if merges {
-		in = rivals[0]
-		w.merge(in, fresh, spec)
+	if w.running(old) {
+		in = old
+		w.merge(old, fresh, duration, spec)
 		w.announce(in, Refreshed)
 	} else {
-		w.start(in, rivals, spec)
+		in.setStacks(1)
+		w.start(in, duration)
 		w.announce(in, Applied)
 	}
-	w.runLines(in, spec.OnApply)
+	w.runPart(in, "on_apply", spec.OnApply)
 	return in.handle, nil
 }
 
-// bind checks the arguments of an application and gives its roles and parameters their meaning.
-func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, error) {
-	sc := scope{self: e, roles: map[string]Entity{}, params: map[string]float64{"stacks": 1}}
-	maps.Copy(sc.roles, args.Roles)
-	maps.Copy(sc.params, spec.Params)
+// bind checks the arguments of an application or a use, and gives its roles and parameters their meaning.
+func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, bool) {
+	sc := scope{self: e, query: args.Query, roles: overlaid(args.Roles), params: overlaid(spec.Params)}
+	for name := range spec.ParamFormulas {
+		sc.params[name] = 0
+	}
 	for name, x := range args.Params {
-		if _, declared := spec.Params[name]; !declared || !finite(x) {
-			return nil, ErrRefused
+		if _, declared := sc.params[name]; !declared || !finite(x) {
+			return nil, false
 		}
 		sc.params[name] = x
 	}
 	for _, role := range []string{spec.Per, spec.EndsWith} {
 		if role != "" {
 			holders := w.inRole(role, sc)
-			if len(holders) != 1 || !w.Alive(holders[0]) {
-				return nil, ErrRefused
+			if len(holders) != 1 {
+				return nil, false
 			}
 			sc.roles[role] = holders[0]
 		}
 	}
-	if !w.bound(w.effectMentions(spec), sc) {
-		return nil, ErrRefused
+	roles := slices.DeleteFunc(w.effectMentions(spec), func(ref expr.Ref) bool { return ref.Alias == "" })
+	if !w.bound(roles, sc) {
+		return nil, false
 	}
 	w.dropUnusedRoles(sc, spec)
-	return &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc, stacks: 1}, nil
+	in := &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc}
+	in.setStacks(1)
+	return in, true
 }
 
+// dropUnusedRoles forgets the roles that an effect does not name, not even in a trigger.
 func (r *rules) dropUnusedRoles(sc scope, spec gauge.EffectSpec) {
 	mentions := r.effectMentions(spec)
+	for _, t := range spec.Triggers {
+		mentions = append(mentions, r.mentions([]string{t.Becomes, t.When, t.Cooldown.String(), t.Chance.String()}, t.Do)...)
+	}
 	maps.DeleteFunc(sc.roles, func(role string, _ Entity) bool {
 		return role != spec.Per && role != spec.EndsWith && !slices.ContainsFunc(mentions, func(ref expr.Ref) bool { return ref.Alias == role })
 	})
 }
 
+// effectMentions returns the references of an effect, but for those in its triggers.
 func (r *rules) effectMentions(spec gauge.EffectSpec) []expr.Ref {
-	formulas := append([]string{spec.Duration.String(), spec.Every.String(), spec.Rank.String(), spec.Until}, spec.Requires...)
+	formulas := []string{spec.Duration.String(), spec.Every.String(), spec.Rank.String(), spec.Until, spec.DurationRate, spec.PeriodRate}
+	formulas = slices.AppendSeq(append(formulas, spec.Requires...), maps.Values(spec.ParamFormulas))
 	for _, m := range spec.Modifiers {
 		formulas = append(formulas, m.When)
 		if !isFunc(m.Value) {
 			formulas = append(formulas, m.Value.String())
 		}
 	}
-	return r.mentions(formulas, slices.Concat(spec.Do, spec.OnApply, spec.OnEnd))
+	return r.mentions(formulas, slices.Concat(spec.Do, spec.OnApply, spec.OnEnd, spec.OnExpire))
 }
 
-// take evaluates what an application fixes: snapshots, duration, period and rank.
-func (w *World) take(in *instance, spec gauge.EffectSpec) error {
-	r := w.Read()
-	snapshots := map[string]float64{}
-	for _, ref := range w.effectMentions(spec) {
-		if ref.Kind == expr.Snapshot {
-			snapshots[ref.Text] = r.formula(ref.Text, in.scope)
+// immune reports whether e's template or one of its acting effects refuses an effect.
+func (w *World) immune(e Entity, spec gauge.EffectSpec) bool {
+	return answersTo(spec, w.templates[w.sheet(e).template].immune...) || slices.ContainsFunc(w.effects, func(in *instance) bool {
+		return in.target == e && answersTo(spec, w.spec(in).Immune...) && w.active(in)
+	})
+}
+
+// stacksWith returns the instance that an application does not start anew beside, if there is one.
+func (w *World) stacksWith(fresh *instance, spec gauge.EffectSpec) *instance {
+	rivals := w.rivals(fresh)
+	if len(rivals) == 0 || spec.Stacking == "" || spec.Stacking == gauge.StackingIndependent || spec.Stacking == gauge.StackingStrongest {
+		return nil
+	}
+	return rivals[0]
+}
+
+// takeDefaults evaluates the parameters that have a formula and were not given, into both in and sc.
+func (w *World) takeDefaults(in *instance, sc scope, formulas map[string]string, args Args) bool {
+	for _, name := range slices.Sorted(maps.Keys(formulas)) {
+		if _, given := args.Params[name]; !given {
+			sc.params[name] = w.Read().formula(formulas[name], sc)
+			if in.setVariable(name, sc.params[name]); !finite(sc.params[name]) {
+				return false
+			}
 		}
 	}
-	in.scope.snapshots = snapshots
+	return true
+}
+
+func (w *World) snapshots(spec gauge.EffectSpec, sc scope) map[string]float64 {
+	r, taken := w.Read(), map[string]float64{}
+	for _, ref := range w.effectMentions(spec) {
+		if _, done := taken[ref.Text]; ref.Kind == expr.Snapshot && !done {
+			taken[ref.Text] = r.formula(ref.Text, sc)
+		}
+	}
+	return taken
+}
+
+// take evaluates the rest of what an application fixes: duration, period and rank.
+func (w *World) take(in *instance, spec gauge.EffectSpec, sc scope) (duration int64, ok bool) {
+	r := w.Read()
+	in.scope.snapshots = sc.snapshots
+	duration = r.span(spec.Duration, spec.Clock, sc)
+	in.period = r.span(spec.Every, spec.Clock, sc)
 	if given(spec.Rank) {
-		in.rank = r.formula(spec.Rank.String(), in.scope)
+		in.rank = r.formula(spec.Rank.String(), sc)
 	}
-	duration, period := r.span(spec.Duration, spec, in.scope), r.span(spec.Every, spec, in.scope)
-	if duration <= 0 || period <= 0 || !finite(in.rank) {
-		return ErrRefused
-	}
-	now := w.clock(in)
-	in.end, in.next, in.period = later(now, duration), later(now, period), period
-	return nil
+	return duration, duration > 0 && in.period > 0 && finite(in.rank) && !sc.stream.failed
 }
 
 // follow brings a running instance in line with its reloaded effect.
 func (w *World) follow(in *instance) {
-	in.scope.roles = maps.Clone(in.scope.roles)
-	w.dropUnusedRoles(in.scope, w.effectSpecs[in.name])
-	for _, m := range w.effectSpecs[in.name].Modifiers {
+	spec := w.spec(in)
+	if in.scope.roles = maps.Clone(in.scope.roles); in.life == ofEffect {
+		w.dropUnusedRoles(in.scope, spec)
+	} else {
+		w.dropUnusedRoles(in.scope, asEffect(w.abilities[in.name]))
+	}
+	keepStatesOf(numbered(in.origin().kind, in.name, spec.Triggers), in.triggers)
+	for _, m := range spec.Modifiers {
 		if w.writable(in.target, m.Attribute) {
 			w.entities[in.target].create(m.Attribute)
 		}
 	}
 }
 
-// span returns a duration or period in units of the effect's clock, or 0 if it is unusable.
-func (r *Reading) span(v gauge.Value, spec gauge.EffectSpec, sc scope) int64 {
-	if !given(v) {
-		return never
+// makeRoom ends what an accepted application replaces, and then what gives way past max_stacks.
+func (w *World) makeRoom(fresh, old *instance, spec gauge.EffectSpec) {
+	w.crowded = append(w.crowded, ruleOn{fresh.target, fresh.origin()})
+	for _, in := range w.where(func(in *instance) bool {
+		return in.target == fresh.target && in != old && answersTo(w.spec(in), spec.Replaces...)
+	}) {
+		w.end(in, Replaced)
 	}
-	x := r.formula(v.String(), sc)
-	if spec.Clock == "" {
-		x *= 1e9
+	if rivals := w.rivals(fresh); old == nil && spec.MaxStacks > 0 && len(rivals) >= spec.MaxStacks {
+		w.end(slices.MinFunc(rivals, func(a, b *instance) int { return cmp.Compare(a.end.due(), b.end.due()) }), Replaced)
 	}
-	if !(x > 0 && x < never) {
-		return 0
-	}
-	return int64(math.Round(x))
-}
-
-func later(t, span int64) int64 {
-	if span > never-t {
-		return never
-	}
-	return t + span
-}
-
-// rivals returns the instances with which in stacks, itself included once it runs.
-func (w *World) rivals(in *instance) []*instance {
-	return slices.DeleteFunc(slices.Clone(w.effects), func(o *instance) bool {
-		return o.target != in.target || o.name != in.name || o.per != in.per
-	})
+	w.crowded = w.crowded[:len(w.crowded)-1]
 }
 
 // merge folds a second application into the instance that is already there.
-func (w *World) merge(old, fresh *instance, spec gauge.EffectSpec) {
+func (w *World) merge(old, fresh *instance, duration int64, spec gauge.EffectSpec) {
+	now := w.clock(old)
 	if spec.Stacking == gauge.StackingExtend {
-		old.end = later(fresh.end, old.end-w.clock(old))
+		old.end.set(now, later(duration, old.end.left(now)))
 		return
 	}
-	fresh.handle = old.handle
-	if !spec.RestartPeriod {
-		fresh.next = old.next
+	old.endsWith, old.scope, old.stacks, old.period = fresh.endsWith, fresh.scope, fresh.stacks, fresh.period
+	if old.end.set(now, duration); spec.RestartPeriod {
+		old.next.set(now, old.period)
 	}
-	*old = *fresh
 }
 
-// start makes room for a new instance and puts its modifiers on.
-func (w *World) start(in *instance, rivals []*instance, spec gauge.EffectSpec) {
-	if spec.Stacking != gauge.StackingStrongest && spec.MaxStacks > 0 && len(rivals) >= spec.MaxStacks {
-		nearest := rivals[0]
-		for _, o := range rivals {
-			if o.end < nearest.end {
-				nearest = o
-			}
-		}
-		w.endWhere(Replaced, func(o *instance) bool { return o == nearest })
-	}
-	in.handle = Handle(w.nextSerial())
+// start puts a new instance and its modifiers on.
+func (w *World) start(in *instance, duration int64) {
+	in.handle, in.triggers = Handle(w.nextSerial()), map[origin]triggerState{}
 	w.effects = append(w.effects, in)
 	s := w.entities[in.target]
-	for _, m := range spec.Modifiers {
+	for _, m := range w.spec(in).Modifiers {
 		if w.writable(in.target, m.Attribute) {
 			s.create(m.Attribute)
 		} else {
 			s.dropped++
 		}
 	}
-}
-
-// active reports whether an instance has its modifiers and periods.
-func (w *World) active(in *instance) bool {
-	if w.effectSpecs[in.name].Stacking != gauge.StackingStrongest {
-		return true
-	}
-	var best *instance
-	for _, o := range w.rivals(in) {
-		if best == nil || o.rank > best.rank {
-			best = o
-		}
-	}
-	return best == in
-}
-
-// runLines runs one of an effect's instants. One that fails writes nothing.
-func (w *World) runLines(in *instance, lines []string) {
-	if writes, err := w.evaluate(lines, in.scope); err == nil {
-		_ = w.Commit(writes)
-	}
-}
-
-// endWhere ends the instances that match now, in order of application, and counts them.
-func (w *World) endWhere(why Happening, match func(*instance) bool) int {
-	ending := slices.DeleteFunc(slices.Clone(w.effects), func(in *instance) bool { return !match(in) })
-	for _, in := range ending {
-		w.effects = slices.DeleteFunc(w.effects, func(o *instance) bool { return o == in })
-		w.announce(in, why)
-		if w.Alive(in.target) {
-			w.runLines(in, w.effectSpecs[in.name].OnEnd)
-		}
-	}
-	return len(ending)
-}
-
-// Dispel ends e's effects of that name or label, and counts them.
-func (w *World) Dispel(e Entity, label string) int {
-	return w.endWhere(Removed, func(in *instance) bool {
-		return in.target == e && (in.name == label || slices.Contains(w.effectSpecs[in.name].Labels, label))
-	})
-}
-
-// End ends one instance on e, and reports whether it was running.
-func (w *World) End(e Entity, h Handle) bool {
-	return w.endWhere(Removed, func(in *instance) bool { return in.target == e && in.handle == h }) > 0
+	in.end, in.next = newTimer(w.clock(in), duration), newTimer(w.clock(in), in.period)
+	w.readRates(w.Read(), in)
 }

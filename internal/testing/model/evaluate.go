@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
@@ -57,14 +59,19 @@ func (r *Reading) evaluate(n *node, in pass) result {
 			operands = append(operands, operand{t, x})
 		}
 	}
-	if n.alias != "" {
+	switch {
+	case n.best == expr.Highest && len(sources) > 0:
+		return result{value: slices.Max(sources)}
+	case n.best == expr.Lowest && len(sources) > 0:
+		return result{value: slices.Min(sources)}
+	case n.alias != "":
 		return result{value: aliasSum(sources)}
 	}
 	base := currentBase(n.def, n.stored, resolveBounds(n.def, limit[asBaseMin], limit[asBaseMax]))
 	if n.base {
 		return result{value: base.x}
 	}
-	x := r.pipeline(n.def, base, operands)
+	x := r.pipeline(n.def, base, r.w.weighed(operands))
 	if !finite(x) {
 		x = base.x
 	}
@@ -95,6 +102,55 @@ func (r *Reading) termValue(n *node, t *term, in pass) float64 {
 		})
 	}
 	return r.run(t.value, t.scope, read)
+}
+
+// weighed returns the operands with those of each group scaled by their rank in it, or left out.
+func (r *rules) weighed(all []operand) (kept []operand) {
+	type ranking struct {
+		group string
+		step  gauge.Op
+		bonus bool
+	}
+	rankings := map[ranking][]operand{}
+	for _, o := range all {
+		step := o.op
+		if step == gauge.Subtract {
+			step = gauge.Add
+		}
+		if o.group == "" {
+			kept = append(kept, o)
+		} else if o.size() != 0 {
+			key := ranking{o.group, step, o.size() > 0}
+			rankings[key] = append(rankings[key], o)
+		}
+	}
+	for key, members := range rankings {
+		slices.SortFunc(members, func(a, b operand) int { return cmp.Compare(a.x, b.x) })
+		if key.bonus {
+			slices.Reverse(members)
+		}
+		weights, declared := r.groups[key.group]
+		if !declared {
+			weights = []float64{1}
+		}
+		for i, o := range members[:min(len(members), len(weights))] {
+			if scaled := float64(o.size() * weights[i]); o.op != gauge.Multiply {
+				o.x = scaled
+			} else if weights[i] != 1 {
+				o.x = 1 + scaled
+			}
+			kept = append(kept, o)
+		}
+	}
+	return kept
+}
+
+// size is above 0 for a bonus, and below for a penalty.
+func (o operand) size() float64 {
+	if o.op == gauge.Multiply {
+		return o.x - 1
+	}
+	return o.x
 }
 
 // pipeline runs the steps up to and including the override.

@@ -69,7 +69,7 @@ func (w *World) Modifiers(e Entity) []Modifier {
 func (w *World) Equal(a, b gauge.Modifier) bool {
 	x, fixedA := w.constant(a.Value)
 	y, fixedB := w.constant(b.Value)
-	return a.Attribute == b.Attribute && a.Op == b.Op && a.Priority == b.Priority && a.When == b.When &&
+	return a.Attribute == b.Attribute && a.Op == b.Op && a.Priority == b.Priority && a.When == b.When && a.Group == b.Group &&
 		(a.Value.String() == b.Value.String() || fixedA && fixedB && x == y) && w.Mask(a.Tags) == w.Mask(b.Tags)
 }
 
@@ -109,7 +109,7 @@ func (w *World) ResetBase(e Entity, name string, x float64) error {
 	}
 	w.Remove(e, func(m Modifier) bool {
 		_, constant := w.constant(m.Value)
-		return m.Attribute == name && m.Op == gauge.Add && m.Tags == "" && m.When == "" && constant
+		return m.Attribute == name && m.Op == gauge.Add && m.Tags == "" && m.When == "" && m.Group == "" && constant
 	})
 	return w.SetBase(e, name, x)
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
@@ -12,7 +13,7 @@ import (
 type Reading struct {
 	w        *World
 	vm       expr.VM
-	panicked bool // the last formula called a function that did
+	panicked bool // the last formula called a function that did, or had an impossible roll
 	nodes    map[place]*node
 	visited  int
 	stack    []*node
@@ -26,8 +27,9 @@ type place struct {
 	entity Entity
 	name   string
 	query  tags.Mask
-	base   bool   // base(name), not its value
-	alias  string // the sum over this alias of the entity
+	base   bool         // base(name), not its value
+	alias  string       // the sum over this alias of the entity
+	best   expr.RefKind // Highest or Lowest, in place of that sum
 }
 
 // A scope gives the names in a formula their meaning.
@@ -37,6 +39,7 @@ type scope struct {
 	roles     map[string]Entity
 	params    map[string]float64
 	snapshots map[string]float64 // by their text; nil while they are being taken
+	stream    *stream            // what its rolls draw from
 	composite gauge.Attribute    // whose parts go by their short names
 }
 
@@ -91,20 +94,52 @@ func (r *Reading) formula(text string, sc scope) float64 {
 func (r *Reading) run(p *expr.Program, sc scope, read func(place) float64) float64 {
 	var in []float64
 	for _, ref := range p.Refs() {
-		switch {
-		case ref.Kind == expr.Param:
-			in = append(in, sc.params[ref.Name])
-		case ref.Kind == expr.Snapshot && sc.snapshots == nil:
-			in = append(in, r.run(ref.Inner, sc, read))
-		case ref.Kind == expr.Snapshot:
-			in = append(in, sc.snapshots[ref.Text])
-		default:
-			in = append(in, read(sc.locate(ref)))
-		}
+		in = append(in, r.input(ref, sc, read))
 	}
 	x := r.vm.Eval(p, in)
-	r.panicked = r.vm.TakePanic() != nil
+	if r.panicked = r.vm.TakePanic() != nil || sc.stream != nil && sc.stream.failed; r.panicked {
+		return math.NaN()
+	}
 	return x
+}
+
+// input returns the value of one reference.
+func (r *Reading) input(ref expr.Ref, sc scope, read func(place) float64) float64 {
+	switch ref.Kind {
+	case expr.Param:
+		return sc.params[ref.Name]
+	case expr.Snapshot:
+		if sc.snapshots == nil {
+			return r.run(ref.Inner, sc, read)
+		}
+		return sc.snapshots[ref.Text]
+	case expr.Roll:
+		var args []float64
+		for _, arg := range arguments(ref) {
+			args = append(args, r.run(arg, sc, read))
+		}
+		return sc.stream.roll(ref.Name, args)
+	case expr.Count:
+		return float64(len(r.w.inRole(ref.Alias, sc)))
+	case expr.Stacks, expr.Remaining:
+		stacks, longest := 0, 0.0
+		for _, in := range r.w.named(ref.Name, r.w.inRole(ref.Alias, sc)...) {
+			stacks, longest = stacks+in.stacks, max(longest, r.w.remaining(in))
+		}
+		if ref.Kind == expr.Stacks {
+			return float64(stacks)
+		}
+		return longest
+	}
+	if r.w.isConstant(ref) {
+		return r.formula(r.w.constants[ref.Name].String(), scope{})
+	}
+	return read(sc.locate(ref))
+}
+
+// arguments returns the formulas inside a snapshot or a roll.
+func arguments(ref expr.Ref) []*expr.Program {
+	return slices.DeleteFunc([]*expr.Program{ref.Inner, ref.Second}, func(p *expr.Program) bool { return p == nil })
 }
 
 // locate returns the place that an attribute or base reference means.
@@ -115,6 +150,8 @@ func (sc scope) locate(ref expr.Ref) place {
 	}
 	if role, ok := sc.roles[ref.Alias]; ok {
 		p.entity, p.alias = role, ""
+	} else if ref.Kind == expr.Highest || ref.Kind == expr.Lowest {
+		p.best = ref.Kind
 	}
 	for _, part := range sc.composite.Parts {
 		if part.Name == ref.Name && ref.Alias == "" {

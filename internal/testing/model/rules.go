@@ -2,11 +2,13 @@ package model
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/core/line"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -17,16 +19,26 @@ type rules struct {
 	programs    map[string]*expr.Program
 	specs       map[string]gauge.TemplateSpec
 	templates   map[string]template
-	effectSpecs map[string]gauge.EffectSpec
+	lines       map[string]*line.Line
+	constants   map[string]gauge.Value
+	groups      map[string][]float64
+	instants    map[string][]string
+	effectSpecs map[string]gauge.EffectSpec // as written
+	abilities   map[string]gauge.AbilitySpec
 	reducers    map[gauge.Reducer]func([]float64) float64
 	funcs       map[string]func(Reader) float64
+	// GiveUp is called, and must not return, when the rules have set off more than is worth following.
+	GiveUp func()
 }
 
 // A template is a spec with its ancestors folded in.
 type template struct {
-	strict     bool
-	attributes map[string]gauge.Attribute
-	modifiers  []gauge.Modifier
+	strict          bool
+	followsDefaults bool
+	immune          []string
+	triggers        []trigger
+	attributes      map[string]gauge.Attribute
+	modifiers       []gauge.Modifier
 }
 
 func newRules() *rules {
@@ -36,6 +48,11 @@ func newRules() *rules {
 		programs:    map[string]*expr.Program{},
 		specs:       map[string]gauge.TemplateSpec{},
 		templates:   map[string]template{},
+		lines:       map[string]*line.Line{},
+		constants:   map[string]gauge.Value{},
+		groups:      map[string][]float64{},
+		instants:    map[string][]string{},
+		abilities:   map[string]gauge.AbilitySpec{},
 		effectSpecs: map[string]gauge.EffectSpec{},
 		reducers:    map[gauge.Reducer]func([]float64) float64{},
 		funcs:       map[string]func(Reader) float64{},
@@ -71,6 +88,18 @@ func (w *World) Load(set gauge.Rules) error {
 			return err
 		}
 	}
+	for _, c := range set.Constants {
+		w.constants[c.Name] = c.Value
+	}
+	for _, g := range set.Groups {
+		w.groups[g.Name] = g.Weights
+	}
+	for _, spec := range set.Instants {
+		w.instants[spec.Name] = spec.Lines
+	}
+	for _, spec := range set.Abilities {
+		w.abilities[spec.Name] = spec
+	}
 	for _, spec := range set.Templates {
 		w.specs[spec.Name] = spec
 	}
@@ -102,6 +131,7 @@ func (w *World) Load(set gauge.Rules) error {
 // and takes those it has lost unless they hold something of the entity's own.
 func (w *World) adopt(e Entity, old template) {
 	s := w.entities[e]
+	keepStatesOf(w.templates[s.template].triggers, s.triggers)
 	for name, state := range s.stored {
 		if !state.hasBase {
 			s.stored[name] = stored{} // a pool starts over
@@ -118,11 +148,17 @@ func (w *World) adopt(e Entity, old template) {
 		if !redefined && was.Formula == "" && def.Formula != "" && given(was.Base) && !given(def.Base) && state.base == w.authored(was).base {
 			state.base, state.hasBase = 0, false // the formula takes the place of the old default
 		}
-		if fresh := w.authored(def); !state.hasBase {
+		follows := w.templates[s.template].followsDefaults && !redefined && def.Pool == "" && w.isDefault(was, state)
+		if fresh := w.authored(def); !state.hasBase || follows {
 			state.base, state.hasBase = fresh.base, fresh.hasBase
 		}
 		s.stored[name] = state
 	}
+}
+
+// isDefault reports whether a base is the one that a template row gives.
+func (r *rules) isDefault(def gauge.Attribute, state stored) bool {
+	return state.hasBase && given(def.Base) && state.base == r.authored(def).base
 }
 
 func (r *rules) flatten(name string) template {
@@ -132,13 +168,56 @@ func (r *rules) flatten(name string) template {
 		t = r.flatten(spec.Extends)
 	}
 	t.strict = t.strict || spec.Strict
+	t.followsDefaults = t.followsDefaults || spec.FollowDefaults
 	t.modifiers = slices.Concat(t.modifiers, spec.Modifiers)
+	t.immune = slices.Concat(t.immune, spec.Immune)
+	t.triggers = slices.Concat(t.triggers, numbered("template", name, spec.Triggers))
 	rows := map[string]gauge.Attribute{}
 	for _, row := range spec.Attributes {
 		rows[row.Name] = row
 	}
 	maps.Copy(t.attributes, withParts(rows))
+	for _, row := range spec.Defaults {
+		def := t.attributes[row.Attribute]
+		def.Name, def.Base, def.Formula = row.Attribute, row.Value, ""
+		if reflect.DeepEqual(row.Value, gauge.Formula(row.Value.String())) {
+			def.Base, def.Formula = gauge.Value{}, row.Value.String()
+		}
+		t.attributes[row.Attribute] = def
+	}
 	return t
+}
+
+// effect returns an effect with what it inherits. The tests' children give no timing or stacking of their own.
+func (r *rules) effect(name string) gauge.EffectSpec {
+	child := r.effectSpecs[name]
+	if child.Extends == "" {
+		return child
+	}
+	spec := r.effect(child.Extends)
+	spec.Name = name
+	spec.Modifiers, spec.Triggers = slices.Concat(spec.Modifiers, child.Modifiers), slices.Concat(spec.Triggers, child.Triggers)
+	spec.Requires, spec.Labels = slices.Concat(spec.Requires, child.Requires), slices.Concat(spec.Labels, child.Labels)
+	spec.Immune = slices.Concat(spec.Immune, child.Immune)
+	for own, inherited := range map[*[]string]*[]string{&child.OnApply: &spec.OnApply, &child.OnEnd: &spec.OnEnd, &child.Replaces: &spec.Replaces} {
+		if len(*own) > 0 {
+			*inherited = *own
+		}
+	}
+	spec.Params, spec.ParamFormulas = overlaid(spec.Params, child.Params), overlaid(spec.ParamFormulas, child.ParamFormulas)
+	for name := range child.Params {
+		delete(spec.ParamFormulas, name)
+	}
+	return spec
+}
+
+// overlaid returns a new map with the entries of all the layers, the later ones winning.
+func overlaid[V any](layers ...map[string]V) map[string]V {
+	all := map[string]V{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return all
 }
 
 // withParts adds an attribute for every part of the composites among rows.
@@ -167,6 +246,18 @@ func (r *rules) program(text string) *expr.Program {
 		r.programs[text] = must(expr.Compile(text, r.env))
 	}
 	return r.programs[text]
+}
+
+func (r *rules) line(text string) *line.Line {
+	if r.lines[text] == nil {
+		r.lines[text] = must(line.Parse(text))
+	}
+	return r.lines[text]
+}
+
+// isConstant reports whether a reference names one of the rule set's constants.
+func (r *rules) isConstant(ref expr.Ref) bool {
+	return ref.Kind == expr.Attribute && ref.Alias == "" && given(r.constants[ref.Name])
 }
 
 // constant returns the value of a number, or of a formula that reads and calls nothing.

@@ -14,6 +14,9 @@ func (w *World) SaveBases() Bases {
 		}
 		save[s.owner] = map[string]float64{}
 		for name, state := range s.stored {
+			if t := w.templates[s.template]; t.followsDefaults && w.definition(e, name).Pool == "" && w.isDefault(t.attributes[name], state) {
+				continue
+			}
 			if state.hasBase && (state.waiting || w.definition(e, name).Pool == "") {
 				save[s.owner][name] = state.base
 			} else if state.hasBase {
@@ -48,6 +51,7 @@ func (w *World) LoadBases(save Bases) ([]Entity, error) {
 	for p, x := range clamped {
 		w.entities[p.entity].stored[p.name] = stored{base: x, hasBase: true}
 	}
+	w.rises(restored) // noted, and not fired
 	return restored, nil
 }
 
@@ -78,7 +82,7 @@ func (w *World) inUse(e Entity, name string) bool {
 
 func (w *World) hasEffectOn(e Entity, name string) bool {
 	for _, in := range w.effects {
-		for _, m := range w.effectSpecs[in.name].Modifiers {
+		for _, m := range w.spec(in).Modifiers {
 			if in.target == e && m.Attribute == name {
 				return true
 			}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 )
@@ -24,6 +26,7 @@ type term struct {
 	round    round
 	op       gauge.Op
 	priority int
+	group    string
 	value    *expr.Program
 	when     *expr.Program
 	fn       func(Reader) float64
@@ -85,7 +88,7 @@ func (r *Reading) addValueTerms(n *node) {
 		if in.target == n.entity && r.w.active(in) {
 			sc := in.scope
 			sc.query = n.query
-			for _, m := range r.w.effectSpecs[in.name].Modifiers {
+			for _, m := range r.w.spec(in).Modifiers {
 				r.addModifier(n, m, sc)
 			}
 		}
@@ -116,7 +119,7 @@ func (r *Reading) addModifier(n *node, m gauge.Modifier, sc scope) {
 	if m.Attribute != n.name || !r.w.Has(n.entity, n.name) || !r.w.Mask(m.Tags).Within(n.query) {
 		return
 	}
-	t := term{round: modifierRound, op: m.Op, priority: m.Priority, when: r.w.program(m.When), scope: sc}
+	t := term{round: modifierRound, op: m.Op, priority: m.Priority, group: m.Group, when: r.w.program(m.When), scope: sc}
 	if t.when != nil {
 		t.round = conditionalRound
 	} else if n.stored.hasBase || n.def.Pool != "" {
@@ -137,7 +140,7 @@ func (r *Reading) addTerm(n *node, t term) {
 			continue
 		}
 		for _, ref := range p.Refs() {
-			if ref.Kind == expr.Attribute || ref.Kind == expr.Base {
+			if slices.Contains([]expr.RefKind{expr.Attribute, expr.Base, expr.Highest, expr.Lowest}, ref.Kind) && !r.w.isConstant(ref) {
 				t.reads = append(t.reads, t.scope.locate(ref))
 			}
 		}
@@ -153,7 +156,7 @@ func (r *Reading) addTerm(n *node, t term) {
 
 // constant reports whether a modifier is folded ahead of the others.
 func (t *term) constant() bool {
-	if t.value == nil || t.when != nil {
+	if t.value == nil || t.when != nil || t.group != "" {
 		return false
 	}
 	_, ok := t.value.Constant()

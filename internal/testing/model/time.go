@@ -2,81 +2,13 @@ package model
 
 import "time"
 
-// A Happening is something that an effect does, or the reason it ends.
-type Happening string
-
-// The happenings.
-const (
-	Applied      Happening = "applied"
-	Refreshed    Happening = "refreshed"
-	Ticked       Happening = "ticked"
-	Expired      Happening = "expired"
-	ConditionMet Happening = "condition met"
-	RoleDied     Happening = "role died"
-	TargetDied   Happening = "target died"
-	Removed      Happening = "removed"
-	Replaced     Happening = "replaced"
-)
-
-// An EffectEvent says what happened to an instance.
-type EffectEvent struct {
-	Instance Handle
-	Target   Entity
-	Effect   string
-	What     Happening
-	Stacks   int
-}
-
-// An EffectInfo describes a running instance.
-type EffectInfo struct {
-	Handle Handle
-	Name   string
-	Stacks int
-	Active bool
-	Left   int64 // on its own clock; -1 if it has no end
-}
-
-// Effects lists the instances on e in order of application.
-func (w *World) Effects(e Entity) []EffectInfo {
-	var list []EffectInfo
-	for _, in := range w.effects {
-		if in.target == e {
-			info := EffectInfo{in.handle, in.name, in.stacks, w.active(in), in.end - w.clock(in)}
-			if in.end == never {
-				info.Left = -1
-			}
-			list = append(list, info)
-		}
-	}
-	return list
-}
-
-func (w *World) announce(in *instance, what Happening) {
-	w.events = append(w.events, EffectEvent{Instance: in.handle, Target: in.target, Effect: in.name, What: what, Stacks: in.stacks})
-}
-
-// TakeEffectEvents returns what has happened to effects since the last call.
-func (w *World) TakeEffectEvents() []EffectEvent {
-	events := w.events
-	w.events = nil
-	return events
-}
-
-// clock returns the time on an instance's clock.
-func (w *World) clock(in *instance) int64 {
-	if name := w.effectSpecs[in.name].Clock; name != "" {
-		return w.entities[in.target].clocks[name]
-	}
-	return w.now
-}
-
 // Update advances real time.
 func (w *World) Update(dt time.Duration) error {
 	if dt < 0 {
 		return ErrRefused
 	}
 	w.pass(w.now+int64(dt), func(t int64) { w.now = t }, func(in *instance) bool {
-		return w.effectSpecs[in.name].Clock == ""
+		return w.clockName(in) == ""
 	})
 	return nil
 }
@@ -88,7 +20,7 @@ func (w *World) Advance(e Entity, clock string, steps int) error {
 	}
 	clocks := w.entities[e].clocks
 	w.pass(clocks[clock]+int64(steps), func(t int64) { clocks[clock] = t }, func(in *instance) bool {
-		return in.target == e && w.effectSpecs[in.name].Clock == clock
+		return in.target == e && w.clockName(in) == clock
 	})
 	return nil
 }
@@ -100,34 +32,56 @@ func (w *World) pass(goal int64, setClock func(int64), onClock func(*instance) b
 		moment := int64(never)
 		for _, in := range w.effects {
 			if onClock(in) {
-				moment = min(moment, in.next, in.end)
+				moment = min(moment, in.next.due(), in.end.due())
 			}
 		}
 		setClock(min(moment, goal))
 		if moment > goal {
 			return
 		}
-		for _, in := range w.effects {
-			if onClock(in) && in.next == moment {
-				in.next = later(moment, in.period)
-				if w.active(in) {
-					w.announce(in, Ticked)
-					w.runLines(in, w.effectSpecs[in.name].Do)
-				}
-			}
-		}
-		w.endWhere(Expired, func(in *instance) bool { return onClock(in) && in.end == moment })
+		w.reach(moment, w.where(onClock))
 	}
 }
 
-// settleAndCheck settles the pools and ends the effects whose until is true, until none is.
+// reach runs the periods that are due at a moment, and then the endings. What comes
+// earlier in the moment may end a later instance, or move its timer.
+func (w *World) reach(moment int64, instances []*instance) {
+	for _, in := range instances {
+		if in.next.due() != moment {
+			continue
+		}
+		if in.next.set(moment, in.period); w.active(in) {
+			w.announce(in, Ticked)
+			w.inChain(func() { w.runPart(in, "do", w.spec(in).Do) })
+		}
+	}
+	for _, in := range instances {
+		if in.end.due() == moment {
+			w.inChain(func() { w.end(in, Expired) })
+		}
+	}
+}
+
+// settleAndCheck settles the pools, and then checks until and becomes, again and again while
+// either does something. Last of all it reads the rates.
 func (w *World) settleAndCheck() {
-	for ended := 1; ended > 0; {
+	for round := 0; ; round++ {
 		w.settle()
+		if round == maxRounds {
+			w.rises(w.Entities())
+			break
+		}
 		r := w.Read()
-		ended = w.endWhere(ConditionMet, func(in *instance) bool {
-			until := w.effectSpecs[in.name].Until
+		ended := w.endEach(ConditionMet, func(in *instance) bool {
+			until := w.spec(in).Until
 			return until != "" && truth(r.formula(until, in.scope))
 		})
+		if ended == 0 && !w.fireRises() {
+			break
+		}
+	}
+	r := w.Read()
+	for _, in := range w.effects {
+		w.readRates(r, in)
 	}
 }

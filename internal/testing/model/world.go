@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/tags"
@@ -16,6 +18,8 @@ var ErrRefused = errors.New("refused")
 // An Entity is a number that is never used again. Zero is no entity.
 type Entity int
 
+func (e Entity) String() string { return "e" + strconv.Itoa(int(e)) }
+
 // A Handle names one added modifier or one effect instance.
 type Handle int
 
@@ -25,8 +29,10 @@ type World struct {
 	entities map[Entity]*sheet
 	effects  []*instance // in order of application
 	now      int64
+	seed     uint64
 	serial   int
-	events   []EffectEvent
+	pending
+	chain
 }
 
 // A sheet is the state of one entity.
@@ -40,6 +46,8 @@ type sheet struct {
 	aliases   map[string][]Entity
 	clocks    map[string]int64
 	dropped   int
+	draws     map[origin]uint64       // how many numbers each stream has given
+	triggers  map[origin]triggerState // of the template's triggers
 }
 
 // stored is the state of one attribute.
@@ -59,12 +67,14 @@ func New() *World {
 // Clone returns a copy of the state, which is all that a snapshot or a
 // checkpoint is. The copy shares the rules.
 func (w *World) Clone() *World {
-	c := &World{rules: w.rules, entities: map[Entity]*sheet{}, now: w.now, serial: w.serial, events: slices.Clone(w.events)}
+	c := &World{rules: w.rules, entities: map[Entity]*sheet{}, now: w.now, seed: w.seed, serial: w.serial}
+	c.pending = pending{slices.Clone(w.events), slices.Clone(w.uses), slices.Clone(w.log)}
 	for e, s := range w.entities {
 		c.entities[e] = s.clone()
 	}
 	for _, in := range w.effects {
-		copied := *in // its maps are replaced, never written
+		copied := *in // the maps of its scope are replaced, never written
+		copied.triggers = maps.Clone(in.triggers)
 		c.effects = append(c.effects, &copied)
 	}
 	return c
@@ -81,6 +91,7 @@ func (s *sheet) clone() *sheet {
 	c := *s
 	c.defined, c.stored = maps.Clone(s.defined), maps.Clone(s.stored)
 	c.aliases, c.clocks = maps.Clone(s.aliases), maps.Clone(s.clocks)
+	c.draws, c.triggers = maps.Clone(s.draws), maps.Clone(s.triggers)
 	c.modifiers, c.removed = slices.Clone(s.modifiers), slices.Clone(s.removed)
 	return &c
 }
@@ -97,6 +108,7 @@ func (w *World) Spawn(template, owner string) Entity {
 		owner: owner, template: template,
 		defined: map[string]gauge.Attribute{}, stored: map[string]stored{},
 		aliases: map[string][]Entity{}, clocks: map[string]int64{},
+		draws: map[origin]uint64{}, triggers: map[origin]triggerState{},
 	}
 	w.entities[e] = s
 	for name, def := range w.templates[template].attributes {
@@ -112,16 +124,18 @@ func (w *World) Despawn(e Entity) error {
 		return ErrRefused
 	}
 	delete(w.entities, e)
-	w.endWhere(TargetDied, func(in *instance) bool { return in.target == e })
-	w.endWhere(RoleDied, func(in *instance) bool { return in.endsWith == e })
+	w.endEach(TargetDied, func(in *instance) bool { return in.target == e })
+	w.endEach(RoleDied, func(in *instance) bool { return in.endsWith == e })
 	return nil
 }
 
 // Alive reports whether e was spawned and not despawned.
 func (w *World) Alive(e Entity) bool { return w.entities[e] != nil }
 
-// Entities returns the live entities, oldest first.
-func (w *World) Entities() []Entity { return slices.Sorted(maps.Keys(w.entities)) }
+// Entities returns the live entities in the order of their owner ids. The model has none without one.
+func (w *World) Entities() []Entity { return slices.SortedFunc(maps.Keys(w.entities), w.byOwner) }
+
+func (w *World) byOwner(a, b Entity) int { return cmp.Compare(w.Owner(a), w.Owner(b)) }
 
 // Owner returns the stable id that e was spawned with.
 func (w *World) Owner(e Entity) string { return w.sheet(e).owner }
@@ -165,9 +179,11 @@ func (w *World) Link(e Entity, alias string, sources ...Entity) error {
 // Aliases returns the names of e's aliases in order.
 func (w *World) Aliases(e Entity) []string { return slices.Sorted(maps.Keys(w.sheet(e).aliases)) }
 
-// Sources returns the live sources of an alias, oldest first.
+// Sources returns the live sources of an alias, in the order of Entities.
 func (w *World) Sources(e Entity, alias string) []Entity {
-	return slices.DeleteFunc(slices.Clone(w.sheet(e).aliases[alias]), func(s Entity) bool { return !w.Alive(s) })
+	sources := slices.DeleteFunc(slices.Clone(w.sheet(e).aliases[alias]), func(s Entity) bool { return !w.Alive(s) })
+	slices.SortFunc(sources, w.byOwner)
+	return sources
 }
 
 // must unwraps the result of a call that fails only on malformed rules.

@@ -8,13 +8,14 @@ import (
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/model"
+	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
-func (r *rig) respawn(d dice) {
+func (r *rig) respawn(d random.Dice) {
 	slot := d.IntN(len(r.slots))
 	if e := r.slots[slot]; r.world.Alive(e) {
 		r.despawn(e)
-		if d.percent(40) {
+		if d.Percent(40) {
 			return
 		}
 	}
@@ -22,58 +23,57 @@ func (r *rig) respawn(d dice) {
 }
 
 func (r *rig) despawn(e model.Entity) {
-	r.Logf("#%d.Despawn()", e)
-	r.agree(r.sheets[e].Despawn(), r.world.Despawn(e))
+	r.Logf("despawn %v", e)
+	want := r.world.Despawn(e)
+	r.agree(r.sheets[e].Despawn(), want)
 }
 
 // fill spawns an entity into a slot, whose number is its owner id.
-func (r *rig) fill(d dice, slot int) {
-	template := pick(d, "parent", "parent", "parent", "child", "child", "other", "")
-	r.slots[slot] = r.spawn(template, "e"+strconv.Itoa(slot))
-	r.Logf("#%d = Spawn(%q)", r.slots[slot], template)
+func (r *rig) fill(d random.Dice, slot int) {
+	template := d.Template()
+	r.slots[slot] = r.spawn(template, "id"+strconv.Itoa(slot))
+	r.Logf("spawn %v %s  # owner %s", r.slots[slot], template, r.world.Owner(r.slots[slot]))
 }
 
-func (r *rig) setBase(d dice) {
+func (r *rig) setBase(d random.Dice) {
 	e, a := r.entity(d)
-	name, x := d.name(), d.anyNumber()
-	if d.funcs && d.percent(20) {
-		name = switchName
+	name, x := d.Name(), d.AnyNumber()
+	if d.Funcs && d.Percent(20) {
+		name = random.SwitchName
 	}
-	r.Logf("#%d.SetBase(%s, %v)", e, name, x)
+	r.Logf("base %v %s %v", e, name, x)
 	r.agree(a.SetBase(r.ids[name], x), r.world.SetBase(e, name, x))
 }
 
-func (r *rig) resetBase(d dice) {
+func (r *rig) resetBase(d random.Dice) {
 	e, a := r.entity(d)
-	name, x := d.name(), d.anyNumber()
-	r.Logf("#%d.ResetBase(%s, %v)", e, name, x)
+	name, x := d.Name(), d.AnyNumber()
+	r.Logf("ResetBase %v %s %v", e, name, x)
 	r.agree(a.ResetBase(r.ids[name], x), r.world.ResetBase(e, name, x))
 }
 
-func (r *rig) define(d dice) {
+func (r *rig) define(d random.Dice) {
 	e, a := r.entity(d)
-	row := d.attribute(d.name())
-	r.Logf("#%d.Define(%v)", e, describedRow(row))
+	row := d.Attribute(d.Name())
+	r.Logf("define %v %v", e, random.Row(row))
 	r.agree(a.Define(row), r.world.Define(e, row))
 }
 
-func (d dice) source() string { return pick(d, "ring", "boots", "curse") }
-
-func (r *rig) add(d dice) {
+func (r *rig) add(d random.Dice) {
 	e, a := r.entity(d)
-	source, m := d.source(), d.anyModifier()
-	r.Logf("#%d.Add(%s, %v)", e, source, m)
+	source, m := d.Source(), d.AnyModifier()
+	r.Logf("add %v %s: %v", e, source, m)
 	got, err := a.Add(source, m)
 	if want, wantErr := r.world.Add(e, source, m); r.agree(err, wantErr) {
 		r.handles[want] = got
 	}
 }
 
-func (r *rig) addNumber(d dice) {
+func (r *rig) addNumber(d random.Dice) {
 	e, a := r.entity(d)
-	source, x := d.source(), d.number()
-	m := gauge.Modifier{Attribute: d.name(), Op: d.op(), Value: gauge.Number(x)}
-	r.Logf("#%d.AddNumber(%s, %v)", e, source, m)
+	source, x := d.Source(), d.Number()
+	m := gauge.Modifier{Attribute: d.Name(), Op: d.Op(), Value: gauge.Number(x)}
+	r.Logf("add %v %s: %v  # by AddNumber", e, source, m)
 	got, err := a.AddNumber(source, r.ids[m.Attribute], m.Op, x)
 	if want, wantErr := r.world.Add(e, source, m); r.agree(err, wantErr) {
 		r.handles[want] = got
@@ -81,23 +81,23 @@ func (r *rig) addNumber(d dice) {
 }
 
 // addSet puts one set on two entities, which may then share a rule.
-func (r *rig) addSet(d dice) {
-	source, list := d.source(), []gauge.Modifier{d.anyModifier(), d.anyModifier()}
+func (r *rig) addSet(d random.Dice) {
+	source, list := d.Source(), []gauge.Modifier{d.AnyModifier(), d.AnyModifier()}
 	set, err := r.engine.CompileSet(list...)
-	r.must(err)
+	r.Must(err)
 	for range 2 {
 		e, a := r.entity(d)
-		r.Logf("#%d.AddSet(%s, %q)", e, source, list)
+		r.Logf("AddSet %v %s: %q", e, source, list)
 		_, wantErr := r.world.Add(e, source, list...)
 		r.agree(a.AddSet(source, set), wantErr)
 	}
 }
 
 // handle picks a modifier of e, or now and then one that is gone or another entity's.
-func (r *rig) handle(d dice, e model.Entity) (gauge.Handle, func(model.Modifier) bool) {
-	h := pick(d, append(slices.Sorted(maps.Keys(r.handles)), -1)...)
-	if own := r.added(e); len(own) > 0 && d.percent(85) {
-		h = pick(d, own...).Handle
+func (r *rig) handle(d random.Dice, e model.Entity) (gauge.Handle, func(model.Modifier) bool) {
+	h := random.Pick(d, append(slices.Sorted(maps.Keys(r.handles)), -1)...)
+	if own := r.added(e); len(own) > 0 && d.Percent(85) {
+		h = random.Pick(d, own...).Handle
 	}
 	handle, known := r.handles[h]
 	return handle, func(m model.Modifier) bool {
@@ -113,26 +113,26 @@ func fromSource(source string) func(model.Modifier) bool {
 	return func(m model.Modifier) bool { return m.Source == source }
 }
 
-func (r *rig) remove(d dice) {
+func (r *rig) remove(d random.Dice) {
 	e, a := r.entity(d)
-	switch source := d.source(); {
-	case d.percent(50):
-		r.Logf("#%d.Remove(handle)", e)
+	switch source := d.Source(); {
+	case d.Percent(50):
+		r.Logf("Remove from %v by handle", e)
 		h, match := r.handle(d, e)
 		same(r, "Remove", a.Remove(h), r.world.Remove(e, match) > 0)
-	case d.percent(85):
-		r.Logf("#%d.RemoveSource(%s)", e, source)
+	case d.Percent(85):
+		r.Logf("remove %v %s  # by RemoveSource", e, source)
 		same(r, "RemoveSource", a.RemoveSource(source), r.world.Remove(e, fromSource(source)))
 	default:
-		r.Logf("#%d.RemoveAll()", e)
+		r.Logf("RemoveAll %v", e)
 		same(r, "RemoveAll", a.RemoveAll(), r.world.Remove(e, func(model.Modifier) bool { return true }))
 	}
 }
 
-func (r *rig) removeEqual(d dice) {
+func (r *rig) removeEqual(d random.Dice) {
 	e, a := r.entity(d)
-	like := pick(d, append(r.world.Modifiers(e), model.Modifier{Modifier: d.anyModifier()})...).Modifier
-	r.Logf("#%d.RemoveEqual(%v)", e, like)
+	like := random.Pick(d, append(r.world.Modifiers(e), model.Modifier{Modifier: d.AnyModifier()})...).Modifier
+	r.Logf("RemoveEqual %v %v", e, like)
 	equal := slices.DeleteFunc(r.added(e), func(m model.Modifier) bool { return !r.world.Equal(m.Modifier, like) })
 	var first model.Modifier // the template's, unless one was added
 	if len(equal) > 0 {
@@ -150,29 +150,29 @@ func (r *rig) removeEqual(d dice) {
 	same(r, "RemoveEqual", a.RemoveEqual(like), found)
 }
 
-func (r *rig) setEnabled(d dice) {
+func (r *rig) setEnabled(d random.Dice) {
 	e, a := r.entity(d)
-	on := d.percent(45)
-	if source := d.source(); d.percent(50) {
-		r.Logf("#%d.SetSourceEnabled(%s, %v)", e, source, on)
+	on := d.Percent(45)
+	if source := d.Source(); d.Percent(50) {
+		r.Logf("SetSourceEnabled %v %s %v", e, source, on)
 		same(r, "SetSourceEnabled", a.SetSourceEnabled(source, on), r.world.SetEnabled(e, fromSource(source), on))
 		return
 	}
-	r.Logf("#%d.SetEnabled(handle, %v)", e, on)
+	r.Logf("SetEnabled on %v by handle: %v", e, on)
 	h, match := r.handle(d, e)
 	same(r, "SetEnabled", a.SetEnabled(h, on), r.world.SetEnabled(e, match, on) > 0)
 }
 
-func (r *rig) link(d dice) {
+func (r *rig) link(d random.Dice) {
 	e, a := r.entity(d)
-	alias := d.alias()
+	alias := d.Alias()
 	var sources []model.Entity
 	var sheets []gauge.Attributes
-	for range pick(d, 0, 1, 1, 1, 1, 2, 3) {
+	for range random.Pick(d, 0, 1, 1, 1, 1, 2, 3) {
 		source, sheet := r.entity(d)
 		sources, sheets = append(sources, source), append(sheets, sheet)
 	}
-	r.Logf("#%d.Link(%s, %v)", e, alias, sources)
+	r.Logf("link %v %s %v", e, alias, sources)
 	if err := r.world.Link(e, alias, sources...); len(sources) == 0 {
 		a.Unlink(r.ids[alias])
 	} else {
@@ -181,34 +181,24 @@ func (r *rig) link(d dice) {
 }
 
 // changeOutside changes what Go functions read behind the engine's back, and tells it.
-func (r *rig) changeOutside(d dice) {
-	r.outside = d.number()
+func (r *rig) changeOutside(d random.Dice) {
+	r.outside = d.Number()
 	r.Logf("outside = %v, and Invalidate", r.outside)
-	r.invalidateOutside()
+	random.InvalidateOutside(r.engine)
 }
 
-func (r *rig) invalidateOutside() {
-	for _, e := range r.world.Entities() {
-		for _, m := range r.sheets[e].Modifiers() {
-			if isOutsideFunc(m.Value) {
-				r.sheets[e].Invalidate(r.ids[m.Attribute])
-			}
-		}
-	}
-}
-
-func (r *rig) reload(d dice) {
+func (r *rig) reload(d random.Dice) {
 	old := r.rules
 	if r.memory != nil {
 		r.memory.world = nil // the model cannot bring an old state to new rules
 	}
-	r.rules = d.revise(old)
-	if len(r.instances) > 0 {
-		r.rules.Effects = withLivesOf(old.Effects, r.rules.Effects)
+	r.rules = d.Revise(old)
+	if len(r.instances) > 0 || d.Acts {
+		r.rules = random.WithLivesOf(old, r.rules)
 	}
-	changed := changedRules(old, r.rules)
-	r.Logf("Load %v", describedRules(changed))
-	if d.percent(30) {
+	changed := random.ChangedRules(old, r.rules)
+	r.Logf("reload with:\n%v\n# end of the reload", random.RuleFile(changed))
+	if d.Percent(30) {
 		changed = r.rules
 	}
 	absent := slices.DeleteFunc(slices.Collect(maps.Keys(r.seen)), func(at spot) bool { return r.seen[at].Exists || r.world.Has(at.entity, at.name) })

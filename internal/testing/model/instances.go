@@ -1,0 +1,240 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+)
+
+// A life says what an instance is an instance of.
+type life int
+
+const (
+	ofEffect life = iota
+	ofWait        // for an ability's charges to come back
+	ofCast
+)
+
+// An instance is one running effect, wait or cast. Its times are on its own clock.
+type instance struct {
+	handle   Handle
+	life     life
+	name     string // of the effect or ability
+	target   Entity
+	per      Entity
+	endsWith Entity
+	scope    scope
+	stacks   int
+	rank     float64
+	end      timer
+	next     timer // to the next period
+	period   int64
+	triggers map[origin]triggerState
+}
+
+func (in *instance) origin() origin {
+	if in.life == ofEffect {
+		return origin{"effect", in.name, ""}
+	}
+	return origin{"ability", in.name, ""}
+}
+
+// hasVariable reports whether a variable is part of an instance's state. There may be no instance.
+func (in *instance) hasVariable(name string) bool {
+	if in == nil {
+		return false
+	}
+	_, ok := in.scope.params[name]
+	return ok
+}
+
+func (in *instance) setVariable(name string, x float64) {
+	in.scope.params = overlaid(in.scope.params, map[string]float64{name: x})
+}
+
+func (in *instance) setStacks(n int) {
+	in.stacks = n
+	in.setVariable("stacks", float64(n))
+}
+
+// spec returns the effect that an instance is, or counts as.
+func (w *World) spec(in *instance) gauge.EffectSpec {
+	ability := w.abilities[in.name]
+	switch in.life {
+	case ofWait:
+		return gauge.EffectSpec{Name: in.name, Labels: ability.Labels, Clock: ability.Clock, DurationRate: ability.CooldownRate}
+	case ofCast:
+		spec := gauge.EffectSpec{Name: "casting", Clock: ability.Clock}
+		if ability.Interrupt != "" {
+			spec.Triggers = []gauge.Trigger{{Becomes: ability.Interrupt, Do: []string{"end"}}}
+		}
+		return spec
+	}
+	return w.effect(in.name)
+}
+
+// scopeOf returns an instance's scope with variables of its own, $remaining among them.
+func (w *World) scopeOf(in *instance) scope {
+	sc := in.scope
+	sc.params = overlaid(sc.params, map[string]float64{"remaining": w.remaining(in)})
+	return sc
+}
+
+func (w *World) running(in *instance) bool { return slices.Contains(w.effects, in) }
+
+// where returns the instances that match, in order of application.
+func (w *World) where(match func(*instance) bool) []*instance {
+	return slices.DeleteFunc(slices.Clone(w.effects), func(in *instance) bool { return !match(in) })
+}
+
+// named returns the instances of that name or label, entity by entity.
+func (w *World) named(label string, entities ...Entity) (list []*instance) {
+	for _, e := range entities {
+		list = append(list, w.where(func(in *instance) bool { return in.target == e && answersTo(w.spec(in), label) })...)
+	}
+	return list
+}
+
+func answersTo(spec gauge.EffectSpec, labels ...string) bool {
+	return slices.ContainsFunc(labels, func(label string) bool { return label == spec.Name || slices.Contains(spec.Labels, label) })
+}
+
+// rivals returns the instances with which in stacks, itself included once it runs.
+func (w *World) rivals(in *instance) []*instance {
+	return w.where(func(o *instance) bool {
+		return o.target == in.target && o.life == in.life && o.name == in.name && o.per == in.per
+	})
+}
+
+// active reports whether an instance runs, and has its modifiers, periods and triggers.
+func (w *World) active(in *instance) bool {
+	if w.spec(in).Stacking != gauge.StackingStrongest {
+		return w.running(in)
+	}
+	var best *instance
+	for _, o := range w.rivals(in) {
+		if best == nil || o.rank > best.rank {
+			best = o
+		}
+	}
+	return best == in
+}
+
+// runPart runs one of an effect's lists of lines.
+func (w *World) runPart(in *instance, part string, lines []string) {
+	r := w.newRun(in.origin(), w.scopeOf(in))
+	r.owner = in
+	defer w.begin(r, gauge.RunEffect, part)()
+	w.play(r, lines)
+}
+
+// storeState keeps what a run wrote to its effect's own variables. That may end the effect.
+func (w *World) storeState(r *run) {
+	in := r.owner
+	if !w.running(in) {
+		return
+	}
+	for name := range r.set {
+		if in.hasVariable(name) {
+			in.setVariable(name, r.params[name])
+		}
+	}
+	if r.set["stacks"] {
+		limit := 1.0
+		if spec := w.spec(in); spec.Stacking == gauge.StackingStack {
+			limit = cmp.Or(float64(spec.MaxStacks), math.MaxInt32)
+		}
+		if in.setStacks(int(max(0, min(num.Floor(r.params["stacks"]), limit)))); in.stacks == 0 {
+			w.end(in, Removed)
+		}
+	}
+	if r.set["remaining"] {
+		w.retime(in, r.params["remaining"])
+	}
+}
+
+// takeStacks takes whole stacks from the instances, the first ones first.
+func (w *World) takeStacks(from []*instance, x float64) {
+	n := int(num.Floor(x))
+	for _, in := range from {
+		if n > 0 && w.running(in) {
+			taken := min(n, in.stacks)
+			n -= taken
+			if in.setStacks(in.stacks - taken); in.stacks == 0 {
+				w.end(in, Removed)
+			}
+		}
+	}
+}
+
+// end ends an instance, and reports whether it was still running.
+func (w *World) end(in *instance, why Happening) bool {
+	if !w.running(in) {
+		return false
+	}
+	if in.life == ofWait && why == Expired && w.nextCharge(in) {
+		return true
+	}
+	w.effects = w.where(func(o *instance) bool { return o != in })
+	switch spec := w.spec(in); {
+	case in.life == ofCast:
+		w.endCast(in, why)
+	case in.life == ofWait:
+	case !w.Alive(in.target):
+		w.announce(in, why)
+		w.runPart(in, "on_end", nil)
+	default:
+		w.announce(in, why)
+		w.runPart(in, "on_end", spec.OnEnd)
+		if why == Expired && len(spec.OnExpire) > 0 {
+			w.runPart(in, "on_expire", spec.OnExpire)
+		}
+	}
+	return true
+}
+
+// endEach ends the instances that match now, each as a chain of its own, and counts them.
+func (w *World) endEach(why Happening, match func(*instance) bool) int {
+	ending := w.where(match)
+	for _, in := range ending {
+		w.inChain(func() { w.end(in, why) })
+	}
+	return len(ending)
+}
+
+// Dispel ends e's effects of that name or label which have the roles, and counts them.
+func (w *World) Dispel(e Entity, label string, roles map[string]Entity) (ended int) {
+	if w.Alive(e) {
+		_ = w.call(func() error { ended = w.dispel(e, label, roles); return nil })
+	}
+	return ended
+}
+
+func (w *World) dispel(e Entity, label string, roles map[string]Entity) (ended int) {
+	lacksRoles := func(in *instance) bool {
+		for role, who := range roles {
+			if has, given := in.scope.roles[role]; !given || has != who {
+				return true
+			}
+		}
+		return false
+	}
+	for _, in := range slices.DeleteFunc(w.named(label, e), lacksRoles) {
+		if w.end(in, Removed) {
+			ended++
+		}
+	}
+	return ended
+}
+
+// End ends one instance on e, and reports whether it was running.
+func (w *World) End(e Entity, h Handle) bool {
+	found := w.where(func(in *instance) bool { return in.target == e && in.handle == h })
+	for _, in := range found {
+		_ = w.call(func() error { w.end(in, Removed); return nil })
+	}
+	return len(found) > 0
+}

@@ -1,0 +1,256 @@
+package random
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+func instantNames() []string { return []string{"take", "hit"} }
+
+func abilityNames() []string { return []string{"bash", "bolt"} }
+
+// heir is the effect that extends another. It has no timing or stacking of its own.
+const heir = "aegis"
+
+// callable returns the rules that a line can set off. Unless the style has loops, the lines of
+// each only name those before it, so that chains go round through triggers alone.
+func (s Style) callable() []string {
+	if s.abilities {
+		return []string{"take", "burn", "bash", "hit", "ward", heir, "bolt", "hex"}
+	}
+	return []string{"take", "burn", "hit", "ward", heir, "hex"}
+}
+
+// Instant returns the name of an instant. Only a style that acts has any.
+func (d Dice) Instant() string { return Pick(d, instantNames()...) }
+
+// Ability returns the name of an ability, or nothing if the style has none.
+func (d Dice) Ability() string {
+	if !d.Acts || !d.abilities {
+		return ""
+	}
+	return Pick(d, abilityNames()...)
+}
+
+// Effect returns the name of an effect.
+func (d Dice) Effect() string {
+	if d.Acts && d.Percent(15) {
+		return heir
+	}
+	return Pick(d, "burn", "burn", "burn", "ward", "ward", "hex")
+}
+
+// Label returns a name or label that running effects may have.
+func (d Dice) Label() string {
+	if ability := d.Ability(); ability != "" && d.Percent(30) {
+		return Pick(d, ability, ability, "casting")
+	}
+	return Pick(d, d.Effect(), d.Effect(), "magic")
+}
+
+func addEmptyActs(set *gauge.Rules, s Style) {
+	set.Effects = append(set.Effects, gauge.EffectSpec{Name: heir, Extends: "ward", Params: map[string]float64{"p": 3}})
+	for i := range effectNames() {
+		set.Effects[i].MaxStacks = 3
+	}
+	for _, name := range instantNames() {
+		set.Instants = append(set.Instants, gauge.InstantSpec{Name: name})
+	}
+	if s.abilities {
+		for _, name := range abilityNames() {
+			set.Abilities = append(set.Abilities, gauge.AbilitySpec{Name: name, Params: map[string]float64{"p": 2}})
+		}
+	}
+}
+
+// within returns the context of the named rule's own lines.
+func (d Dice) within(name string) context {
+	c := context{Vocabulary: d.InInstant(), callable: d.callable()}
+	if !d.loops {
+		c.callable = c.callable[:slices.Index(c.callable, name)]
+	}
+	if c.inEffect = name == heir || slices.Contains(effectNames(), name); c.inEffect {
+		c.extras = []string{"$p", "$p", "$stacks", "$remaining"}
+	}
+	return c
+}
+
+// reviseActs makes one small change, so that a shrunk game keeps only what it needs.
+func (d Dice) reviseActs(set *gauge.Rules) {
+	switch n := d.IntN(100); {
+	case n < 15:
+		set.Instants = slices.Clone(set.Instants)
+		spec := &set.Instants[d.IntN(len(set.Instants))]
+		spec.Lines = slices.Concat(spec.Lines, d.lines(d.within(spec.Name)))
+	case n < 28:
+		t := &set.Templates[Pick(d, 0, 0, 1, 2)]
+		t.Triggers = d.withTrigger(t.Triggers, false)
+	case n < 29:
+		set.Templates[d.IntN(3)].Immune = []string{Pick(d, d.Effect(), "magic")}
+	case n < 55 && d.abilities:
+		set.Abilities = slices.Clone(set.Abilities)
+		d.reviseAbility(&set.Abilities[d.IntN(len(set.Abilities))])
+	default:
+		d.reviseEffect(&set.Effects[d.IntN(len(set.Effects))])
+	}
+}
+
+func (d Dice) reviseEffect(spec *gauge.EffectSpec) {
+	switch n := d.IntN(100); {
+	case n < 30:
+		spec.Triggers = d.withTrigger(spec.Triggers, true)
+	case n < 58:
+		list := Pick(d, &spec.OnApply, &spec.OnEnd, &spec.OnExpire, &spec.Do, &spec.Do)
+		*list = slices.Concat(*list, d.lines(d.within(spec.Name)))
+	case n < 61:
+		spec.Immune = []string{Pick(d, d.Effect(), "magic")}
+	case n < 66:
+		spec.Replaces = []string{Pick(d, d.Effect(), "magic")}
+	case n < 70:
+		spec.Params, spec.ParamFormulas = nil, map[string]string{"p": d.defaultFormula()}
+	case n < 74 && d.rolls:
+		spec.Modifiers = []gauge.Modifier{{Attribute: d.Name(), Value: gauge.Formula("snapshot(" + d.roll() + ")")}}
+	case n < 86 && d.rates:
+		*Pick(d, &spec.DurationRate, &spec.PeriodRate) = d.rate()
+	case spec.Name != heir:
+		*spec = d.withActsOf(*spec, d.effect(spec.Name))
+	}
+	dropWhatNeedsTiming(spec)
+}
+
+// withActsOf gives a fresh effect what reviseEffect gave the one that it replaces.
+func (d Dice) withActsOf(old, spec gauge.EffectSpec) gauge.EffectSpec {
+	if !d.Acts {
+		return spec
+	}
+	spec.Triggers, spec.Immune, spec.Replaces, spec.OnExpire = old.Triggers, old.Immune, old.Replaces, old.OnExpire
+	spec.DurationRate, spec.PeriodRate = old.DurationRate, old.PeriodRate
+	if d.Percent(70) {
+		spec.OnApply, spec.OnEnd, spec.Do = old.OnApply, old.OnEnd, old.Do
+	}
+	if spec.MaxStacks == 0 && (spec.Stacking == "" || spec.Stacking == gauge.StackingIndependent) {
+		spec.MaxStacks = 4 // effects that apply each other would multiply without end
+	}
+	if spec.Duration.String() != "" && d.Percent(25) {
+		spec.Duration = gauge.Formula(Pick(d, "2 + min($remaining, 1)", d.span()))
+	}
+	if spec.Every.String() != "" && d.Percent(10) {
+		spec.Every = gauge.Formula(d.span())
+	}
+	dropWhatNeedsTiming(&spec)
+	return spec
+}
+
+// dropWhatNeedsTiming takes out the keys that would make an effect unusable with the timing it has.
+func dropWhatNeedsTiming(spec *gauge.EffectSpec) {
+	if spec.Every.String() == "" {
+		spec.Do, spec.PeriodRate = nil, ""
+	}
+	if spec.Duration.String() == "" {
+		spec.OnExpire, spec.DurationRate = nil, ""
+	}
+	if spec.Clock != "" {
+		spec.DurationRate, spec.PeriodRate = "", ""
+	}
+}
+
+// span returns a formula for a few seconds or steps, or now and then for none.
+func (d Dice) span() string {
+	if d.rolls && d.Percent(40) {
+		return Pick(d, "roll(1, 3)", "0.6 + random()")
+	}
+	return Pick(d, "1", "2", "3", "clamp("+d.Name()+" / 3, 0.6, 4)", d.count())
+}
+
+func (d Dice) defaultFormula() string {
+	if d.rolls && d.Percent(60) {
+		return "roll(1, 3)"
+	}
+	return d.count()
+}
+
+// rate returns a rate that may be 0, negative or not finite, but not so large that periods swarm.
+func (d Dice) rate() string {
+	name := d.Name()
+	return Pick(d, "2", "0.3", name+" < 5", "clamp("+name+" / 7, -1, 3)", "sqrt(min("+name+", 5))", "min($p, 3)", "1 + min(stacks("+d.Label()+"), 3) / 3")
+}
+
+// withTrigger adds a trigger at either end of a list, and now and then drops one.
+func (d Dice) withTrigger(list []gauge.Trigger, inEffect bool) []gauge.Trigger {
+	if len(list) > 0 && d.Percent(15) {
+		list = list[1:]
+	}
+	if d.Percent(20) {
+		return slices.Concat([]gauge.Trigger{d.trigger(inEffect)}, list)
+	}
+	return slices.Concat(list, []gauge.Trigger{d.trigger(inEffect)})
+}
+
+func (d Dice) trigger(inEffect bool) (t gauge.Trigger) {
+	c := context{Vocabulary: d.InInstant(), inEffect: inEffect, callable: d.callable()}
+	if inEffect {
+		c.extras = []string{"$p", "$stacks"}
+	}
+	if d.Percent(35) {
+		if !inEffect {
+			c.extras = nil
+		}
+		t.Becomes = d.Condition(c.Vocabulary)
+	} else {
+		*Pick(d, &t.Before, &t.After, &t.After) = d.Instant()
+		t.As = Pick(d, "", "", "", "caster", "caster", "Up")
+		if d.Tags && d.Percent(20) {
+			t.Tags = Pick(d, "MELEE", "MAGIC", "FIRE")
+		}
+		c.aliases = append(c.aliases, "target")
+		c.extras = append(c.extras, "$x")
+	}
+	for range 1 + d.IntN(2) {
+		t.Do = append(t.Do, d.lines(c)...)
+	}
+	if c.once, c.rolls = true, true; d.Percent(25) {
+		t.When = d.Condition(c.Vocabulary)
+	}
+	if d.Percent(25) {
+		t.Cooldown = gauge.Formula(d.span())
+	}
+	if d.rolls && d.Percent(25) {
+		t.Chance = Pick(d, gauge.Number(0.5), gauge.Number(1), gauge.Formula(d.Name()+" / 9"), gauge.Formula("random()"))
+	}
+	return t
+}
+
+func (d Dice) reviseAbility(spec *gauge.AbilitySpec) {
+	c := d.within(spec.Name)
+	switch n := d.IntN(100); {
+	case n < 28:
+		list := Pick(d, &spec.OnUse, &spec.Do, &spec.Do)
+		*list = slices.Concat(*list, d.lines(c))
+	case n < 48:
+		spec.Cooldown, spec.Charges = gauge.Formula(Pick(d, d.span(), d.span(), "clamp($p, 0, 4)")), d.IntN(4)
+	case n < 62:
+		spec.Cast = gauge.Formula(d.span())
+	case n < 70:
+		spec.Cost = map[string]gauge.Value{d.Name(): gauge.Number(1.5), d.Name(): gauge.Formula(d.Formula(c.Vocabulary, 1))}
+	case n < 74:
+		c.once = true
+		spec.Requires = []string{d.Condition(c.Vocabulary)}
+	case n < 82:
+		spec.Interrupt = d.Condition(c.Vocabulary)
+	case n < 86:
+		spec.Clock = "turn"
+	case n < 90:
+		spec.Labels = []string{"magic"}
+	case n < 93:
+		spec.Params, spec.ParamFormulas = nil, map[string]string{"p": d.defaultFormula()}
+	case d.rates:
+		spec.CooldownRate = d.rate()
+	}
+	if spec.Cooldown.String() == "" || spec.Clock != "" {
+		spec.CooldownRate = ""
+	}
+	if spec.Cast.String() == "" {
+		spec.Interrupt = ""
+	}
+}
