@@ -23,6 +23,8 @@ const module = "github.com/archegauge/arche-gauge/"
 func allowed() map[string][]string {
 	base := []string{"internal/base"}
 	belowCore := slices.Concat(base, []string{"tags", "expr", "graph"})
+	// These two are what expr and the core both know of columns, so they are below either.
+	formulas := slices.Concat(base, []string{"tags", "internal/core/vector", "internal/core/simple"})
 	core := slices.Concat(belowCore, []string{"internal/core", "internal/graph"})
 	engine := slices.Concat(belowCore, []string{"gauge"})
 	// Tools for rule files read lines by the engine's own grammar.
@@ -32,7 +34,7 @@ func allowed() map[string][]string {
 		"internal/base":      nil,
 		"tags":               base,
 		"graph":              base,
-		"expr":               {"internal/base", "tags"},
+		"expr":               formulas,
 		"internal/core":      core,
 		"internal/graph":     core,
 		"gauge":              core,
