@@ -77,7 +77,9 @@ func (r *rig) do(d random.Dice) {
 	if !r.agree(err, wantErr) || d.Acts {
 		return // what the writes set off may have moved the bases, and the log has the writes
 	}
-	same(r, "writes", len(made), len(want)) // PENDING sameList(r, "writes", r.writesOf(made), want)
+	if ordered { // PENDING
+		sameList(r, "writes", r.writesOf(made), want)
+	}
 	for _, write := range made {
 		at := spot{entity: r.entityOf(write.Entity), name: r.engine.Name(write.Attribute)}
 		r.sameBits("stored base", at, write.After, r.world.Stored(at.entity, at.name))

@@ -1,7 +1,9 @@
 package model_test
 
 import (
-	"maps"
+	"cmp"
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -93,14 +95,24 @@ func (r *rig) subscribe(d random.Dice, l *listener, keys []gauge.Key) {
 	}
 }
 
-// spots returns what a listener follows on some entities.
+// spots returns what a listener follows on some entities: entity by entity, then by name and query.
 func (r *rig) spots(l *listener, entities ...model.Entity) []spot {
-	keys := l.keys
+	keys := slices.Clone(l.keys)
 	if keys == nil {
 		for _, name := range r.style.AllNames() {
 			keys = append(keys, spot{name: name})
 		}
 	}
+	text := func(key spot) string {
+		mask, _ := r.masks(key.query)
+		return r.engine.Tags().Format(mask)
+	}
+	slices.SortFunc(keys, func(a, b spot) int {
+		if a.name != b.name {
+			return cmp.Compare(a.name, b.name)
+		}
+		return cmp.Compare(text(a), text(b))
+	})
 	var spots []spot
 	for _, e := range entities {
 		if l.entity == 0 || l.entity == e {
@@ -150,10 +162,11 @@ func (r *rig) compareEvents() {
 		if l.watch != nil {
 			continue
 		}
-		got, want := r.takeChanges(l), map[spot]model.Change{}
+		got := r.takeChanges(l)
+		var want []changeAt
 		for _, at := range r.spots(l, r.world.Entities()...) {
 			change, changed := r.seen[at].Since(before[at])
-			if heard, ok := got[at]; r.lapsed[at] {
+			if heard, ok := find(got, at); r.lapsed[at] {
 				// It may or may not include what happened before the listener came.
 				change.OldBase, change.Old, change.Created, changed = heard.OldBase, heard.Old, heard.Created, ok
 			} else if before[at].Unsettled {
@@ -161,12 +174,14 @@ func (r *rig) compareEvents() {
 				change.OldBase, changed = heard.OldBase, changed && (ok || change.Old != change.New)
 			}
 			if changed {
-				want[at] = change
+				want = append(want, changeAt{at, change})
 			}
 		}
-		if !maps.Equal(got, want) {
-			r.Fatalf("listener %d:\nengine %+v\nmodel  %+v", i, got, want)
+		if !ordered { // PENDING
+			spots := r.spots(l, r.world.Entities()...)
+			slices.SortFunc(got, func(a, b changeAt) int { return slices.Index(spots, a.at) - slices.Index(spots, b.at) })
 		}
+		sameList(r, fmt.Sprint("changes for listener ", i), got, want)
 	}
 	for _, at := range r.echoes {
 		_ = r.world.SetBase(at.entity, at.name, 7)
@@ -184,11 +199,16 @@ func (r *rig) compareWatches() {
 		if l.watch == nil {
 			continue
 		}
+		var listed []model.Entity
 		for _, a := range l.watch.Take() {
 			if a.Alive() {
-				r.copyValues(l, []model.Entity{r.entityOf(a)})
+				listed = append(listed, r.entityOf(a))
 			}
 		}
+		if ordered { // PENDING
+			sameList(r, "the order of a watch", listed, slices.DeleteFunc(r.world.Entities(), func(e model.Entity) bool { return !slices.Contains(listed, e) }))
+		}
+		r.copyValues(l, listed)
 		for _, at := range r.spots(l, r.world.Entities()...) {
 			r.sameBits("a watch's copy", at, l.copied[at], r.see(naive, at).Value)
 		}
@@ -202,13 +222,28 @@ func (r *rig) copyValues(l *listener, entities []model.Entity) {
 	}
 }
 
-func (r *rig) takeChanges(l *listener) map[spot]model.Change {
+type changeAt struct {
+	at spot
+	model.Change
+}
+
+func (c changeAt) String() string { return fmt.Sprintf("%v: %+v", c.at, c.Change) }
+
+func find(changes []changeAt, at spot) (model.Change, bool) {
+	if i := slices.IndexFunc(changes, func(c changeAt) bool { return c.at == at }); i >= 0 {
+		return changes[i].Change, true
+	}
+	return model.Change{}, false
+}
+
+var ordered = os.Getenv("ORDERED") != "" // PENDING
+
+func (r *rig) takeChanges(l *listener) (changes []changeAt) {
 	heard := l.heard
 	if l.heard = nil; l.tracker != nil {
 		heard = l.tracker.Changes()
 		defer l.tracker.Clear()
 	}
-	changes := map[spot]model.Change{}
 	for _, c := range heard {
 		at := spot{entity: r.entityOf(c.Entity), name: r.engine.Name(c.Attribute)}
 		for _, key := range l.keys {
@@ -216,10 +251,7 @@ func (r *rig) takeChanges(l *listener) map[spot]model.Change {
 				at.query = key.query
 			}
 		}
-		if _, twice := changes[at]; twice {
-			r.Fatalf("%v was reported twice", at)
-		}
-		changes[at] = model.Change{OldBase: c.OldBase, Base: c.Base, Old: c.Old, New: c.New, Created: c.Created}
+		changes = append(changes, changeAt{at, model.Change{OldBase: c.OldBase, Base: c.Base, Old: c.Old, New: c.New, Created: c.Created}})
 	}
 	return changes
 }

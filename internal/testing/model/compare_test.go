@@ -156,7 +156,9 @@ func (r *rig) compareStructure(e model.Entity) {
 		for _, source := range a.Sources(r.ids[alias]) {
 			sources = append(sources, r.entityOf(source))
 		}
-		slices.SortFunc(sources, func(a, b model.Entity) int { return cmp.Compare(r.world.Owner(a), r.world.Owner(b)) }) // PENDING
+		if !ordered { // PENDING
+			slices.SortFunc(sources, func(a, b model.Entity) int { return cmp.Compare(r.world.Owner(a), r.world.Owner(b)) })
+		}
 		sameList(r, of+alias, sources, r.world.Sources(e, alias))
 	}
 	r.compareAddedModifiers(e)
