@@ -16,6 +16,9 @@ import (
 // MaxCells limits the separators and line ends of a table, and with them the memory that it takes.
 const MaxCells = 2_000_000
 
+// MaxColumns limits the cells of one row that are not blank.
+const MaxColumns = 1000
+
 // A Table is a spreadsheet that was saved as text. What stands above its
 // header is left out, and so are blank cells and rows.
 type Table struct {
@@ -152,7 +155,9 @@ func (t *Table) split() []Problem {
 				cells = append(cells, Cell{value, int32(i), int32(offset + len(field) - len(rest))})
 			}
 		}
-		if len(cells) > 0 {
+		if len(cells) > MaxColumns {
+			return []Problem{t.Text(cells[MaxColumns]).Problem(fmt.Errorf("the row has more than %d cells that are not blank", MaxColumns))}
+		} else if len(cells) > 0 {
 			t.Rows = append(t.Rows, Row{slices.Clone(cells), len(record)})
 		}
 	}

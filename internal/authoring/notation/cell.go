@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -31,7 +32,7 @@ var (
 
 // Learn notes the decimal mark that a cell uses, if it leaves no doubt.
 func (l *Locale) Learn(cell string) {
-	if l.separator == ',' || !strings.ContainsAny(cell, ".,") {
+	if news := !l.comma && strings.Contains(cell, ",") || !l.point && strings.Contains(cell, "."); !news || l.separator == ',' {
 		return
 	}
 	if parts := number.FindStringSubmatch(strings.TrimSpace(strings.TrimSuffix(cell, "%"))); parts != nil && !thousands.MatchString(parts[2]) {
@@ -45,8 +46,8 @@ func (l *Locale) Learn(cell string) {
 // the marks that leave no doubt.
 func (l *Locale) Number(cell string) (float64, error) {
 	switch {
-	case strings.Trim(cell, "0123456789") == "": // most cells
-		return Number(cell)
+	case l.isPlain(cell):
+		return strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	case strings.EqualFold(cell, "true"):
 		return 1, nil
 	case strings.EqualFold(cell, "false"):
@@ -70,6 +71,18 @@ func (l *Locale) Number(cell string) (float64, error) {
 		return 0, fmt.Errorf("%s may be a date, a range or a negative in brackets; write one plain number, or a formula with blanks around its operators", Short(cell))
 	}
 	return Number(cell)
+}
+
+// isPlain spares most cells the regular expressions: those of a few digits and
+// at most one mark, which is clearly a decimal one.
+func (l *Locale) isPlain(cell string) bool {
+	whole, fraction, marked := strings.Cut(cell, ".")
+	if !marked && l.separator != ',' {
+		whole, fraction, _ = strings.Cut(cell, ",")
+	}
+	notDigit := func(r rune) bool { return r < '0' || r > '9' }
+	return whole != "" && len(cell) < 20 && (l.separator == ',' || len(fraction) != 3) &&
+		!strings.ContainsFunc(whole, notDigit) && !strings.ContainsFunc(fraction, notDigit)
 }
 
 // digits returns a number with a decimal point and no other mark.

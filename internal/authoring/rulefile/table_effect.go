@@ -113,7 +113,7 @@ func (r rowReader) cellNode(t *table, c document.Cell, to column) *document.Node
 	case is("duration", "every", "cooldown", "cast") && notation.HasUnit(c.Value):
 		text = t.TextFor(c, t.locale.Time(c.Value))
 	case to.under == "" && strings.HasPrefix(to.key, "x-"):
-		r.isText(text)
+		r.checkEncoding(text)
 	case !is("clock", "stacking", "per", "ends_with", "restart_period", "do", "on_apply", "on_end", "on_expire", "on_use"):
 		x, err := t.locale.Number(c.Value)
 		if err == nil {

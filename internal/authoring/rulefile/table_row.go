@@ -15,6 +15,7 @@ type tableRow struct {
 	// parent is blank if the row extends nothing.
 	name, parent document.Text
 	member       *member
+	formulas     []document.Cell // of a template
 }
 
 // declareRows claims the names of a table's rows, and appends those that have one.
@@ -36,7 +37,7 @@ func (d *decoder) declareRows(rows []tableRow, t *table) []tableRow {
 		}
 		row.member = &member{parent: row.parent.Value}
 		if t.kind == "template" {
-			d.readDefaults(row) // other rows' formulas may name them
+			d.readDefaults(&row) // other rows' formulas may name them
 		}
 		d.family.add(t.kind, notation.Unquote(key.Value), row.member)
 		rows = append(rows, row)
@@ -76,7 +77,7 @@ func (r rowReader) read(row tableRow) {
 	}
 	// What a broken line of parents lacks says nothing, so such a row keeps only its name and its parent.
 	if !r.family.isWhole(t.kind, parent) {
-		row.Cells, row.member.defaults = nil, nil
+		row.Cells, row.formulas, row.member.defaults = nil, nil, nil
 	}
 	if t.kind == "template" {
 		r.templateRow(row)

@@ -13,7 +13,7 @@ import (
 )
 
 // readDefaults reads the cells of a template's row.
-func (d *decoder) readDefaults(row tableRow) {
+func (d *decoder) readDefaults(row *tableRow) {
 	t := row.table
 	defaults := make([]gauge.Default, 0, len(row.Cells)-1)
 	for _, c := range row.Cells {
@@ -24,7 +24,7 @@ func (d *decoder) readDefaults(row tableRow) {
 		x, err := t.locale.Number(c.Value)
 		value := gauge.Number(x)
 		if errors.Is(err, notation.ErrNotNumber) {
-			value = gauge.Formula(c.Value)
+			value, row.formulas = gauge.Formula(c.Value), append(row.formulas, c)
 		} else if err != nil {
 			d.report(t.Text(c), err)
 		}
@@ -36,22 +36,15 @@ func (d *decoder) readDefaults(row tableRow) {
 func (r rowReader) templateRow(row tableRow) {
 	t := row.table
 	spec := gauge.TemplateSpec{Name: notation.Unquote(row.name.Value), Extends: row.parent.Value}
-	defaults := row.member.defaults
 	var unusable []string
 	for _, c := range row.Cells {
-		heading, counts := t.headings[c.Column()]
-		if !counts {
-			continue
-		} else if strings.HasPrefix(heading.Value, "x-") {
-			if r.isText(t.Text(c)) {
-				put(&spec.Extras, heading.Value, c.Value)
-			}
-			continue
-		}
-		d := defaults[0]
-		defaults = defaults[1:]
-		if !r.isAttribute(t, heading, spec.Extends) || !r.readsOnlyWhatExists(row, c, d.Attribute) {
-			unusable = append(unusable, d.Attribute)
+		switch heading, counts := t.headings[c.Column()]; {
+		case !counts:
+		case strings.HasPrefix(heading.Value, "x-"):
+			r.checkEncoding(t.Text(c))
+			put(&spec.Extras, heading.Value, c.Value)
+		case !r.isAttribute(t, heading, spec.Extends), slices.Contains(row.formulas, c) && !r.readsOnlyWhatExists(row, c, t.heading(heading)):
+			unusable = append(unusable, t.heading(heading))
 		}
 	}
 	if spec.Defaults = row.member.defaults; unusable != nil { // left out, or the engine would report them again
@@ -65,14 +58,11 @@ func (r rowReader) templateRow(row tableRow) {
 	r.Rules.Templates = append(r.Rules.Templates, spec)
 }
 
-// isText reports, and returns false for, a cell that was saved in another encoding.
-func (d *decoder) isText(cell document.Text) bool {
-	at, err := notation.Foreign(cell.Value)
-	if errors.Is(err, notation.ErrEncoding) {
+// checkEncoding reports a note that was saved in another encoding. Any other character may stand in one.
+func (d *decoder) checkEncoding(cell document.Text) {
+	if at, err := notation.Foreign(cell.Value); errors.Is(err, notation.ErrEncoding) {
 		d.report(cell.From(at), err)
-		return false
 	}
-	return true
 }
 
 // isAttribute reports, and returns false for, a column that a child of the parent cannot have.
@@ -81,10 +71,12 @@ func (r rowReader) isAttribute(t *table, heading document.Cell, parent string) b
 		return true
 	}
 	key := refusal{t, heading.Column(), parent}
-	if _, checked := r.refused[key]; !checked {
-		r.refused[key] = !r.checkAttribute(t, heading, parent)
+	refused, checked := r.refused[key]
+	if !checked {
+		refused = !r.checkAttribute(t, heading, parent)
+		r.refused[key] = refused
 	}
-	return !r.refused[key]
+	return !refused
 }
 
 func (r rowReader) checkAttribute(t *table, heading document.Cell, parent string) bool {
@@ -111,9 +103,6 @@ func (r rowReader) checkAttribute(t *table, heading document.Cell, parent string
 // readsOnlyWhatExists reports, and returns false for, a cell whose formula would read a silent 0.
 func (r rowReader) readsOnlyWhatExists(row tableRow, c document.Cell, attribute string) bool {
 	t, parent := row.table, row.parent.Value
-	if _, err := t.locale.Number(c.Value); !errors.Is(err, notation.ErrNotNumber) {
-		return true
-	}
 	if !r.isPlain(t.Text(c), notation.Unquote(row.name.Value)) {
 		return false
 	}

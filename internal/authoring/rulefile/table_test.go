@@ -160,6 +160,7 @@ func TestAProblemOfATablesEntryIsInTheRuleFile(t *testing.T) {
 
 func TestATableThatIsTooLargeIsRefused(t *testing.T) {
 	assertOneAt(t, withTable(monsters, strings.Repeat(",", document.MaxCells+1)).problems, "rules/data/t.csv:1:1", "more than", "")
+	assertOneAt(t, withTable(monsters, strings.Repeat("a,", document.MaxColumns+1)).problems, "rules/data/t.csv:1:2001", "more than", "")
 }
 
 func TestRowsOfEffectsAndAbilitiesFillParametersAndKeys(t *testing.T) {
