@@ -79,7 +79,7 @@ type row struct {
 
 // compileAttribute returns the attribute's row and those of its parts, or
 // nothing if it has a problem. Things that were adjusted go to warn.
-func (c *catalog) compileAttribute(a Attribute, at place, warn func(ID, error)) []row {
+func (c *compiler) compileAttribute(a Attribute, at place, warn func(ID, error)) []row {
 	a.Name = strings.TrimSpace(a.Name)
 	if a.Name == "" {
 		at.ok(invalid("an attribute needs a name"))
@@ -98,7 +98,7 @@ func (c *catalog) compileAttribute(a Attribute, at place, warn func(ID, error)) 
 	if strings.TrimSpace(a.Formula) != "" {
 		d.formula = &clause{attr: r.attr}
 		var err error
-		d.formula.number, d.formula.value, err = c.compileValue(Formula(a.Formula), nil)
+		d.formula.number, d.formula.value, err = c.compileValue(Formula(a.Formula), nil, live)
 		if at.at("formula").ok(err) && d.formula.value != nil && len(a.Parts) > 0 {
 			d.formula.value = c.overParts(d.formula.value, a.Name, a.Parts)
 		}
@@ -122,7 +122,7 @@ func (c *catalog) compileAttribute(a Attribute, at place, warn func(ID, error)) 
 	return rows
 }
 
-func (c *catalog) compileParts(a Attribute, at place) (rows []row) {
+func (c *compiler) compileParts(a Attribute, at place) (rows []row) {
 	seen := make(map[string]bool, len(a.Parts))
 	for _, part := range a.Parts {
 		name := strings.TrimSpace(part.Name)
@@ -132,27 +132,27 @@ func (c *catalog) compileParts(a Attribute, at place) (rows []row) {
 		}
 		seen[name] = true
 		r := row{attr: c.intern(a.Name + "." + name), def: newDefinition(), base: none()}
-		r.def.spec = Attribute{Name: c.names[r.attr], Reduce: part.Reduce}
+		r.def.spec = Attribute{Name: c.name(r.attr), Reduce: part.Reduce}
 		at.named("part " + name).ok(c.setReducer(r.def, part.Reduce, nil))
 		rows = append(rows, r)
 	}
 	return rows
 }
 
-func (c *catalog) setBound(limit *float64, computed **formula, v Value, at place, warn func(error)) {
+func (c *compiler) setBound(limit *float64, computed **formula, v Value, at place, warn func(error)) {
 	switch {
 	case !v.given():
 	case v.kind == numberValue && !num.Finite(v.number):
 		warn(fmt.Errorf("a bound of %w, so it is dropped", checkFinite(v.number)))
 	default:
-		x, f, err := c.compileValue(v, nil)
+		x, f, err := c.compileValue(v, nil, live)
 		if *computed = f; at.ok(err) && f == nil {
 			*limit = x
 		}
 	}
 }
 
-func (c *catalog) setReducer(d *definition, name Reducer, fn func([]float64) float64) error {
+func (c *compiler) setReducer(d *definition, name Reducer, fn func([]float64) float64) error {
 	if fn != nil && name != "" {
 		return invalid("give Reduce or ReduceFunc, not both")
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
@@ -12,39 +13,66 @@ import (
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// An ID stands for the name of an attribute, alias, role, parameter or clock
-// in one engine. The zero ID is the blank name.
-type ID uint32
-
-// A catalog is everything that is rule rather than state. Nothing in use is
-// ever taken out, so checkpoints need not copy it and a sandbox can share it.
+// A catalog is everything that is rule rather than state. Checkpoints do not
+// copy it, and an engine shares it with its sandboxes.
 type catalog struct {
 	pages  []*page // by shape number; nil once no block can have the shape
 	shapes graph.Shapes
 
-	ids   map[string]ID
-	names []string
+	names *nameTable
 	tags  *tags.Registry
 	env   *expr.Env
 
-	reducers  map[string]func([]float64) float64
-	functions map[string]*function
-	formulas  map[string]*formula // a bounded cache
+	reducers     map[string]func([]float64) float64
+	functions    map[string]*function
+	triggerFuncs map[string]func(*Firing)
 
 	bare      *Template // of entities without one
 	templates map[string]*Template
 	instants  map[string]*Instant
 	effects   map[string]*Effect
+	abilities map[string]*Ability
 	curves    map[string]Curve
 	tagSpecs  map[string]Tag
+	constants constantTable
+	groups    map[ID]*[]float64
+	patches   patches
+	callable  map[string]bool // the names of curves and Go functions
+	surveyed  atomic.Pointer[survey]
 	edition   *edition
 	retired   []retired
+	// rolls is set once a named rule has a roll, so that spawn numbers matter.
+	rolls bool
+	// immunities is set once an effect makes immune, so that other games need not look.
+	immunities bool
 
-	requirements     []*requirement
-	requirementIndex map[string]int
+	requirements requirementTable
 
 	watched keySet      // by any Watch so far
 	plain   *definition // of an attribute that nothing defines
+}
+
+// A compiler is one engine's or sandbox's way into the catalog, with caches of its own.
+type compiler struct {
+	*catalog
+	sandboxed bool
+	formulas  cache[string, *formula]
+	tagTexts  cache[tags.Mask, string]
+	required  cache[int, *requirement]
+	// staged is the rule set being compiled, whose rules may name each other.
+	staged *staging
+}
+
+// A cache is bounded, since a game may make up formulas as it runs. It starts over when it is full.
+type cache[K comparable, V any] map[K]V
+
+const cacheSize = 1024
+
+func (c *cache[K, V]) put(k K, v V) {
+	if *c == nil || len(*c) >= cacheSize {
+		*c = cache[K, V]{}
+	}
+	(*c)[k] = v
 }
 
 // A function is the Go code of a modifier.
@@ -55,101 +83,61 @@ type function struct {
 
 func newCatalog() *catalog {
 	c := &catalog{
-		pages:            []*page{nil},
-		shapes:           graph.Shapes{All: []*graph.Shape{nil}},
-		ids:              map[string]ID{},
-		names:            []string{""},
-		tags:             &tags.Registry{},
-		reducers:         map[string]func([]float64) float64{},
-		functions:        map[string]*function{},
-		formulas:         map[string]*formula{},
-		templates:        map[string]*Template{},
-		instants:         map[string]*Instant{},
-		effects:          map[string]*Effect{},
-		curves:           map[string]Curve{},
-		tagSpecs:         map[string]Tag{},
-		requirementIndex: map[string]int{},
-		plain:            newDefinition(),
-		edition:          &edition{},
+		pages:        []*page{nil},
+		shapes:       graph.Shapes{All: []*graph.Shape{nil}},
+		names:        newNameTable(),
+		tags:         &tags.Registry{},
+		reducers:     map[string]func([]float64) float64{},
+		functions:    map[string]*function{},
+		triggerFuncs: map[string]func(*Firing){},
+		templates:    map[string]*Template{},
+		instants:     map[string]*Instant{},
+		effects:      map[string]*Effect{},
+		abilities:    map[string]*Ability{},
+		curves:       map[string]Curve{},
+		tagSpecs:     map[string]Tag{},
+		callable:     map[string]bool{},
+		groups:       map[ID]*[]float64{},
+		plain:        newDefinition(),
+		edition:      &edition{},
 	}
 	c.env = expr.NewEnv(c.tags)
 	c.bare = &Template{catalog: c}
-	c.bare.layout = c.newLayout(c.bare, &blueprint{})
+	c.bare.layout = (&compiler{catalog: c}).newLayout(c.bare, &blueprint{})
 	return c
 }
 
-func (c *catalog) intern(name string) ID {
-	if id, ok := c.ids[name]; ok {
-		return id
-	}
-	name = strings.TrimSpace(name)
-	id, ok := c.ids[name]
-	if !ok && name != "" {
-		id = ID(len(c.names))
-		name = strings.Clone(name) // it may be a slice of a whole file
-		c.ids[name], c.names = id, append(c.names, name)
-	}
-	return id
-}
-
-func (c *catalog) checkID(id ID) error {
-	switch {
-	case id == 0:
-		return invalid("the name is blank")
-	case int(id) >= len(c.names):
-		return invalid(fmt.Sprintf("id %d is not from this engine", id))
-	}
-	return nil
-}
-
-// ID returns the id of a name, trimmed of spaces, and makes one if it is new.
-// Ids are kept for the life of the engine.
-func (e *Engine) ID(name string) ID { return e.intern(name) }
-
-// FindID returns the id of a name if it has one.
-func (e *Engine) FindID(name string) (ID, bool) {
-	id, ok := e.ids[name]
-	if !ok {
-		id, ok = e.ids[strings.TrimSpace(name)]
-	}
-	return id, ok
-}
-
-// Name returns the name that an id stands for.
-func (e *Engine) Name(id ID) string {
-	if uint(id) >= uint(len(e.names)) {
-		return ""
-	}
-	return e.names[id]
-}
-
 // Tags returns the engine's tag names.
-func (e *Engine) Tags() *tags.Registry { return e.tags }
+func (e *Engine) Tags() *tags.Registry { return e.rules.tags }
 
 // DefineFunc lets formulas call fn by name, with arity arguments (-1 for any
 // number). Its result must depend on the arguments alone.
 func (e *Engine) DefineFunc(name string, arity int, fn func(args []float64) float64) error {
-	return e.env.DefineFunc(name, arity, fn)
+	err := e.rules.env.DefineFunc(name, arity, fn)
+	if err == nil {
+		e.rules.callable[strings.TrimSpace(name)] = true
+	}
+	return err
 }
 
 // DefineReducer registers fn as a [Reducer]. It receives the values in
 // ascending order and must not keep the slice.
 func (e *Engine) DefineReducer(name string, fn func(values []float64) float64) error {
 	name = strings.TrimSpace(name)
-	if err := checkRegistration("reducer", name, fn == nil, slices.Contains(e.reducerNames(), name)); err != nil {
+	if err := checkRegistration("reducer", name, fn == nil, slices.Contains(e.rules.reducerNames(), name)); err != nil {
 		return err
 	}
-	e.reducers[name] = fn
+	e.rules.reducers[name] = fn
 	return nil
 }
 
 // DefineModifierFunc registers fn for [NamedFunc]. See [Func] for its duties.
 func (e *Engine) DefineModifierFunc(name string, fn func(*Reader) float64) error {
 	name = strings.TrimSpace(name)
-	if err := checkRegistration("modifier function", name, fn == nil, e.functions[name] != nil); err != nil {
+	if err := checkRegistration("modifier function", name, fn == nil, e.rules.functions[name] != nil); err != nil {
 		return err
 	}
-	e.functions[name] = &function{name, fn}
+	e.rules.functions[name] = &function{name, fn}
 	return nil
 }
 
@@ -165,7 +153,7 @@ func checkRegistration(what, name string, isNil, taken bool) error {
 	return nil
 }
 
-func (c *catalog) reducerNames() []string {
+func (c *compiler) reducerNames() []string {
 	return append([]string{string(ReduceSum), string(ReduceProduct), string(ReduceMin), string(ReduceMax)}, sortedKeys(c.reducers)...)
 }
 
@@ -185,4 +173,14 @@ func oneOf[T ~string](what string, word T, choices ...T) error {
 		known[i] = string(choice)
 	}
 	return fmt.Errorf("%w; write one of %s", unknown(what, string(word), known), strings.Join(known, ", "))
+}
+
+// DefineTriggerFunc registers fn, so that a line of a [Trigger] can be its name alone.
+func (e *Engine) DefineTriggerFunc(name string, fn func(*Firing)) error {
+	name = strings.TrimSpace(name)
+	if err := checkRegistration("trigger function", name, fn == nil, e.rules.triggerFuncs[name] != nil); err != nil {
+		return err
+	}
+	e.rules.triggerFuncs[name] = fn
+	return nil
 }

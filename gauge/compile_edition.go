@@ -17,7 +17,7 @@ type retired struct {
 }
 
 // nextEdition starts a new edition after a reload, and lets go of the pages of those that nothing holds any more.
-func (c *catalog) nextEdition(replaced []*layout) {
+func (c *compiler) nextEdition(replaced []*layout) {
 	c.retired = slices.DeleteFunc(c.retired, func(r retired) bool {
 		unused := r.edition.Value() == nil
 		for i := 0; unused && i < len(r.pages); i++ {

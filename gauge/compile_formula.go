@@ -13,7 +13,18 @@ type formula struct {
 	program *expr.Program
 	refs    []reference // one per input of the program
 	pure    bool
+	// needs is the least setting in which the formula works.
+	needs setting
 }
+
+// A setting is a kind of place for a formula. Each allows all that the ones before it do.
+type setting uint8
+
+const (
+	live    setting = iota // it is kept current
+	asked                  // it is evaluated on demand, so it may read a time left
+	running                // it is evaluated once, so it may roll
+)
 
 func (f *formula) text() string {
 	if f == nil {
@@ -40,10 +51,22 @@ type reference struct {
 	current bool // the query being evaluated is added to key.query
 	// plain is set for a value under the empty query, of the entity itself or of a role.
 	plain bool
+	from  holder // of a literal
 	// index is a position in the scope: of the number for a literal, and of
 	// the role for an alias that may be one. Otherwise it is -1.
 	index int
+	roll  *roll
 }
+
+// A holder is where in a scope a literal is found.
+type holder uint8
+
+const (
+	inNumbers holder = iota
+	inLocals
+	inRemaining
+	inDice
+)
 
 func (r *reference) under(query tags.Mask) key {
 	k := r.key
@@ -53,128 +76,139 @@ func (r *reference) under(query tags.Mask) key {
 	return k
 }
 
-// A signature lists the roles and numbers that a group of formulas takes
-// from whoever runs them. Ordinary modifiers have none.
-type signature struct {
-	roles   []ID
-	numbers []number
-	// closed is set for effects, which declare their parameters and may take snapshots.
-	closed bool
-}
-
-// A number is a parameter or a snapshot.
-type number struct {
-	name     ID
-	snapshot *formula
-}
-
-func (s *signature) role(id ID) int {
-	i := slices.Index(s.roles, id)
-	if i < 0 {
-		i, s.roles = len(s.roles), append(s.roles, id)
-	}
-	return i
-}
-
-func (s *signature) parameter(id ID) int {
-	return slices.IndexFunc(s.numbers, func(n number) bool { return n.snapshot == nil && n.name == id })
-}
-
-func (s *signature) snapshot(text string) int {
-	return slices.IndexFunc(s.numbers, func(n number) bool { return n.snapshot != nil && n.snapshot.text() == text })
-}
-
-func (s *signature) add(n number) int {
-	s.numbers = append(s.numbers, n)
-	return len(s.numbers) - 1
-}
-
-// formulaCacheSize bounds the cache, since a game may make up formulas as it runs.
-const formulaCacheSize = 4096
-
-// compile turns text into a formula. sig is nil for one that takes no roles or parameters.
-func (c *catalog) compile(text string, sig *signature) (*formula, error) {
-	if f := c.formulas[text]; f != nil && sig == nil {
+// compile turns text into a formula for some setting. sig is nil for one that takes no roles or parameters.
+func (c *compiler) compile(text string, sig *signature, allowed setting) (*formula, error) {
+	if f := c.formulas[text]; f != nil && sig == nil && f.needs <= allowed {
 		return f, nil
 	}
 	program, err := expr.Compile(strings.TrimSpace(text), c.env)
 	if err != nil {
 		return nil, err
 	}
-	f, err := c.bindProgram(program, program.Source(), sig)
+	f, err := (&binder{c, program.Source(), sig}).bind(program, allowed)
 	if err == nil && sig == nil {
-		if len(c.formulas) >= formulaCacheSize {
-			clear(c.formulas)
-		}
-		c.formulas[text] = f
+		c.formulas.put(text, f)
 	}
 	return f, err
 }
 
 // compileOptional is compile for text that may be left blank.
-func (c *catalog) compileOptional(text string, sig *signature) (*formula, error) {
+func (c *compiler) compileOptional(text string, sig *signature, allowed setting) (*formula, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	return c.compile(text, sig)
+	return c.compile(text, sig, allowed)
 }
 
-func (c *catalog) bindProgram(program *expr.Program, source string, sig *signature) (*formula, error) {
+// A binder gives the references of one formula their meaning.
+type binder struct {
+	*compiler
+	source string
+	sig    *signature
+}
+
+func (b *binder) bind(program *expr.Program, allowed setting) (*formula, error) {
 	refs := program.Refs()
 	f := &formula{program: program, pure: program.Pure(), refs: make([]reference, len(refs))}
-	for i, ref := range refs {
-		r := reference{key: key{kind: literal}, index: -1}
-		refuse := func(message string) (*formula, error) {
-			return nil, &expr.Error{Source: source, Column: ref.Column, Message: message}
-		}
+	for i := range refs {
+		r, ref := &f.refs[i], &refs[i]
+		r.kind, r.index = literal, -1
+		var err error
 		switch ref.Kind {
 		case expr.Param:
-			if sig == nil {
-				return refuse("$" + ref.Name + ": only instants, requirements and effects have parameters")
-			}
-			id := c.intern(ref.Name)
-			if r.index = sig.parameter(id); r.index < 0 && sig.closed {
-				return refuse(unknown("parameter", ref.Name, c.parameterNames(sig)).Error() + "; declare it under params")
-			} else if r.index < 0 {
-				r.index = sig.add(number{name: id})
-			}
+			err = b.bindParameter(r, ref)
 		case expr.Snapshot:
-			if sig == nil || !sig.closed {
-				return refuse("only effects can take a snapshot")
-			}
-			if r.index = sig.snapshot(ref.Inner.Source()); r.index < 0 {
-				inner, err := c.bindProgram(ref.Inner, source, sig)
-				if err != nil {
-					return nil, err
-				}
-				r.index = sig.add(number{snapshot: inner})
-			}
+			err = b.bindSnapshot(r, ref)
+		case expr.Roll:
+			f.needs = running
+			err = b.bindRoll(r, ref, allowed)
 		default:
-			r.key, r.current = key{query: ref.Tags, attr: c.intern(ref.Name), alias: c.intern(ref.Alias)}, ref.Current
-			if ref.Kind == expr.Base {
-				r.kind, r.query, r.current = baseNode, 0, false
-			}
-			if r.alias != 0 && sig != nil {
-				r.index = sig.role(r.alias)
-			}
-			r.plain = ref.Kind == expr.Attribute && !ref.Tagged && (r.alias == 0 || sig != nil)
+			b.bindName(r, ref)
 		}
-		f.refs[i] = r
+		if err != nil {
+			return nil, err
+		}
+		if r.kind == timeLeft || r.from == inRemaining {
+			if f.needs = max(f.needs, asked); allowed < asked {
+				return nil, b.refuse(ref, ref.Text+" changes all the time, so it works only where a formula is evaluated once; in an effect, use snapshot()")
+			}
+		}
 	}
 	return f, nil
 }
 
-func (c *catalog) parameterNames(sig *signature) (names []string) {
-	for _, n := range sig.numbers {
-		if n.snapshot == nil {
-			names = append(names, c.names[n.name])
+func (b *binder) refuse(ref *expr.Ref, message string) error {
+	return &expr.Error{Source: b.source, Column: ref.Column, Message: message}
+}
+
+func (b *binder) bindParameter(r *reference, ref *expr.Ref) error {
+	if b.sig == nil {
+		return b.refuse(ref, "$"+ref.Name+": only instants, requirements and effects have parameters")
+	}
+	var known bool
+	if r.from, r.index, known = b.sig.variable(b.intern(ref.Name), ref.Name, false); !known {
+		return b.refuse(ref, b.unknownParameter(ref.Name, b.sig).Error()+"; declare it under params")
+	}
+	return nil
+}
+
+func (b *binder) bindSnapshot(r *reference, ref *expr.Ref) error {
+	sig := b.sig
+	if sig == nil || !sig.closed {
+		return b.refuse(ref, "only effects can take a snapshot")
+	}
+	if r.index = sig.snapshot(ref.Inner.Source()); r.index >= 0 {
+		return nil
+	}
+	locals := sig.locals
+	sig.locals = nil // a snapshot is taken before any line runs
+	inner, err := b.bind(ref.Inner, running)
+	if sig.locals = locals; err == nil {
+		r.index = sig.numbers.add(number{snapshot: inner})
+	}
+	return err
+}
+
+func (b *binder) bindRoll(r *reference, ref *expr.Ref, allowed setting) (err error) {
+	if allowed < running {
+		return b.refuse(ref, ref.Name+"() works only where a formula is evaluated once; in an effect, use snapshot()")
+	}
+	if b.staged != nil {
+		b.staged.rolls = true
+	}
+	r.from, r.roll = inDice, &roll{kind: rollKind(ref.Name), text: ref.Text}
+	for i, argument := range [...]*expr.Program{ref.Inner, ref.Second} {
+		if argument != nil && err == nil {
+			r.roll.arguments[i], err = b.bind(argument, running)
 		}
 	}
-	return names
+	return err
+}
+
+func (b *binder) bindName(r *reference, ref *expr.Ref) {
+	r.key, r.current = key{query: ref.Tags, attr: b.intern(ref.Name), alias: b.intern(ref.Alias)}, ref.Current
+	switch ref.Kind {
+	case expr.Base:
+		r.kind, r.query, r.current = baseNode, 0, false
+	case expr.Stacks:
+		r.kind = stacksNode
+	case expr.Remaining:
+		r.kind, r.aggregate = timeLeft, highestOf
+	case expr.Count:
+		r.kind = aliveNode
+	case expr.Highest:
+		r.aggregate = highestOf
+	case expr.Lowest:
+		r.aggregate = lowestOf
+	}
+	if r.alias != 0 && b.sig != nil {
+		r.index = b.sig.role(r.alias)
+	}
+	r.plain = ref.Kind == expr.Attribute && !ref.Tagged && (r.alias == 0 || b.sig != nil)
 }
 
 // overParts returns f with the short names of a composite's parts spelt out.
-func (c *catalog) overParts(f *formula, composite string, parts []Part) *formula {
+func (c *compiler) overParts(f *formula, composite string, parts []Part) *formula {
 	short := make(map[string]bool, len(parts))
 	for _, part := range parts {
 		short[strings.TrimSpace(part.Name)] = true
@@ -182,10 +216,23 @@ func (c *catalog) overParts(f *formula, composite string, parts []Part) *formula
 	out := *f
 	out.refs = slices.Clone(f.refs)
 	for i, ref := range f.program.Refs() {
-		if r := &out.refs[i]; short[ref.Name] && r.alias == 0 {
+		if r := &out.refs[i]; short[ref.Name] && r.alias == 0 && r.kind <= baseNode {
 			r.attr = c.intern(composite + "." + ref.Name)
 			r.current, r.plain = r.current || r.plain, false
 		}
 	}
 	return &out
+}
+
+// references yields the references of a formula, which may be nil, and of its rolls' arguments.
+func (f *formula) references(yield func(*reference) bool) { f.visit(yield) }
+
+func (f *formula) visit(yield func(*reference) bool) (more bool) {
+	for i := range f.inputs() {
+		r := &f.refs[i]
+		if !yield(r) || r.roll != nil && !(r.roll.arguments[0].visit(yield) && r.roll.arguments[1].visit(yield)) {
+			return false
+		}
+	}
+	return true
 }

@@ -3,159 +3,219 @@ package gauge
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/core/line"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
-// ParseModifier reads "TARGET[{TAGS}] OP FORMULA [when FORMULA] [priority N]",
+// ParseModifier reads "TARGET[{TAGS}] OP FORMULA [when FORMULA] [priority N] [group NAME]",
 // with OP one of += -= increased more *= /= =. The formulas are compiled by the
 // call that receives the modifier. An error is an *[expr.Error].
 func ParseModifier(text string) (Modifier, error) {
-	l, err := parseLine(text, true)
+	l, err := line.ParseModifier(text)
 	if err != nil {
 		return Modifier{}, err
 	}
-	m := Modifier{Attribute: l.target, Tags: l.tags, Op: l.op, Value: Formula(l.value.text), When: l.when.text, Priority: l.priority}
-	if strings.Trim(l.value.text, "-.0123456789") == "" {
-		if x, err := strconv.ParseFloat(l.value.text, 64); err == nil {
+	m := Modifier{
+		Attribute: l.Name.Text, Tags: l.Tags.Text, Op: Op(l.Op), Value: Formula(l.Value.Text),
+		When: l.When.Text, Priority: l.Priority, Group: l.Group,
+	}
+	if strings.Trim(l.Value.Text, "-.0123456789") == "" {
+		if x, err := strconv.ParseFloat(l.Value.Text, 64); err == nil {
 			m.Value = Number(x)
 		}
 	}
 	return m, nil
 }
 
-// A line is a modifier, or a line of an instant, taken apart.
-type line struct {
-	text               string
-	target, tags, role string
-	op                 Op
-	value, when        piece
-	priority           int
+// A routine is a compiled list of lines: an instant, a part of an effect or an ability, or a trigger's do.
+type routine struct {
+	statements []statement
+	locals     numberList
+	// writesState is set if a line sets a variable of the effect itself.
+	writesState bool
+	// kind, name and part say what it is, as in a [Run].
+	kind       RunKind
+	name, part string
+	stream     stream
 }
 
-// A piece is a formula, and its offset in the line.
-type piece struct {
-	text  string
-	start int
+// A statement is one compiled line.
+type statement struct {
+	value, when *formula
+	verb        line.Verb
+	op          Op
+	// name is the attribute that is written, or the name or label of some effects.
+	name ID
+	who  party
+	// from and index say which variable is set.
+	from  holder
+	index int
+
+	// The rest is for lines that act.
+	text        string
+	instant     *Instant
+	effect      *Effect
+	ability     *Ability
+	call        func(*Firing)
+	query       tags.Mask
+	passesQuery bool
+	roles       []roleArgument
+	params      []paramArgument
 }
 
-func (l *line) errorAt(offset int, format string, args ...any) error {
-	return &expr.Error{Source: l.text, Column: utf8.RuneCountInString(l.text[:offset]) + 1, Message: fmt.Sprintf(format, args...)}
+// A party is a WHO: a role or an alias by its position in the signature, or with -1, the entity itself.
+type party struct {
+	name ID
+	role int
 }
 
-// relocate turns an error inside a piece into one inside the line.
-func (l *line) relocate(p piece, err error) error {
-	var inner *expr.Error
-	if !errors.As(err, &inner) {
+type roleArgument struct {
+	name ID
+	who  party
+}
+
+type paramArgument struct {
+	name  ID
+	value *formula
+}
+
+// compileRoutine fills in a routine whose kind, name and part are set. ends says whether it may have an end line.
+func (c *compiler) compileRoutine(r *routine, lines []string, sig *signature, ends bool, at place) {
+	if sig.closed && !sig.inTrigger {
+		sig.locals = &r.locals
+		defer func() { sig.locals = nil }()
+	}
+	r.statements = make([]statement, len(lines))
+	for i, text := range lines {
+		if at.full() {
+			return
+		}
+		s := &r.statements[i]
+		l, err := line.Parse(text)
+		if err == nil {
+			err = (&lineCompiler{c, l, sig}).fill(s, ends)
+		}
+		at.at(strconv.Itoa(i)).ok(err)
+		r.writesState = r.writesState || s.verb == line.Set && sig.closed && s.from != inLocals
+	}
+}
+
+type lineCompiler struct {
+	*compiler
+	line *line.Line
+	sig  *signature
+}
+
+func (c *lineCompiler) fill(s *statement, ends bool) (err error) {
+	l := c.line
+	*s = statement{verb: l.Verb, op: Op(l.Op), name: c.intern(l.Name.Text), who: c.party(l.Role), text: l.Text, passesQuery: l.PassesQuery}
+	if err = c.fillName(s, ends); err != nil {
+		return l.ErrorAt(l.Name.Start, "%v", err)
+	}
+	if s.query, err = c.tags.Parse(l.Tags.Text); err != nil {
+		return l.ErrorAt(l.Tags.Start, "%v", err)
+	}
+	for _, arg := range l.Roles {
+		s.roles = append(s.roles, roleArgument{c.intern(arg.Name), c.party(arg.Who)})
+	}
+	for _, arg := range l.Params {
+		p := paramArgument{name: c.intern(arg.Name.Text)}
+		if err = c.checkParameter(s, arg.Name.Text); err != nil {
+			return l.ErrorAt(arg.Name.Start, "%v", err)
+		}
+		if p.value, err = c.formula(arg.Value); err != nil {
+			return err
+		}
+		s.params = append(s.params, p)
+	}
+	if s.value, err = c.formula(l.Value); err != nil {
 		return err
 	}
-	return &expr.Error{Source: l.text, Column: utf8.RuneCountInString(l.text[:p.start]) + inner.Column, Message: inner.Message}
+	s.when, err = c.formula(l.When)
+	return err
 }
 
-func (l *line) skipSpace(at int) int {
-	return len(l.text) - len(strings.TrimLeftFunc(l.text[at:], unicode.IsSpace))
-}
-
-func parseLine(text string, isModifier bool) (*line, error) {
-	l := &line{text: text}
-	at, err := l.parseTarget(isModifier)
+func (c *lineCompiler) formula(p line.Piece) (*formula, error) {
+	f, err := c.compileOptional(p.Text, c.sig, running)
 	if err != nil {
-		return nil, err
+		return nil, c.line.Relocate(p, err)
 	}
-	if at, err = l.parseOp(at, isModifier); err != nil {
-		return nil, err
-	}
-	return l, l.parseFormulas(at, isModifier)
+	return f, nil
 }
 
-func (l *line) parseTarget(isModifier bool) (int, error) {
-	at, n := l.skipSpace(0), 0
-	if l.target, n = expr.ScanName(l.text[at:]); n == 0 || l.target == "" {
-		return 0, l.errorAt(at, "a line starts with the name of an attribute; put an unusual name in backticks")
+func (c *lineCompiler) party(name string) party {
+	if id := c.intern(name); id != 0 {
+		return party{id, c.sig.role(id)}
 	}
-	at = l.skipSpace(at + n)
-	if strings.HasPrefix(l.text[at:], "{") {
-		inner, _, closed := strings.Cut(l.text[at+1:], "}")
-		if !isModifier {
-			return 0, l.errorAt(at, "a base has no tags")
-		} else if !closed {
-			return 0, l.errorAt(at, "the tags have no closing }")
-		}
-		l.tags, at = strings.TrimSpace(inner), l.skipSpace(at+len(inner)+2)
-	}
-	if strings.HasPrefix(l.text[at:], "@") {
-		if isModifier {
-			return 0, l.errorAt(at, "a modifier changes the entity it is on, so its target takes no @")
-		}
-		if l.role, n = expr.ScanName(l.text[at+1:]); n == 0 || l.role == "" {
-			return 0, l.errorAt(at, "@ needs the name of a role")
-		}
-		at = l.skipSpace(at + 1 + n)
-	}
-	return at, nil
+	return party{role: -1}
 }
 
-func (l *line) parseOp(at int, isModifier bool) (int, error) {
-	rest := l.text[at:]
-	for l.op = Add; l.op <= Override; l.op++ {
-		after, found := strings.CutPrefix(rest, l.op.String())
-		if isWord := l.op == Increased || l.op == More; isWord {
-			next, _ := utf8.DecodeRuneInString(after)
-			found = found && isModifier && !unicode.IsLetter(next) && !unicode.IsDigit(next) && next != '_'
+// fillName looks up what a line is about.
+func (c *lineCompiler) fillName(s *statement, ends bool) (err error) {
+	switch name := c.line.Name.Text; s.verb {
+	case line.Write:
+		if s.who.role < 0 && c.isConstant(s.name) {
+			return fmt.Errorf("%s is a constant, so it cannot be written", name)
 		}
-		if found && !strings.HasPrefix(after, "=") {
-			return len(l.text) - len(after), nil
+	case line.Set:
+		var known bool
+		if s.from, s.index, known = c.sig.variable(s.name, name, s.op == Override); !known {
+			return fmt.Errorf("%w; declare it under params, or first set it with =", c.unknownParameter(name, c.sig))
 		}
+	case line.Do:
+		s.instant, err = c.findInstant(name)
+	case line.Apply:
+		s.effect, err = findRule("effect", name, c.effects, c.staging().newEffects)
+	case line.Use:
+		s.ability, err = findRule("ability", name, c.abilities, c.staging().newAbilities)
+	case line.End:
+		if !ends {
+			return errors.New("end ends the effect that its line belongs to, and this line belongs to none")
+		}
+	case line.Call:
+		if !c.sig.inTrigger {
+			return fmt.Errorf("expected one of = += -= *= /= after %s", expr.QuoteName(name))
+		}
+		s.call, err = findRule("trigger function", name, c.triggerFuncs, nil)
 	}
-	ops := "= += -= *= /="
-	if isModifier {
-		ops = "+= -= increased more *= /= ="
-	}
-	if strings.HasPrefix(rest, "−") || strings.HasPrefix(rest, "–") || strings.HasPrefix(rest, "—") {
-		return 0, l.errorAt(at, "this is a typographic dash; write -=")
-	}
-	return 0, l.errorAt(at, "expected one of %s after %s", ops, expr.QuoteName(l.target))
+	return err
 }
 
-// parseFormulas splits the rest at "when" and "priority". Those are only
-// keywords where an operator is due, so attributes may have those names.
-func (l *line) parseFormulas(start int, isModifier bool) error {
-	current, end := &l.value, len(l.text)
-	current.start = l.skipSpace(start)
-	operand := false // the last token ended one
-	for at := current.start; at < end; at = l.skipSpace(at) {
-		word, n := l.token(at)
-		switch {
-		case operand && word == "when" && current == &l.value:
-			current.text = strings.TrimSpace(l.text[current.start:at])
-			current, operand = &l.when, false
-			current.start = l.skipSpace(at + n)
-		case operand && word == "priority" && isModifier:
-			var err error
-			if l.priority, err = strconv.Atoi(strings.TrimSpace(l.text[at+n:])); err != nil {
-				return l.errorAt(l.skipSpace(at+n), "priority takes a whole number, and comes last")
-			}
-			end = at
-		default:
-			operand = word != "and" && word != "or" && word != "not" && !strings.Contains("+-*/%^<>=!&|?:,({@$", word)
-		}
-		at += n
+// checkParameter returns an error if a line passes a parameter to an effect or ability that lacks it.
+func (c *lineCompiler) checkParameter(s *statement, name string) error {
+	if s.verb == line.Do {
+		return nil
 	}
-	if current.text = strings.TrimSpace(l.text[current.start:end]); current.text == "" {
-		return l.errorAt(current.start, "a formula is missing here")
+	known, staged := c.staging().parameters[s.name]
+	switch {
+	case staged:
+	case s.effect != nil && s.effect.rule != nil:
+		known = parameterNames(s.effect.rule.spec.Params, s.effect.rule.spec.ParamFormulas)
+	case s.ability != nil && s.ability.rule != nil:
+		known = parameterNames(s.ability.rule.spec.Params, s.ability.rule.spec.ParamFormulas)
+	}
+	if _, found := slices.BinarySearch(known, name); !found {
+		return fmt.Errorf("%s: %w", c.name(s.name), unknown("parameter", name, known))
 	}
 	return nil
 }
 
-// token returns the name, as written, or else the single character at an offset.
-func (l *line) token(at int) (string, int) {
-	_, n := expr.ScanName(l.text[at:])
-	if n == 0 {
-		_, n = utf8.DecodeRuneInString(l.text[at:])
+func (c *compiler) findInstant(name string) (*Instant, error) {
+	return findRule("instant", strings.TrimSpace(name), c.instants, c.staging().newInstants)
+}
+
+// findRule looks a name up among the rules that are loaded, and those that are being loaded.
+func findRule[T any](what, name string, loaded, staged map[string]T) (T, error) {
+	rule, ok := loaded[name]
+	if !ok {
+		if rule, ok = staged[name]; !ok {
+			return rule, unknown(what, name, append(sortedKeys(loaded), sortedKeys(staged)...))
+		}
 	}
-	return l.text[at : at+n], n
+	return rule, nil
 }

@@ -18,37 +18,41 @@ type clause struct {
 	tags        tags.Mask
 	attr        ID
 	priority    int32
+	group       ID
 	op          Op
 }
 
 // constant reports whether the clause always gives the same usable number.
 func (c *clause) constant() bool {
-	return c.call == nil && c.value == nil && c.when == nil && (c.op != Divide || c.number != 0)
+	return c.call == nil && c.value == nil && c.when == nil && c.group == 0 && (c.op != Divide || c.number != 0)
 }
 
 // equals compares by content. A Go function is only equal to itself by name.
 func (c *clause) equals(o *clause) bool {
-	return c.attr == o.attr && c.op == o.op && c.tags == o.tags && c.priority == o.priority &&
+	return c.attr == o.attr && c.op == o.op && c.tags == o.tags && c.priority == o.priority && c.group == o.group &&
 		c.number == o.number && c.call == o.call && c.value.text() == o.value.text() && c.when.text() == o.when.text()
 }
 
-func (c *catalog) compileModifier(m Modifier, sig *signature) (clause, error) {
-	out := clause{attr: c.intern(m.Attribute), op: m.Op, priority: int32(m.Priority)}
+func (c *compiler) compileModifier(m Modifier, sig *signature) (clause, error) {
+	out := clause{attr: c.intern(m.Attribute), op: m.Op, priority: int32(m.Priority), group: c.intern(m.Group)}
 	if out.attr == 0 {
 		return out, invalid("a modifier needs the name of an attribute")
 	}
 	if err := c.fillClause(&out, m, sig); err != nil {
-		return out, fmt.Errorf("%s: %w", c.names[out.attr], err)
+		return out, fmt.Errorf("%s: %w", c.name(out.attr), err)
 	}
 	return out, nil
 }
 
-func (c *catalog) fillClause(out *clause, m Modifier, sig *signature) (err error) {
+func (c *compiler) fillClause(out *clause, m Modifier, sig *signature) (err error) {
 	if m.Op > Override {
 		return invalid("unknown operation " + m.Op.String())
 	}
 	if int(out.priority) != m.Priority {
 		return &kindError{ErrLimit, fmt.Sprintf("priority %d is outside ±%d", m.Priority, math.MaxInt32)}
+	}
+	if out.group != 0 && (m.Op == Override || m.Op == Divide) {
+		return invalid("a group does not go with " + m.Op.String())
 	}
 	if m.Tags != "" {
 		if out.tags, err = c.tags.Parse(m.Tags); err != nil {
@@ -68,21 +72,21 @@ func (c *catalog) fillClause(out *clause, m Modifier, sig *signature) (err error
 			return unknown("modifier function", v.text, sortedKeys(c.functions))
 		}
 	default:
-		if out.number, out.value, err = c.compileValue(v, sig); err != nil {
+		if out.number, out.value, err = c.compileValue(v, sig, live); err != nil {
 			return err
 		}
 	}
-	out.when, err = c.compileOptional(m.When, sig)
+	out.when, err = c.compileOptional(m.When, sig, live)
 	return err
 }
 
 // compileValue returns either a finite number or a formula.
-func (c *catalog) compileValue(v Value, sig *signature) (float64, *formula, error) {
+func (c *compiler) compileValue(v Value, sig *signature, allowed setting) (float64, *formula, error) {
 	switch v.kind {
 	case numberValue:
 		return positiveZero(v.number), nil, checkFinite(v.number)
 	case formulaValue:
-		f, err := c.compile(v.text, sig)
+		f, err := c.compile(v.text, sig, allowed)
 		if err != nil {
 			return 0, nil, err
 		}
@@ -95,11 +99,9 @@ func (c *catalog) compileValue(v Value, sig *signature) (float64, *formula, erro
 }
 
 // describe turns a clause back into the modifier it was compiled from.
-func (c *catalog) describe(cl *clause) Modifier {
-	m := Modifier{Attribute: c.names[cl.attr], Op: cl.op, When: cl.when.text(), Priority: int(cl.priority)}
-	if cl.tags != 0 {
-		m.Tags = c.tags.Format(cl.tags)
-	}
+func (c *compiler) describe(cl *clause) Modifier {
+	m := Modifier{Attribute: c.name(cl.attr), Op: cl.op, When: cl.when.text(), Priority: int(cl.priority), Group: c.name(cl.group)}
+	m.Tags = c.formatTags(cl.tags)
 	switch {
 	case cl.call == nil:
 		m.Value = numberOrFormula(cl.number, cl.value)
@@ -123,7 +125,7 @@ func compareModifiers(a, b Modifier) int {
 	return cmp.Or(
 		cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(a.Op, b.Op), cmp.Compare(b.Priority, a.Priority),
 		cmp.Compare(a.Value.kind, b.Value.kind), cmp.Compare(a.Value.number, b.Value.number),
-		cmp.Compare(a.Value.text, b.Value.text), cmp.Compare(a.Tags, b.Tags), cmp.Compare(a.When, b.When))
+		cmp.Compare(a.Value.text, b.Value.text), cmp.Compare(a.Tags, b.Tags), cmp.Compare(a.When, b.When), cmp.Compare(a.Group, b.Group))
 }
 
 func checkFinite(x float64) error {

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/arena"
@@ -27,8 +28,8 @@ func (e *Engine) migrate() {
 	}
 
 	var running []uint32
-	for i := range e.instances.Items {
-		if e.instances.Items[i].rule != nil {
+	for i := range e.instances.End() {
+		if e.instances.At(i).rule != nil {
 			running = append(running, uint32(i))
 			e.deactivate(uint32(i))
 		}
@@ -42,12 +43,13 @@ func (e *Engine) migrate() {
 		entry.ref = e.materialise(entry.slot, k)
 		e.entities[entry.ref.Block()].watched |= entry.ref.Mask()
 	}
-	e.sortByAge(running)
-	images := make([]effectImage, len(running))
+	images := make([]*effectImage, len(running))
 	for n, i := range running {
-		images[n] = e.captureEffect(i)
+		images[n] = &effectImage{}
+		e.captureEffect(i, e.instances.At(i), images[n])
 	}
-	e.resume(running, images)
+	slices.SortFunc(images, func(a, b *effectImage) int { return cmp.Compare(a.Order, b.Order) })
+	e.resume(images)
 	for _, p := range newPools {
 		e.queuePool(p.slot, p.attr)
 	}
@@ -84,10 +86,16 @@ func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
 			all = append(all, item)
 		}
 	}
+	var actor entityImage
+	e.captureActor(slot, &actor)
 	e.demolish(slot)
 	l := old.template.layout
 	e.build(h, l)
-	e.graph.Blocks[slot].Flags = flags
+	e.graph.Blocks[slot].Flags |= flags
+	if i := e.entities[slot].actor; i != 0 {
+		e.actors.At(i).triggers = nil
+	}
+	e.developActor(slot, &actor)
 
 	// Existing is restored here rather than by create, for nothing is new to listeners.
 	keep := func(attr ID) {

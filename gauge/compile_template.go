@@ -34,7 +34,7 @@ func (e *Engine) DefineTemplate(spec TemplateSpec) (*Template, error) {
 	if err := e.load(Rules{Templates: []TemplateSpec{spec}}, true); err != nil {
 		return nil, err
 	}
-	return e.templates[strings.TrimSpace(spec.Name)], nil
+	return e.rules.templates[strings.TrimSpace(spec.Name)], nil
 }
 
 // MustTemplate is [Engine.DefineTemplate] for set-up code: it panics on an error.
@@ -42,23 +42,30 @@ func (e *Engine) MustTemplate(spec TemplateSpec) *Template { return must(e.Defin
 
 // Template returns the template with the given name.
 func (e *Engine) Template(name string) (*Template, bool) {
-	t, ok := e.templates[strings.TrimSpace(name)]
+	t, ok := e.rules.templates[strings.TrimSpace(name)]
 	return t, ok
 }
 
 // A blueprint is a template with all that it inherits, compiled.
 type blueprint struct {
-	strict  bool
-	depth   int // ancestors
-	rows    []row
-	index   map[ID]int
-	parts   map[ID]*definition // as their composites declare them
-	clauses []clause
+	template *Template
+	strict   bool
+	depth    int // ancestors
+	rows     []row
+	index    map[ID]int
+	parts    map[ID]*definition // as their composites declare them
+	clauses  []clause
+
+	triggers       []*trigger
+	rises          bool // some trigger is a becomes
+	immune         []ID
+	followDefaults bool
+	extras         map[string]string
 }
 
 // compileTemplate adds spec to a copy of its parent's blueprint, which may be
 // nil. Rows with a problem are left out.
-func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place, warn func(ID, error)) *blueprint {
+func (c *compiler) compileTemplate(spec TemplateSpec, parent *blueprint, at place, warn func(ID, error)) *blueprint {
 	b := &blueprint{strict: spec.Strict, index: map[ID]int{}, parts: map[ID]*definition{}}
 	if parent != nil {
 		b.strict, b.depth = b.strict || parent.strict, parent.depth+1
@@ -66,6 +73,7 @@ func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place
 		maps.Copy(b.index, parent.index)
 		maps.Copy(b.parts, parent.parts)
 	}
+	c.compileBehaviour(b, spec, parent, at)
 	var parts []row
 	own := map[ID]bool{}
 	for i, a := range spec.Attributes {
@@ -91,6 +99,12 @@ func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place
 			b.rows[i].def = r.def.asPart(part)
 		}
 	}
+	for i, d := range spec.Defaults {
+		if at.full() {
+			break
+		}
+		c.compileDefault(b, d, at.item("defaults", i), warn)
+	}
 	for i, m := range spec.Modifiers {
 		if at.full() {
 			break
@@ -104,6 +118,11 @@ func (c *catalog) compileTemplate(spec TemplateSpec, parent *blueprint, at place
 		}
 		if at.ok(err) {
 			b.clauses = append(b.clauses, cl)
+		}
+	}
+	for _, r := range b.rows {
+		if c.isConstant(r.attr) {
+			at.named(c.name(r.attr)).ok(invalid("a constant has the same name"))
 		}
 	}
 	return b
@@ -126,14 +145,57 @@ func (b *blueprint) put(r row) {
 	b.index[r.attr], b.rows = len(b.rows), append(b.rows, r)
 }
 
-func (b *blueprint) names(c *catalog) []string {
+func (b *blueprint) names(c *compiler) []string {
 	names := make([]string, len(b.rows))
 	for i, r := range b.rows {
-		names[i] = c.names[r.attr]
+		names[i] = c.name(r.attr)
 	}
 	return names
 }
 
-func (c *catalog) strictError(attr ID, known []string) error {
-	return fmt.Errorf("%s: %w%s", c.names[attr], ErrStrict, suggest.Hint(c.names[attr], known))
+func (c *compiler) strictError(attr ID, known []string) error {
+	return fmt.Errorf("%s: %w%s", c.name(attr), ErrStrict, suggest.Hint(c.name(attr), known))
+}
+
+// compileBehaviour gives a blueprint all but its attributes and modifiers.
+func (c *compiler) compileBehaviour(b *blueprint, spec TemplateSpec, parent *blueprint, at place) {
+	if parent == nil {
+		parent = &blueprint{}
+	}
+	own := c.compileTriggers(spec.Triggers, nil, spec.Name, func(i int) place { return at.item("triggers", i) })
+	b.triggers, b.rises = append(slices.Clip(parent.triggers), own...), parent.rises || anyRises(own)
+	b.immune = append(slices.Clip(parent.immune), c.compileLabels(spec.Immune, at.field("immune"))...)
+	b.followDefaults, b.extras = spec.FollowDefaults || parent.followDefaults, mergeByName(spec.Extras, parent.extras, spec.Extras)
+}
+
+func (c *compiler) compileDefault(b *blueprint, d Default, at place, warn func(ID, error)) {
+	a, attr := Attribute{Name: d.Attribute}, c.intern(d.Attribute)
+	var old *definition
+	if i, known := b.index[attr]; known {
+		old = b.rows[i].def
+		a = old.spec
+		a.Name, a.Formula = d.Attribute, ""
+	} else if b.strict && attr != 0 {
+		at.ok(c.strictError(attr, b.names(c)))
+		return
+	}
+	if d.Value.kind == formulaValue {
+		a.Formula = d.Value.text
+	} else {
+		a.Base, a.Parts = d.Value, nil
+	}
+	if rows := c.compileAttribute(a, at, warn); rows != nil {
+		if old != nil {
+			rows[0].def = rows[0].def.asPart(old)
+		}
+		b.put(rows[0])
+	}
+}
+
+// Extra returns one of the template's Extras, such as "x-icon", or else its parent's, or "".
+func (t *Template) Extra(key string) string {
+	if t == nil {
+		return ""
+	}
+	return t.layout.blueprint.extras[key]
 }

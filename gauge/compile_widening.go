@@ -7,7 +7,7 @@ import "fmt"
 const maxWidened = 1 << 16
 
 // checkWidening follows every reference that passes the query on, and refuses a template where they multiply.
-func (b *blueprint) checkWidening(c *catalog) error {
+func (b *blueprint) checkWidening(c *compiler) error {
 	follows := map[ID][]key{}
 	widens := false
 	note := func(attr ID, formulas ...*formula) {
@@ -37,7 +37,7 @@ func (b *blueprint) checkWidening(c *catalog) error {
 				continue
 			}
 			if len(seen) == maxWidened {
-				return &kindError{ErrLimit, fmt.Sprintf("%s: references that add a tag to {*} lead to more than %d different queries", c.names[at.attr], maxWidened)}
+				return &kindError{ErrLimit, fmt.Sprintf("%s: references that add a tag to {*} lead to more than %d different queries", c.name(at.attr), maxWidened)}
 			}
 			seen[next], stack = true, append(stack, next)
 		}

@@ -1,105 +1,160 @@
 package gauge
 
 import (
+	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // An application is an effect about to be applied, with all that can fail worked out.
 type application struct {
 	rule *effectRule
-	*scope
+	*frame
 	per             handle
-	existing        uint32 // the instance it stacks with, if any
+	existing        instanceRef // the instance it stacks with, if any
 	duration, every int64
 	rank            float64
 }
 
 // Apply puts an effect on the entity, and returns the instance that it
-// started or stacked with. It is refused, and nothing changes, if a role is
-// missing, a parameter is unknown, a time is unusable, or its requirement is
-// not met ([ErrRequirement]). Modifiers that a strict template has no
-// attribute for are dropped and counted.
+// started or stacked with. It is an error, and nothing changes, if a role is
+// missing, a parameter is unknown or a time is unusable; and with [ErrRefused],
+// if the entity is immune or the requirement is not met (also [ErrRequirement]).
+// Modifiers that a strict template has no attribute for are dropped and counted.
 func (a Attributes) Apply(fx *Effect, args ...Arg) (Instance, error) {
-	e, err := a.writable()
+	e, err := a.enter()
 	if err != nil {
 		return Instance{}, err
 	}
-	if fx == nil || fx.catalog != e.catalog {
+	if fx == nil || fx.catalog != e.rules.catalog {
 		return Instance{}, a.fail(invalid("the effect is not from this engine"))
 	}
-	defer e.deliverReports()
-	app := application{rule: fx.rule}
-	if err := e.prepare(&app, a.slot, args); err != nil {
-		return Instance{}, a.fail(fmt.Errorf("%s: %w", fx.Name(), err))
+	ref, err := e.apply(a.handle, fx, args, true)
+	if err != nil {
+		e.deliverReports()
+		return Instance{}, a.failUnlessRefused(fx.Name(), err)
 	}
-	i := app.existing
-	switch {
-	case i == 0:
-		i = e.start(&app)
-		e.announceEffect(i, EffectApplied, "")
-	case app.rule.spec.Stacking == StackingIgnore:
-		return e.instanceOf(i), nil
-	default:
-		e.restack(&app)
-		e.announceEffect(i, EffectRefreshed, "")
-	}
-	e.runSteps(i, "on_apply", app.rule.onApply)
-	return e.instanceOf(i), nil
+	e.leave()
+	return Instance{e.issuer(), ref}, nil
 }
 
-func (e *Engine) prepare(app *application, slot uint32, args []Arg) (err error) {
-	if app.scope, err = e.bind(&app.rule.signature, slot, args, app.rule.defaults, &e.scratch); err != nil {
+// failUnlessRefused is failIn, but leaves a refusal as it is: those say all they need to, and must be cheap.
+func (a Attributes) failUnlessRefused(rule string, err error) error {
+	switch refusal := err.(type) {
+	case *unmetError:
+		return err
+	case *kindError:
+		if refusal.kind == ErrRefused {
+			return err
+		}
+	}
+	return a.failIn(rule, err)
+}
+
+// apply is Apply, for the game or for a line.
+func (e *Engine) apply(self handle, fx *Effect, args []Arg, byGame bool) (ref instanceRef, err error) {
+	app := application{rule: fx.rule, frame: e.call.push(self)}
+	if err = e.prepare(&app, args, byGame); err == nil {
+		ref, err = e.carryOut(&app)
+	}
+	e.call.pop()
+	return ref, err
+}
+
+func (e *Engine) prepare(app *application, args []Arg, byGame bool) (err error) {
+	r, s := app.rule, &app.scope
+	if err = e.bind(app.frame, r.signature, args, r.defaults); err != nil {
 		return err
 	}
-	r, s := app.rule, app.scope
 	for _, role := range [...]int{r.per, r.endsWith} {
 		if role >= 0 && !e.pinRole(s, role, r.roles[role]) {
-			return invalid(fmt.Sprintf("role %s must be exactly one live entity", e.names[r.roles[role]]))
+			if !byGame && s.roles[role] != (handle{}) && !e.isAlive(s.roles[role]) {
+				return ErrRefused // a line does nothing with the dead
+			}
+			return invalid(fmt.Sprintf("role %s must be exactly one live entity", e.Name(r.roles[role])))
 		}
 	}
-	if r.per >= 0 {
-		app.per = s.roles[r.per]
-	}
-	if policy := r.spec.Stacking; policy == StackingRefresh || policy == StackingExtend || policy == StackingStack || policy == StackingIgnore {
-		for i := range e.group(slot, r.effect, app.per) {
-			app.existing = i
-			break
-		}
-	}
-	if r.spec.Stacking == StackingStack && app.existing != 0 {
-		stacks := e.scopeOf(&e.instances.Items[app.existing]).numbers[stacksNumber] + 1
-		if r.spec.MaxStacks > 0 {
-			stacks = min(stacks, float64(r.spec.MaxStacks))
-		}
-		s.numbers[stacksNumber] = stacks
-	}
-	for i, n := range r.numbers {
-		if n.snapshot != nil {
-			s.numbers[i] = e.takeSnapshot(n.snapshot, s)
-		}
-	}
-	if err := e.require(r.requires, s); err != nil || r.spec.Stacking == StackingIgnore && app.existing != 0 {
+	if err = e.checkAdmitted(app); err != nil {
 		return err
 	}
-	if app.duration, err = e.takeTime(r, "duration", r.duration, s); err != nil {
+	s.dice.stream, s.rolls = r.onApply.stream, s.rolls[:0]
+	e.findExisting(app)
+	if err = e.takeNumbers(&r.parameters, s); err != nil {
 		return err
 	}
-	if app.every, err = e.takeTime(r, "every", r.every, s); err != nil {
+	if len(r.requires.clauses) > 0 {
+		if err = e.require(&r.requires, app.frame, byGame); err != nil {
+			return err
+		}
+	}
+	if r.spec.Stacking == StackingIgnore && app.existing.serial != 0 {
+		return nil
+	}
+	if app.duration, err = e.takeTime("duration", &r.duration, r.clock, s); err != nil {
+		if !byGame && errors.As(err, new(notPositiveError)) {
+			return ErrRefused
+		}
 		return err
 	}
-	if app.rank, err = e.take(r.rank, s); err != nil {
+	if app.every, err = e.takeTime("every", &r.every, r.clock, s); err != nil {
+		return err
+	}
+	if app.rank, err = e.take(&r.rank, s); err != nil {
 		return fmt.Errorf("rank: %w", err)
 	}
 	return nil
 }
 
-// takeSnapshot gives NaN for a Go function that panics; the term that uses it then says so.
-func (e *Engine) takeSnapshot(f *formula, s *scope) float64 {
-	x, _ := e.eval(f, s, &e.scratch)
-	return x
+// checkAdmitted refuses an effect that the entity is immune to, or is making room for.
+func (e *Engine) checkAdmitted(app *application) error {
+	r := app.rule
+	if r.isAmong(e.layoutOf(app.target).blueprint.immune) {
+		return r.whileImmune
+	}
+	if e.rules.immunities {
+		for _, in := range e.effectsOf(app.target) {
+			if !in.dormant && r.isAmong(in.rule.immune) {
+				return r.whileImmune
+			}
+		}
+	}
+	for _, f := range e.call.frames[:e.call.open] {
+		if f.making == r.effect && f.self == app.self {
+			return &kindError{ErrRefused, r.spec.Name + ": room is being made for it"}
+		}
+	}
+	return nil
+}
+
+// findExisting finds the instance that an application stacks with, and what $stacks and $remaining then are.
+func (e *Engine) findExisting(app *application) {
+	r := app.rule
+	if app.remaining = 0; r.per >= 0 {
+		app.per = app.roles[r.per]
+	}
+	if policy := r.spec.Stacking; policy == "" || policy == StackingIndependent || policy == StackingStrongest {
+		return
+	}
+	for i, in := range e.peers(app.target, r.effect, app.per) {
+		app.existing, app.remaining = e.refTo(i), fromTicks(e.left(in), r.clock)
+		app.numbers[stacksNumber] = min(in.numbers[stacksNumber]+1, r.maxStacks)
+		break
+	}
+}
+
+// takeNumbers evaluates the defaults of the parameters that were not given, and then the snapshots.
+func (e *Engine) takeNumbers(p *parameters, s *scope) (err error) {
+	for _, d := range p.formulas {
+		if isNone(s.numbers[d.index]) {
+			if s.numbers[d.index], err = e.evalFinite(d.value, s, e.buffer()); err != nil {
+				return fmt.Errorf("$%s: %w", e.Name(s.sig.numbers.all[d.index].name), err)
+			}
+		}
+	}
+	for i := len(p.defaults); i < len(s.numbers); i++ {
+		// A Go function that panics gives NaN; the term that uses it then says so.
+		s.numbers[i], _ = e.eval(s.sig.numbers.all[i].snapshot, s, e.buffer())
+	}
+	return nil
 }
 
 // pinRole makes a role one particular entity, and reports whether it could.
@@ -117,111 +172,130 @@ func (e *Engine) pinRole(s *scope, role int, alias ID) bool {
 	return live == 1
 }
 
-func (e *Engine) require(clauses []*formula, s *scope) error {
-	failures, err := e.failures(clauses, s, &e.scratch)
-	if len(failures) == 0 {
-		return err
+// carryOut applies an effect that has been accepted.
+func (e *Engine) carryOut(app *application) (instanceRef, error) {
+	r := app.rule
+	if r.spec.Stacking == StackingIgnore && app.existing.serial != 0 {
+		return app.existing, nil
 	}
-	texts := make([]string, len(failures))
-	for i, failure := range failures {
-		texts[i] = failure.String()
+	e.call.progress++
+	e.spend(app.target, &app.dice)
+	if len(r.replaces) > 0 || r.spec.MaxStacks > 0 {
+		// Only a trigger's Go function could have despawned either of these.
+		if e.makeRoom(app); !e.isAlive(app.self) || r.endsWith >= 0 && !e.isAlive(app.roles[r.endsWith]) {
+			return instanceRef{}, nil
+		}
 	}
-	return fmt.Errorf("%w: %s", ErrRequirement, strings.Join(texts, "; "))
+	i := app.existing.index
+	if in := e.running(app.existing); in != nil {
+		e.restack(app, in)
+		e.announceEffect(i, EffectRefreshed, "")
+	} else {
+		app.numbers[stacksNumber] = 1
+		i = e.start(app)
+		e.announceEffect(i, EffectApplied, "")
+	}
+	ref := e.refTo(i)
+	if len(r.onApply.statements)+len(e.observers.runs) > 0 {
+		f := e.openInstance(app.self, i, e.instances.At(i), &r.onApply)
+		f.carried = app.rolls
+		e.runRoutine(f, &r.onApply)
+		e.call.pop()
+	}
+	return ref, nil
 }
 
 // start makes a new instance.
 func (e *Engine) start(app *application) uint32 {
 	r := app.rule
-	i := e.newInstance(r, app.target)
-	in := &e.instances.Items[i]
+	i, in := e.newInstance(r, app.target)
 	in.per, in.rank, in.dormant = app.per, positiveZero(app.rank), r.spec.Stacking == StackingStrongest
 	now := e.now(in)
-	in.ends, in.beat, in.every = after(now, app.duration), after(now, app.every), app.every
-	e.setScope(i, app.scope)
-	if policy := r.spec.Stacking; r.spec.MaxStacks > 0 && (policy == "" || policy == StackingIndependent) {
-		e.makeRoom(i)
-	}
+	in.ends.at, in.beat.at, in.every = after(now, app.duration), after(now, app.every), app.every
+	e.setScope(i, &app.scope)
 	dropped := e.activate(i)
-	e.entities[app.target].dropped += dropped
+	e.entityAt(app.target).dropped += dropped
 	if r.spec.Stacking == StackingStrongest {
 		e.crown(app.target, r.effect, app.per)
+	}
+	if r.durationRate != nil || r.periodRate != nil {
+		e.readRates(i, in)
 	}
 	return i
 }
 
-// makeRoom ends the older instances nearest their end until the new one fits.
-func (e *Engine) makeRoom(newest uint32) {
-	for {
-		in := &e.instances.Items[newest]
-		count, nearest := 0, uint32(0)
-		for i := range e.group(in.target, in.rule.effect, in.per) {
-			if count++; i != newest && (nearest == 0 || e.left(i) < e.left(nearest)) {
-				nearest = i
+// makeRoom ends the effects that the new one replaces, and then, past
+// max_stacks, those of its kind that are nearest their end.
+func (e *Engine) makeRoom(app *application) {
+	r, first := app.rule, len(e.call.waiting)
+	app.making = r.effect
+	for i, in := range e.effectsOf(app.target) {
+		if i != app.existing.index && in.rule.isAmong(r.replaces) {
+			e.await(i)
+		}
+	}
+	for i := range e.awaited(first) {
+		e.end(i, EndReplaced)
+	}
+	for policy := r.spec.Stacking; r.spec.MaxStacks > 0 && (policy == "" || policy == StackingIndependent) && e.isAlive(app.self); {
+		count, nearest, least := 0, uint32(0), int64(0)
+		for i, in := range e.peers(app.target, r.effect, app.per) {
+			if count++; nearest == 0 || e.left(in) < least {
+				nearest, least = i, e.left(in)
 			}
 		}
-		if count <= in.rule.spec.MaxStacks {
-			return
+		if count < r.spec.MaxStacks {
+			break
 		}
 		e.end(nearest, EndReplaced)
 	}
+	app.making = nil
 }
 
 // restack applies an effect to the instance that is already there.
-func (e *Engine) restack(app *application) {
-	i := app.existing
-	in := &e.instances.Items[i]
+func (e *Engine) restack(app *application, in *instance) {
+	i, now := app.existing.index, e.now(in)
 	if app.rule.spec.Stacking == StackingExtend {
-		in.ends = after(in.ends, app.duration)
-		e.setTimer(i)
+		in.ends.set(now, after(e.left(in), app.duration))
+		e.reschedule(i, in)
 		return
 	}
-	now := e.now(in)
-	in.ends, in.every = after(now, app.duration), app.every
-	if app.rule.spec.RestartPeriod {
-		in.beat = after(now, app.every)
+	in.ends.set(now, app.duration)
+	if in.every = app.every; app.rule.spec.RestartPeriod {
+		in.beat.set(now, app.every)
 	}
-	e.setScope(i, app.scope)
-	e.setTimer(i)
-	for m := in.firstModifier; m != 0; m = e.modifiers.Items[m].next {
-		if c := &e.modifiers.Items[m].clause; !c.constant() {
-			e.invalidate(in.target, c.attr, c.tags)
-		}
-	}
-	e.untilChanged(i)
+	e.setScope(i, &app.scope)
+	e.reschedule(i, in)
+	e.numbersChanged(in)
 }
 
-// crown leaves only the highest rank of a group acting: the oldest, on a tie.
+// crown leaves only the highest rank among some peers acting: the oldest, on a tie.
 func (e *Engine) crown(slot uint32, fx *Effect, per handle) {
-	best := uint32(0)
-	for i := range e.group(slot, fx, per) {
-		if best == 0 || e.instances.Items[i].rank > e.instances.Items[best].rank {
-			best = i
+	var best *instance
+	for _, in := range e.peers(slot, fx, per) {
+		if best == nil || in.rank > best.rank {
+			best = in
 		}
 	}
-	for i := range e.group(slot, fx, per) {
-		in := &e.instances.Items[i]
-		in.dormant = i != best
+	for _, in := range e.peers(slot, fx, per) {
+		if in.dormant != (in != best) {
+			in.dormant = in != best
+			e.effectsChanged(slot)
+			e.resetAlarms(in)
+		}
 		for m := in.firstModifier; m != 0; m = e.modifiers.Items[m].next {
-			e.enable(m, i == best)
+			e.enable(m, in == best)
 		}
 	}
 }
 
-// group yields the instances that stack with each other, oldest first.
-func (e *Engine) group(slot uint32, fx *Effect, per handle) func(func(uint32) bool) {
-	return func(yield func(uint32) bool) {
-		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
-			if in := &e.instances.Items[i]; in.rule.effect == fx && in.per == per && !yield(i) {
+// peers yields the instances that stack with each other, oldest first.
+func (e *Engine) peers(slot uint32, fx *Effect, per handle) func(func(uint32, *instance) bool) {
+	return func(yield func(uint32, *instance) bool) {
+		for i, in := range e.effectsOf(slot) {
+			if in.rule.effect == fx && in.per == per && !yield(i, in) {
 				return
 			}
 		}
 	}
-}
-
-// after adds two times, and saturates at Never.
-func after(t, span int64) int64 {
-	if span >= schedule.Never-t {
-		return schedule.Never
-	}
-	return t + span
 }

@@ -2,12 +2,14 @@ package gauge
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // MaxPeriods is the most periods that may fall due, over all effects, in one
-// Update or Advance. A call that would run more is refused.
+// Update or Advance. A call that would run more is refused. One in which as many
+// periods and endings come up that could not be counted beforehand stops there, and reports it.
 const MaxPeriods = 10_000_000
 
 type clockState struct {
@@ -17,42 +19,43 @@ type clockState struct {
 	shortest int64
 }
 
-func (e *Engine) now(in *instance) int64 {
-	if in.rule.clock != 0 {
-		return 0
-	}
-	return e.clock.now
+// A stepper is the Update or Advance in progress.
+type stepper struct {
+	number uint32
+	// unforeseen counts the periods and endings of instances that were started or retimed during the step.
+	unforeseen int
+	latest     handle
+	rule       *effectRule
+	due        []uint32
 }
 
-// until returns the ticks from now to a moment on an instance's clock.
-func (e *Engine) until(in *instance, moment int64) int64 {
-	if moment == schedule.Never {
-		return moment
-	}
-	return moment - e.now(in)
+func (e *Engine) startStep() {
+	e.stepper.number++
+	e.stepper.unforeseen, e.call.total = 0, 0
 }
 
-func (e *Engine) left(i uint32) int64 {
-	return e.until(&e.instances.Items[i], e.instances.Items[i].ends)
-}
-
-func (e *Engine) setTimer(i uint32) {
-	in := &e.instances.Items[i]
-	if in.rule.clock != 0 {
-		return
+// overran reports, in both senses, whether the step has to stop where it is.
+func (e *Engine) overran() bool {
+	s := &e.stepper
+	if s.unforeseen < MaxPeriods && e.call.total <= maxRunsInAll {
+		return false
 	}
-	e.timers.Set(i, min(in.beat, in.ends))
-	if in.every != schedule.Never && (e.clock.shortest == 0 || in.every < e.clock.shortest) {
-		e.clock.shortest = in.every
+	report := Report{Subject: s.rule.spec.Name, Err: &kindError{ErrLimit, fmt.Sprintf(
+		"time stopped early, after %d periods and endings that rules set off on the way, and %d runs; the last was of %s",
+		s.unforeseen, e.call.total, s.rule.spec.Name)}}
+	if a := (Attributes{e, s.latest}); a.Alive() {
+		report.Entity, report.Subject = a, a.String()
 	}
+	e.reporter.queue = append(e.reporter.queue, report)
+	return true
 }
 
 // periodsUntil returns how many periods fall up to a moment, but at most MaxPeriods + 1.
 func (in *instance) periodsUntil(moment int64) int64 {
-	if moment = min(moment, in.ends); in.beat > moment {
+	if moment = min(moment, in.ends.at); in.beat.at > moment {
 		return 0
 	}
-	return min((moment-in.beat)/in.every, MaxPeriods) + 1
+	return min((moment-in.beat.at)/in.period(), MaxPeriods) + 1
 }
 
 // A tally adds up the periods that a step of time would run.
@@ -84,10 +87,10 @@ func (e *Engine) checkPeriods(dt int64) error {
 		return nil
 	}
 	periods, shortest := tally{}, int64(0)
-	for i := range e.instances.Items {
-		if in := &e.instances.Items[i]; in.rule != nil && in.rule.clock == 0 && in.every != schedule.Never {
-			if periods.add(in, e.clock.now+dt); shortest == 0 || in.every < shortest {
-				shortest = in.every
+	for i := range e.instances.End() {
+		if in := e.instances.At(i); in.rule != nil && in.rule.clock == 0 && in.beat.at != schedule.Never {
+			if periods.add(in, e.clock.now+dt); shortest == 0 || in.period() < shortest {
+				shortest = in.period()
 			}
 		}
 	}
@@ -96,65 +99,114 @@ func (e *Engine) checkPeriods(dt int64) error {
 }
 
 // runClock advances real time from one due moment to the next, so that the
-// size of the step never changes what effects do.
-func (e *Engine) runClock(dt int64) {
-	end := e.clock.now + dt
-	e.settle()
-	for e.timers.Next() <= end {
+// size of the step never changes what effects do. stop may be nil.
+func (e *Engine) runClock(dt int64, stop func(time.Duration) bool) {
+	start, end := e.clock.now, e.clock.now+dt
+	e.startStep()
+	for e.settle(); stop == nil || !stop(time.Duration(e.clock.now-start)); {
+		if e.timers.Next() > end {
+			e.clock.now = end
+			return
+		}
 		e.clock.now = e.timers.Next()
-		e.due = e.timers.Pop(e.due[:0])
-		e.sortByAge(e.due)
-		e.runMoment(e.clock.now)
+		e.stepper.due = e.timers.Pop(e.stepper.due[:0])
+		if e.runMoment(e.clock.now); e.overran() {
+			return
+		}
 	}
-	e.clock.now = end
 }
 
-// runMoment runs the periods and then the endings of the instances in e.due.
+// runMoment runs the periods and then the endings of the instances that are due, each in order of application.
 func (e *Engine) runMoment(now int64) {
-	ending := e.due[:0]
-	for _, i := range e.due {
-		in := &e.instances.Items[i]
-		if in.beat == now {
-			if in.beat = after(now, in.every); !in.dormant {
-				e.runSteps(i, "do", in.rule.do)
-				e.announceEffect(i, EffectTicked, "")
-			}
+	first, sorted, last := len(e.call.waiting), true, uint64(0)
+	for _, i := range e.stepper.due {
+		in := e.instances.At(i)
+		e.call.waiting = append(e.call.waiting, candidate{instanceRef: instanceRef{i, in.serial}})
+		sorted, last = sorted && last < in.order, in.order
+	}
+	if !sorted {
+		e.sortByAge(first)
+	}
+	// Whatever ends an instance or moves its timer meanwhile also schedules it anew.
+	endings := first
+	for at := first; at < first+len(e.stepper.due); at++ {
+		due := e.call.waiting[at]
+		in := e.running(due.instanceRef)
+		if in == nil {
+			continue
 		}
-		if in.ends == now {
-			ending = append(ending, i)
+		beats := in.beat.at == now
+		if beats {
+			in.beat.set(now, in.every)
+		}
+		if in.ends.at == now {
+			e.call.waiting[endings], endings = due, endings+1
 		} else {
-			e.setTimer(i)
+			e.schedule(due.index, in)
+		}
+		if beats {
+			e.runPeriod(due.index, in)
 		}
 	}
-	for _, i := range ending {
-		e.end(i, EndExpired)
+	e.call.waiting = e.call.waiting[:endings]
+	for i, in := range e.awaited(first) {
+		if in.ends.at == now {
+			e.countDue(in)
+			e.expire(i, in)
+		}
 	}
 	e.settle()
+}
+
+func (e *Engine) runPeriod(i uint32, in *instance) {
+	e.countDue(in)
+	if e.touch(in.target); !in.dormant {
+		e.announceEffect(i, EffectTicked, "")
+		if len(in.rule.do.statements) > 0 {
+			e.runPart(e.stepper.latest, i, in, &in.rule.do)
+		}
+	}
+}
+
+// countDue starts the chain of a period or an ending.
+func (e *Engine) countDue(in *instance) {
+	s := &e.stepper
+	if s.latest, s.rule = e.handleOf(in.target), in.rule; in.step == s.number {
+		s.unforeseen++
+	}
+	e.call.startChain()
 }
 
 // Advance moves one of the entity's named clocks on by whole steps. It settles
-// pools and checks every until as Update does; listeners hear at the next Update.
+// pools and checks every until and becomes as Update does; listeners hear at the next Update.
 func (a Attributes) Advance(clock ID, steps int) error {
-	e, err := a.writable()
+	e, err := a.enter()
 	if err != nil {
 		return err
 	}
-	if err := e.checkID(clock); err != nil {
+	if e.call.depth > 0 {
+		return ErrBusy
+	}
+	if err := e.rules.checkID(clock); err != nil {
 		return a.fail(fmt.Errorf("clock: %w", err))
 	}
 	if steps < 0 {
-		return a.fail(invalid(fmt.Sprintf("%s cannot go back: the number of steps is %d", e.names[clock], steps)))
+		return a.fail(invalid(fmt.Sprintf("%s cannot go back: the number of steps is %d", e.Name(clock), steps)))
 	}
 	left, periods := min(int64(steps), maxTicks), tally{}
-	for i := range e.onClock(a.slot, clock) {
-		periods.add(&e.instances.Items[i], left)
+	for _, in := range e.onClock(a.slot, clock) {
+		periods.add(in, left)
 	}
 	if err := periods.check(e); err != nil {
 		return a.fail(err)
 	}
-	e.settle()
-	for left > 0 {
-		left -= e.step(a.slot, clock, left)
+	e.startStep()
+	for e.settle(); left > 0 && a.Alive(); {
+		if left -= e.step(a.slot, clock, left); len(e.stepper.due) > 0 {
+			if e.runMoment(0); e.overran() {
+				break
+			}
+		}
 	}
 	e.deliverReports()
 	return nil
@@ -162,87 +214,33 @@ func (a Attributes) Advance(clock ID, steps int) error {
 
 // step moves a named clock to its next due moment, or by most steps, and returns how far.
 func (e *Engine) step(slot uint32, clock ID, most int64) int64 {
-	for i := range e.onClock(slot, clock) {
-		most = min(most, e.instances.Items[i].beat, e.instances.Items[i].ends)
+	for _, in := range e.onClock(slot, clock) {
+		most = min(most, in.beat.at, in.ends.at)
 	}
-	e.due = e.due[:0]
-	for i := range e.onClock(slot, clock) {
-		in := &e.instances.Items[i]
-		for _, moment := range [...]*int64{&in.beat, &in.ends} {
+	e.stepper.due = e.stepper.due[:0]
+	for i, in := range e.onClock(slot, clock) {
+		for _, moment := range [...]*int64{&in.beat.at, &in.ends.at} {
 			if *moment != schedule.Never {
 				*moment -= most
 			}
 		}
-		if in.beat == 0 || in.ends == 0 {
-			e.due = append(e.due, i)
+		for t := range in.triggers {
+			in.triggers[t].ready = max(in.triggers[t].ready-most, 0)
 		}
-	}
-	if len(e.due) > 0 {
-		e.runMoment(0)
+		if in.beat.at == 0 || in.ends.at == 0 {
+			e.stepper.due = append(e.stepper.due, i)
+		}
+		e.effectsChanged(slot)
 	}
 	return most
 }
 
-func (e *Engine) onClock(slot uint32, clock ID) func(func(uint32) bool) {
-	return func(yield func(uint32) bool) {
-		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
-			if e.instances.Items[i].rule.clock == clock && !yield(i) {
+func (e *Engine) onClock(slot uint32, clock ID) func(func(uint32, *instance) bool) {
+	return func(yield func(uint32, *instance) bool) {
+		for i, in := range e.effectsOf(slot) {
+			if in.rule.clock == clock && !yield(i, in) {
 				return
 			}
 		}
 	}
-}
-
-// settle stores the pools and ends the effects whose until is true, until nothing more ends.
-func (e *Engine) settle() {
-	for again := len(e.unsettled)+len(e.unchecked) > 0; again; {
-		e.settlePools()
-		again = e.checkUntils()
-	}
-}
-
-// untilChanged notes that an instance with an until came, went or changed.
-// An entity's until node is always either armed or in the unchecked list, so
-// effects whose condition reads nothing new cost nothing.
-func (e *Engine) untilChanged(i uint32) {
-	in := &e.instances.Items[i]
-	if in.rule.until == nil {
-		return
-	}
-	ref := e.locate(in.target, key{kind: untilNode})
-	if ref == 0 {
-		ref = e.materialise(in.target, key{kind: untilNode})
-		e.unchecked = append(e.unchecked, e.handleOf(in.target))
-	}
-	e.graph.Unlink(ref)
-}
-
-// checkUntils reports whether any effect ended.
-func (e *Engine) checkUntils() bool {
-	e.due = e.due[:0]
-	for _, h := range e.unchecked {
-		if !e.isAlive(h) {
-			continue
-		}
-		ref := e.locate(h.slot, key{kind: untilNode})
-		if ref == 0 || e.graph.Blocks[ref.Block()].Armed&ref.Mask() != 0 {
-			continue
-		}
-		count := e.current(ref)
-		e.graph.Blocks[ref.Block()].Armed |= ref.Mask()
-		for i := e.entities[h.slot].firstEffect; count > 0 && i != 0; i = e.instances.Items[i].next {
-			if in := &e.instances.Items[i]; in.rule.until != nil {
-				s := e.scopeOf(in)
-				if x, _ := e.eval(in.rule.until, &s, &e.scratch); truthy(x) { // the node reports a panic
-					e.due = append(e.due, i)
-				}
-			}
-		}
-	}
-	e.unchecked = e.unchecked[:0]
-	e.sortByAge(e.due)
-	for _, i := range e.due {
-		e.end(i, EndConditionMet)
-	}
-	return len(e.due) > 0
 }

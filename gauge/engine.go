@@ -14,7 +14,10 @@ import (
 // use it; see [Engine.View] for reading from many.
 type Engine struct {
 	state
-	*catalog
+	rules   compiler
+	call    call
+	stepper stepper
+	encoder encoder
 
 	// serial tells handles apart. It is not state: a rollback must not give
 	// the handles of an abandoned future to something else.
@@ -37,7 +40,6 @@ type Engine struct {
 	numbers  []float64
 	writer   writer
 	scratch  scopeBuffer
-	due      []uint32
 	found    []uint32
 	linking  []handle
 	settling []poolRef
@@ -64,11 +66,13 @@ type state struct {
 	plans     arena.Pool[plan]
 	terms     arena.Spans[term]
 
-	unsettled []poolRef // pools whose bounds may have moved
-	unchecked []handle  // entities where an until may have turned true
+	unsettled []poolRef   // pools whose bounds may have moved
+	alarms    [3][]handle // by kind: the entities where a condition may have changed
 	journal   []journalEntry
 
-	instances arena.Pool[instance]
+	instances arena.Pages[instance]
+	actors    arena.Pages[actor]
+	seed      uint64
 	timers    schedule.Queue
 	clock     clockState
 }
@@ -77,7 +81,7 @@ type state struct {
 func New() *Engine { return newEngine(newCatalog()) }
 
 func newEngine(c *catalog) *Engine {
-	e := &Engine{catalog: c}
+	e := &Engine{rules: compiler{catalog: c}}
 	e.graph.Shapes, e.graph.OnStale = &c.shapes, e.wentStale
 	e.plans.Items = []plan{{pure: true}}
 	e.scratch.calc.calling = &e.calling
@@ -96,7 +100,7 @@ func (e *Engine) nextSerial() uint32 {
 
 // idle returns an error if the engine is inside a call that a replacement of its state would break.
 func (e *Engine) idle() error {
-	if e.calling > 0 || e.updating {
+	if e.calling > 0 || e.updating || e.call.depth > 0 {
 		return ErrBusy
 	}
 	return nil
@@ -119,4 +123,12 @@ func (e *Engine) Stats() Stats {
 		s.Stale += bits.OnesCount64(e.graph.Blocks[i].Stale())
 	}
 	return s
+}
+
+// issuer returns the engine that handles name: for a sandbox, the real one.
+func (e *Engine) issuer() *Engine {
+	if e.origin != nil {
+		return e.origin.engine.issuer()
+	}
+	return e
 }

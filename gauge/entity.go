@@ -37,6 +37,7 @@ type entity struct {
 	firstEffect, lastEffect uint32
 	firstBound              uint32 // effects that end with this entity
 	modifiers, dropped      uint32
+	effects, actor          uint32
 }
 
 // Flags on an entity's first block, where the hot paths look anyway.
@@ -68,7 +69,7 @@ func (a Attributes) Template() *Template {
 	if !a.Alive() {
 		return nil
 	}
-	if t := a.engine.layoutOf(a.slot).template; t != a.engine.bare {
+	if t := a.engine.layoutOf(a.slot).template; t != a.engine.rules.bare {
 		return t
 	}
 	return nil
@@ -79,7 +80,27 @@ func (a Attributes) String() string {
 	if !a.Alive() {
 		return "<dead>"
 	}
-	return cmp.Or(a.Owner(), cmp.Or(a.Template().Name(), "entity")+"#"+strconv.FormatUint(a.engine.entities[a.slot].born, 10))
+	return a.engine.nameOf(a.slot).String()
+}
+
+// An entityName is what an entity is called, kept without making the text.
+type entityName struct {
+	text string
+	born uint64 // 0 if text is an owner id
+}
+
+func (e *Engine) nameOf(slot uint32) entityName {
+	if owner := e.owners.of(slot); owner != "" {
+		return entityName{text: owner}
+	}
+	return entityName{cmp.Or(e.layoutOf(slot).template.Name(), "entity"), e.entityAt(slot).born}
+}
+
+func (n entityName) String() string {
+	if n.born == 0 {
+		return n.text
+	}
+	return n.text + "#" + strconv.FormatUint(n.born, 10)
 }
 
 // writable returns the engine if the entity may be written now.
@@ -119,8 +140,8 @@ const maxSpawn = graph.MaxBlocks / 2
 func (e *Engine) Spawn(t *Template) (Attributes, error) {
 	switch {
 	case t == nil:
-		t = e.bare
-	case t.catalog != e.catalog:
+		t = e.rules.bare
+	case t.catalog != e.rules.catalog:
 		return Attributes{}, invalid(fmt.Sprintf("template %q is not from this engine", t.Name()))
 	}
 	if e.calling > 0 {
@@ -149,9 +170,9 @@ func (e *Engine) Spawn(t *Template) (Attributes, error) {
 // only saves the copying that growing step by step would do.
 func (e *Engine) Reserve(t *Template, n int) {
 	if t == nil {
-		t = e.bare
+		t = e.rules.bare
 	}
-	if t.catalog != e.catalog || e.calling > 0 || n <= 0 || n > maxSpawn/t.layout.spawned {
+	if t.catalog != e.rules.catalog || e.calling > 0 || n <= 0 || n > maxSpawn/t.layout.spawned {
 		return
 	}
 	sizes := make([]int, t.layout.spawned)
@@ -194,6 +215,10 @@ func (e *Engine) build(h handle, l *layout) {
 		}
 	}
 	g.Blocks[h.slot].Stamp = h.stamp
+	if l.blueprint.rises {
+		g.Blocks[h.slot].Flags |= personal
+		e.resetAlarm(h.slot, becomesNode)
+	}
 }
 
 func (e *Engine) newBlock() uint32 {
@@ -207,7 +232,7 @@ func (e *Engine) newBlock() uint32 {
 // Despawn removes the entity. Whatever read it through an alias or a role
 // now reads 0 there, and the effects that end with it end.
 func (a Attributes) Despawn() error {
-	e, err := a.writable()
+	e, err := a.enter()
 	if err != nil {
 		return err
 	}
@@ -218,12 +243,7 @@ func (a Attributes) Despawn() error {
 
 func (e *Engine) despawn(slot uint32) {
 	h := e.handleOf(slot)
-	for e.entities[slot].firstEffect != 0 {
-		i := e.entities[slot].firstEffect
-		e.announceEffect(i, EffectEnded, EndTargetDied)
-		e.discard(i)
-	}
-	bound := e.unbindAll(slot)
+	bound := e.endAllOf(slot)
 	e.empty(slot)
 	e.owners.set(slot, "")
 	e.entities[slot] = entity{}
@@ -233,7 +253,7 @@ func (e *Engine) despawn(slot uint32) {
 	if len(e.reporter.seen) > 0 {
 		delete(e.reporter.seen, slot)
 	}
-	for _, i := range bound {
+	for i := range e.awaited(bound) {
 		e.end(i, EndRoleDied)
 	}
 }
@@ -257,6 +277,10 @@ func (e *Engine) empty(slot uint32) {
 				e.privates.Free(x.Note)
 			}
 		}
+	}
+	if i := e.entities[slot].actor; i != 0 {
+		e.actors.Free(i)
+		e.entities[slot].actor = 0
 	}
 	e.demolish(slot)
 }
@@ -285,7 +309,7 @@ func (e *Engine) demolish(slot uint32) {
 
 // Entities returns all live entities: those with an owner id in the order of
 // their ids, and then the others in the order they were spawned.
-func (e *Engine) Entities() []Attributes { return e.attributesOf(e.sorted(e.slots())) }
+func (e *Engine) Entities() []Attributes { return e.handlesOf(e.sorted(e.slots())) }
 
 // Each yields the live entities by ascending [Attributes.Index], for use with range.
 // Entities spawned meanwhile may or may not be among them.
@@ -310,20 +334,22 @@ func (e *Engine) appendSlots(slots []uint32) []uint32 {
 
 // sorted puts slots in the order of Entities.
 func (e *Engine) sorted(slots []uint32) []uint32 {
-	slices.SortFunc(slots, func(a, b uint32) int {
-		switch x, y := e.owners.of(a), e.owners.of(b); {
-		case x == "" && y == "":
-			return cmp.Compare(e.entities[a].born, e.entities[b].born)
-		case x == "" || y == "":
-			return cmp.Compare(y, x)
-		default:
-			return cmp.Compare(x, y)
-		}
-	})
+	slices.SortFunc(slots, e.compareEntities)
 	return slots
 }
 
-func (e *Engine) attributesOf(slots []uint32) []Attributes {
+func (e *Engine) compareEntities(a, b uint32) int {
+	switch x, y := e.owners.of(a), e.owners.of(b); {
+	case x == "" && y == "":
+		return cmp.Compare(e.entities[a].born, e.entities[b].born)
+	case x == "" || y == "":
+		return cmp.Compare(y, x)
+	default:
+		return cmp.Compare(x, y)
+	}
+}
+
+func (e *Engine) handlesOf(slots []uint32) []Attributes {
 	all := make([]Attributes, len(slots))
 	for i, slot := range slots {
 		all[i] = e.attributes(slot)

@@ -3,6 +3,7 @@ package gauge
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -17,13 +18,13 @@ func (a Attributes) Link(alias ID, sources ...Attributes) error {
 	if len(sources) == 1 && e.swapSource(a.slot, alias, sources[0]) {
 		return nil
 	}
-	if err := e.checkID(alias); err != nil {
+	if err := e.rules.checkID(alias); err != nil {
 		return a.fail(fmt.Errorf("alias: %w", err))
 	}
 	e.linking = e.linking[:0]
 	for _, source := range sources {
 		if source.engine != e || !e.isAlive(source.handle) {
-			return a.fail(fmt.Errorf("a source of %s: %w", e.names[alias], e.checkEntity(source)))
+			return a.fail(fmt.Errorf("a source of %s: %w", e.Name(alias), e.checkEntity(source)))
 		}
 		e.linking = append(e.linking, source.handle)
 	}
@@ -45,7 +46,7 @@ func (e *Engine) swapSource(slot uint32, alias ID, source Attributes) bool {
 	e.handles.Items[e.privates.Items[x.Note].sources.Start] = source.handle
 	for _, n := range en.imports {
 		if ref := e.refOf(slot, n); ref != 0 {
-			k := &e.pages[n.page()].rules[n.bit()].key
+			k := &e.rules.pages[n.page()].rules[n.bit()].key
 			if !e.graph.Redirect(ref, e.materialise(source.slot, key{query: k.query, attr: k.attr, kind: k.kind})) {
 				e.graph.Unlink(ref)
 			}
@@ -96,17 +97,29 @@ func (e *Engine) sourcesOf(slot uint32, alias ID) []handle {
 	return nil
 }
 
-// Sources returns the live sources of an alias.
+// Sources returns the live sources of an alias, in the order of [Engine.Entities].
 func (a Attributes) Sources(alias ID) (sources []Attributes) {
 	if !a.Alive() {
 		return nil
 	}
-	for _, h := range a.engine.sourcesOf(a.slot, alias) {
-		if a.engine.isAlive(h) {
-			sources = append(sources, Attributes{a.engine, h})
-		}
+	for _, h := range a.engine.orderedSources(a.slot, alias, new([]handle)) {
+		sources = append(sources, Attributes{a.engine, h})
 	}
 	return sources
+}
+
+// orderedSources returns the live sources of an alias in the order of Entities, in a buffer.
+func (e *Engine) orderedSources(slot uint32, alias ID, buffer *[]handle) []handle {
+	live := (*buffer)[:0]
+	for _, h := range e.sourcesOf(slot, alias) {
+		if e.isAlive(h) {
+			live = append(live, h)
+		}
+	}
+	if *buffer = live; len(live) > 1 {
+		slices.SortFunc(live, func(a, b handle) int { return e.compareEntities(a.slot, b.slot) })
+	}
+	return live
 }
 
 // Aliases returns the names of the entity's aliases, sorted.
@@ -114,10 +127,11 @@ func (a Attributes) Aliases() []string {
 	if !a.Alive() {
 		return nil
 	}
-	return a.engine.sortedNames(a.engine.aliasesOf(a.slot))
+	return a.engine.rules.sortedNames(slices.Collect(a.engine.aliasesOf(a.slot)))
 }
 
-func (e *Engine) aliasesOf(slot uint32) (aliases []ID) {
+func (e *Engine) aliasesOf(slot uint32) iter.Seq[ID] { return slices.Values(e.aliasList(slot)) }
+func (e *Engine) aliasList(slot uint32) (aliases []ID) {
 	if e.graph.Blocks[slot].Flags&personal == 0 {
 		return nil
 	}

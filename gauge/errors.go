@@ -18,8 +18,11 @@ var (
 	ErrStrict = errors.New("not an attribute of the strict template")
 	// ErrRequirement is for an effect whose requirement is not met.
 	ErrRequirement = errors.New("requirement not met")
+	// ErrRefused is for an application or a use that the rules turn down: by a
+	// requirement, an immunity, a cost, a cooldown or a cast in progress.
+	ErrRefused = errors.New("refused")
 	// ErrBusy is for a write from a Go function or reducer that the engine is
-	// calling, and for an Update, load or restore from inside an Update.
+	// calling, and for an Update, load or restore from inside an Update or a trigger.
 	ErrBusy = errors.New("the engine is in the middle of another call")
 	// ErrLimit is for input past a stated limit.
 	ErrLimit = errors.New("past a limit")
@@ -33,6 +36,8 @@ var (
 	ErrCycle = errors.New("cycle")
 	// ErrPanic is for game code that panicked.
 	ErrPanic = errors.New("panic")
+	// ErrOrphan is for a saved name that the rules neither know, rename nor retire.
+	ErrOrphan = errors.New("orphan")
 	// ErrBounds is for a min above the max, or a default base outside its bounds.
 	ErrBounds = errors.New("bounds")
 )
@@ -96,6 +101,9 @@ func (p place) at(keys ...string) place {
 	p.path = append(p.path[:len(p.path):len(p.path)], keys...)
 	return p
 }
+
+// field is at for a key that also starts the message.
+func (p place) field(key string) place { return p.at(key).named(key) }
 
 func (p place) item(key string, i int) place { return p.at(key, strconv.Itoa(i)) }
 

@@ -127,9 +127,9 @@ func (s *solver) reportCycle(members, group []int32) {
 	var names []string
 	for _, i := range s.cutter.Path(first) {
 		if at := s.nodes[members[i]].at; at.alias == 0 && at.slot == start.slot {
-			names = append(names, e.keyName(at.key()))
+			names = append(names, e.rules.keyName(at.key()))
 		} else if at.alias == 0 {
-			names = append(names, e.keyName(at.key())+" of "+e.attributes(at.slot).String())
+			names = append(names, e.rules.keyName(at.key())+" of "+e.attributes(at.slot).String())
 		}
 	}
 	if len(names) > maxPath {
@@ -140,7 +140,7 @@ func (s *solver) reportCycle(members, group []int32) {
 
 func (e *Engine) compareAddresses(a, b address) int {
 	return cmp.Or(cmp.Compare(e.entities[a.slot].born, e.entities[b.slot].born),
-		cmp.Compare(e.names[a.attr], e.names[b.attr]), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
+		cmp.Compare(e.Name(a.attr), e.Name(b.attr)), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
 }
 
 // mix scatters the bits of x, so that sums of different sets rarely agree.
@@ -152,13 +152,13 @@ func mix(x uint64) uint64 {
 }
 
 // keyName returns a key as a formula would write it.
-func (c *catalog) keyName(k key) string {
-	name := expr.QuoteName(c.names[k.attr])
+func (c *compiler) keyName(k key) string {
+	name := expr.QuoteName(c.name(k.attr))
 	if k.query != 0 {
 		name += "{" + c.tags.Format(k.query) + "}"
 	}
 	if k.alias != 0 {
-		name += "@" + expr.QuoteName(c.names[k.alias])
+		name += "@" + expr.QuoteName(c.name(k.alias))
 	}
 	if k.kind == baseNode {
 		return "base(" + name + ")"

@@ -59,7 +59,7 @@ func (w *worker) run(blocks []uint32) {
 	e := w.engine
 	for chunk := range slices.Chunk(blocks, laneCount) {
 		// Neighbours in the list mostly share a shape, and then need no sorting.
-		if p := e.pages[e.graph.Blocks[chunk[0]].Shape]; p == nil || len(chunk) < minLanes || !w.runAlike(p, chunk) {
+		if p := e.rules.pages[e.graph.Blocks[chunk[0]].Shape]; p == nil || len(chunk) < minLanes || !w.runAlike(p, chunk) {
 			w.sort(chunk)
 		}
 	}
@@ -101,7 +101,7 @@ func (w *worker) runBatch(shape uint32) {
 	current := w.batches[shape]
 	blocks := current.blocks[:current.count]
 	if current.count = 0; len(blocks) >= minLanes {
-		w.runAlike(w.engine.pages[shape], blocks)
+		w.runAlike(w.engine.rules.pages[shape], blocks)
 		return
 	}
 	for _, id := range blocks {

@@ -36,7 +36,7 @@ func (r *Reader) Base(attr ID) float64 { return r.read(key{attr: attr, kind: bas
 
 // Via returns the sum of an attribute over the sources of an alias.
 func (r *Reader) Via(alias, attr ID, query tags.Mask) float64 {
-	if r.solver == nil || r.solver.engine.checkID(alias) != nil {
+	if r.solver == nil || r.solver.engine.rules.checkID(alias) != nil {
 		return 0
 	}
 	return r.read(key{attr: attr, alias: alias, query: query})
@@ -60,7 +60,7 @@ func (r *Reader) Entity() Attributes {
 }
 
 func (r *Reader) read(k key) float64 {
-	if r.solver == nil || r.solver.engine.checkID(k.attr) != nil {
+	if r.solver == nil || r.solver.engine.rules.checkID(k.attr) != nil {
 		return 0
 	}
 	return r.readAt(k.on(r.at.slot))
@@ -83,7 +83,7 @@ func (r *Reader) readAt(at address) float64 {
 	for i, source := range sources.inputs {
 		values[i] = r.readAt(source.address)
 	}
-	return sumOfSources(values)
+	return at.aggregate.of(values)
 }
 
 // reach evaluates a node and records the dependency. It fails if the node leads back to the reader's.

@@ -25,11 +25,12 @@ type recipe struct {
 
 // head is the part of a recipe that has a fixed size.
 type head struct {
-	def   *definition // nil for the sum over an alias
-	fixed constants
-	kind  kind
-	based bool
-	calls bool // a term is a Go function
+	def       *definition // nil for the sum over an alias
+	fixed     constants
+	kind      kind
+	aggregate aggregate
+	based     bool
+	calls     bool // a term is a Go function
 	// ownBounds is set if a pool's policy has bound terms of its own, because
 	// the value's follow a tagged query.
 	ownBounds bool
@@ -43,6 +44,8 @@ type term struct {
 	first       int32   // the value's inputs start here, and the condition's follow
 	priority    int32
 	origin      int32 // which modifier, counting as eachModifier does; -1 for the definition
+	group       ID
+	weights     *[]float64 // of the group, or nil
 	step        step
 	held        bool // on a cycle
 }
@@ -55,7 +58,10 @@ const (
 	stepMax
 	stepPoolMin
 	stepPoolMax
-	stepUntil
+	// The steps of an alarm count their terms: if true, if false, and always.
+	stepIfTrue
+	stepIfFalse
+	stepAlways
 )
 
 func (t *term) inputs() int { return t.value.inputs() + t.when.inputs() }
@@ -69,17 +75,17 @@ type input struct {
 
 // A world is what recipes are gathered from: one entity, or with no engine, a bare template.
 type world struct {
-	*catalog
+	*compiler
 	engine *Engine
 	layout *layout
 }
 
 func (e *Engine) gather(r *recipe, at address) {
-	r.gather(&world{e.catalog, e, e.layoutOf(at.slot)}, at)
+	r.gather(&world{&e.rules, e, e.layoutOf(at.slot)}, at)
 }
 
 func (r *recipe) gather(w *world, at address) {
-	r.head, r.tuned, r.departs = head{kind: at.kind}, false, false
+	r.head, r.tuned, r.departs = head{kind: at.kind, aggregate: at.aggregate}, false, false
 	r.terms, r.inputs, r.loose = r.terms[:0], r.inputs[:0], r.loose[:0]
 	switch {
 	case at.kind.stored():
@@ -87,10 +93,18 @@ func (r *recipe) gather(w *world, at address) {
 		if w.engine != nil {
 			r.gatherSources(w.engine, at)
 		}
-	case at.kind == untilNode:
+	case at.kind.isAlarm():
 		r.def = w.plain
 		if w.engine != nil {
-			r.gatherUntils(w.engine, at.slot)
+			r.gatherAlarm(w, at)
+		}
+	case at.kind == stacksNode || at.kind == aliveNode:
+		r.def = w.plain
+		r.fixed.fold(nil, reduceSum)
+		if at.kind == aliveNode {
+			r.fixed.reduced = 1
+		} else if w.engine != nil {
+			r.fixed.reduced, r.tuned = w.engine.stacksOf(at.slot, at.attr), true
 		}
 	default:
 		r.gatherAttribute(w, at)
@@ -100,17 +114,45 @@ func (r *recipe) gather(w *world, at address) {
 func (r *recipe) gatherSources(e *Engine, at address) {
 	for _, source := range e.sourcesOf(at.slot, at.alias) {
 		if e.isAlive(source) {
-			r.inputs = append(r.inputs, input{address: address{at.query, at.attr, 0, at.kind, source.slot}})
+			r.inputs = append(r.inputs, input{address: at.key().atSource().on(source.slot)})
 			r.departs = true
 		}
 	}
 }
 
-func (r *recipe) gatherUntils(e *Engine, slot uint32) {
-	for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
-		if until := e.instances.Items[i].rule.until; until != nil {
-			r.addTerm(e, term{value: until, step: stepUntil}, slot, e.instances.Items[i].query, i)
+// gatherAlarm gives an alarm a term for each condition, which counts if that is no longer as it was last seen.
+func (r *recipe) gatherAlarm(w *world, at address) {
+	e := w.engine
+	watch := func(f *formula, s step, in *instance) {
+		if f != nil {
+			query := tags.Mask(0)
+			if in != nil {
+				query = in.query
+			}
+			r.addTerm(w, term{value: f, step: s}, at.slot, query, in)
 			r.departs = true
+		}
+	}
+	unlike := func(truth bool) step {
+		if truth {
+			return stepIfFalse
+		}
+		return stepIfTrue
+	}
+	if at.kind == becomesNode {
+		for h := range e.triggersOf(e.handleOf(at.slot)) {
+			if h.in == nil || !h.in.dormant {
+				watch(h.becomes, unlike(e.stateOf(&h).truth), h.in)
+			}
+		}
+		return
+	}
+	for _, in := range e.effectsOf(at.slot) {
+		if at.kind == untilNode {
+			watch(in.rule.until, unlike(in.untilSpent), in)
+		} else {
+			watch(in.rule.durationRate, stepAlways, in)
+			watch(in.rule.periodRate, stepAlways, in)
 		}
 	}
 }
@@ -134,11 +176,11 @@ func (r *recipe) gatherAttribute(w *world, at address) {
 	switch at.kind {
 	case minNode:
 		r.based = false
-		r.addBound(d.min, stepMin, at.slot, 0)
+		r.addBound(w, d.min, stepMin, at.slot, 0)
 		return
 	case maxNode:
 		r.based = false
-		r.addBound(d.max, stepMax, at.slot, 0)
+		r.addBound(w, d.max, stepMax, at.slot, 0)
 		return
 	}
 
@@ -148,22 +190,23 @@ func (r *recipe) gatherAttribute(w *world, at address) {
 	if d.pool != noPool {
 		r.inputs = append(r.inputs, input{address: address{attr: at.attr, kind: lastMaxNode, slot: at.slot}})
 		if r.ownBounds = at.query != 0 && (d.min.followsQuery() || d.max.followsQuery()); r.ownBounds {
-			r.addBound(d.min, stepPoolMin, at.slot, 0)
-			r.addBound(d.max, stepPoolMax, at.slot, 0)
+			r.addBound(w, d.min, stepPoolMin, at.slot, 0)
+			r.addBound(w, d.max, stepPoolMax, at.slot, 0)
 		}
 	}
 	if at.kind == valueNode || d.pool != noPool {
-		r.addBound(d.min, stepMin, at.slot, at.query)
-		r.addBound(d.max, stepMax, at.slot, at.query)
+		r.addBound(w, d.min, stepMin, at.slot, at.query)
+		r.addBound(w, d.max, stepMax, at.slot, at.query)
 	}
 	if at.kind == valueNode {
-		r.gatherModifiers(w.engine, en, own, at)
+		r.gatherModifiers(w, en, own, at)
 	}
 }
 
-func (r *recipe) gatherModifiers(e *Engine, en *entry, own *private, at address) {
+func (r *recipe) gatherModifiers(w *world, en *entry, own *private, at address) {
+	e := w.engine
 	if r.def.formula != nil {
-		r.addClause(e, r.def.formula, -1, at, 0)
+		r.addClause(w, r.def.formula, -1, at, 0)
 	}
 	r.departs = r.departs || own != nil && own.hidden.Len > 0
 	origin := int32(-1)
@@ -172,9 +215,9 @@ func (r *recipe) gatherModifiers(e *Engine, en *entry, own *private, at address)
 			return
 		}
 		if m == nil {
-			r.addClause(e, c, origin, at, 0)
+			r.addClause(w, c, origin, at, 0)
 		} else if !m.disabled {
-			folded := r.addClause(e, c, origin, at, m.instance)
+			folded := r.addClause(w, c, origin, at, m.instance)
 			r.tuned, r.departs = r.tuned || folded, r.departs || !folded
 		}
 	})
@@ -182,35 +225,41 @@ func (r *recipe) gatherModifiers(e *Engine, en *entry, own *private, at address)
 }
 
 // addClause reports whether the clause was a constant that needs no term.
-func (r *recipe) addClause(e *Engine, c *clause, origin int32, at address, instance uint32) bool {
+func (r *recipe) addClause(w *world, c *clause, origin int32, at address, owner uint32) bool {
 	if c.constant() && (r.def.reducer != reduceFunc || c.op > Subtract) {
 		r.loose = append(r.loose, constantOf(c.op, c.number, c.priority))
 		return true
 	}
 	r.calls = r.calls || c.call != nil
-	t := term{call: c.call, value: c.value, when: c.when, number: c.number, priority: c.priority, origin: origin, step: step(c.op)}
-	r.addTerm(e, t, at.slot, at.query, instance)
+	t := term{call: c.call, value: c.value, when: c.when, number: c.number, priority: c.priority, origin: origin, step: step(c.op), group: c.group}
+	if c.group != 0 {
+		t.weights = w.groups[c.group]
+	}
+	var in *instance
+	if owner != 0 {
+		in = w.engine.instances.At(owner)
+	}
+	r.addTerm(w, t, at.slot, at.query, in)
 	return false
 }
 
-func (r *recipe) addBound(f *formula, s step, slot uint32, query tags.Mask) {
+func (r *recipe) addBound(w *world, f *formula, s step, slot uint32, query tags.Mask) {
 	if f != nil {
-		r.addTerm(nil, term{value: f, step: s, origin: -1}, slot, query, 0)
+		r.addTerm(w, term{value: f, step: s, origin: -1}, slot, query, nil)
 	}
 }
 
 // addTerm adds a term and its inputs. Roles and parameters are those of the given effect instance.
-func (r *recipe) addTerm(e *Engine, t term, slot uint32, query tags.Mask, instance uint32) {
+func (r *recipe) addTerm(w *world, t term, slot uint32, query tags.Mask, in *instance) {
 	t.first = int32(len(r.inputs))
 	r.terms = append(r.terms, t)
 	s := scope{target: slot, query: query}
-	if instance != 0 {
-		s = e.scopeOf(&e.instances.Items[instance])
-		s.query = query
+	if in != nil {
+		s.roles, s.numbers = in.roles, in.numbers
 	}
 	for _, f := range [...]*formula{t.value, t.when} {
 		for i := range f.inputs() {
-			r.inputs = append(r.inputs, e.resolve(&f.refs[i], &s))
+			r.inputs = append(r.inputs, w.resolve(w.engine, &f.refs[i], &s))
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (e *Engine) current(r graph.Ref) float64 {
 // position first. The set must include all that its members read in the shape.
 func (e *Engine) refresh(id uint32, nodes uint64, depth int) {
 	b := &e.graph.Blocks[id]
-	p := e.pages[b.Shape]
+	p := e.rules.pages[b.Shape]
 	for todo := nodes &^ b.Fresh; todo != 0; {
 		bit := bits.TrailingZeros64(todo) & 63
 		r, cells, x := p.rules[bit], e.graph.Cells.Items[b.Cells:], none()

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -36,14 +37,35 @@ func Param(name ID, x float64) Arg { return Arg{bits: math.Float64bits(x), name:
 // Under gives "{*}" a query. Without it, that is the empty query.
 func Under(query tags.Mask) Arg { return Arg{bits: uint64(query)} }
 
+func (a *Arg) number() float64 { return math.Float64frombits(a.bits) }
+
+// handle returns the handle that a role was given.
+func (a *Arg) handle() handle {
+	if a.entity.engine == nil {
+		return deadRole(0)
+	}
+	return a.entity.handle
+}
+
 // A scope gives the names in a formula their meaning.
 type scope struct {
 	target uint32 // 0 for an entity that is dead
 	query  tags.Mask
-	// roles and numbers follow a signature. The zero handle stands for a
+	// roles and numbers follow sig. The zero handle stands for a
 	// role that was not given, and follows the target's alias.
+	sig     *signature
 	roles   []handle
 	numbers []float64
+	// locals follow the routine that is running.
+	locals []float64
+
+	// These are for the state of an effect. retimed is set once a line writes $remaining.
+	remaining, maxStacks float64
+	clock                ID
+	endless, retimed     bool
+
+	dice  dice
+	rolls []NamedValue // kept only for the log
 }
 
 // deadRole returns a handle that is given but names nothing. Different n give different ones.
@@ -51,9 +73,18 @@ func deadRole(n int) handle { return handle{stamp: uint32(n) + 1} }
 
 // A scopeBuffer is scratch space for evaluating formulas outside the graph.
 type scopeBuffer struct {
-	calc     calculator
-	scope    scope
-	in, sums []float64
+	calc            calculator
+	in, sums, notes []float64
+	sources         []handle
+	next            *scopeBuffer
+}
+
+// inner returns the buffer for the arguments of a roll.
+func (b *scopeBuffer) inner() *scopeBuffer {
+	if b.next == nil {
+		b.next = &scopeBuffer{calc: calculator{calling: b.calc.calling}}
+	}
+	return b.next
 }
 
 // buffer returns the engine's scratch space, or a new one if game code may have interrupted a user of it.
@@ -64,79 +95,103 @@ func (e *Engine) buffer() *scopeBuffer {
 	return &e.scratch
 }
 
-// bind matches arguments to a signature, and returns the buffer's scope. defaults is nil unless it is an effect's.
-func (e *Engine) bind(sig *signature, target uint32, args []Arg, defaults []float64, buffer *scopeBuffer) (*scope, error) {
-	s := &buffer.scope
-	s.target, s.query = target, 0
-	if len(s.roles) != len(sig.roles) || len(s.numbers) != len(sig.numbers) {
-		s.roles = slices.Grow(s.roles[:0], len(sig.roles))[:len(sig.roles)]
-		s.numbers = slices.Grow(s.numbers[:0], len(sig.numbers))[:len(sig.numbers)]
+// bind fills a frame's scope by matching arguments to a signature. defaults is nil unless it is an effect's or an ability's.
+func (e *Engine) bind(f *frame, sig *signature, args []Arg, defaults []float64) error {
+	if err := e.match(f, sig, args, defaults); err != nil {
+		return err
 	}
-	for i := 0; i < len(s.roles); i++ { // too few to be worth the call that clear makes
-		s.roles[i] = handle{}
+	for i, role := range f.roles[:sig.required] {
+		if role == (handle{}) && !e.isAlias(f.target, sig.roles[i]) {
+			return invalid(fmt.Sprintf("role %s is neither given nor an alias", e.Name(sig.roles[i])))
+		}
 	}
-	for i := range s.numbers {
-		if s.numbers[i] = none(); i < len(defaults) {
-			s.numbers[i] = defaults[i]
+	return nil
+}
+
+// match is bind, but lets a role be missing.
+func (e *Engine) match(f *frame, sig *signature, args []Arg, defaults []float64) error {
+	roles, numbers := sized(&f.own.roles, len(sig.roles)), sized(&f.own.numbers, len(sig.numbers.all))
+	f.sig, f.roles, f.numbers, f.maxStacks = sig, roles, numbers, 0
+	for i := 0; i < len(roles); i++ { // too few to be worth the call that clear makes
+		roles[i] = handle{}
+	}
+	for i := range numbers {
+		if numbers[i] = none(); i < len(defaults) {
+			numbers[i] = defaults[i]
 		}
 	}
 	for i := range args {
 		switch arg := &args[i]; arg.kind {
 		case queryArg:
-			s.query |= tags.Mask(arg.bits)
+			f.query |= tags.Mask(arg.bits)
 		case roleArg:
-			h := arg.entity.handle
-			if arg.entity.engine == nil {
-				h = deadRole(0)
-			} else if arg.entity.engine != e {
-				return s, invalid(fmt.Sprintf("role %s is an entity of another engine", e.Name(arg.name)))
+			if arg.entity.engine != e && arg.entity.engine != nil {
+				return invalid(fmt.Sprintf("role %s is an entity of another engine", e.Name(arg.name)))
 			}
 			if at := slices.Index(sig.roles, arg.name); at >= 0 {
-				s.roles[at] = h
+				roles[at] = arg.handle()
 			}
 		case paramArg:
-			at, x := sig.parameter(arg.name), math.Float64frombits(arg.bits)
+			at := sig.numbers.find(arg.name)
 			if sig.closed && at <= stacksNumber {
-				return s, unknown("parameter", e.Name(arg.name), e.parameterNames(sig)[stacksNumber+1:])
+				return e.rules.unknownParameter(e.Name(arg.name), sig)
 			}
-			if err := checkFinite(x); err != nil {
-				return s, fmt.Errorf("$%s: %w", e.Name(arg.name), err)
+			if !num.Finite(arg.number()) {
+				return fmt.Errorf("$%s: %w", e.Name(arg.name), checkFinite(arg.number()))
 			}
 			if at >= 0 {
-				s.numbers[at] = x
+				numbers[at] = arg.number()
 			}
 		}
 	}
-	for i, role := range s.roles {
-		if role == (handle{}) && !e.isAlias(target, sig.roles[i]) {
-			return s, invalid(fmt.Sprintf("role %s is neither given nor an alias", e.names[sig.roles[i]]))
+	for i := 0; i < len(numbers) && !sig.closed; i++ {
+		if n := &sig.numbers.all[i]; !isNone(numbers[i]) {
+			continue
+		} else if !n.optional {
+			return invalid(fmt.Sprintf("parameter $%s is not given", e.Name(n.name)))
 		}
+		numbers[i] = 0
 	}
-	for i, x := range s.numbers {
-		if isNone(x) && sig.numbers[i].snapshot == nil {
-			return s, invalid(fmt.Sprintf("parameter $%s is not given", e.names[sig.numbers[i].name]))
-		}
+	return nil
+}
+
+// sized returns n items of a buffer, which it grows if need be.
+func sized[T any](buffer *[]T, n int) []T {
+	if len(*buffer) < n {
+		*buffer = make([]T, n)
 	}
-	return s, nil
+	return (*buffer)[:n]
 }
 
 // resolve returns what a reference means in a scope. It needs no engine unless the scope has roles.
-func (e *Engine) resolve(r *reference, s *scope) input {
+func (c *catalog) resolve(e *Engine, r *reference, s *scope) input {
 	if r.kind == literal {
-		return input{address: address{kind: literal}, number: s.numbers[r.index]}
+		return input{address: address{kind: literal}, number: s.literal(r)}
+	}
+	if x, ok := c.constants.value(r.attr); ok && r.kind == valueNode && r.alias == 0 {
+		return input{address: address{kind: literal}, number: x}
 	}
 	at := r.under(s.query).on(s.target)
-	if r.index >= 0 && s.roles[r.index] != (handle{}) {
+	if r.index >= 0 && r.index < len(s.roles) && s.roles[r.index] != (handle{}) {
 		if !e.isAlive(s.roles[r.index]) {
 			return input{address: address{kind: literal}}
 		}
-		at.alias, at.slot = 0, s.roles[r.index].slot
-		return input{address: at, byRole: true}
+		return input{address: at.key().atSource().on(s.roles[r.index].slot), byRole: true}
 	}
 	return input{address: at}
 }
 
-// eval evaluates a formula once, outside the graph. The error is a Go function's panic.
+func (s *scope) literal(r *reference) float64 {
+	switch r.from {
+	case inNumbers:
+		return s.numbers[r.index]
+	case inLocals:
+		return s.locals[r.index]
+	}
+	return s.remaining
+}
+
+// eval evaluates a formula once, outside the graph. The error is a Go function's panic, or a roll that cannot be made.
 func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {
 	if len(buffer.in) < len(f.refs) {
 		buffer.in = make([]float64, len(f.refs))
@@ -144,8 +199,14 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 	in := buffer.in[:len(f.refs)]
 	for i := range f.refs {
 		switch r := &f.refs[i]; {
+		case r.from == inDice:
+			var err error
+			if in[i], err = e.throw(r.roll, s, buffer); err != nil {
+				return none(), err
+			}
+			continue
 		case r.kind == literal:
-			in[i] = s.numbers[r.index]
+			in[i] = s.literal(r)
 			continue
 		case r.plain:
 			var h handle
@@ -155,7 +216,7 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 				h = e.handleOf(s.target)
 			}
 			if b := e.blockOf(h); b != nil {
-				if q := e.pages[b.Shape].freshEntry(b, r.attr); q != nil {
+				if q := e.rules.pages[b.Shape].freshEntry(b, r.attr); q != nil {
 					in[i] = e.graph.Cells.Items[b.Cells+q.cell]
 					continue
 				}
@@ -175,21 +236,34 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 
 // fetch returns the value of one reference.
 func (e *Engine) fetch(r *reference, s *scope, buffer *scopeBuffer) float64 {
-	switch in := e.resolve(r, s); {
+	switch in := e.rules.resolve(e, r, s); {
 	case in.kind == literal:
 		return in.number
 	case in.slot == 0:
 		return 0
 	case in.alias == 0:
-		return e.valueOf(in.slot, in.key())
+		return e.ask(in.slot, in.key())
 	default:
 		sums := buffer.sums[:0]
 		for _, source := range e.sourcesOf(in.slot, in.alias) {
 			if e.isAlive(source) {
-				sums = append(sums, e.valueOf(source.slot, key{query: in.query, attr: in.attr, kind: in.kind}))
+				sums = append(sums, e.ask(source.slot, in.key().atSource()))
 			}
 		}
 		buffer.sums = sums
-		return sumOfSources(sums)
+		return in.aggregate.of(sums)
 	}
+}
+
+// ask is valueOf for any kind of reference. What is about effects is counted afresh, which needs no node.
+func (e *Engine) ask(slot uint32, k key) float64 {
+	switch k.kind {
+	case stacksNode:
+		return e.stacksOf(slot, k.attr)
+	case timeLeft:
+		return e.remainingOf(slot, k.attr)
+	case aliveNode:
+		return 1
+	}
+	return e.valueOf(slot, k)
 }

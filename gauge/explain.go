@@ -70,7 +70,7 @@ type counted struct {
 
 func (x *explainer) explain(p pendingExplanation) {
 	e, n, out := x.engine, p.node, p.out
-	*out = Explanation{Entity: e.attributes(n.at.slot), Attribute: e.names[n.at.attr], Query: n.at.query, Value: n.value}
+	*out = Explanation{Entity: e.attributes(n.at.slot), Attribute: e.Name(n.at.attr), Query: n.at.query, Value: n.value}
 	if out.Exists = e.exists(n.at.slot, n.at.attr); !out.Exists {
 		return
 	}
@@ -121,7 +121,7 @@ func (x *explainer) explain(p pendingExplanation) {
 func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 	e, n := x.engine, p.node
 	l, origin := e.layoutOf(n.at.slot), int32(-1)
-	terms := map[int32]*term{}
+	terms, contenders := map[int32]*term{}, slices.Clone(x.calc.grouped)
 	for i := range n.recipe.terms {
 		if t := &n.recipe.terms[i]; t.step <= step(Override) {
 			terms[t.origin] = t
@@ -143,6 +143,9 @@ func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 		}
 		if t := terms[origin]; t != nil {
 			x.fill(&step, p, t)
+		}
+		if t := terms[origin]; step.Reason == "" && c.group != 0 {
+			weighStep(&step, c.op, &contenders[slices.IndexFunc(contenders, func(c contender) bool { return c.term == t })])
 		}
 		if step.Reason != "" {
 			p.out.LeftOut = append(p.out.LeftOut, step)
@@ -224,7 +227,7 @@ func (x *explainer) fill(step *Step, p pendingExplanation, t *term) {
 	}
 	for _, at := range n.reads {
 		if from := x.index[at]; t.call != nil && at.kind <= baseNode {
-			in := Input{Reference: x.engine.keyName(at.key()), Alias: x.engine.names[at.alias], Value: x.nodes[from].value}
+			in := Input{Reference: x.engine.rules.keyName(at.key()), Alias: x.engine.Name(at.alias), Value: x.nodes[from].value}
 			step.Inputs = append(step.Inputs, x.inputs(in, from, p.depth)...)
 		}
 	}
@@ -236,7 +239,10 @@ func (x *explainer) inputs(in Input, from int32, depth int) (inputs []Input) {
 		return []Input{in}
 	}
 	n := x.nodes[from]
-	in.Attribute, in.Query, in.Base = x.engine.names[n.at.attr], n.at.query, n.at.kind == baseNode
+	if n.at.kind == stacksNode || n.at.kind == aliveNode {
+		return []Input{in}
+	}
+	in.Attribute, in.Query, in.Base = x.engine.Name(n.at.attr), n.at.query, n.at.kind == baseNode
 	if n.at.alias != 0 {
 		return x.sources(in, n, depth)
 	}
@@ -276,4 +282,17 @@ func finiteOrZero(x float64) float64 {
 		return positiveZero(x)
 	}
 	return 0
+}
+
+// weighStep tells a step what its group made of it.
+func weighStep(step *Step, op Op, c *contender) {
+	if !c.placed {
+		step.Reason = ReasonGroup
+	} else if c.weight != 1 {
+		step.Weight, step.Amount = c.weight, c.weighted().value
+		if op == Subtract {
+			step.Amount = -step.Amount
+		}
+		step.Amount = finiteOrZero(step.Amount)
+	}
 }

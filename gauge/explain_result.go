@@ -82,7 +82,7 @@ func (x Explanation) String() string {
 	name := x.Attribute
 	if e := x.Entity.engine; e != nil {
 		id, _ := e.FindID(name)
-		name = e.keyName(key{attr: id, query: x.Query})
+		name = e.rules.keyName(key{attr: id, query: x.Query})
 	}
 	fmt.Fprintf(&b, "%s of %s is %s\n", name, x.Entity, num.Format(x.Value))
 	x.write(&b, "  ")
@@ -97,8 +97,11 @@ func (x *Explanation) write(b *strings.Builder, indent string) {
 		text := step.label()
 		if amount := num.Format(step.Amount); step.Text == "base" {
 			text += " " + amount
-		} else if len(step.Inputs) > 0 && !strings.Contains(step.Text, " "+amount+" when ") {
+		} else if len(step.Inputs) > 0 && step.Weight == 0 && !strings.Contains(step.Text, " "+amount+" when ") {
 			text += ", which is " + amount
+		}
+		if step.Weight != 0 {
+			text += ", scaled by " + num.Format(step.Weight) + " in its group to " + num.Format(step.Amount)
 		}
 		if step.Held {
 			text += ", on a cycle, from short values"

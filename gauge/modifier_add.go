@@ -7,7 +7,12 @@ import (
 )
 
 // A Handle names one added modifier. It never comes to mean another.
-type Handle struct{ index, serial uint32 }
+type Handle struct {
+	engine *Engine
+	modifierRef
+}
+
+type modifierRef struct{ index, serial uint32 }
 
 // A modifier is a clause on one entity. It is in two lists: its attribute's,
 // and either its entity's or its effect instance's.
@@ -30,7 +35,7 @@ func (a Attributes) Add(source string, m Modifier) (Handle, error) {
 	if err != nil {
 		return Handle{}, err
 	}
-	c, err := e.compileModifier(m, nil)
+	c, err := e.rules.compileModifier(m, nil)
 	if err != nil {
 		return Handle{}, a.fail(err)
 	}
@@ -61,7 +66,7 @@ func (a Attributes) add(source string, c *clause) (Handle, error) {
 		en = e.createEntry(a.slot, c.attr)
 	}
 	i := e.addModifierTo(en, a.slot, c, source, 0)
-	return Handle{i, e.modifiers.Items[i].serial}, nil
+	return Handle{e.issuer(), modifierRef{i, e.modifiers.Items[i].serial}}, nil
 }
 
 // admitModifier is admit, and counts what a strict template drops.
@@ -89,10 +94,10 @@ type ModifierSet struct {
 
 // CompileSet compiles a set of modifiers, such as those of an item.
 func (e *Engine) CompileSet(modifiers ...Modifier) (*ModifierSet, error) {
-	set := &ModifierSet{e.catalog, make([]clause, len(modifiers))}
+	set := &ModifierSet{e.rules.catalog, make([]clause, len(modifiers))}
 	errs := make([]error, len(modifiers))
 	for i, m := range modifiers {
-		set.clauses[i], errs[i] = e.compileModifier(m, nil)
+		set.clauses[i], errs[i] = e.rules.compileModifier(m, nil)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -107,7 +112,7 @@ func (a Attributes) AddSet(source string, set *ModifierSet) error {
 	if err != nil {
 		return err
 	}
-	if set == nil || set.catalog != e.catalog {
+	if set == nil || set.catalog != e.rules.catalog {
 		return a.fail(invalid("the modifier set is not from this engine"))
 	}
 	for i := range set.clauses {
@@ -153,7 +158,7 @@ func (e *Engine) addModifierTo(en *entry, slot uint32, c *clause, source string,
 
 func (e *Engine) listOf(slot, instance uint32) *uint32 {
 	if instance != 0 {
-		return &e.instances.Items[instance].firstModifier
+		return &e.instances.At(instance).firstModifier
 	}
 	return &e.entities[slot].firstModifier
 }
@@ -228,12 +233,12 @@ func (a Attributes) Modifiers() []ModifierInfo {
 }
 
 func (e *Engine) modifierInfo(l *layout, c *clause, m *modifier) ModifierInfo {
-	info := ModifierInfo{Modifier: e.describe(c), Source: l.template.Name()}
+	info := ModifierInfo{Modifier: e.rules.describe(c), Source: l.template.Name()}
 	if m != nil {
 		info.Source, info.Disabled = m.source, m.disabled
 	}
 	if m != nil && m.instance == 0 {
-		info.Handle = Handle{e.indexOf(m), m.serial}
+		info.Handle = Handle{e.issuer(), modifierRef{e.indexOf(m), m.serial}}
 	}
 	return info
 }

@@ -6,7 +6,7 @@ const searchModifiers = 64
 // A sourceIndex finds modifiers by source on an entity that has many. It is a
 // cache: it may name modifiers that are gone, and can be dropped at any time.
 type sourceIndex struct {
-	handles map[string][]Handle
+	handles map[string][]modifierRef
 	size    int
 }
 
@@ -40,7 +40,7 @@ func (e *Engine) sourceIndexOf(slot uint32) *sourceIndex {
 	if index != nil {
 		return index
 	}
-	index = &sourceIndex{handles: map[string][]Handle{}}
+	index = &sourceIndex{handles: map[string][]modifierRef{}}
 	for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
 		index.add(i, &e.modifiers.Items[i])
 	}
@@ -52,7 +52,7 @@ func (e *Engine) sourceIndexOf(slot uint32) *sourceIndex {
 }
 
 func (x *sourceIndex) add(i uint32, m *modifier) {
-	x.handles[m.source] = append(x.handles[m.source], Handle{i, m.serial})
+	x.handles[m.source] = append(x.handles[m.source], modifierRef{i, m.serial})
 	x.size++
 }
 

@@ -5,19 +5,19 @@ import "slices"
 // modifier returns the record of a modifier of this entity that may be changed now, or 0.
 func (a Attributes) modifier(h Handle) uint32 {
 	e, err := a.writable()
-	if err != nil {
+	if err != nil || h.engine != e.issuer() {
 		return 0
 	}
 	if e.origin != nil {
 		h = e.copyOfModifier(a.slot, h)
 	}
-	if !e.isModifier(h) || e.modifiers.Items[h.index].slot != a.slot {
+	if !e.isModifier(h.modifierRef) || e.modifiers.Items[h.index].slot != a.slot {
 		return 0
 	}
 	return h.index
 }
 
-func (e *Engine) isModifier(h Handle) bool {
+func (e *Engine) isModifier(h modifierRef) bool {
 	return h.serial != 0 && int(h.index) < len(e.modifiers.Items) && e.modifiers.Items[h.index].serial == h.serial
 }
 
@@ -37,7 +37,11 @@ func (a Attributes) RemoveSource(source string) int {
 	if err != nil {
 		return 0
 	}
-	found := e.ofSource(a.slot, source)
+	return e.removeSource(a.slot, source)
+}
+
+func (e *Engine) removeSource(slot uint32, source string) int {
+	found := e.ofSource(slot, source)
 	for _, i := range found {
 		e.removeModifier(i)
 	}
@@ -53,7 +57,7 @@ func (a Attributes) RemoveEqual(m Modifier) bool {
 	if err != nil {
 		return false
 	}
-	c, err := e.compileModifier(m, nil)
+	c, err := e.rules.compileModifier(m, nil)
 	if err != nil {
 		return false
 	}

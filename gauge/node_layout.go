@@ -92,9 +92,10 @@ type prototype struct {
 	cells               [graph.BlockSize]float64
 }
 
-func (c *catalog) newLayout(t *Template, b *blueprint) *layout {
+func (c *compiler) newLayout(t *Template, b *blueprint) *layout {
 	l := &layout{template: t, blueprint: b, nodes: map[key]node{}}
 	c.newPage(l)
+	b.template = t
 	for _, r := range b.rows {
 		*l.ensure(r.attr) = entry{def: r.def, base: r.base}
 	}
@@ -130,7 +131,7 @@ func (d *definition) boundFormulas(yield func(kind, *formula) bool) {
 	_ = yield(minNode, d.min) && yield(maxNode, d.max)
 }
 
-func (c *catalog) newPage(l *layout) *page {
+func (c *compiler) newPage(l *layout) *page {
 	p := &page{layout: l, number: uint32(len(c.pages)), paths: map[variantStep]variantPath{}}
 	c.pages, c.shapes.All, l.pages = append(c.pages, p), append(c.shapes.All, &p.shape), append(l.pages, p)
 	return p
@@ -175,7 +176,7 @@ func (l *layout) find(k key) node {
 
 // place returns the position of a key, giving one first to all it reads so
 // that position order is evaluation order.
-func (c *catalog) place(l *layout, root key) node {
+func (c *compiler) place(l *layout, root key) node {
 	if n := l.find(root); n != 0 {
 		return n
 	}
@@ -186,7 +187,7 @@ func (c *catalog) place(l *layout, root key) node {
 	}
 	begin := func(k key) visit {
 		r := &recipe{}
-		r.gather(&world{catalog: c, layout: l}, k.on(0))
+		r.gather(&world{compiler: c, layout: l}, k.on(0))
 		return visit{key: k, recipe: r}
 	}
 	stack, begun := []visit{begin(root)}, map[key]bool{root: true}
@@ -199,7 +200,7 @@ func (c *catalog) place(l *layout, root key) node {
 		}
 		input := top.recipe.inputs[top.next].key()
 		top.next++
-		if !begun[input] && l.find(input) == 0 {
+		if input.kind != literal && !begun[input] && l.find(input) == 0 {
 			begun[input] = true
 			stack = append(stack, begin(input))
 		}
@@ -207,7 +208,7 @@ func (c *catalog) place(l *layout, root key) node {
 	return l.find(root)
 }
 
-func (c *catalog) appendNode(l *layout, k key, r *recipe) {
+func (c *compiler) appendNode(l *layout, k key, r *recipe) {
 	p := l.pages[len(l.pages)-1]
 	if p.shape.Size == graph.BlockSize {
 		p = c.newPage(l)
@@ -215,7 +216,9 @@ func (c *catalog) appendNode(l *layout, k key, r *recipe) {
 	var direct uint64
 	slots, shared := make([]int, len(r.inputs)), !r.calls
 	for i, input := range r.inputs {
-		if n := l.find(input.key()); n.page() == p.number {
+		if input.kind == literal {
+			shared = false
+		} else if n := l.find(input.key()); n.page() == p.number {
 			slots[i] = n.bit()
 			direct |= 1 << n.bit()
 		} else {

@@ -21,9 +21,11 @@ type private struct {
 	linked        bool
 }
 
-func (e *Engine) pageOf(r graph.Ref) *page { return e.pages[e.graph.Blocks[r.Block()].Shape] }
+func (e *Engine) pageOf(r graph.Ref) *page { return e.rules.pages[e.graph.Blocks[r.Block()].Shape] }
 
-func (e *Engine) layoutOf(slot uint32) *layout { return e.pages[e.graph.Blocks[slot].Shape].layout }
+func (e *Engine) layoutOf(slot uint32) *layout {
+	return e.rules.pages[e.graph.Blocks[slot].Shape].layout
+}
 
 func (e *Engine) addressOf(r graph.Ref) address {
 	return e.pageOf(r).rules[r.Bit()].key.on(e.graph.Blocks[r.Block()].Owner)
@@ -93,9 +95,9 @@ func (e *Engine) materialise(slot uint32, k key) graph.Ref {
 		return ref
 	}
 	if n == 0 {
-		n = e.place(l, k)
+		n = e.rules.place(l, k)
 	}
-	g, p, id := &e.graph, e.pages[n.page()], slot
+	g, p, id := &e.graph, e.rules.pages[n.page()], slot
 	if p != l.pages[0] {
 		id = e.ensureBlock(slot, p)
 	}
@@ -174,7 +176,7 @@ func (e *Engine) definitionOf(slot uint32, attr ID) *definition {
 	if en := e.layoutOf(slot).entry(attr); en != nil && en.def != nil {
 		return en.def
 	}
-	return e.plain
+	return e.rules.plain
 }
 
 func (e *Engine) exists(slot uint32, attr ID) bool {
@@ -201,11 +203,11 @@ func (e *Engine) admit(slot uint32, attr ID) error {
 	if e.exists(slot, attr) {
 		return nil
 	}
-	if err := e.checkID(attr); err != nil {
+	if err := e.rules.checkID(attr); err != nil {
 		return err
 	}
 	if b := e.layoutOf(slot).blueprint; b.strict {
-		return e.strictError(attr, b.names(e.catalog))
+		return e.rules.strictError(attr, b.names(&e.rules))
 	}
 	return nil
 }

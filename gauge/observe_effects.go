@@ -35,8 +35,8 @@ type EndReason string
 const (
 	EndExpired      EndReason = "expired"       // its duration ran out
 	EndConditionMet EndReason = "condition met" // its until turned true
-	EndRemoved      EndReason = "removed"       // by End or Dispel
-	EndReplaced     EndReason = "replaced"      // it gave way past MaxStacks
+	EndRemoved      EndReason = "removed"       // by End, Dispel or a line, or with its last stack
+	EndReplaced     EndReason = "replaced"      // it gave way past MaxStacks, or to one that replaces it
 	EndRoleDied     EndReason = "role died"     // the role in EndsWith
 	EndTargetDied   EndReason = "target died"
 )
@@ -56,10 +56,10 @@ func (e *Engine) announceEffect(i uint32, kind EffectEventKind, why EndReason) {
 // queueEvent counts an instance's run of periods in one event, so a long
 // Update needs no more memory than a short one.
 func (e *Engine) queueEvent(i uint32, kind EffectEventKind, why EndReason) {
-	in, queue := &e.instances.Items[i], &e.observers.effectEvents
+	in, queue := e.instances.At(i), &e.observers.effectEvents
 	event := EffectEvent{
 		Kind: kind, Entity: e.attributes(in.target), Effect: in.rule.effect, Instance: e.instanceOf(i),
-		Stacks: int(e.scopeOf(in).numbers[stacksNumber]), Reason: why,
+		Stacks: int(in.numbers[stacksNumber]), Reason: why, Time: e.Now(),
 	}
 	if kind == EffectTicked {
 		if at := int(in.lastTick); at < len(*queue) && (*queue)[at].Instance == event.Instance && (*queue)[at].Kind == kind {
@@ -69,4 +69,13 @@ func (e *Engine) queueEvent(i uint32, kind EffectEventKind, why EndReason) {
 		event.Periods = 1
 	}
 	in.lastTick, *queue = int32(len(*queue)), append(*queue, event)
+}
+
+func (e *Engine) announceEnd(i uint32, in *instance, why EndReason) {
+	e.announceEffect(i, EffectEnded, why)
+	if in.rule.part == castPart && why == EndExpired {
+		e.announceAbility(e.handleOf(in.target), in.rule.ability, AbilityLanded)
+	} else if in.rule.part == castPart {
+		e.announceAbility(e.handleOf(in.target), in.rule.ability, AbilityBroken)
+	}
 }

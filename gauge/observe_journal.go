@@ -22,12 +22,12 @@ type journalEntry struct {
 // wentStale is the graph's callback for armed nodes.
 func (e *Engine) wentStale(ref graph.Ref) {
 	b := &e.graph.Blocks[ref.Block()]
-	switch k := &e.pages[b.Shape].rules[ref.Bit()].key; k.kind {
+	switch k := &e.rules.pages[b.Shape].rules[ref.Bit()].key; k.kind {
 	case valueNode:
 		old := e.graph.Cells.Items[b.CellOf(ref.Bit())]
 		e.journal = append(e.journal, journalEntry{handle: e.handleOf(b.Owner), ref: ref, old: old, oldBase: e.baseForEvents(b.Owner, k.attr)})
-	case untilNode:
-		e.unchecked = append(e.unchecked, e.handleOf(b.Owner))
+	case untilNode, becomesNode, rateNode:
+		e.alarms[k.kind-untilNode] = append(e.alarms[k.kind-untilNode], e.handleOf(b.Owner))
 	default:
 		e.queuePool(b.Owner, k.attr)
 	}
@@ -144,7 +144,7 @@ func (e *Engine) collectChanges() []Change {
 			continue
 		}
 		b := &e.graph.Blocks[entry.ref.Block()]
-		rule := e.pages[b.Shape].rules[entry.ref.Bit()]
+		rule := e.rules.pages[b.Shape].rules[entry.ref.Bit()]
 		k, value := Key{rule.key.attr, rule.key.query}, e.graph.Cells.Items[b.CellOf(entry.ref.Bit())]
 		covered := false
 		for s := range o.of(entry.handle) {

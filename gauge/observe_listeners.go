@@ -35,14 +35,22 @@ type observers struct {
 	// unarmed is set if a subscription was made when nothing could be armed.
 	unarmed bool
 
-	updates      []*callback[struct{}]
-	loads        []*callback[[]Attributes]
-	effects      []*callback[EffectEvent]
-	effectEvents []EffectEvent
-	spareEvents  []EffectEvent
-	changes      []Change
-	loaded       []Attributes
-	slots        []uint32
+	updates   []*callback[struct{}]
+	loads     []*callback[[]Attributes]
+	effects   []*callback[EffectEvent]
+	abilities []*callback[AbilityEvent]
+	runs      []*callback[Run]
+
+	waitingEvents
+	// The spare lists take new events while the listeners hear of the old.
+	spareEffects   []EffectEvent
+	spareAbilities []AbilityEvent
+	spareRuns      []Run
+	delivering     bool
+
+	changes []Change
+	loaded  []Attributes
+	slots   []uint32
 }
 
 // A callback is a listener. The lists that hold them are replaced rather than
@@ -68,7 +76,7 @@ func (c *callback[T]) call(e *Engine, arg T, about Attributes, attr ID) {
 		return
 	}
 	if err := guard(c.fn, arg); err != nil {
-		report := Report{Entity: about, Attribute: e.names[attr], Err: fmt.Errorf("a listener: %w", err)}
+		report := Report{Entity: about, Attribute: e.Name(attr), Err: fmt.Errorf("a listener: %w", err)}
 		if about.engine != nil {
 			report.Subject = about.String()
 		}
@@ -196,8 +204,9 @@ func (e *Engine) notifyLoad(slots []uint32) {
 // announce calls the listeners, at the end of an Update.
 func (e *Engine) announce() {
 	o := &e.observers
-	events, newest := o.effectEvents, o.count
-	o.effectEvents, o.spareEvents = o.spareEvents[:0], events
+	events, uses, newest := o.effectEvents, o.abilityEvents, o.count
+	o.effectEvents, o.spareEffects = o.spareEffects[:0], events
+	o.abilityEvents, o.spareAbilities = o.spareAbilities[:0], uses
 	for _, change := range e.collectChanges() {
 		for s := range o.of(change.Entity.handle) {
 			if s.number <= newest && s.covers(Key{change.Attribute, change.Query}) {
@@ -206,8 +215,33 @@ func (e *Engine) announce() {
 		}
 	}
 	for _, event := range events {
-		for _, c := range o.effects {
-			c.call(e, event, event.Entity, 0)
-		}
+		tell(e, o.effects, event, event.Entity)
+	}
+	for _, event := range uses {
+		tell(e, o.abilities, event, event.Entity)
+	}
+	e.DeliverRuns()
+}
+
+// waitingEvents wait for the end of an Update. A checkpoint keeps them, so that a replay hears what the first run did.
+type waitingEvents struct {
+	effectEvents  []EffectEvent
+	abilityEvents []AbilityEvent
+	log           runLog
+}
+
+func (w *waitingEvents) waiting() bool {
+	return len(w.effectEvents)+len(w.abilityEvents)+len(w.log.records) > 0
+}
+
+func (w *waitingEvents) copyFrom(src *waitingEvents) {
+	w.effectEvents = append(w.effectEvents[:0], src.effectEvents...)
+	w.abilityEvents = append(w.abilityEvents[:0], src.abilityEvents...)
+	w.log.copyFrom(&src.log)
+}
+
+func tell[T any](e *Engine, listeners []*callback[T], event T, about Attributes) {
+	for _, c := range listeners {
+		c.call(e, event, about, 0)
 	}
 }

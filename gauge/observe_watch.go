@@ -10,6 +10,7 @@ import "slices"
 type Watch struct {
 	engine *Engine
 	keySet
+	effects     bool
 	masks       []pageMask // by shape
 	listed      []uint32   // by slot: the stamp of the entity that is in the list
 	list, spare []Attributes
@@ -62,13 +63,13 @@ func (w *Watch) AddBases(attrs ...ID) {
 
 func (w *Watch) start() {
 	e := w.engine
-	e.watched.all = e.watched.all || w.all
+	e.rules.watched.all = e.rules.watched.all || w.all
 	for _, k := range w.keys {
-		if !e.watched.covers(k) {
-			e.watched.keys = append(e.watched.keys, k)
+		if !e.rules.watched.covers(k) {
+			e.rules.watched.keys = append(e.rules.watched.keys, k)
 		}
 	}
-	for _, p := range e.pages {
+	for _, p := range e.rules.pages {
 		if m := (pageMask{}); p != nil {
 			w.extend(&m, p)
 			p.watched |= m.nodes
@@ -92,7 +93,7 @@ func (w *Watch) maskOf(shape uint32) uint64 {
 	for int(shape) >= len(w.masks) {
 		w.masks = append(w.masks, pageMask{})
 	}
-	w.extend(&w.masks[shape], w.engine.pages[shape])
+	w.extend(&w.masks[shape], w.engine.rules.pages[shape])
 	return w.masks[shape].nodes
 }
 
@@ -139,6 +140,20 @@ func (e *Engine) tellWatchesOfLanes(shape uint32, ids []uint32, moved []uint64) 
 				owner := blocks[id].Owner
 				w.add(handle{owner, blocks[owner].Stamp})
 			}
+		}
+	}
+}
+
+// AddEffects also lists an entity when one of its effects starts or ends, or
+// changes its stacks, its rate, or its time left other than by real time passing.
+func (w *Watch) AddEffects() { w.effects = true }
+
+// effectsChanged notes a change that a buff bar would show.
+func (e *Engine) effectsChanged(slot uint32) {
+	e.touch(slot)
+	for _, w := range e.observers.watches {
+		if w.effects {
+			w.add(e.handleOf(slot))
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package gauge
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
@@ -20,6 +22,7 @@ type calculator struct {
 	in      []float64
 	values  []constant
 	reduced []float64
+	grouped []contender
 }
 
 // A trace is how a value came about.
@@ -34,11 +37,11 @@ type trace struct {
 // evaluate computes a node. With short set, held terms are left out.
 func (c *calculator) evaluate(h *head, fixed *constants, terms []term, in []float64, short bool) float64 {
 	if h.def == nil {
-		return sumOfSources(in)
+		return h.aggregate.of(in)
 	}
 	d := h.def
 	limits, poolLimits := d.limits, d.limits
-	c.values = c.values[:0]
+	c.values, c.grouped = c.values[:0], c.grouped[:0]
 	for i := range terms {
 		t := &terms[i]
 		if short && t.held {
@@ -58,8 +61,15 @@ func (c *calculator) evaluate(h *head, fixed *constants, terms []term, in []floa
 		case stepPoolMax:
 			poolLimits.max = x
 		default:
-			c.values = append(c.values, constantOf(Op(t.step), x, t.priority))
+			if v := constantOf(Op(t.step), x, t.priority); t.group == 0 {
+				c.values = append(c.values, v)
+			} else {
+				c.grouped = append(c.grouped, contender{constant: v, term: t})
+			}
 		}
+	}
+	if len(c.grouped) > 0 {
+		c.weigh()
 	}
 
 	base := none()
@@ -77,7 +87,7 @@ func (c *calculator) evaluate(h *head, fixed *constants, terms []term, in []floa
 		return positiveZero(limits.min)
 	case maxNode:
 		return positiveZero(limits.max)
-	case untilNode:
+	case untilNode, becomesNode, rateNode:
 		return float64(len(c.values))
 	case baseNode:
 		return positiveZero(orZero(base))
@@ -128,12 +138,12 @@ func (c *calculator) term(t *term, in []float64) (float64, bool) {
 		var err error
 		if x, err = c.run(t.value, in); err != nil {
 			c.fault(fault{kind: termPanicked, text: t.value.text(), cause: err})
-			return x, false
+			return x, t.step > stepIfTrue
 		}
 	}
 	switch {
-	case t.step == stepUntil:
-		return 1, truthy(x)
+	case t.step >= stepIfTrue:
+		return 1, t.step == stepAlways || truthy(x) == (t.step == stepIfTrue)
 	case !num.Finite(x):
 		if t.call == nil { // a function's result is reported where it is called
 			c.fault(fault{kind: termNotFinite, text: t.value.text()})
@@ -202,4 +212,68 @@ func sumOfSources(values []float64) float64 {
 		return 0
 	}
 	return sum
+}
+
+// of returns the one number that the values of some sources make. It may reorder them.
+func (a aggregate) of(values []float64) float64 {
+	switch {
+	case a == sumOf:
+		return sumOfSources(values)
+	case len(values) == 0:
+		return 0
+	case a == highestOf:
+		return slices.Max(values)
+	}
+	return slices.Min(values)
+}
+
+// A contender is the value of a modifier in a group.
+type contender struct {
+	constant
+	term   *term
+	weight float64 // 0 if it is left out
+	placed bool
+}
+
+// size is positive for a bonus and negative for a penalty.
+func (c *contender) size() float64 {
+	if c.op == Multiply {
+		return c.value - 1
+	}
+	return c.value
+}
+
+// weigh ranks the bonuses, and the penalties, of each group and step, and adds those that count to c.values.
+func (c *calculator) weigh() {
+	rivals := func(a, b *contender) int {
+		return cmp.Or(cmp.Compare(a.term.group, b.term.group), cmp.Compare(a.op, b.op), cmp.Compare(math.Copysign(1, a.size()), math.Copysign(1, b.size())))
+	}
+	slices.SortStableFunc(c.grouped, func(a, b contender) int {
+		return cmp.Or(rivals(&a, &b), cmp.Compare(math.Abs(b.size()), math.Abs(a.size())))
+	})
+	rank := 0
+	for i := range c.grouped {
+		v := &c.grouped[i]
+		if rank++; i == 0 || rivals(v, &c.grouped[i-1]) != 0 {
+			rank = 0
+		}
+		if weights := v.term.weights; weights == nil {
+			v.weight, v.placed = 1, rank == 0
+		} else if v.placed = rank < len(*weights); v.placed {
+			v.weight = (*weights)[rank]
+		}
+		if v.placed = v.placed && v.size() != 0; v.placed {
+			c.values = append(c.values, v.weighted())
+		}
+	}
+}
+
+func (c *contender) weighted() constant {
+	v := c.constant
+	if c.weight != 1 {
+		if v.value = float64(c.size() * c.weight); c.op == Multiply {
+			v.value++
+		}
+	}
+	return v
 }

@@ -17,7 +17,7 @@ func (a Attributes) Get(attr ID) float64 {
 	// This is blockOf and freshEntry, spelt out so that no pointer is tested twice.
 	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.graph.Blocks)) {
 		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
-			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
+			if quick := e.rules.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
 				if q := &quick[attr]; b.Fresh&q.mask != 0 {
 					return e.graph.Cells.Items[b.Cells+q.cell]
 				}
@@ -30,7 +30,7 @@ func (a Attributes) Get(attr ID) float64 {
 func (a Attributes) getStale(attr ID) float64 {
 	if e := a.engine; a.Alive() && e.calling == 0 {
 		b := &e.graph.Blocks[a.slot]
-		if p := e.pages[b.Shape]; uint(attr) < uint(len(p.quick)) && b.Live&p.quick[attr].mask != 0 {
+		if p := e.rules.pages[b.Shape]; uint(attr) < uint(len(p.quick)) && b.Live&p.quick[attr].mask != 0 {
 			q := p.quick[attr]
 			e.refresh(a.slot, q.mask|p.shape.Up[q.value&63], 0)
 			x := e.graph.Cells.Items[e.graph.Blocks[a.slot].Cells+q.cell]
@@ -104,38 +104,16 @@ func (a Attributes) Names() []string {
 	if !a.Alive() {
 		return nil
 	}
-	return a.engine.sortedNames(a.engine.existing(a.slot))
+	return a.engine.rules.sortedNames(a.engine.existing(a.slot))
 }
 
 func (c *catalog) sortedNames(ids []ID) []string {
 	names := make([]string, len(ids))
 	for i, id := range ids {
-		names[i] = c.names[id]
+		names[i] = c.name(id)
 	}
 	slices.Sort(names)
 	return names
-}
-
-// Eval evaluates a formula on the entity. It is an error if the formula does
-// not compile or its result is not finite.
-func (a Attributes) Eval(formula string) (float64, error) {
-	e := a.engine
-	if e == nil {
-		return 0, ErrDead
-	}
-	f, err := e.compile(formula, nil)
-	if err != nil {
-		return 0, a.fail(err)
-	}
-	var s scope
-	if a.Alive() {
-		s.target = a.slot
-	} else if len(e.graph.Blocks) == 0 {
-		return 0, ErrDead
-	}
-	x, err := e.evalFinite(f, &s, e.buffer())
-	e.deliverReports()
-	return positiveZero(x), a.fail(err)
 }
 
 func (e *Engine) evalFinite(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {

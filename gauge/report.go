@@ -68,6 +68,8 @@ const (
 	functionLoops
 	cycle
 	instantFailed
+	chainCut
+	rateNotFinite
 )
 
 type faultKey struct {
@@ -126,7 +128,7 @@ func (e *Engine) firstTime(at address, k faultKey) bool {
 // report queues a report. The public call in progress delivers it as it ends.
 func (e *Engine) report(slot uint32, attr ID, err error) {
 	a := e.attributes(slot)
-	e.reporter.queue = append(e.reporter.queue, Report{a, a.String(), e.names[attr], err})
+	e.reporter.queue = append(e.reporter.queue, Report{a, a.String(), e.Name(attr), err})
 }
 
 func (e *Engine) deliverReports() {
@@ -140,7 +142,7 @@ const reportRounds = 8
 
 func (e *Engine) drainReports() {
 	r := &e.reporter
-	if r.held > 0 || e.calling > 0 {
+	if r.held > 0 || e.calling > 0 || e.call.depth > 0 {
 		return
 	}
 	r.held++

@@ -1,9 +1,11 @@
 package gauge
 
 import (
+	"encoding/binary"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
@@ -21,39 +23,68 @@ type requirement struct {
 	clauses []*formula
 }
 
+// A requirementTable keeps the text of each requirement, as it would a name.
+// Nothing tells when a game has let one go, so the compiled form is only cached.
+type requirementTable struct {
+	mutex sync.Mutex
+	texts []string // each clause after its length
+	index map[string]int
+}
+
 // CompileRequirement compiles formulas such as "Strength >= 15". The engine
-// keeps one copy of each different list.
+// keeps one copy of the text of each different list.
 func (e *Engine) CompileRequirement(clauses ...string) (Requirement, error) {
-	text := fmt.Sprintf("%q", clauses)
-	index, known := e.requirementIndex[text]
-	if !known {
-		var problems Problems
-		r := &requirement{}
-		if r.clauses = e.compileClauses(clauses, &r.signature, place{problems: &problems}); problems != nil {
-			return Requirement{}, problems
-		}
-		index = len(e.requirements)
-		e.requirementIndex[text], e.requirements = index, append(e.requirements, r)
+	r, problems := e.rules.compileRequirement(clauses)
+	if problems != nil {
+		return Requirement{}, problems
 	}
+	var text []byte
+	for _, clause := range clauses {
+		text = append(binary.AppendUvarint(text, uint64(len(clause))), clause...)
+	}
+	t := &e.rules.requirements
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	index, known := t.index[string(text)]
+	if !known {
+		if t.index == nil {
+			t.index = map[string]int{}
+		}
+		index, t.texts = len(t.texts), append(t.texts, string(text))
+		t.index[t.texts[index]] = index
+	}
+	e.rules.required.put(index, r)
 	return Requirement{e, index}, nil
 }
 
-func (c *catalog) compileClauses(texts []string, sig *signature, at place) []*formula {
+func (c *compiler) compileRequirement(clauses []string) (r *requirement, problems Problems) {
+	r = &requirement{}
+	r.clauses = c.compileRequires(clauses, 0, &r.signature, place{problems: &problems})
+	return r, problems
+}
+
+// compileRequires compiles a list of conditions, of which some are inherited.
+func (c *compiler) compileRequires(texts []string, inherited int, sig *signature, at place) []*formula {
 	clauses := make([]*formula, len(texts))
 	for i, text := range texts {
 		var err error
-		clauses[i], err = c.compile(text, sig)
-		at.at(fmt.Sprint(i)).ok(err)
+		clauses[i], err = c.compile(text, sig, asked)
+		at.at(strconv.Itoa(i - inherited)).ok(err)
 	}
 	return clauses
 }
 
 // Clauses returns the formulas.
 func (r Requirement) Clauses() (clauses []string) {
-	if r.engine != nil {
-		for _, f := range r.engine.requirements[r.index].clauses {
-			clauses = append(clauses, f.text())
-		}
+	if r.engine == nil {
+		return nil
+	}
+	t := &r.engine.rules.requirements
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for text := []byte(t.texts[r.index]); len(text) > 0; {
+		size, n := binary.Uvarint(text)
+		clauses, text = append(clauses, strings.TrimSpace(string(text[n:][:size]))), text[n:][size:]
 	}
 	return clauses
 }
@@ -88,15 +119,13 @@ func (r Requirement) Met(a Attributes, args ...Arg) bool {
 	if r.engine == nil {
 		return true
 	}
-	s, buffer, err := r.bind(a, args)
+	clauses, f, err := r.bind(a, args)
 	if err != nil {
 		return false
 	}
-	defer a.engine.deliverReports()
-	return !slices.ContainsFunc(r.engine.requirements[r.index].clauses, func(f *formula) bool {
-		x, _ := a.engine.eval(f, s, buffer) // a panic gives NaN, which is false
-		return !truthy(x)
-	})
+	unmet, _ := a.engine.firstFalse(clauses, &f.scope)
+	a.engine.endQuestion()
+	return unmet == nil
 }
 
 // Check returns the clauses that are not true of the entity, for a tooltip.
@@ -104,41 +133,139 @@ func (r Requirement) Check(a Attributes, args ...Arg) ([]Failure, error) {
 	if r.engine == nil {
 		return nil, nil
 	}
-	s, buffer, err := r.bind(a, args)
+	clauses, f, err := r.bind(a, args)
 	if err != nil {
 		return nil, err
 	}
-	defer a.engine.deliverReports()
-	failures, err := a.engine.failures(r.engine.requirements[r.index].clauses, s, buffer)
-	return failures, a.fail(err)
+	defer a.engine.endQuestion()
+	notes, err := a.engine.noteFalse(clauses, &f.scope)
+	return failuresOf(clauses, notes), a.fail(err)
 }
 
-func (r Requirement) bind(a Attributes, args []Arg) (*scope, *scopeBuffer, error) {
+// bind opens a frame, unless it fails.
+func (r Requirement) bind(a Attributes, args []Arg) ([]*formula, *frame, error) {
 	if !a.Alive() {
 		return nil, nil, ErrDead
 	}
-	if a.engine.catalog != r.engine.catalog {
+	e := a.engine
+	if e.rules.catalog != r.engine.rules.catalog {
 		return nil, nil, a.fail(invalid("the requirement is not from this engine"))
 	}
-	buffer := a.engine.buffer()
-	s, err := a.engine.bind(&r.engine.requirements[r.index].signature, a.slot, args, nil, buffer)
-	return s, buffer, a.fail(err)
+	compiled := e.rules.required[r.index]
+	if compiled == nil {
+		var problems Problems
+		if compiled, problems = e.rules.compileRequirement(r.Clauses()); problems != nil {
+			return nil, nil, a.fail(problems)
+		}
+		e.rules.required.put(r.index, compiled)
+	}
+	f := e.call.push(a.handle)
+	if err := e.bind(f, &compiled.signature, args, nil); err != nil {
+		e.call.pop()
+		return nil, nil, a.fail(err)
+	}
+	return compiled.clauses, f, nil
 }
 
-func (e *Engine) failures(clauses []*formula, s *scope, buffer *scopeBuffer) (failures []Failure, err error) {
+// endQuestion closes the frame of a call that only reads.
+func (e *Engine) endQuestion() {
+	e.call.pop()
+	e.deliverReports()
+}
+
+// firstFalse returns the first clause that is not true, or nil. The error is its Go function's panic.
+func (e *Engine) firstFalse(clauses []*formula, s *scope) (*formula, error) {
 	for _, f := range clauses {
-		x, err := e.eval(f, s, buffer)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", f.text(), err)
+		if x, err := e.eval(f, s, e.buffer()); err != nil {
+			return f, f.failed(x, err)
+		} else if !truthy(x) {
+			return f, nil
 		}
-		if truthy(x) {
-			continue
+	}
+	return nil, nil
+}
+
+// noteFalse returns, in scratch space, the position of each clause that is not true, each followed by what it read.
+func (e *Engine) noteFalse(clauses []*formula, s *scope) ([]float64, error) {
+	buffer := e.buffer()
+	buffer.notes = buffer.notes[:0]
+	for i, f := range clauses {
+		if x, err := e.eval(f, s, buffer); err != nil {
+			return nil, f.failed(x, err)
+		} else if !truthy(x) {
+			buffer.notes = append(append(buffer.notes, float64(i)), buffer.in[:len(f.refs)]...)
 		}
+	}
+	return buffer.notes, nil
+}
+
+func failuresOf(clauses []*formula, notes []float64) (failures []Failure) {
+	for len(notes) > 0 {
+		f := clauses[int(notes[0])]
 		failure := Failure{Clause: f.text()}
 		for i, ref := range f.program.Refs() {
-			failure.Values = append(failure.Values, NamedValue{ref.Text, buffer.in[i]})
+			failure.Values = append(failure.Values, NamedValue{ref.Text, notes[1+i]})
 		}
-		failures = append(failures, failure)
+		failures, notes = append(failures, failure), notes[1+len(f.refs):]
 	}
-	return failures, nil
+	return failures
 }
+
+// conditions are the requires of an effect or an ability.
+type conditions struct {
+	rule    string
+	clauses []*formula
+}
+
+// require returns an error unless all the conditions are true. Only if it is
+// asked to explain does the error say which are not.
+func (e *Engine) require(c *conditions, f *frame, explain bool) error {
+	if !explain {
+		unmet, err := e.firstFalse(c.clauses, &f.scope)
+		if unmet != nil && err == nil {
+			err = ErrRefused
+		}
+		return err
+	}
+	notes, err := e.noteFalse(c.clauses, &f.scope)
+	if len(notes) == 0 {
+		return err
+	}
+	// Each size of room is a type, so that the error and its notes are one allocation.
+	var u *unmetError
+	if len(notes) <= 4 {
+		small := &struct {
+			unmetError
+			room [4]float64
+		}{}
+		u, small.notes = &small.unmetError, small.room[:0]
+	} else {
+		large := &struct {
+			unmetError
+			room [32]float64
+		}{}
+		u, large.notes = &large.unmetError, large.room[:0]
+	}
+	u.entity, u.conditions, u.notes = e.nameOf(f.target), c, append(u.notes, notes...)
+	return u
+}
+
+// An unmetError is a refusal by a requirement. Refusals are common and seldom
+// read, so its text is only made when it is asked for.
+type unmetError struct {
+	entity entityName
+	*conditions
+	notes []float64
+}
+
+func (u *unmetError) Error() string {
+	var texts []string
+	for _, failure := range failuresOf(u.clauses, u.notes) {
+		texts = append(texts, failure.String())
+	}
+	return fmt.Sprintf("%s: %s: %v: %s", u.entity, u.rule, ErrRequirement, strings.Join(texts, "; "))
+}
+
+func (*unmetError) Unwrap() error { return ErrRequirement }
+
+func (*unmetError) Is(target error) bool { return target == ErrRefused }

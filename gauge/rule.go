@@ -62,7 +62,7 @@ func newRule(k key, r *recipe, slots []int, shared bool) *rule {
 	case len(slots) == 0:
 		out.offset, out.bare = new(calculator).tryRule(out, nil)
 	case k.kind == valueNode && d != nil && d.reducer == reduceSum && d.fixedBounds() && d.limits.min <= d.limits.max &&
-		len(r.terms) <= maxLaneTerms && !slices.ContainsFunc(r.terms, func(t term) bool { return t.step >= step(Divide) }):
+		len(r.terms) <= maxLaneTerms && !slices.ContainsFunc(r.terms, func(t term) bool { return t.step >= step(Divide) || t.group != 0 }):
 		out.relocate()
 	}
 	return out

@@ -13,9 +13,10 @@ type Sandbox struct {
 
 // Sandbox returns an empty sandbox that shares the engine's rules and ids.
 func (e *Engine) Sandbox() *Sandbox {
-	s := &Sandbox{source: e, engine: newEngine(e.catalog), copies: map[handle]handle{}}
-	s.engine.origin = &origin{engine: e, edition: e.edition, entities: map[handle]Attributes{}}
+	s := &Sandbox{source: e, engine: newEngine(e.rules.catalog), copies: map[handle]handle{}}
+	s.engine.origin = &origin{engine: e, edition: e.rules.edition, entities: map[handle]Attributes{}}
 	s.engine.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
+	s.engine.seed, s.engine.clock, s.engine.rules.sandboxed = e.seed, e.clock, true
 	s.engine.SetReportHandler(func(Report) {})
 	return s
 }
@@ -36,7 +37,11 @@ func (s *Sandbox) Of(a Attributes) Attributes {
 		if _, copied := s.copies[h]; copied || !s.source.isAlive(h) {
 			return
 		}
-		image := s.source.capture(h.slot)
+		var image entityImage
+		s.source.capture(h.slot, &image)
+		for i := range image.effects {
+			image.effects[i].index = 0
+		}
 		slot := s.engine.newEntity(image.template.layout)
 		s.engine.entities[slot].born, s.engine.born = image.born, max(s.engine.born, s.source.born)
 		s.copies[h], slots, images = s.engine.handleOf(slot), append(slots, slot), append(images, image)
@@ -44,8 +49,15 @@ func (s *Sandbox) Of(a Attributes) Attributes {
 	}
 	include(a.handle)
 	for i := 0; i < len(images); i++ {
-		for h := range images[i].neighbours {
-			include(h)
+		for _, link := range images[i].links {
+			for _, h := range link.sources {
+				include(h)
+			}
+		}
+		for _, fx := range images[i].effects {
+			for _, role := range fx.roles {
+				include(role.entity)
+			}
 		}
 	}
 	s.engine.develop(slots, images, func(h handle) handle {
@@ -61,17 +73,17 @@ func (s *Sandbox) Of(a Attributes) Attributes {
 // endOrphans ends the effects of new copies that end with a copy which was despawned before they were made.
 func (s *Sandbox) endOrphans(slots []uint32) {
 	e := s.engine
-	var orphans []uint32
+	first := len(e.call.waiting)
 	for _, slot := range slots {
-		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
-			in := &e.instances.Items[i]
-			if role := in.rule.endsWith; role >= 0 && in.boundTo == 0 && e.scopeOf(in).roles[role] != (handle{}) {
-				orphans = append(orphans, i)
+		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.At(i).next {
+			in := e.instances.At(i)
+			if role := in.rule.endsWith; role >= 0 && in.boundTo == 0 && in.roles[role] != (handle{}) {
+				e.await(i)
 			}
 		}
 	}
-	e.sortByAge(orphans)
-	for _, i := range orphans {
+	e.sortByAge(first)
+	for i := range e.awaited(first) {
 		e.end(i, EndRoleDied)
 	}
 }
@@ -94,9 +106,9 @@ func (e *Engine) copyOfModifier(slot uint32, h Handle) Handle {
 }
 
 // copyOfInstance lets a real effect's handle name its copy.
-func (e *Engine) copyOfInstance(slot uint32, in Instance) Instance {
-	for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
-		if e.instances.Items[i].serial == in.serial {
+func (e *Engine) copyOfInstance(slot uint32, in instanceRef) instanceRef {
+	for i := e.entities[slot].firstEffect; i != 0; i = e.instances.At(i).next {
+		if e.instances.At(i).serial == in.serial {
 			in.index = i
 		}
 	}

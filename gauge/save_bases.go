@@ -1,79 +1,53 @@
 package gauge
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/save"
 )
-
-const (
-	basesFormat  = "gauge bases"
-	basesVersion = 1
-)
-
-type basesHeader struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
-}
-
-type basesFile struct {
-	basesHeader
-	Owners []savedOwner `json:"owners"`
-}
-
-type savedOwner struct {
-	ID    string      `json:"id"`
-	Bases []savedBase `json:"bases"`
-}
-
-type savedBase struct {
-	Name string `json:"name"`
-	// Value is raw so that one bad number refuses its owner and not the file.
-	Value json.RawMessage `json:"value"`
-}
 
 // SaveBases writes the bases of every entity that has an owner id, as JSON
 // sorted by name. It is the form for save files, since it survives changes to the rules.
 func (e *Engine) SaveBases(w io.Writer) error {
-	file := basesFile{basesHeader{basesFormat, basesVersion}, []savedOwner{}}
+	var owners []save.Owner
 	for _, id := range sortedKeys(e.owners.slots) {
-		slot, owner := e.owners.slots[id], savedOwner{id, []savedBase{}}
+		slot, owner := e.owners.slots[id], save.Owner{ID: id}
 		for _, attr := range e.existing(slot) {
 			if x := e.baseToSave(slot, attr); !isNone(x) {
-				owner.Bases = append(owner.Bases, savedBase{e.names[attr], json.RawMessage(num.Format(x))})
+				owner.Bases = append(owner.Bases, save.Number{Name: e.Name(attr), Value: x})
 			}
 		}
-		if !utf8.ValidString(id) || slices.ContainsFunc(owner.Bases, func(b savedBase) bool { return !utf8.ValidString(b.Name) }) {
-			return fmt.Errorf("%w: the id or an attribute's name of %q is not UTF-8", ErrSave, id)
-		}
-		slices.SortFunc(owner.Bases, func(a, b savedBase) int { return cmp.Compare(a.Name, b.Name) })
-		file.Owners = append(file.Owners, owner)
+		owners = append(owners, owner)
 	}
 	e.deliverReports()
-	data, err := json.Marshal(file)
-	if err != nil {
-		return err
+	switch err := save.WriteBases(w, owners); {
+	case errors.Is(err, save.ErrNotUTF8):
+		return fmt.Errorf("%w: %w", ErrSave, err)
+	default:
+		return withSentinel(err)
 	}
-	if len(data) >= MaxSaveSize {
-		return fmt.Errorf("%w: the bases would take more than %d bytes", ErrLimit, MaxSaveSize)
+}
+
+// withSentinel lets an error of package save match this package's sentinel for it.
+func withSentinel(err error) error {
+	switch {
+	case errors.Is(err, save.ErrTooLarge):
+		return &kindError{ErrLimit, err.Error()}
+	case errors.Is(err, save.ErrNotFinite):
+		return &kindError{ErrNotFinite, err.Error()}
 	}
-	_, err = w.Write(append(data, '\n'))
 	return err
 }
 
-// baseToSave gives a pool as it reads, unless it was loaded and has not been settled since.
+// baseToSave returns NaN for a base that is left out. It gives a pool as it reads, unless it was loaded and has not been settled since.
 func (e *Engine) baseToSave(slot uint32, attr ID) float64 {
-	x := e.stored(slot, attr, storedNode)
-	if d := e.definitionOf(slot, attr); d.pool != noPool && !isNone(x) && !isNone(e.stored(slot, attr, lastMaxNode)) {
+	x, b := e.stored(slot, attr, storedNode), e.blueprintOf(slot)
+	switch d := e.definitionOf(slot, attr); {
+	case d.pool == noPool && b.followDefaults && x == b.defaultOf(attr):
+		return none()
+	case d.pool != noPool && !isNone(x) && !isNone(e.stored(slot, attr, lastMaxNode)):
 		return e.clampedBase(baseKey{slot, attr}, d)
 	}
 	return x
@@ -102,24 +76,20 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 	}
 	owners, err := readBases(r)
 	if err != nil {
-		return result, fmt.Errorf("%w: %w", ErrSave, err)
+		return result, err
 	}
-	times := map[string]int{}
-	for _, owner := range owners {
-		times[strings.TrimSpace(owner.ID)]++
-	}
-	saved := map[uint32][]NamedValue{}
+	saved, d := map[uint32][]save.Number{}, &decoder{compiler: &e.rules}
 	var slots []uint32
 	for _, owner := range owners {
-		id := strings.TrimSpace(owner.ID)
-		bases, err := owner.check(times[id])
+		id := owner.ID
 		switch slot := e.owners.slots[id]; {
-		case err != nil:
-			result.Refused[id] = err
+		case owner.Err != nil:
+			result.Refused[id] = owner.Err
 		case slot == 0:
 			result.Absent = append(result.Absent, id)
 		default:
-			result.Restored, slots, saved[slot] = append(result.Restored, id), append(slots, slot), bases
+			d.owner(&owner, e.blueprintOf(slot))
+			result.Restored, slots, saved[slot] = append(result.Restored, id), append(slots, slot), owner.Bases
 		}
 	}
 	if len(slots) == 0 {
@@ -129,83 +99,64 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 		}
 		return result, err
 	}
+	result.Notes = d.notes.sorted()
+	e.reportNotes(d.notes)
 	e.quietly(func() []uint32 {
+		risen := len(e.alarms[becomesNode-untilNode])
 		for _, slot := range slots {
 			e.rewind(slot, saved[slot])
 		}
 		e.clampLoaded(slots)
+		// What the load has made true is no news: a reward must not be paid twice.
+		for _, h := range e.alarms[becomesNode-untilNode][risen:] {
+			e.noteTruths(h.slot, nil)
+		}
+		for _, slot := range slots {
+			e.noteTruths(slot, nil)
+		}
 		return slots
 	})
 	return result, nil
 }
 
-func readBases(r io.Reader) ([]savedOwner, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxSaveSize+1))
+func readBases(r io.Reader) ([]save.Owner, error) {
+	owners, err := save.ReadBases(r)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrSave, withSentinel(err))
 	}
-	if len(data) > MaxSaveSize {
-		return nil, fmt.Errorf("%w: more than %d bytes", ErrLimit, MaxSaveSize)
+	for i := range owners {
+		if err := &owners[i].Err; errors.Is(*err, save.ErrNotFinite) {
+			*err = withSentinel(*err)
+		} else if *err != nil {
+			*err = invalid((*err).Error())
+		}
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff")) // which Windows editors add
-	var file basesFile
-	// A newer version may have another shape, so the header speaks first.
-	err = json.Unmarshal(data, &file)
-	var syntax *json.SyntaxError
-	switch {
-	case errors.As(err, &syntax):
-		return nil, fmt.Errorf("byte %d: it is cut off, or not JSON in plain UTF-8: %w", syntax.Offset, err)
-	case file.Format != basesFormat:
-		return nil, errors.New("this is no save of bases")
-	case file.Version < 1:
-		return nil, errors.New("its version is missing or not a whole number from 1 up")
-	case file.Version > basesVersion:
-		return nil, fmt.Errorf("it has version %d, and this release reads up to version %d", file.Version, basesVersion)
-	}
-	return file.Owners, err
+	return owners, nil
 }
 
-// check returns an owner's bases if they can all be used.
-func (o savedOwner) check(times int) ([]NamedValue, error) {
-	if strings.TrimSpace(o.ID) == "" || times > 1 {
-		return nil, invalid("the owner id is blank or repeated")
+// owner takes the saved bases of an entity through the patches.
+func (d *decoder) owner(o *save.Owner, b *blueprint) {
+	d.patches.Owner(o, d.notes.hear)
+	for _, base := range o.Bases {
+		d.noteOrphan(b, d.intern(base.Name))
 	}
-	if o.Bases == nil {
-		return nil, invalid("it has no list of bases")
-	}
-	bases, seen := make([]NamedValue, len(o.Bases)), make(map[string]bool, len(o.Bases))
-	for i, b := range o.Bases {
-		name := strings.TrimSpace(b.Name)
-		if name == "" || seen[name] {
-			return nil, invalid(fmt.Sprintf("the name %q is blank or repeated", name))
-		}
-		if b.Value == nil {
-			return nil, invalid(name + ": it has no value")
-		}
-		x, err := strconv.ParseFloat(string(b.Value), 64)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %.40s is %w", name, b.Value, ErrNotFinite)
-		}
-		bases[i], seen[name] = NamedValue{name, x}, true
-	}
-	return bases, nil
 }
 
 // rewind gives an entity its defaults with the saved bases on top, unclamped.
-func (e *Engine) rewind(slot uint32, saved []NamedValue) {
+func (e *Engine) rewind(slot uint32, saved []save.Number) {
 	for _, attr := range e.existing(slot) {
 		en := e.layoutOf(slot).entries[attr]
-		e.storeBase(slot, attr, en.base)
+		e.storeBase(slot, attr, e.blueprintOf(slot).defaultOf(attr))
 		if own := e.privateOf(slot, key{attr: attr}); en.def == nil && (own == nil || own.def == nil && own.firstModifier == 0) {
 			ref := e.locate(slot, key{attr: attr})
 			e.entities[ref.Block()].exists &^= ref.Mask()
 		}
 	}
 	for _, b := range saved {
-		e.storeBase(slot, e.intern(b.Name), b.Value)
+		e.storeBase(slot, e.ID(b.Name), b.Value)
 	}
 	// The save may have brought an attribute for which a strict template dropped an effect's modifier.
-	for i := e.entities[slot].firstEffect; i != 0 && e.layoutOf(slot).blueprint.strict; i = e.instances.Items[i].next {
+	for i := e.entities[slot].firstEffect; i != 0 && e.layoutOf(slot).blueprint.strict; i = e.instances.At(i).next {
 		e.deactivate(i)
 		e.activate(i)
 	}

@@ -13,8 +13,8 @@ type Checkpoint struct {
 	edition       *edition
 	subscriptions uint64
 	// Restore needs these to make a replay hear what the first run did.
-	effectEvents []EffectEvent
-	byEntity     map[handle][]*subscription
+	events   waitingEvents
+	byEntity map[handle][]*subscription
 }
 
 func (s *state) copyFrom(src *state) {
@@ -31,15 +31,19 @@ func (s *state) copyFrom(src *state) {
 	s.plans.CopyFrom(&src.plans)
 	s.terms.CopyFrom(&src.terms)
 	s.unsettled = append(s.unsettled[:0], src.unsettled...)
-	s.unchecked = append(s.unchecked[:0], src.unchecked...)
+	for i := range s.alarms {
+		s.alarms[i] = append(s.alarms[i][:0], src.alarms[i]...)
+	}
 	s.journal = append(s.journal[:0], src.journal...)
-	s.instances.CopyFrom(&src.instances)
+	s.instances.CopyFrom(&src.instances, (*instance).copyFrom)
+	s.actors.CopyFrom(&src.actors, (*actor).copyFrom)
+	s.seed = src.seed
 	s.timers.CopyFrom(&src.timers)
 }
 
 // Checkpoint copies the whole state into c, in place of what c held.
 func (e *Engine) Checkpoint(c *Checkpoint) error {
-	if e.calling > 0 {
+	if e.calling > 0 || e.call.depth > 0 {
 		return ErrBusy
 	}
 	if c == nil {
@@ -49,7 +53,8 @@ func (e *Engine) Checkpoint(c *Checkpoint) error {
 		*c = Checkpoint{engine: e, byEntity: map[handle][]*subscription{}}
 	}
 	o := &e.observers
-	c.edition, c.subscriptions, c.effectEvents = e.edition, o.count, append(c.effectEvents[:0], o.effectEvents...)
+	c.edition, c.subscriptions = e.rules.edition, o.count
+	c.events.copyFrom(&o.waitingEvents)
 	clear(c.byEntity)
 	maps.Copy(c.byEntity, o.byEntity)
 	c.copyFrom(&e.state)
@@ -73,14 +78,14 @@ func (e *Engine) Restore(c *Checkpoint) error {
 	}
 	e.copyFrom(&c.state)
 	clear(e.bySource)
-	o.effectEvents = append(o.effectEvents[:0], c.effectEvents...)
+	o.waitingEvents.copyFrom(&c.events)
 	maps.DeleteFunc(o.byEntity, func(h handle, _ []*subscription) bool { return !e.isAlive(h) })
 	for h, list := range c.byEntity {
 		if o.byEntity[h] == nil && slices.ContainsFunc(list, func(s *subscription) bool { return !s.cancelled }) {
 			o.byEntity[h] = list // the entity was despawned since
 		}
 	}
-	if c.edition != e.edition {
+	if c.edition != e.rules.edition {
 		e.migrate()
 	}
 	for _, slot := range e.slotsIf(c.subscriptions != o.count) {

@@ -1,161 +1,184 @@
 package gauge
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"math"
-	"strings"
+	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/wire"
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/save"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// A decoder reads what an encoder wrote, and checks all of it against the
-// rules. In its images, entity n of the save is the handle with slot n.
+// A decoder takes saved records through the patches, and checks all of them against
+// the rules. In its images, entity n of the save is the handle with slot n.
 type decoder struct {
-	*wire.Reader
-	*catalog
-	entities int
+	*compiler
+	notes saveNotes
+	// refused is the first name that no rule has. The decoder goes on, to note them all.
+	refused error
 }
 
-// decode returns the images of a payload, if there is room for them beside the given number of blocks.
-func (c *catalog) decode(payload []byte, blocks int) ([]entityImage, error) {
-	r := &decoder{Reader: wire.NewReader(payload), catalog: c}
-	r.entities = r.Count()
-	var images []entityImage
-	owners, numbers := map[string]bool{}, map[uint64]bool{}
-	for len(images) < r.entities && !r.Failed() {
-		image := r.entity()
-		if image.owner != strings.TrimSpace(image.owner) || owners[image.owner] || numbers[image.born] {
-			r.Fail(errors.New("its id is repeated or not trimmed"))
+// decode returns the image of each entity, which has no template if the entity is dropped.
+func (d *decoder) decode(entities []save.Entity) ([]entityImage, error) {
+	images := make([]entityImage, len(entities))
+	for i := range entities {
+		saved, refused := &entities[i], d.refused
+		if !d.patches.Entity(saved, d.notes.hear) {
+			continue
 		}
-		owners[image.owner], numbers[image.born] = image.owner != "", image.born != 0
-		if blocks += image.template.layout.spawned; blocks > maxSpawn {
-			r.Fail(fmt.Errorf("%w: more entities than an engine can hold", ErrLimit))
+		err := d.entity(saved, &images[i])
+		if refused == nil && d.refused != nil {
+			d.refused = fmt.Errorf("entity %d %q: %w", i+1, saved.Owner, d.refused)
 		}
-		if images = append(images, image); r.Failed() {
-			return nil, fmt.Errorf("entity %d %q: %w", len(images), image.owner, r.Close())
+		if err != nil {
+			return nil, cmp.Or(d.refused, fmt.Errorf("entity %d %q: %w", i+1, saved.Owner, err))
 		}
 	}
-	return images, r.Close()
-}
-
-func (r *decoder) name() ID {
-	id := r.intern(r.String())
-	r.Fail(r.checkID(id))
-	return id
-}
-
-func (r *decoder) finite() float64 {
-	x := r.Float()
-	r.Fail(checkFinite(x))
-	return positiveZero(x)
-}
-
-func (r *decoder) optional() float64 {
-	if r.Bool() {
-		return r.finite()
+	for i := range images {
+		// An effect that ends with an entity that is dropped goes with it.
+		images[i].effects = slices.DeleteFunc(images[i].effects, func(fx effectImage) bool {
+			return fx.effect != nil && slices.ContainsFunc(fx.roles, func(role roleImage) bool {
+				r := fx.effect.rule
+				return r.endsWith >= 0 && r.roles[r.endsWith] == role.name && role.entity.slot != 0 && images[role.entity.slot-1].template == nil
+			})
+		})
 	}
-	return none()
+	return images, d.refused
 }
 
-func (r *decoder) entity() entityImage {
-	image := entityImage{owner: r.String(), born: r.UpTo(math.MaxInt64, "a spawn number"), template: r.bare}
-	if name := r.String(); r.templates[name] != nil {
-		image.template = r.templates[name]
-	} else if name != "" {
-		r.Fail(unknown("template", name, sortedKeys(r.templates)))
+// refuse notes a template, effect or ability that does not exist.
+func (d *decoder) refuse(kind, key, name string, known []string) {
+	if d.notes.add(SaveNote{Fate: FateRefused, Kind: kind, Name: name}); d.refused == nil {
+		d.refused = fmt.Errorf("%w; if it has a new name, say so under renamed: {%s: {%s: NEW}}, and if it is gone, under retired: {%[2]s: [%[3]s]}",
+			unknown(kind, name, known), key, name)
 	}
-	image.dropped = uint32(r.UpTo(math.MaxUint32, "the count of dropped modifiers"))
-	r.Each(func() { image.attributes = append(image.attributes, r.attribute()) })
-	r.Each(func() {
-		image.modifiers = append(image.modifiers, modifierImage{clause: r.modifier(), source: r.String(), disabled: r.Bool()})
-	})
-	r.Each(func() {
-		link := linkImage{alias: r.name()}
-		r.Each(func() { link.sources = append(link.sources, r.reference(int64(r.UpTo(math.MaxInt32, "an entity")))) })
-		image.links = append(image.links, link)
-	})
-	r.Each(func() { image.effects = append(image.effects, r.effect()) })
-	return image
 }
 
-// reference returns the handle for entity n of the save, or a dead one if n is not positive.
-func (r *decoder) reference(n int64) handle {
-	if n > int64(r.entities) || n < -math.MaxInt32 {
-		r.Fail(fmt.Errorf("it refers to entity %d of %d", n, r.entities))
-	} else if n > 0 {
+func (d *decoder) entity(saved *save.Entity, image *entityImage) (err error) {
+	*image = entityImage{owner: saved.Owner, born: saved.Born, template: d.bare, dropped: saved.Dropped, triggers: saved.Triggers, streams: saved.Streams}
+	if t := d.templates[saved.Template]; t != nil {
+		image.template = t
+	} else if saved.Template != "" {
+		d.refuse(save.KindTemplate, "templates", saved.Template, sortedKeys(d.templates))
+	}
+	image.attributes = make([]attributeImage, len(saved.Attributes))
+	for i := range saved.Attributes {
+		if image.attributes[i], err = d.attribute(&saved.Attributes[i]); err != nil {
+			return err
+		}
+		if saved.Template == image.template.Name() {
+			d.noteOrphan(image.template.blueprint(), image.attributes[i].attr)
+		}
+	}
+	for i := range saved.Modifiers {
+		m := modifierImage{source: saved.Modifiers[i].Source, disabled: saved.Modifiers[i].Disabled}
+		if m.clause, err = d.compileModifier(loadedModifier(&saved.Modifiers[i]), nil); err != nil {
+			return err
+		}
+		image.modifiers = append(image.modifiers, m)
+	}
+	for _, from := range saved.Links {
+		link := linkImage{alias: d.intern(from.Alias)}
+		for _, n := range from.Sources {
+			link.sources = append(link.sources, savedHandle(n))
+		}
+		err, image.links = cmp.Or(err, d.checkID(link.alias)), append(image.links, link)
+	}
+	for i := 0; i < len(saved.Effects) && err == nil; i++ {
+		image.effects = append(image.effects, effectImage{Effect: saved.Effects[i]})
+		err = d.effect(&image.effects[i])
+	}
+	return err
+}
+
+// noteOrphan notes an attribute that an entity's template lacks and no rule mentions.
+func (d *decoder) noteOrphan(b *blueprint, attr ID) {
+	if !b.has(attr) && !d.mentions(attr) {
+		d.notes.add(SaveNote{Fate: FateOrphaned, Kind: save.KindAttribute, Name: d.name(attr)})
+	}
+}
+
+// savedHandle returns the handle for entity n of the save, or a dead one if n is not positive.
+func savedHandle(n int) handle {
+	if n > 0 {
 		return handle{uint32(n), 1}
 	}
-	return deadRole(int(-n))
+	return deadRole(-n)
 }
 
-func (r *decoder) attribute() attributeImage {
-	a := attributeImage{attr: r.name(), base: r.optional(), lastMax: r.optional()}
-	if r.Bool() {
-		spec := Attribute{
-			Name: r.names[a.attr], Formula: r.String(), Reduce: Reducer(r.String()), Round: Rounding(r.String()), Pool: Pool(r.String()),
-			Min: r.value(), Max: r.value(),
+func (d *decoder) attribute(saved *save.Attribute) (a attributeImage, err error) {
+	a = attributeImage{attr: d.intern(saved.Name), base: positiveZero(saved.Base), lastMax: positiveZero(saved.LastMax), isDefault: saved.Default}
+	if err = d.checkID(a.attr); err == nil && saved.Definition != nil {
+		a.def, err = d.compileDefinition(loadedDefinition(saved.Name, saved.Definition))
+	}
+	for i := 0; i < len(saved.Hidden) && err == nil; i++ {
+		a.hidden = append(a.hidden, clause{})
+		a.hidden[i], err = d.compileModifier(loadedModifier(&saved.Hidden[i]), nil)
+	}
+	return a, err
+}
+
+func (c *compiler) compileDefinition(spec Attribute) (*definition, error) {
+	var problems Problems
+	rows := c.compileAttribute(spec, place{problems: &problems}, func(ID, error) {})
+	if problems != nil {
+		return nil, problems
+	}
+	return rows[0].def, nil
+}
+
+func (d *decoder) effect(fx *effectImage) error {
+	if d.findEffect(fx); fx.effect == nil {
+		return nil
+	}
+	named, err := d.tags.Parse(fx.Query)
+	fx.query = named | tags.Mask(fx.QueryBits)
+	for _, role := range fx.Roles {
+		fx.roles = append(fx.roles, roleImage{d.intern(role.Name), savedHandle(role.Entity)})
+		err = cmp.Or(err, d.checkID(d.intern(role.Name)))
+	}
+	return err
+}
+
+// findEffect looks up the rule that an image names, and notes the parameters that it has lost.
+func (d *decoder) findEffect(fx *effectImage) {
+	switch ab := d.abilities[fx.Name]; {
+	case fx.Kind == save.Plain:
+		if fx.effect = d.effects[fx.Name]; fx.effect == nil {
+			d.refuse(save.KindEffect, "effects", fx.Name, sortedKeys(d.effects))
+			return
 		}
-		r.Each(func() { spec.Parts = append(spec.Parts, Part{r.String(), Reducer(r.String())}) })
-		var problems Problems
-		if rows := r.compileAttribute(spec, place{problems: &problems}, func(ID, error) {}); problems != nil {
-			r.Fail(problems)
-		} else {
-			a.def = rows[0].def
+	case ab == nil:
+		fx.effect = nil
+		d.refuse(save.KindAbility, "abilities", fx.Name, sortedKeys(d.abilities))
+		return
+	case fx.Kind == save.Cooldown:
+		fx.effect = &ab.wait
+	default:
+		fx.effect = &ab.cast
+	}
+	for _, p := range fx.Params {
+		if id, _ := d.names.find(p.Name); fx.effect.rule.numbers.find(id) <= stacksNumber {
+			d.notes.add(SaveNote{Fate: FateOrphaned, Kind: save.KindParameter, Name: fx.Name + "." + p.Name})
 		}
 	}
-	r.Each(func() { a.hidden = append(a.hidden, r.modifier()) })
-	return a
 }
 
-func (r *decoder) value() Value {
-	v := Value{kind: valueKind(r.UpTo(uint64(namedFuncValue), "the kind of a value"))}
-	switch v.kind {
-	case numberValue:
-		v.number = r.Float()
-	case formulaValue, namedFuncValue:
-		v.text = r.String()
-	}
-	return v
+func loadedValue(v save.Value) Value {
+	return Value{kind: valueKind(v.Kind), number: v.Number, text: v.Text}
 }
 
-func (r *decoder) modifier() clause {
-	m := Modifier{Attribute: r.String(), Tags: r.String(), Op: Op(r.UpTo(uint64(Override), "an operation")), Value: r.value(), When: r.String()}
-	priority := r.Int()
-	if m.Priority = int(int32(priority)); int64(m.Priority) != priority {
-		r.Fail(fmt.Errorf("priority %d is out of range", priority))
-	}
-	c, err := r.compileModifier(m, nil)
-	r.Fail(err)
-	return c
+func loadedModifier(m *save.Modifier) Modifier {
+	return Modifier{Attribute: m.Attribute, Tags: m.Tags, Op: Op(m.Op), Value: loadedValue(m.Value), When: m.When, Priority: int(m.Priority), Group: m.Group}
 }
 
-func (r *decoder) ticks() int64 {
-	if ticks := r.UpTo(schedule.Never-1, "a time"); ticks != 0 {
-		return int64(ticks)
+func loadedDefinition(name string, d *save.Definition) Attribute {
+	spec := Attribute{
+		Name: name, Formula: d.Formula, Reduce: Reducer(d.Reduce), Round: Rounding(d.Round), Pool: Pool(d.Pool),
+		Min: loadedValue(d.Min), Max: loadedValue(d.Max),
 	}
-	return schedule.Never
-}
-
-func (r *decoder) effect() effectImage {
-	name := r.String()
-	fx := effectImage{
-		effect: r.effects[name], order: r.Uint(), clock: r.intern(r.String()), ends: r.ticks(), beat: r.ticks(), every: r.ticks(),
-		rank: r.finite(), stacks: float64(r.UpTo(1<<53, "the number of stacks")),
+	for _, part := range d.Parts {
+		spec.Parts = append(spec.Parts, Part{part.Name, Reducer(part.Reduce)})
 	}
-	if fx.effect == nil {
-		r.Fail(unknown("effect", name, sortedKeys(r.effects)))
-	}
-	if fx.stacks < 1 || fx.every == schedule.Never && fx.beat != schedule.Never {
-		r.Fail(fmt.Errorf("effect %s has no stacks, or a beat and no period", name))
-	}
-	named, err := r.tags.Parse(r.String())
-	r.Fail(err)
-	fx.query = named | tags.Mask(r.Uint())
-	r.Each(func() { fx.roles = append(fx.roles, roleImage{r.name(), r.reference(r.Int())}) })
-	r.Each(func() { fx.params = append(fx.params, NamedValue{r.String(), r.finite()}) })
-	r.Each(func() { fx.snapshots = append(fx.snapshots, NamedValue{r.String(), r.Float()}) })
-	return fx
+	return spec
 }

@@ -1,212 +1,230 @@
 package gauge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/wire"
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/save"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// An encoder writes a group of entities as docs/saves.md describes.
+// An encoder turns entities into the records of a snapshot. It is kept between
+// calls, so that a checksum allocates nothing.
 type encoder struct {
-	wire.Writer
+	save.Encoder
 	engine *Engine
-	number map[handle]int // of each entity of the group, from 1
-	ranks  map[uint64]int // of each effect's order
+	image  entityImage
+	record save.Entity
+
+	slots   []uint32
+	numbers []int32  // by slot: the entity's place in the group, from 1
+	orders  []uint64 // of the group's effects, ascending
+	absent  []handle
+	// definitions holds what the attributes of record point to.
+	definitions []*save.Definition
 	// unnamed is the first Go function without a name, which no load could put back.
-	unnamed error
-	current Attributes
+	unnamed struct {
+		slot         uint32
+		attr         ID
+		what, remedy string
+	}
 }
 
-// encode returns the payload for some entities. Spawn numbers are left out
-// unless asked for, because peers that rolled back disagree about them.
-func (e *Engine) encode(slots []uint32, withBorn bool) ([]byte, error) {
-	w := &encoder{engine: e, number: make(map[handle]int, len(slots)), ranks: map[uint64]int{}}
-	var orders []uint64
+// encodeAll encodes the whole state. Spawn numbers are left out unless asked
+// for, because peers that rolled back disagree about them.
+func (e *Engine) encodeAll(withBorn bool) *encoder {
+	w := &e.encoder
+	w.slots = e.sorted(e.appendSlots(w.slots[:0]))
+	e.encode(w.slots, withBorn)
+	world := save.World{Seed: e.seed}
+	if e.rules.rolls || e.seed != 0 {
+		world.Spawned = e.born // the rolls of entities yet to be spawned depend on it
+	}
+	w.SetWorld(world)
+	return w
+}
+
+// encode encodes a group of entities.
+func (e *Engine) encode(slots []uint32, withBorn bool) *encoder {
+	w := &e.encoder
+	w.engine, w.unnamed.slot, w.orders = e, 0, w.orders[:0]
 	for i, slot := range slots {
-		w.number[e.handleOf(slot)] = i + 1
+		if grow := int(slot) + 1 - len(w.numbers); grow > 0 {
+			w.numbers = append(w.numbers, make([]int32, grow)...)
+		}
+		w.numbers[slot] = int32(i + 1)
 	}
 	for _, slot := range slots {
-		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.Items[i].next {
-			if in := &e.instances.Items[i]; in.boundTo == 0 || w.number[e.handleOf(in.boundTo)] != 0 {
-				orders = append(orders, in.order)
+		for _, in := range e.effectsOf(slot) {
+			// An effect that ends with an entity outside the group stays behind, or it would never end.
+			if in.boundTo == 0 || w.numberOf(e.handleOf(in.boundTo)) != 0 {
+				w.orders = append(w.orders, in.order)
 			}
 		}
 	}
-	slices.Sort(orders)
-	for rank, order := range orders {
-		w.ranks[order] = rank + 1
-	}
-	w.Count(len(slots))
+	slices.Sort(w.orders)
+	w.Reset(len(slots))
 	for _, slot := range slots {
-		image := e.capture(slot)
-		if !withBorn || image.owner != "" {
-			image.born = 0
+		if e.capture(slot, &w.image); !withBorn || w.image.owner != "" {
+			w.image.born = 0
 		}
-		w.current = e.attributes(slot)
-		w.entity(&image)
+		w.fill(slot)
+		w.addReferences()
+		w.Add(&w.record)
 	}
-	return w.Bytes, w.unnamed
+	for _, slot := range slots {
+		w.numbers[slot] = 0
+	}
+	return w
 }
 
-func (w *encoder) name(id ID) { w.String(w.engine.names[id]) }
+// numberOf returns an entity's place in the group, or 0.
+func (w *encoder) numberOf(h handle) int {
+	if int(h.slot) < len(w.numbers) && w.engine.isAlive(h) {
+		return int(w.numbers[h.slot])
+	}
+	return 0
+}
 
-func (w *encoder) entity(image *entityImage) {
-	w.String(image.owner)
-	w.Uint(image.born)
-	w.String(image.template.Name())
-	w.Uint(uint64(image.dropped))
-	w.Count(len(image.attributes))
-	for _, a := range image.attributes {
-		w.attribute(a)
+// err returns an error if what was encoded cannot be saved.
+func (w *encoder) err() error {
+	if u := &w.unnamed; u.slot != 0 {
+		return fmt.Errorf("%w: %s: %s: its %s has no name to be saved by; register it with %s", ErrSave, w.engine.nameOf(u.slot), w.engine.Name(u.attr), u.what, u.remedy)
 	}
-	w.Count(len(image.modifiers))
-	for _, m := range image.modifiers {
-		w.modifier(&m.clause)
-		w.String(m.source)
-		w.Bool(m.disabled)
-	}
-	w.Count(len(image.links))
-	for _, link := range image.links {
-		w.link(link)
-	}
-	// An effect that ends with an entity outside the group stays behind, or it would never end.
-	effects := slices.DeleteFunc(image.effects, func(fx effectImage) bool { return w.ranks[fx.order] == 0 })
-	w.Count(len(effects))
-	absent := map[handle]int{}
-	for _, effect := range effects {
-		w.effect(effect, absent)
+	return nil
+}
+
+func (w *encoder) refuse(slot uint32, attr ID, what, remedy string) {
+	if u := &w.unnamed; u.slot == 0 {
+		u.slot, u.attr, u.what, u.remedy = slot, attr, what, remedy
 	}
 }
 
-func (w *encoder) optional(x float64) {
-	if w.Bool(!isNone(x)); !isNone(x) {
-		w.Float(x)
+// fill turns the image into the record, but for what refers to other entities.
+func (w *encoder) fill(slot uint32) {
+	image, r, c := &w.image, &w.record, &w.engine.rules
+	r.Owner, r.Born, r.Template, r.Dropped, r.Triggers, r.Streams = image.owner, image.born, image.template.Name(), image.dropped, image.triggers, image.streams
+	r.Attributes, r.Modifiers = r.Attributes[:0], r.Modifiers[:0]
+	defined := 0
+	for i := range image.attributes {
+		from, a := &image.attributes[i], extend(&r.Attributes)
+		*a = save.Attribute{Name: c.name(from.attr), Base: from.base, LastMax: from.lastMax, Default: from.isDefault, Hidden: a.Hidden[:0]}
+		if from.def != nil {
+			if defined++; defined > len(w.definitions) {
+				w.definitions = append(w.definitions, &save.Definition{})
+			}
+			if a.Definition = savedDefinition(&from.def.spec, w.definitions[defined-1]); from.def.spec.ReduceFunc != nil {
+				w.refuse(slot, from.attr, "reducer", "DefineReducer")
+			}
+		}
+		for h := range from.hidden {
+			if m := c.savedModifier(&from.hidden[h]); m.Value.Kind == save.FuncValue {
+				w.refuse(slot, from.attr, "removed modifier function", "DefineModifierFunc")
+			} else {
+				a.Hidden = append(a.Hidden, m)
+			}
+		}
 	}
-}
-
-func (w *encoder) attribute(a attributeImage) {
-	w.name(a.attr)
-	w.optional(a.base)
-	w.optional(a.lastMax)
-	if w.Bool(a.def != nil); a.def != nil {
-		spec := &a.def.spec
-		if spec.ReduceFunc != nil {
-			w.refuse(a.attr, "reducer", "DefineReducer")
+	for i := range image.modifiers {
+		from := &image.modifiers[i]
+		m := c.savedModifier(&from.clause)
+		if m.Source, m.Disabled = from.source, from.disabled; m.Value.Kind == save.FuncValue {
+			w.refuse(slot, from.attr, "modifier function", "DefineModifierFunc")
 		}
-		for _, word := range [...]string{spec.Formula, string(spec.Reduce), string(spec.Round), string(spec.Pool)} {
-			w.String(word)
-		}
-		w.value(spec.Min)
-		w.value(spec.Max)
-		w.Count(len(spec.Parts))
-		for _, part := range spec.Parts {
-			w.String(part.Name)
-			w.String(string(part.Reduce))
-		}
+		r.Modifiers = append(r.Modifiers, m)
 	}
-	hidden := slices.DeleteFunc(a.hidden, func(c clause) bool {
-		unnamed := c.call != nil && c.call.name == ""
-		if unnamed {
-			w.refuse(a.attr, "removed modifier function", "DefineModifierFunc")
-		}
-		return unnamed
+	slices.SortFunc(r.Modifiers, func(a, b save.Modifier) int {
+		return compareInfos(ModifierInfo{Modifier: loadedModifier(&a), Source: a.Source, Disabled: a.Disabled}, ModifierInfo{Modifier: loadedModifier(&b), Source: b.Source, Disabled: b.Disabled})
 	})
-	w.Count(len(hidden))
-	for i := range hidden {
-		w.modifier(&hidden[i])
-	}
 }
 
-func (w *encoder) refuse(attr ID, what, remedy string) {
-	err := fmt.Errorf("%w: %s: %s: its %s has no name to be saved by; register it with %s", ErrSave, w.current, w.engine.names[attr], what, remedy)
-	w.unnamed = cmp.Or(w.unnamed, err)
-}
-
-func (w *encoder) value(v Value) {
-	switch w.Uint(uint64(v.kind)); v.kind {
-	case numberValue:
-		w.Float(v.number)
-	case formulaValue, namedFuncValue:
-		w.String(v.text)
-	}
-}
-
-func (w *encoder) modifier(c *clause) {
-	m := w.engine.describe(c)
-	if m.Value.kind == funcValue {
-		w.refuse(c.attr, "modifier function", "DefineModifierFunc")
-	}
-	w.String(m.Attribute)
-	w.String(m.Tags)
-	w.Uint(uint64(m.Op))
-	w.value(m.Value)
-	w.String(m.When)
-	w.Int(int64(m.Priority))
-}
-
-func (w *encoder) link(link linkImage) {
-	var numbers []int
-	for _, source := range link.sources {
-		if n := w.number[source]; n != 0 {
-			numbers = append(numbers, n)
-		}
-	}
-	slices.Sort(numbers)
-	w.name(link.alias)
-	w.Count(len(numbers))
-	for _, n := range numbers {
-		w.Count(n)
-	}
-}
-
-// effect writes one instance. absent numbers the entities outside the group
-// that instances stack per, which must stay distinct.
-func (w *encoder) effect(fx effectImage, absent map[handle]int) {
-	w.String(fx.effect.Name())
-	w.Count(w.ranks[fx.order])
-	w.name(fx.clock)
-	for _, ticks := range [...]int64{fx.ends, fx.beat, fx.every} {
-		if ticks == schedule.Never {
-			ticks = 0
-		}
-		w.Uint(uint64(ticks))
-	}
-	w.Float(fx.rank)
-	w.Uint(uint64(fx.stacks))
-	w.query(fx.query)
-	w.Count(len(fx.roles))
-	for _, role := range fx.roles {
-		n, rule := w.number[role.entity], fx.effect.rule
-		if n == 0 && rule.per >= 0 && rule.roles[rule.per] == role.name {
-			if absent[role.entity] == 0 {
-				absent[role.entity] = len(absent) + 1
+// addReferences gives the record its links and effects.
+func (w *encoder) addReferences() {
+	r, c := &w.record, &w.engine.rules
+	r.Links, r.Effects, w.absent = r.Links[:0], r.Effects[:0], w.absent[:0]
+	for _, from := range w.image.links {
+		link := extend(&r.Links)
+		link.Alias, link.Sources = c.name(from.alias), link.Sources[:0]
+		for _, source := range from.sources {
+			if n := w.numberOf(source); n != 0 {
+				link.Sources = append(link.Sources, n)
 			}
-			n = -absent[role.entity]
 		}
-		w.name(role.name)
-		w.Int(int64(n))
+		slices.Sort(link.Sources)
 	}
-	for _, values := range [...][]NamedValue{fx.params, fx.snapshots} {
-		w.Count(len(values))
-		for _, v := range values {
-			w.String(v.Name)
-			w.Float(v.Value)
+	for i := range w.image.effects {
+		fx := &w.image.effects[i]
+		rank, kept := slices.BinarySearch(w.orders, fx.Order)
+		if !kept {
+			continue
 		}
+		fx.Order = uint64(rank + 1)
+		fx.Query, fx.QueryBits = c.savedQuery(fx.query)
+		for _, role := range fx.roles {
+			n := w.numberOf(role.entity)
+			if n == 0 && fx.stacksPer(role.name) {
+				n = -w.numberAbsent(role.entity)
+			}
+			fx.Roles = append(fx.Roles, save.Role{Name: c.name(role.name), Entity: n})
+		}
+		r.Effects = append(r.Effects, fx.Effect)
 	}
 }
 
-// query writes a mask by name, or by its bits if names cannot say it.
-func (w *encoder) query(mask tags.Mask) {
-	text := w.engine.tags.Format(mask)
-	if named, err := w.engine.tags.Parse(text); err == nil && named == mask {
-		mask = 0
-	} else {
-		text = ""
+func (fx *effectImage) stacksPer(role ID) bool {
+	rule := fx.effect.rule
+	return rule.per >= 0 && rule.roles[rule.per] == role
+}
+
+// numberAbsent numbers the entities outside the group that instances stack per, which must stay distinct.
+func (w *encoder) numberAbsent(h handle) int {
+	at := slices.Index(w.absent, h)
+	if at < 0 {
+		at, w.absent = len(w.absent), append(w.absent, h)
 	}
-	w.String(text)
-	w.Uint(uint64(mask))
+	return at + 1
+}
+
+// savedQuery gives a mask by name, or by its bits if names cannot say it.
+func (c *compiler) savedQuery(mask tags.Mask) (text string, bits uint64) {
+	text = c.formatTags(mask)
+	if named, err := c.tags.Parse(text); err != nil || named != mask {
+		return "", uint64(mask)
+	}
+	return text, 0
+}
+
+// formatTags is Format without the allocation.
+func (c *compiler) formatTags(mask tags.Mask) string {
+	if mask == 0 {
+		return ""
+	}
+	text, known := c.tagTexts[mask]
+	if !known {
+		text = c.tags.Format(mask)
+		if named, err := c.tags.Parse(text); err == nil && named == mask { // otherwise a later tag could change it
+			c.tagTexts.put(mask, text)
+		}
+	}
+	return text
+}
+
+func savedValue(v Value) save.Value {
+	return save.Value{Kind: uint8(v.kind), Number: v.number, Text: v.text}
+}
+
+func (c *compiler) savedModifier(cl *clause) save.Modifier {
+	m := c.describe(cl)
+	return save.Modifier{Attribute: m.Attribute, Tags: m.Tags, Op: uint8(m.Op), Value: savedValue(m.Value), When: m.When, Priority: cl.priority, Group: m.Group}
+}
+
+func savedDefinition(spec *Attribute, d *save.Definition) *save.Definition {
+	*d = save.Definition{
+		Formula: spec.Formula, Reduce: string(spec.Reduce), Round: string(spec.Round), Pool: string(spec.Pool),
+		Min: savedValue(spec.Min), Max: savedValue(spec.Max), Parts: d.Parts[:0],
+	}
+	for _, part := range spec.Parts {
+		d.Parts = append(d.Parts, save.Part{Name: part.Name, Reduce: string(part.Reduce)})
+	}
+	return d
 }

@@ -2,66 +2,77 @@ package gauge
 
 import (
 	"fmt"
-	"hash/fnv"
 	"io"
+	"math"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/wire"
+	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
 // MaxSaveSize is the most bytes that a save of either form may take.
 const MaxSaveSize = 1 << 30
 
-func snapshotFormat() wire.Format {
-	return wire.Format{Name: "snapshot", Magic: "GAUGESNP", Version: 1, MaxSize: MaxSaveSize}
-}
-
 // SaveSnapshot writes the whole state: bases, definitions, modifiers, links,
 // effects and their clocks. Rules are not state, and are only named. Equal
 // state gives equal bytes. It is an error, before anything is written, if an
 // entity carries a Go function that was not registered under a name.
-func (e *Engine) SaveSnapshot(w io.Writer) error { return e.write(w, e.sorted(e.slots()), true) }
-
-func (e *Engine) write(w io.Writer, slots []uint32, withBorn bool) error {
-	payload, err := e.encode(slots, withBorn)
-	if err != nil {
-		return err
+func (e *Engine) SaveSnapshot(w io.Writer) error {
+	if e.call.depth > 0 {
+		return ErrBusy
 	}
-	return snapshotFormat().Write(w, payload)
+	return e.encodeAll(true).save(w)
 }
 
-func (e *Engine) readImages(r io.Reader, blocks int) ([]entityImage, error) {
-	if err := e.idle(); err != nil {
-		return nil, err
+func (w *encoder) save(to io.Writer) error {
+	if err := w.err(); err != nil {
+		return err
 	}
-	payload, err := snapshotFormat().Read(r)
-	var images []entityImage
+	return w.Write(to)
+}
+
+func (d *decoder) readSnapshot(r io.Reader) (world save.World, images []entityImage, err error) {
+	snapshot, _, err := save.Read(r)
 	if err == nil {
-		images, err = e.decode(payload, blocks)
+		world = snapshot.World
+		images, err = d.decode(snapshot.Entities)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrSave, err)
+		return world, nil, fmt.Errorf("%w: %w", ErrSave, err)
 	}
-	return images, nil
+	return world, images, nil
+}
+
+// readImages reads a snapshot whose entities are to join a number of others.
+func (e *Engine) readImages(r io.Reader, others int) (save.World, []entityImage, saveNotes, error) {
+	if err := e.idle(); err != nil {
+		return save.World{}, nil, nil, err
+	}
+	d := &decoder{compiler: &e.rules}
+	world, images, err := d.readSnapshot(r)
+	if err == nil && others+len(images) > maxEntities {
+		err = fmt.Errorf("%w: %w: more entities than an engine can hold", ErrSave, ErrLimit)
+	}
+	return world, images, d.notes, err
 }
 
 // LoadSnapshot replaces the whole state with a saved one, from which the game
 // continues bit for bit. The rules and Go functions it names must be loaded
 // first. On an error nothing changes.
 //
-// It returns the entities in the order that [Engine.Entities] had when they
-// were saved. A live entity keeps its handle if the save has its owner id or,
-// without one, its template and its place in the order of spawning; all others are despawned.
+// It returns the entities in the order that [Engine.Entities] had when they were
+// saved, with the zero value for one whose template is retired. A live entity keeps its handle if the save has its
+// owner id or, without one, its template and its place in the order of spawning; all others are despawned.
 // Handles of modifiers and effects do not survive.
 func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
-	images, err := e.readImages(r, 0)
+	world, images, notes, err := e.readImages(r, 0)
 	if err != nil {
 		return nil, err
 	}
 	slots := e.makeWayFor(images)
-	e.journal, e.unsettled, e.unchecked = e.journal[:0], e.unsettled[:0], e.unchecked[:0]
-	e.observers.effectEvents = e.observers.effectEvents[:0]
-	return e.bringIn(slots, images), nil
+	e.observers.waitingEvents.copyFrom(&waitingEvents{})
+	e.seed = world.Seed
+	e.reportNotes(notes)
+	return e.bringIn(slots, images, world.Spawned), nil
 }
 
 // makeWayFor rebuilds the live entities that are among the images, and
@@ -76,8 +87,12 @@ func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 			unowned[e.entities[slot].born] = slot
 		}
 	}
+	e.forgetPending()
 	slots, kept := make([]uint32, len(images)), map[uint32]bool{}
 	for i, image := range images {
+		if image.template == nil {
+			continue
+		}
 		if slots[i] = e.owners.slots[image.owner]; image.owner == "" {
 			if slot := unowned[image.born]; slot != 0 && e.layoutOf(slot).template == image.template {
 				slots[i] = slot
@@ -99,24 +114,37 @@ func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 	return slots
 }
 
-// bringIn develops decoded images, in new entities where slots has 0.
-func (e *Engine) bringIn(slots []uint32, images []entityImage) (entities []Attributes) {
+// bringIn develops decoded images, in new entities where slots has 0. spawned is the count of spawns to go on from, or 0.
+func (e *Engine) bringIn(slots []uint32, images []entityImage, spawned uint64) (entities []Attributes) {
 	e.quietly(func() []uint32 {
+		highest := uint64(0)
 		for i, image := range images {
-			if slots[i] == 0 {
+			if slots[i] == 0 && image.template != nil {
 				slots[i] = e.newEntity(image.template.layout)
 			}
 			if image.owner == "" && image.born != 0 {
-				e.entities[slots[i]].born = image.born
+				e.entityAt(slots[i]).born, highest = image.born, max(highest, image.born)
 			}
 		}
+		if spawned != 0 {
+			e.born = max(spawned, highest)
+		}
 		e.develop(slots, images, func(h handle) handle {
-			if h.slot == 0 {
+			switch {
+			case h.slot == 0:
 				return h
+			case slots[h.slot-1] == 0:
+				return deadRole(math.MaxInt32 - int(h.slot))
 			}
 			return e.handleOf(slots[h.slot-1])
 		})
-		entities = e.attributesOf(slots)
+		entities = make([]Attributes, len(slots))
+		for i, slot := range slots {
+			if slot != 0 {
+				entities[i] = e.attributes(slot)
+			}
+		}
+		slots = slices.DeleteFunc(slots, func(slot uint32) bool { return slot == 0 })
 		return slots
 	})
 	return entities
@@ -137,14 +165,17 @@ func (e *Engine) Export(w io.Writer, entities ...Attributes) error {
 	if len(slices.Compact(slices.Sorted(slices.Values(slots)))) != len(slots) {
 		return invalid("an entity is in the group twice")
 	}
-	return e.write(w, slots, false)
+	if e.call.depth > 0 {
+		return ErrBusy
+	}
+	return e.encode(slots, false).save(w)
 }
 
 // Import spawns the entities of an [Engine.Export], and returns them in the
 // order they were given to it. It is an error, and nothing changes, if one of
 // their owner ids is in use.
 func (e *Engine) Import(r io.Reader) ([]Attributes, error) {
-	images, err := e.readImages(r, e.graph.BlocksInUse())
+	_, images, notes, err := e.readImages(r, e.alive)
 	if err != nil {
 		return nil, err
 	}
@@ -154,15 +185,11 @@ func (e *Engine) Import(r io.Reader) ([]Attributes, error) {
 		}
 		images[i].born = 0
 	}
-	return e.bringIn(make([]uint32, len(images)), images), nil
+	e.reportNotes(notes)
+	return e.bringIn(make([]uint32, len(images)), images, 0), nil
 }
 
 // Checksum returns a hash of the state that a snapshot holds, for finding
 // desyncs. It does not depend on what was read, on the order in which names
-// were interned, or on the platform. It takes about as long as a snapshot.
-func (e *Engine) Checksum() uint64 {
-	payload, _ := e.encode(e.sorted(e.slots()), false) // Go functions without a name all hash alike
-	hash := fnv.New64a()
-	hash.Write(payload)
-	return hash.Sum64()
-}
+// were interned, or on the platform. It visits every entity; for every tick, use [Engine.Hash].
+func (e *Engine) Checksum() uint64 { return e.encodeAll(false).Checksum() }

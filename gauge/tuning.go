@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/graph"
@@ -75,7 +76,7 @@ type variantPath struct{ id, variant uint32 }
 func (e *Engine) variantFor(ref graph.Ref, r *recipe) uint32 {
 	p := e.pageOf(ref)
 	shared := p.rules[ref.Bit()]
-	if r.def == nil || r.def != shared.def || r.based != shared.based || len(r.terms) == 0 || !r.pure() {
+	if slices.ContainsFunc(r.terms, func(t term) bool { return t.group != 0 }) || r.def == nil || r.def != shared.def || r.based != shared.based || len(r.terms) == 0 || !r.pure() {
 		return 0
 	}
 	for i, input := range e.refs {

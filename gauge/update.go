@@ -13,19 +13,27 @@ import (
 // A negative dt, or one in which more than [MaxPeriods] periods fall due, is
 // an error and changes nothing.
 func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
+	before := e.computed
+	_, err = e.UpdateUntil(dt, nil)
+	return e.computed - before, err
+}
+
+// UpdateUntil is [Engine.Update], but asks stop wherever pools have settled,
+// with the time that has passed, and goes no further once it returns true. stop may only read.
+func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) bool) (passed time.Duration, err error) {
 	if err := e.checkUpdate(dt); err != nil {
 		return 0, err
 	}
-	before := e.computed
+	start := e.Now()
 	e.updating = true
 	defer func() { e.updating = false }() // a listener may end the goroutine
 	if e.observers.unarmed {
 		e.observers.unarmed = false
 		e.armEntities(e.slots()...)
 	}
-	e.runClock(int64(dt))
+	e.runClock(int64(dt), stop)
 	e.flushAndReport()
-	if len(e.journal)+len(e.observers.effectEvents) > 0 {
+	if len(e.journal) > 0 || e.observers.waiting() {
 		e.announce()
 		e.flushAndReport()
 	}
@@ -33,8 +41,11 @@ func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
 		hook.call(e, struct{}{}, Attributes{}, 0)
 		e.flushAndReport()
 	}
-	return e.computed - before, nil
+	return e.Now() - start, nil
 }
+
+// Now returns the time that Updates have added up to. Restore rolls it back. Snapshots do not hold it.
+func (e *Engine) Now() time.Duration { return time.Duration(e.clock.now) }
 
 // OnUpdate calls fn at the end of every Update, after the listeners. Like
 // them, it may read and write.

@@ -30,7 +30,7 @@ func (a Attributes) SetBase(attr ID, x float64) error {
 func (e *Engine) quickBase(h handle, attr ID) graph.Ref {
 	if uint(h.slot) < uint(len(e.graph.Blocks)) {
 		if b := &e.graph.Blocks[h.slot]; b.Stamp == h.stamp && b.Flags&redefined == 0 {
-			if quick := e.pages[b.Shape].quick; uint(attr) < uint(len(quick)) && quick[attr].base != offPage {
+			if quick := e.rules.pages[b.Shape].quick; uint(attr) < uint(len(quick)) && quick[attr].base != offPage {
 				return graph.Ref(h.slot<<6 | uint32(quick[attr].base))
 			}
 		}
@@ -44,7 +44,7 @@ func (a Attributes) SetBaseByName(name string, x float64) error {
 	if err != nil {
 		return err
 	}
-	return a.SetBase(e.intern(name), x)
+	return a.SetBase(e.ID(name), x)
 }
 
 // ResetBase is [Attributes.SetBase], after dropping the attribute's untagged,
@@ -73,7 +73,7 @@ func (a Attributes) Define(attribute Attribute) error {
 	}
 	var problems Problems
 	var warnings []error
-	rows := e.compileAttribute(attribute, place{problems: &problems}, func(_ ID, err error) { warnings = append(warnings, err) })
+	rows := e.rules.compileAttribute(attribute, place{problems: &problems}, func(_ ID, err error) { warnings = append(warnings, err) })
 	if problems != nil {
 		return a.fail(problems)
 	}

@@ -99,7 +99,7 @@ func (c *core) setRun(job *bulkWrite, start int) int {
 	}
 	blocks, first := e.graph.Blocks, entities[0].slot
 	shape := blocks[first].Shape
-	bit, shared := e.pages[shape].quickBase(job.attr)
+	bit, shared := e.rules.pages[shape].quickBase(job.attr)
 	if bit == offPage {
 		return 0
 	}

@@ -25,10 +25,9 @@ type Write struct {
 
 // A writer is the scratch space of commit.
 type writer struct {
-	outcome, effectOutcome Outcome
-	targets                []target
-	index                  map[baseKey]int
-	indexed                bool // there are too many writes to search
+	targets []target
+	index   map[baseKey]int
+	indexed bool // there are too many writes to search
 }
 
 type baseKey struct {
@@ -49,7 +48,7 @@ const searchWrites = 16
 
 // commit makes all the writes or none.
 func (e *Engine) commit(writes []Write) error {
-	if len(writes) == 1 && e.commitQuickly(&writes[0]) {
+	if len(writes) == 0 || len(writes) == 1 && e.commitQuickly(&writes[0]) {
 		return nil
 	}
 	return e.commitAll(writes)
@@ -123,10 +122,10 @@ func (e *Engine) stage(w *Write) error {
 	}
 	x := &e.writer.targets[w.target].wanted
 	if w.Op == Increased || w.Op == More || w.Op > Override {
-		return invalid(fmt.Sprintf("%s: a base cannot be written with %q", e.names[k.attr], w.Op))
+		return invalid(fmt.Sprintf("%s: a base cannot be written with %q", e.Name(k.attr), w.Op))
 	}
 	if *x = w.Op.write(*x, w.Amount); !num.Finite(*x) || !num.Finite(w.Amount) {
-		return fmt.Errorf("%s %s %v: the result is %w", e.names[k.attr], w.Op, w.Amount, ErrNotFinite)
+		return fmt.Errorf("%s %s %v: the result is %w", e.Name(k.attr), w.Op, w.Amount, ErrNotFinite)
 	}
 	return nil
 }

@@ -1,0 +1,82 @@
+package gauge
+
+import (
+	"fmt"
+	"slices"
+)
+
+// compileFamily compiles a template after its ancestors.
+func (s *staging) compileFamily(name string) {
+	var line []stagedSpec
+	var parent *blueprint
+	for name != "" && parent == nil {
+		spec, staged := s.specs[name]
+		loaded := s.templates[name]
+		if parent = s.blueprints[name]; parent == nil && !staged && loaded != nil && !s.replaces {
+			parent = loaded.layout.blueprint
+		}
+		if !staged && loaded != nil {
+			spec.TemplateSpec = loaded.spec
+		}
+		var err error
+		switch {
+		case parent != nil:
+			continue
+		case !staged && loaded == nil:
+			err = unknown("template", name, append(sortedKeys(s.specs), sortedKeys(s.templates)...))
+		case slices.ContainsFunc(line, func(t stagedSpec) bool { return t.Name == name }):
+			err = invalid(fmt.Sprintf("template %s extends itself", name))
+		case len(line) > MaxExtends:
+			err = errExtends("templates")
+		}
+		if err != nil {
+			s.blame(line, err)
+			break
+		}
+		line, name = append(line, spec), spec.Extends
+	}
+	for i, spec := range slices.Backward(line) {
+		if parent != nil && parent.depth >= MaxExtends {
+			s.blame(line[:i+1], errExtends("templates"))
+			parent = nil
+		}
+		parent = s.compileOne(spec, parent)
+	}
+}
+
+// blame puts a problem on the last template of a line that is part of this rule set.
+func (s *staging) blame(line []stagedSpec, err error) {
+	for _, spec := range slices.Backward(line) {
+		if spec.at.problems != nil {
+			spec.at.at("extends").named("extends").ok(err)
+			return
+		}
+	}
+	place{problems: &s.problems}.named(line[0].Name).ok(err)
+}
+
+func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
+	var skipped Problems
+	at, isNew := spec.at, spec.at.problems != nil
+	if !isNew || s.lenient {
+		at = place{problems: &skipped, lenient: true}
+	}
+	warn := func(attr ID, err error) {
+		if isNew {
+			s.warnings = append(s.warnings, Report{Subject: spec.Name, Attribute: s.name(attr), Err: err})
+		}
+	}
+	b := s.compileTemplate(spec.TemplateSpec, parent, at, warn)
+	for _, problem := range skipped {
+		if isNew {
+			warn(0, fmt.Errorf("%w; the row is skipped", problem.Err))
+		} else if !s.templates[spec.Name].lenient {
+			place{problems: &s.problems}.named(spec.Name).ok(problem.Err)
+		}
+	}
+	if len(s.problems) == 0 { // one refusal is enough, and each takes a while
+		place{problems: &s.problems, path: spec.at.path}.named(spec.Name).ok(b.checkWidening(s.compiler))
+	}
+	s.blueprints[spec.Name], s.order = b, append(s.order, spec.Name)
+	return b
+}

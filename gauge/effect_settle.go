@@ -1,0 +1,109 @@
+package gauge
+
+import (
+	"fmt"
+	"slices"
+)
+
+// maxRounds is how often, at one point in time, untils may end effects and becomes triggers may fire.
+const maxRounds = 100
+
+// settle stores the pools, ends the effects whose until is true and fires what
+// has become true, until nothing more happens. Last of all it reads the rates.
+func (e *Engine) settle() {
+	for rounds := 0; len(e.unsettled)+len(e.alarms[0])+len(e.alarms[1]) > 0; {
+		e.settlePools()
+		if !e.checkUntils(&rounds) && !e.checkRises(&rounds) {
+			break
+		}
+	}
+	for slot := range e.ringing(rateNode) {
+		for i, in := range e.effectsOf(slot) {
+			if in.rule.durationRate != nil || in.rule.periodRate != nil {
+				e.readRates(i, in)
+			}
+		}
+	}
+}
+
+// resetAlarms notes that an instance came, went or changed.
+func (e *Engine) resetAlarms(in *instance) {
+	for _, alarm := range in.rule.alarms {
+		e.resetAlarm(in.target, alarm)
+	}
+}
+
+// resetAlarm notes that the conditions of an alarm are no longer the same. An
+// alarm node is always either armed or in its list, so conditions that read nothing new cost nothing.
+func (e *Engine) resetAlarm(slot uint32, alarm kind) {
+	ref := e.locate(slot, key{kind: alarm})
+	if ref == 0 {
+		ref = e.materialise(slot, key{kind: alarm})
+		e.alarms[alarm-untilNode] = append(e.alarms[alarm-untilNode], e.handleOf(slot))
+	}
+	e.graph.Unlink(ref)
+}
+
+// ringing empties an alarm's list, and yields the entities where some condition needs a closer look.
+func (e *Engine) ringing(alarm kind) func(func(uint32) bool) {
+	return func(yield func(uint32) bool) {
+		list := &e.alarms[alarm-untilNode]
+		end := len(*list)
+		for i := range end {
+			h := (*list)[i]
+			if !e.isAlive(h) {
+				continue
+			}
+			ref := e.locate(h.slot, key{kind: alarm})
+			if ref == 0 || e.graph.Blocks[ref.Block()].Armed&ref.Mask() != 0 {
+				continue
+			}
+			count := e.current(ref)
+			e.graph.Blocks[ref.Block()].Armed |= ref.Mask()
+			if count > 0 {
+				yield(h.slot)
+			}
+		}
+		*list = slices.Delete(*list, 0, end)
+	}
+}
+
+// checkUntils runs one round of untils, and reports whether any effect ended.
+func (e *Engine) checkUntils(rounds *int) bool {
+	first := len(e.call.waiting)
+	for slot := range e.ringing(untilNode) {
+		for i, in := range e.effectsOf(slot) {
+			if in.rule.until == nil {
+				continue
+			}
+			x, _ := e.evalOn(in, in.rule.until) // the node reports a panic
+			switch met := truthy(x); {
+			case met == in.untilSpent:
+			case met && *rounds < maxRounds:
+				e.await(i)
+			default:
+				if in.untilSpent = met; met {
+					e.reportRounds(slot, in.rule.spec.Name+": until")
+				}
+				e.resetAlarm(slot, untilNode)
+				e.touch(slot)
+			}
+		}
+	}
+	if len(e.call.waiting) == first {
+		return false
+	}
+	*rounds++
+	e.sortByAge(first)
+	for i := range e.awaited(first) {
+		e.call.startChain()
+		e.end(i, EndConditionMet)
+	}
+	return true
+}
+
+func (e *Engine) reportRounds(slot uint32, what string) {
+	if e.firstTime(address{slot: slot}, faultKey{kind: chainCut, text: what}) {
+		e.report(slot, 0, &kindError{ErrLimit, fmt.Sprintf("%s is true after %d rounds of until and becomes, so it is only noted", what, maxRounds)})
+	}
+}
