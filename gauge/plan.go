@@ -110,7 +110,7 @@ func (e *Engine) link(ref graph.Ref, r *recipe, reads []address) {
 	if variant := e.variantFor(ref, r); variant != 0 {
 		e.dropPlan(g.Find(ref))
 		*e.ensureTuning(ref) = tuning{r.fixed, variant}
-	} else if e.dropTuning(ref); r.def != nil {
+	} else if e.dropTuning(ref); r.def != nil || r.aggregate != sumOf {
 		e.setPlan(g.Find(ref), r)
 	}
 }

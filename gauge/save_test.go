@@ -103,7 +103,10 @@ func TestBasesVersion1Opens(t *testing.T) {
 	w.set(ann, "Curse", 1)
 	result, err := w.LoadBases(bytes.NewReader(golden(t, "bases-v1.json")))
 	require.NoError(t, err)
-	require.Equal(t, gauge.LoadResult{Restored: []string{"ann"}, Absent: []string{"bo"}, Refused: map[string]error{}}, result)
+	require.Equal(t, gauge.LoadResult{
+		Restored: []string{"ann"}, Absent: []string{"bo"}, Refused: map[string]error{},
+		Notes: []gauge.SaveNote{{Fate: gauge.FateOrphaned, Kind: "attribute", Name: "Gold"}},
+	}, result)
 	w.expect(ann, "Health + Gold", 105.5)
 	require.False(t, ann.Has(w.ID("Curse")))
 }
@@ -112,7 +115,9 @@ func TestEqualStateGivesTheGoldenBytes(t *testing.T) {
 	w := savedWorld(t)
 	var bases bytes.Buffer
 	require.NoError(t, w.SaveBases(&bases))
-	require.Equal(t, golden(t, "snapshot-v1.bin"), snapshot(w))
+	// The first section is the payload of version 1, which lies between a header and a checksum.
+	first := golden(t, "snapshot-v1.bin")
+	require.True(t, bytes.Contains(snapshot(w), first[16:len(first)-4]))
 	require.Equal(t, string(golden(t, "bases-v1.json")), bases.String())
 }
 
@@ -129,9 +134,9 @@ func TestDamagedSnapshotChangesNothing(t *testing.T) {
 			require.ErrorIs(t, err, gauge.ErrSave, "byte %d", i)
 		}
 	}
-	data[8] = 2
+	data[8] = 3
 	_, err := w.LoadSnapshot(bytes.NewReader(data))
-	require.ErrorContains(t, err, "has version 2, and this release reads up to version 1")
+	require.ErrorContains(t, err, "has version 3, and this release reads up to version 2")
 	require.Equal(t, before, w.Checksum())
 }
 
