@@ -6,6 +6,8 @@ import "golang.org/x/sys/cpu"
 
 // hasAVX2 is read by the assembly. The exported names are the assembly itself,
 // because on 64 lanes a Go function around it would cost a good part of the work.
+//
+//lint:ignore U1000 staticcheck does not read assembly.
 var hasAVX2 = cpu.X86.HasAVX2
 
 // Fill sets every lane to x.
