@@ -1,0 +1,102 @@
+package rules_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/rules"
+)
+
+func folder(yaml, csv string) rules.Source {
+	return rules.FS(fstest.MapFS{"r.yaml": {Data: []byte(yaml)}, "t.csv": {Data: []byte(csv)}}, "*.yaml")
+}
+
+const monster = `
+constants: {Large: 3}
+templates:
+  monster:
+    strict: true
+    attributes:
+      Size: 1
+      Attack: Size * 2
+      Health: {base: 80, min: 0, max: Size * 100, pool: clamp}
+      Dodge: {max: 0.5}
+effects:
+  weapon: {params: {damage: 1, duration: 0}, modifiers: Attack += $damage + $duration}
+`
+
+const monsterTable = "tables: {t.csv: {rows: templates, extends: monster}}"
+
+func TestACellReplacesBaseAndFormulaAndKeepsTheRest(t *testing.T) {
+	e := loaded(t, folder(monsterTable+monster, "id,extends,Size,Attack,Health,Dodge,x-icon\nboss,ogre,,7,500,80%\nogre,,Large,,,,o.png\nrat"))
+	for name, want := range map[string][4]float64{"rat": {1, 2, 80, 0}, "ogre": {3, 6, 80, 0}, "boss": {3, 7, 300, 0.5}} {
+		a := spawn(t, e, name)
+		assert.Equal(t, want, [4]float64{a.GetByName("Size"), a.GetByName("Attack"), a.GetByName("Health"), a.GetByName("Dodge")}, name)
+	}
+	ogre, _ := e.Template("ogre")
+	assert.Equal(t, "o.png", ogre.Extra("x-icon"))
+}
+
+func TestATableMayUseTheParentsAndConstantsThatTheEngineHolds(t *testing.T) {
+	e := loaded(t, text(monster))
+	require.NoError(t, rules.Load(e, folder(monsterTable, "id,Size,Attack\nogre,Large,Size * 10")))
+	require.NoError(t, rules.Load(e, folder("tables: {t.csv: {rows: effects, extends: weapon}}", "id,damage,duration\naxe,Large,100")))
+	ogre := spawn(t, e, "ogre")
+	axe, _ := e.Effect("axe")
+	_, err := ogre.Apply(axe)
+	require.NoError(t, err)
+	assert.Equal(t, 133.0, ogre.GetByName("Attack"), "the parent's parameter hides the key duration")
+	assert.ErrorContains(t, rules.Load(e, folder(monsterTable, "id,Sise\nrat,1")), "did you mean Size?")
+}
+
+func TestAReloadReadsTheTableAgainAndABadOneChangesNothing(t *testing.T) {
+	e := loaded(t, folder(monsterTable+monster, "id,Attack\nrat,Size * 5"))
+	rat := spawn(t, e, "rat")
+	require.NoError(t, rules.Load(e, folder(monsterTable+monster, "id,Attack\nrat,Size * 6")))
+	assert.Equal(t, 6.0, rat.GetByName("Attack"))
+	require.Error(t, rules.Load(e, folder(monsterTable+monster, "id,Attack\nrat,Size * 7\nbat,Sise")))
+	assert.Equal(t, 6.0, rat.GetByName("Attack"))
+}
+
+func TestWhatTheEngineFindsIsShownAtItsCell(t *testing.T) {
+	for _, c := range [][3]string{
+		{"templates, extends: monster", "id,Size,Attack\na,,2 * flor(Size)", `t.csv:2:8: column "Attack": `},
+		{"templates, extends: monster", "id,extends\na,a", `t.csv:2:3: column "extends": `},
+		{"effects, extends: weapon", "id,damage\na,1 + flor(2)", `t.csv:2:7: column "damage": `},
+		{"effects", "id,stacking\na,stak", `t.csv:2:3: column "stacking": `},
+		{"abilities", "id,cost.Mana\na,flor(1)", `t.csv:2:3: column "cost.Mana": `},
+		{"abilities", "id,do\na,A = 1; B = flor(1)", `t.csv:2:14: column "do": `},
+	} {
+		found := problems(t, folder("tables: {t.csv: {rows: "+c[0]+"}}"+monster, c[1]))
+		assert.True(t, len(found) == 1 && strings.HasPrefix(found.Error(), c[2]), "%s\nwant one at %s, got %v", c[1], c[2], found)
+	}
+}
+
+// BenchmarkTable loads 10,000 rows of 30 cells, one of them a formula, whose parent has 60 attributes.
+func BenchmarkTable(b *testing.B) {
+	const rows, columns = 10_000, 30
+	var yaml, csv strings.Builder
+	yaml.WriteString(monsterTable + "\ntemplates:\n  monster:\n    strict: true\n    attributes:\n")
+	csv.WriteString("id")
+	for c := range columns {
+		fmt.Fprintf(&yaml, "      A%d: 10\n      B%[1]d: floor((A%[1]d - 10) / 2)\n", c)
+		fmt.Fprintf(&csv, ",A%d", c)
+	}
+	for r := range rows {
+		fmt.Fprintf(&csv, "\nm%d,A1 * %d", r, r%10)
+		for c := 1; c < columns; c++ {
+			fmt.Fprintf(&csv, ",%v", float64(r*c%200)/2)
+		}
+	}
+	source := folder(yaml.String(), csv.String())
+	b.ReportAllocs()
+	for b.Loop() {
+		require.NoError(b, rules.Load(gauge.New(), source))
+	}
+}
