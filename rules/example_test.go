@@ -6,6 +6,7 @@ import (
 	"log"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/rules"
@@ -79,4 +80,57 @@ func ExampleCheck() {
 func ExampleFiles() {
 	fmt.Println(rules.Load(gauge.New(), rules.Files("../scenarios/sword.yaml")))
 	// Output: <nil>
+}
+
+const fightRules = `
+templates:
+  unit:
+    attributes: {Health: {base: 50, min: 0}}
+    triggers: [{becomes: Health <= 0, do: apply self dead}]
+instants:
+  take: Health -= $amount
+effects:
+  dead: {x-icon: skull.png}
+abilities:
+  bash: {cooldown: 2s, do: do victim take $amount=20}
+`
+
+// The rules say what a blow does. The game picks the target, lets time pass, and shows what happened.
+func Example_fight() {
+	engine := gauge.New()
+	if err := rules.Load(engine, rules.Reader("fight.yaml", strings.NewReader(fightRules))); err != nil {
+		log.Fatal(err)
+	}
+	unit, _ := engine.Template("unit")
+	bash, _ := engine.Ability("bash")
+	ada, _ := engine.Spawn(unit)
+	orc, _ := engine.Spawn(unit)
+	atOrc := gauge.Role(engine.ID("victim"), orc)
+
+	engine.OnRun(func(run gauge.Run) { // the combat log
+		for _, write := range run.Writes {
+			fmt.Println(run.Time, run.Name, write.Before, "->", write.After)
+		}
+	})
+	engine.OnEffect(func(event gauge.EffectEvent) {
+		if icon := event.Effect.Extra("x-icon"); icon != "" && event.Kind == gauge.EffectApplied {
+			fmt.Println("show", icon)
+		}
+	})
+
+	for orc.GetByName("Health") > 0 {
+		if button, _ := ada.Readiness(bash, atOrc); button.Refusal == "" {
+			if err := ada.Use(bash, atOrc); err != nil {
+				log.Fatal(err)
+			}
+		}
+		if _, err := engine.Update(100 * time.Millisecond); err != nil {
+			log.Fatal(err)
+		}
+	}
+	// Output:
+	// 0s take 50 -> 30
+	// 2s take 30 -> 10
+	// show skull.png
+	// 4s take 10 -> 0
 }
