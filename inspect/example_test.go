@@ -25,6 +25,24 @@ func Example() {
 	}
 }
 
+// A game that lets the page set the pace can be paused and stepped from there.
+func ExampleHandler_Pace() {
+	engine := gauge.New()
+	inspector := inspect.New(engine, inspect.Options{Writable: true})
+	think := func() { fmt.Println("the monsters act") }
+
+	dt := inspector.Pace(time.Second / 60)
+	if dt > 0 {
+		think()
+	}
+	_, err := engine.Update(dt)
+
+	fmt.Println(dt, err)
+	// Output:
+	// the monsters act
+	// 16.666666ms <nil>
+}
+
 // To open the page from another machine, allow the name that is typed there.
 func ExampleOptions() {
 	handler := inspect.New(gauge.New(), inspect.Options{Hosts: []string{"devkit.local"}})

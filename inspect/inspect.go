@@ -4,8 +4,8 @@
 //	http.Handle("/debug/gauge/", inspect.New(engine, inspect.Options{}))
 //	go http.ListenAndServe("localhost:6060", nil)
 //
-// The page searches entities, and shows live values, effects, breakdowns,
-// dependency graphs and plots. docs/inspector.md is a guide to it.
+// The page searches entities, and shows live values, breakdowns, dependency
+// graphs, plots, effects, abilities, triggers and a log. docs/inspector.md is a guide to it.
 //
 // A request never touches the engine. It leaves its question for the end of
 // the next [gauge.Engine.Update], so the game needs no lock, and pays one atomic
@@ -17,6 +17,7 @@ package inspect
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/inspector"
@@ -25,7 +26,8 @@ import (
 // Options say what a [Handler] allows. The zero value is read-only, and
 // answers to loopback names alone.
 type Options struct {
-	// Writable lets the page set bases.
+	// Writable lets the page set bases, apply effects, use abilities and,
+	// through [Handler.Pace], pause and step.
 	Writable bool
 	// Hosts lists further names or addresses under which the page may be
 	// opened, such as "devkit.local" or "192.168.1.20". Ports are ignored.
@@ -44,6 +46,12 @@ func New(e *gauge.Engine, options Options) *Handler {
 // ServeHTTP serves the page and its data, whatever the path. It refuses
 // requests from other origins and under other host names.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.inspector.ServeHTTP(w, r) }
+
+// Pace returns how much of a tick's dt should pass: all of it, or less while the
+// page pauses or steps. A game that gives the result to Update, and skips its own
+// work when it is 0, can be paused from a writable page. Call it once a tick, on
+// the goroutine that uses the engine.
+func (h *Handler) Pace(dt time.Duration) time.Duration { return h.inspector.Pace(dt) }
 
 // Close detaches the handler from the engine. Call it on the goroutine that
 // uses the engine. Later requests for data get 410 Gone.

@@ -81,7 +81,7 @@ func TestAGameIsInspectedInABrowser(t *testing.T) {
 	tab.Click("#entities button", hostile)
 	tab.Click("#attributes button", "Power")
 	tab.See("#entities .name, #attributes tr:first-child th button, .effect b", hostile+","+hostile+","+hostile)
-	tab.See("#detail output, .effect .left", "3 steps of turn,15")
+	tab.See("#detail output, .effect .left", "15,3 steps of turn")
 	tab.Match("#graph title", regexp.QuoteMeta(hostile+" of "+hostile+" is 7"))
 	tab.Wait(`document.querySelectorAll("#graph .back").length`, "^1$")
 	tab.Click("#tags button", hostile)
@@ -100,14 +100,16 @@ func TestAGameIsInspectedInABrowser(t *testing.T) {
 	})
 	tab.See("#status", "live")
 
-	t.Log("an heir to the slot and the owner id is not taken for the entity")
+	t.Log("an heir to the slot is not taken for the entity, but one to the owner id is")
+	var heir gauge.Attributes
 	play(func() error {
 		require.NoError(t, boss.Despawn())
-		heir, err := e.Spawn(grunt)
-		require.NoError(t, err)
-		return heir.SetOwner(hostile)
+		heir, err = e.Spawn(grunt)
+		return err
 	})
 	tab.See("#entity h2 em", "despawned")
+	play(func() error { return heir.SetOwner(hostile) })
+	tab.See("#entity h2 :is(small, em), #attributes .value", "grunt,3")
 
 	play(func() error { handler.Close(); return nil })
 	tab.See("#banner", "the game has closed the inspector")

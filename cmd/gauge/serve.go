@@ -24,11 +24,11 @@ func serveCommand(app *app) *cobra.Command {
 		Use:   "serve FILE...",
 		Short: "Inspect rule files live in the browser",
 		Long: `Serve runs the files' scripts, lets time pass, and shows the entities in the
-browser, where you can change a base and watch it spread. If the scripts make no
-entity, there is one of each template.
+browser, where you can change a base, apply an effect, use an ability, pause and
+step. If the scripts make no entity, there is one of each template.
 
-Saving a file reloads it. Errors are shown in the page, while the last good rules
-go on running. Nothing is ever written to the files. Ctrl-C stops it.`,
+Saving a file or a table reloads it. Errors are shown in the page, while the last
+good rules go on running. Nothing is ever written to the files. Ctrl-C stops it.`,
 		Example: "  gauge serve rules/*.yaml\n  gauge serve hero.yaml --listen :7070 --host studio.local --read-only",
 		Args:    cobra.MatchAll(atLeast(1), canBeReadAgain),
 		RunE: func(command *cobra.Command, paths []string) error {

@@ -32,6 +32,7 @@ type step struct {
 	Total      float64 `json:"total"`
 	Reason     string  `json:"reason"`
 	Held       bool    `json:"held"`
+	Weight     float64 `json:"weight,omitempty"`
 	Inputs     []input `json:"inputs"`
 	MoreInputs int     `json:"moreInputs"`
 }
@@ -76,7 +77,7 @@ func (in *Inspector) breakdown(a gauge.Attributes, id gauge.ID, query tags.Mask)
 func (in *Inspector) steps(all []gauge.Step) (out []step) {
 	for _, s := range all {
 		inputs, more := capped(s.Inputs, maxInputs)
-		shown := step{Text: s.Text, Source: s.Source, Amount: s.Amount, Total: s.Total, Reason: string(s.Reason), Held: s.Held, MoreInputs: more}
+		shown := step{Text: s.Text, Source: s.Source, Amount: s.Amount, Total: s.Total, Reason: string(s.Reason), Held: s.Held, Weight: s.Weight, MoreInputs: more}
 		for _, read := range s.Inputs {
 			shown.MoreInputs += read.Unlisted
 		}
@@ -89,11 +90,7 @@ func (in *Inspector) steps(all []gauge.Step) (out []step) {
 }
 
 func (in *Inspector) node(read gauge.Input) node {
-	n := node{Entity: in.ids.ref(read.Entity), Attribute: read.Attribute, Tags: allTags, Base: read.Base, Value: read.Value}
-	if read.Query != tags.All {
-		n.Tags = in.engine.Tags().Format(read.Query)
-	}
-	return n
+	return node{Entity: in.ids.ref(read.Entity), Attribute: read.Attribute, Tags: in.queryText(read.Query), Base: read.Base, Value: read.Value}
 }
 
 type nodeKey struct {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/tags"
@@ -15,6 +16,8 @@ import (
 const (
 	maxAttributes = 500
 	maxEffects    = 100
+	maxAbilities  = 100
+	maxTriggers   = 100
 	maxAliases    = 50
 	maxSources    = 12
 )
@@ -25,14 +28,19 @@ const allTags = "*"
 // A frame is all that the page shows, as it stood at the end of one Update.
 type frame struct {
 	// Session changes when all ids stop meaning anything.
-	Session     string   `json:"session"`
-	Writable    bool     `json:"writable"`
-	Restartable bool     `json:"restartable"`
-	Tags        []string `json:"tags"`
-	Notices     []Notice `json:"notices"`
+	Session     string      `json:"session"`
+	Writable    bool        `json:"writable"`
+	Restartable bool        `json:"restartable"`
+	Pausable    bool        `json:"pausable"`
+	Paused      bool        `json:"paused"`
+	Time        float64     `json:"time"` // the engine's, in seconds
+	Tags        []string    `json:"tags"`
+	Notices     []Notice    `json:"notices"`
+	FreshStart  *freshStart `json:"freshStart"`
 	// Entity is nil if none was asked for, or it is not alive.
 	Entity    *entity    `json:"entity"`
 	Breakdown *breakdown `json:"breakdown"`
+	Log       *logPage   `json:"log"`
 }
 
 type entity struct {
@@ -43,6 +51,10 @@ type entity struct {
 	MoreEffects    int         `json:"moreEffects"`
 	Aliases        []link      `json:"aliases"`
 	MoreAliases    int         `json:"moreAliases"`
+	Abilities      []ability   `json:"abilities"`
+	MoreAbilities  int         `json:"moreAbilities"`
+	Triggers       []trigger   `json:"triggers"`
+	MoreTriggers   int         `json:"moreTriggers"`
 }
 
 type attribute struct {
@@ -51,9 +63,16 @@ type attribute struct {
 	Base  float64  `json:"base"`
 	Min   *float64 `json:"min,omitempty"`
 	Max   *float64 `json:"max,omitempty"`
+	// NoBase tells a missing base from one of 0.
+	NoBase bool `json:"noBase,omitempty"`
 }
 
 type effect struct {
+	// Instance tells it from others of its name, for as long as it runs.
+	Instance string `json:"instance"`
+	// Ability is set for an ability's wait or cast.
+	Ability   string             `json:"ability,omitempty"`
+	Rate      float64            `json:"rate"`
 	Name      string             `json:"name"`
 	Stacks    int                `json:"stacks"`
 	Outranked bool               `json:"outranked"`
@@ -71,44 +90,81 @@ type link struct {
 	More    int    `json:"more"`
 }
 
-func (in *Inspector) serveFrame(w http.ResponseWriter, r *http.Request) error {
-	var f frame
-	question := r.URL.Query()
-	if err := in.queue.do(r.Context(), func() (err error) {
-		f, err = in.frame(question)
-		return err
-	}); err != nil {
-		return err
-	}
-	return reply(w, f)
+// A question is what the page asks a frame for.
+type question struct {
+	// entity is an id. If that is not alive, owner finds whoever has the owner id now.
+	entity, owner   string
+	attribute, tags string
+	// log, if present, starts the entity's log. It is the number of the last record that the page has.
+	log []string
+	// arguments are those of each ability's Readiness.
+	arguments
 }
 
-// frame reads the entity with an id or, for a bookmark, with an owner id.
-func (in *Inspector) frame(question url.Values) (frame, error) {
+func (in *Inspector) serveFrame(w http.ResponseWriter, r *http.Request) error {
+	q, err := parseQuestion(r.URL.Query())
+	if err != nil {
+		return err
+	}
+	return consult(in, w, r, func() (frame, error) { return in.frame(q) })
+}
+
+func parseQuestion(values url.Values) (question, error) {
+	q := question{entity: values.Get("entity"), owner: values.Get("owner"), attribute: values.Get("attribute"), tags: values.Get("tags"), log: values["log"]}
+	if text := values.Get("arguments"); text != "" {
+		return q, decode(strings.NewReader(text), &q.arguments)
+	}
+	return q, nil
+}
+
+func (in *Inspector) frame(q question) (frame, error) {
 	e := in.engine
 	f := frame{
 		Session: in.ids.session, Writable: in.writable, Restartable: in.writable && in.restart != nil,
-		Tags: e.Tags().Names(), Notices: in.notices,
+		Pausable: in.writable && in.pace.obeyed, Paused: in.pace.paused, Time: e.Now().Seconds(),
+		Tags: e.Tags().Names(), Notices: in.notices, FreshStart: in.edits.dropped,
 	}
-	query := tags.All
-	if text := question.Get("tags"); text != allTags {
-		var err error
-		if query, err = e.Tags().Parse(text); err != nil {
-			return f, refusal{http.StatusBadRequest, err.Error()}
-		}
+	query, err := in.query(q.tags)
+	if err != nil {
+		return f, err
 	}
-	a := in.ids.entity(question.Get("entity"))
-	if question.Get("entity") == "" {
-		a, _ = e.ByOwner(question.Get("owner"))
+	a := in.ids.entity(q.entity)
+	if heir, ok := e.ByOwner(q.owner); ok && !a.Alive() {
+		a = heir
+	}
+	if len(q.log) > 0 {
+		f.Log = in.readLog(a, q.log[0])
 	}
 	if !a.Alive() {
 		return f, nil
 	}
 	f.Entity = in.describe(a, query)
-	if id, ok := e.FindID(question.Get("attribute")); ok && a.Has(id) {
+	f.Entity.Abilities, f.Entity.MoreAbilities = in.abilities(a, query, q.arguments)
+	f.Entity.Triggers, f.Entity.MoreTriggers = triggers(a)
+	if id, ok := e.FindID(q.attribute); ok && a.Has(id) {
 		f.Breakdown = in.breakdown(a, id, query)
 	}
 	return f, nil
+}
+
+// query reads tags as the page writes them.
+func (in *Inspector) query(text string) (tags.Mask, error) {
+	if text == allTags {
+		return tags.All, nil
+	}
+	query, err := in.engine.Tags().Parse(text)
+	if err != nil {
+		return 0, refusal{http.StatusBadRequest, err.Error()}
+	}
+	return query, nil
+}
+
+// queryText is the inverse of query.
+func (in *Inspector) queryText(query tags.Mask) string {
+	if query == tags.All {
+		return allTags
+	}
+	return in.engine.Tags().Format(query)
 }
 
 func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
@@ -122,7 +178,10 @@ func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
 	for _, name := range names {
 		id, _ := e.FindID(name)
 		lowest, highest := a.Bounds(id)
-		out.Attributes = append(out.Attributes, attribute{name, view.Query(a, id, query), view.Base(a, id), bound(lowest), bound(highest)})
+		base := view.Base(a, id)
+		out.Attributes = append(out.Attributes, attribute{
+			name, view.Query(a, id, query), base, bound(lowest), bound(highest), base == 0 && !MakeupOf(a, id).Base,
+		})
 	}
 	for _, info := range effects {
 		out.Effects = append(out.Effects, in.effect(info))
@@ -132,6 +191,19 @@ func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
 		out.Aliases = append(out.Aliases, in.link(name, a.Sources(id)...))
 	}
 	return out
+}
+
+// A Makeup says what an attribute starts from. With both, the base is an offset.
+type Makeup struct{ Base, Formula bool }
+
+// MakeupOf reads an attribute's makeup off its breakdown.
+func MakeupOf(a gauge.Attributes, id gauge.ID) (m Makeup) {
+	x := a.Explain(id, 0, 0)
+	for _, s := range slices.Concat(x.Steps, x.LeftOut) {
+		m.Base = m.Base || s.Text == "base"
+		m.Formula = m.Formula || s.Source == "formula"
+	}
+	return m
 }
 
 // bound returns nil where there is none.
@@ -145,7 +217,10 @@ func bound(x float64) *float64 {
 func (in *Inspector) effect(info gauge.EffectInfo) effect {
 	out := effect{
 		Name: info.Name, Stacks: info.Stacks, Outranked: info.Outranked, Endless: info.Endless,
-		Left: info.Left.Seconds(), Clock: info.Clock, Params: info.Params,
+		Left: info.Left.Seconds(), Clock: info.Clock, Params: info.Params, Rate: info.Rate, Instance: in.ids.instance(info.Instance),
+	}
+	if info.Ability != nil {
+		out.Ability = info.Ability.Name()
 	}
 	if info.Clock != "" {
 		out.Left = float64(info.StepsLeft)

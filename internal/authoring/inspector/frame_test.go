@@ -15,7 +15,7 @@ func TestAFrameHasValuesBoundsAndEffects(t *testing.T) {
 	g := newGame(t, Config{})
 	ada := g.spawn("hero", "ada")
 	burn, _ := g.e.Effect("burn")
-	_, err := ada.Apply(burn)
+	instance, err := ada.Apply(burn)
 	require.NoError(t, err)
 	_, err = g.e.Update(1500 * time.Millisecond)
 	require.NoError(t, err)
@@ -23,9 +23,9 @@ func TestAFrameHasValuesBoundsAndEffects(t *testing.T) {
 	f := g.look("owner=ada&attribute=Damage")
 	zero, full := 0.0, 150.0
 	assert.Equal(t, []attribute{
-		{"Health", 150, 150, &zero, &full}, {"MaxHealth", 150, 0, nil, nil}, {"Might", 165, 0, nil, nil}, {"Strength", 15, 20, nil, nil},
+		{"Health", 150, 150, &zero, &full, false}, {"MaxHealth", 150, 0, nil, nil, true}, {"Might", 165, 0, nil, nil, true}, {"Strength", 15, 20, nil, nil, false},
 	}, f.Entity.Attributes)
-	assert.Equal(t, []effect{{Name: "burn", Stacks: 1, Left: 4.5, Params: map[string]float64{"power": 5}}}, f.Entity.Effects)
+	assert.Equal(t, []effect{{Instance: g.ids.instance(instance), Rate: 1, Name: "burn", Stacks: 1, Left: 4.5, Params: map[string]float64{"power": 5}}}, f.Entity.Effects)
 	assert.Nil(t, f.Breakdown, "a hero has no Damage")
 }
 

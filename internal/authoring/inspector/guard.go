@@ -45,20 +45,30 @@ func (h hosts) admit(r *http.Request, isPage bool) error {
 		return refusal{http.StatusForbidden, fmt.Sprintf(
 			"the inspector does not answer to the host %.80q; open it as localhost, or allow that name with Options.Hosts or gauge serve --host", name)}
 	}
-	foreign := refusal{http.StatusForbidden, "the inspector refuses requests from other origins"}
-	for _, origin := range r.Header.Values("Origin") {
-		if u, err := url.Parse(origin); err != nil || !strings.EqualFold(u.Host, r.Host) {
-			return foreign
-		}
-	}
+	// The browser's own verdict comes first, since a proxy may have changed the Host's port.
 	switch r.Header.Get("Sec-Fetch-Site") {
-	case "", "none", "same-origin":
+	case "none", "same-origin":
 		return nil
+	case "":
+		return sameOrigin(r)
 	}
 	if isPage && r.Header.Get("Sec-Fetch-Dest") == "document" {
 		return nil
 	}
-	return foreign
+	return refusal{http.StatusForbidden, foreign}
+}
+
+const foreign = "the inspector refuses requests from other origins"
+
+// sameOrigin judges a request without Sec-Fetch-Site, which browsers send only over HTTPS and to localhost.
+func sameOrigin(r *http.Request) error {
+	for _, origin := range r.Header.Values("Origin") {
+		if u, err := url.Parse(origin); err != nil || !strings.EqualFold(u.Host, r.Host) {
+			return refusal{http.StatusForbidden, fmt.Sprintf(
+				"%s, and %.80q is not %.80q; a proxy must pass Host on with its port (in nginx, $http_host)", foreign, origin, r.Host)}
+		}
+	}
+	return nil
 }
 
 // admitWrite asks for JSON, which no browser sends across origins without leave.

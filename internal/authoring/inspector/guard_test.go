@@ -45,6 +45,18 @@ func TestOtherOriginsAreRefused(t *testing.T) {
 	}
 }
 
+func TestBehindAProxyThatDropsThePortTheBrowsersVerdictCounts(t *testing.T) {
+	g := newGame(t, Config{Writable: true, Restart: func() {}})
+	for site, want := range map[string]int{"same-origin": http.StatusOK, "same-site": http.StatusForbidden, "cross-site": http.StatusForbidden, "": http.StatusForbidden} {
+		r := post("restart", "{}")
+		r.Header.Set("Origin", "http://localhost:8080")
+		r.Header.Set("Sec-Fetch-Site", site)
+		response, _ := g.serve(r)
+		assert.Equal(t, want, response.Code, site)
+		assert.Equal(t, site == "", strings.Contains(response.Body.String(), "$http_host"), "only then is the proxy to blame")
+	}
+}
+
 func TestALinkFromElsewhereOpensThePageAlone(t *testing.T) {
 	g := newGame(t, Config{})
 	for query, want := range map[string]int{"": http.StatusOK, "op=frame": http.StatusForbidden} {
@@ -74,7 +86,10 @@ func TestNothingIsWrittenUnlessTheGameAllowsIt(t *testing.T) {
 	f := g.look("owner=ada")
 	assert.False(t, f.Writable || f.Restartable)
 	assert.Equal(t, http.StatusForbidden, g.status(setBase(f.Entity.ID, "Strength", "1")))
-	assert.Equal(t, http.StatusForbidden, g.status(post("restart", "{}")))
+	g.Pace(0)
+	for _, op := range []string{"restart", "redo", "pace", "apply", "use"} {
+		assert.Equal(t, http.StatusForbidden, g.status(post(op, "{}")), op)
+	}
 	assert.Equal(t, 20.0, ada.GetByName("Strength"))
 }
 

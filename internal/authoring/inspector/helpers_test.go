@@ -40,9 +40,11 @@ type game struct {
 	e *gauge.Engine
 }
 
-func newGame(t testing.TB, config Config) *game {
+func newGame(t testing.TB, config Config) *game { return newGameOf(t, armoury, config) }
+
+func newGameOf(t testing.TB, text string, config Config) *game {
 	e := gauge.New()
-	require.NoError(t, rules.Load(e, rules.Reader("armoury.yaml", strings.NewReader(armoury))))
+	require.NoError(t, rules.Load(e, rules.Reader("rules.yaml", strings.NewReader(text))))
 	g := &game{New(e, config), t, e}
 	g.queue.patience = time.Minute
 	g.queue.now = func() time.Time { return time.Unix(1, 0) } // no job is slow
@@ -108,17 +110,17 @@ func (g *game) status(r *http.Request) int {
 	return response.Code
 }
 
-func answer[Answer listing | frame](g *game, query string) (a Answer) {
+func answerTo[Answer answer](g *game, query string) (a Answer) {
 	response, _ := g.serve(get(query))
 	require.Equal(g.t, http.StatusOK, response.Code, response.Body.String())
 	require.NoError(g.t, json.Unmarshal(response.Body.Bytes(), &a))
 	return a
 }
 
-func (g *game) look(query string) frame { return answer[frame](g, "op=frame&"+query) }
+func (g *game) look(query string) frame { return answerTo[frame](g, "op=frame&"+query) }
 
 func (g *game) find(text string) (names []string) {
-	for _, entity := range answer[listing](g, "op=search&text="+text).Entities {
+	for _, entity := range answerTo[listing](g, "op=search&text="+text).Entities {
 		names = append(names, entity.Name)
 	}
 	return names

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"crypto/rand"
+	"hash/maphash"
 	"strconv"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -15,6 +16,7 @@ const generationSize = 16384
 // of the game, so a forgotten one means nothing rather than something else.
 type ids struct {
 	session string
+	seed    maphash.Seed
 	made    uint64
 	// Each use moves an id to young. When that is full, old is dropped.
 	young, old generation
@@ -25,7 +27,12 @@ type generation struct {
 	ids      map[gauge.Attributes]string
 }
 
-func newIDs() *ids { return &ids{session: rand.Text()[:12]} }
+func newIDs() *ids { return &ids{session: rand.Text()[:12], seed: maphash.MakeSeed()} }
+
+// instance names a running effect. The page only compares such names, so a hash will do.
+func (t *ids) instance(i gauge.Instance) string {
+	return strconv.FormatUint(maphash.Comparable(t.seed, i), 36)
+}
 
 // A ref is how the page knows an entity. It is blank for a dead one.
 type ref struct {

@@ -5,11 +5,16 @@
 // All is served from one URL, so that it can be mounted anywhere. The op
 // parameter picks the request:
 //
-//	GET                                      the page
-//	GET  ?op=search&text=                    a listing of entities
-//	GET  ?op=frame&entity=&attribute=&tags=  all that the page shows now
-//	POST ?op=base                            sets a base
-//	POST ?op=restart                         calls Config.Restart
+//	GET                    the page
+//	GET  ?op=search&text=  a listing of entities
+//	GET  ?op=effects&text= the effects that can be applied
+//	GET  ?op=frame&…       all that the page shows now; see [question]
+//	POST ?op=base          sets a base
+//	POST ?op=apply         applies an effect
+//	POST ?op=use           uses an ability
+//	POST ?op=pace          pauses, steps or resumes
+//	POST ?op=restart       calls Config.Restart
+//	POST ?op=redo          sets again the bases that a fresh start dropped
 package inspector
 
 import (
@@ -57,6 +62,10 @@ type Inspector struct {
 	detach  func()
 	ids     *ids
 	notices []Notice
+	catalog catalog
+	log     recorder
+	pace    pace
+	edits   edits
 }
 
 // New returns an inspector of e.
@@ -65,14 +74,25 @@ func New(e *gauge.Engine, config Config) *Inspector {
 		writable: config.Writable, restart: config.Restart, hosts: newHosts(config.Hosts),
 		page: sync.OnceValue(buildPage), queue: newQueue(), detach: func() {},
 	}
-	in.Attach(e)
+	in.Attach(e, "")
 	return in
 }
 
-// Attach turns the inspector to another engine. Ids from before mean nothing there.
-func (in *Inspector) Attach(e *gauge.Engine) {
+// Attach turns the inspector to another engine. Ids from before mean nothing
+// there. The page says why it started afresh, and which edits that dropped.
+func (in *Inspector) Attach(e *gauge.Engine, why string) {
 	in.detach()
-	in.engine, in.ids, in.detach = e, newIDs(), e.OnUpdate(in.queue.work)
+	in.log.stop()
+	in.edits.drop(why)
+	in.engine, in.ids, in.catalog, in.detach = e, newIDs(), catalog{}, e.OnUpdate(in.update)
+}
+
+// update runs at the end of every Update.
+func (in *Inspector) update() {
+	in.queue.work()
+	if len(in.log.journals) > 0 {
+		in.log.endUpdate(in.queue.now())
+	}
 }
 
 // Show replaces the notices on the page. The caller must not change them afterwards.
@@ -81,8 +101,9 @@ func (in *Inspector) Show(notices []Notice) { in.notices = notices }
 // Close detaches the inspector for good, and fails the requests that wait.
 func (in *Inspector) Close() {
 	in.detach()
+	in.log.stop()
 	in.queue.close()
-	in.engine, in.ids, in.detach = nil, nil, func() {}
+	in.engine, in.ids, in.catalog, in.pace, in.detach = nil, nil, catalog{}, pace{}, func() {}
 }
 
 // A refusal is an error with its HTTP status.
@@ -115,10 +136,20 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 	case "":
 	case "search":
 		serve = in.serveSearch
+	case "effects":
+		serve = in.serveEffects
 	case "frame":
 		serve = in.serveFrame
 	case "base":
 		method, serve = http.MethodPost, in.serveBase
+	case "apply":
+		method, serve = http.MethodPost, in.serveApply
+	case "use":
+		method, serve = http.MethodPost, in.serveUse
+	case "pace":
+		method, serve = http.MethodPost, in.servePace
+	case "redo":
+		method, serve = http.MethodPost, in.serveRedo
 	case "restart":
 		method, serve = http.MethodPost, in.serveRestart
 	default:
@@ -136,8 +167,25 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 	return serve(w, r)
 }
 
+// An answer is what a request gets back, as JSON.
+type answer interface {
+	listing | frame | effectListing | storedBase
+}
+
+// consult has the next Update work out an answer, and sends it.
+func consult[Answer answer](in *Inspector, w http.ResponseWriter, r *http.Request, work func() (Answer, error)) error {
+	var found Answer
+	if err := in.queue.do(r.Context(), func() (err error) {
+		found, err = work()
+		return err
+	}); err != nil {
+		return err
+	}
+	return reply(w, found)
+}
+
 // reply encodes an answer. That is left to the request's goroutine, to spare the game's.
-func reply[Answer listing | frame](w http.ResponseWriter, answer Answer) error {
+func reply[Answer answer](w http.ResponseWriter, answer Answer) error {
 	data, err := json.Marshal(answer)
 	if err != nil {
 		return err

@@ -22,6 +22,10 @@ var (
 	graphScript string
 	//go:embed page/panels.js
 	panelsScript string
+	//go:embed page/actions.js
+	actionsScript string
+	//go:embed page/log.js
+	logScript string
 	//go:embed page/app.js
 	appScript string
 )
@@ -33,7 +37,7 @@ type page struct{ html, policy string }
 func buildPage() page {
 	// A browser hashes the text with bare line feeds, whatever git checked out.
 	unix := strings.NewReplacer("\r\n", "\n")
-	css, js := unix.Replace(style), unix.Replace(domScript+plotScript+graphScript+panelsScript+appScript)
+	css, js := unix.Replace(style), unix.Replace(domScript+plotScript+graphScript+panelsScript+actionsScript+logScript+appScript)
 	return page{
 		html: strings.NewReplacer("/*style*/", css, "/*script*/", js).Replace(markup),
 		policy: "default-src 'none'; script-src " + digest(js) + "; style-src " + digest(css) +

@@ -123,7 +123,7 @@ func (q *queue) close() {
 	q.pending.Store(false)
 }
 
-// work runs at the end of every Update.
+// work does the jobs of one Update.
 func (q *queue) work() {
 	if !q.pending.Load() {
 		return

@@ -66,7 +66,7 @@ func TestAnIDNeverMeansAnotherEntity(t *testing.T) {
 	for name, remove := range map[string]func(gauge.Attributes) error{
 		"despawn":  gauge.Attributes.Despawn,
 		"rollback": func(gauge.Attributes) error { return g.e.Restore(&empty) },
-		"new run":  func(a gauge.Attributes) error { g.Attach(g.e); return a.Despawn() },
+		"new run":  func(a gauge.Attributes) error { g.Attach(g.e, ""); return a.Despawn() },
 	} {
 		ada := g.spawn("hero", "ada")
 		id := g.look("owner=ada").Entity.ID
@@ -74,7 +74,8 @@ func TestAnIDNeverMeansAnotherEntity(t *testing.T) {
 		require.NoError(t, remove(ada))
 		heir := g.spawn("hero", "ada")
 		assert.NotEqual(t, id, g.look("owner=ada").Entity.ID, name)
-		assert.Nil(t, g.look("owner=ada&entity="+id).Entity, name)
+		assert.Nil(t, g.look("entity="+id).Entity, name)
+		assert.Equal(t, g.ids.ref(heir), g.look("owner=ada&entity="+id).Entity.ref, "the owner id leads on to the heir")
 		require.NoError(t, heir.Despawn())
 	}
 }
@@ -98,13 +99,13 @@ func BenchmarkLooking(b *testing.B) {
 	g.update()
 	b.Run("nobody", func(b *testing.B) {
 		for b.Loop() {
-			g.queue.work()
+			g.Inspector.update()
 		}
 	})
 	b.Run("frame", func(b *testing.B) {
-		question := get("owner=Orc7&attribute=Health").URL.Query()
+		q := question{owner: "Orc7", attribute: "Health", log: []string{"0"}}
 		for b.Loop() {
-			_, _ = g.frame(question)
+			_, _ = g.frame(q)
 		}
 	})
 	for name, text := range map[string]string{"list": "", "search": "c999"} {

@@ -2,11 +2,45 @@ package inspector
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"net/http"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/gauge"
 )
 
 const maxBody = 16 << 10
+
+// decode reads what the page sent.
+func decode[Body baseWrite | action | arguments | paceWrite](r io.Reader, body *Body) error {
+	if err := json.NewDecoder(io.LimitReader(r, maxBody)).Decode(body); err != nil {
+		return refusal{http.StatusBadRequest, fmt.Sprintf("cannot read the request, which must be JSON of at most %d bytes: %v", maxBody, err)}
+	}
+	return nil
+}
+
+// alive returns the entity that a write is for. That is never an heir to its owner id.
+func (in *Inspector) alive(id string) (gauge.Attributes, error) {
+	a := in.ids.entity(id)
+	if !a.Alive() {
+		return a, refusal{http.StatusNotFound, "the entity is not alive"}
+	}
+	return a, nil
+}
+
+// refused gives an error of the engine its status.
+func refused(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, gauge.ErrRefused):
+		return refusal{http.StatusConflict, err.Error()}
+	}
+	return refusal{http.StatusBadRequest, err.Error()}
+}
 
 type baseWrite struct {
 	Entity    string   `json:"entity"`
@@ -14,37 +48,123 @@ type baseWrite struct {
 	Base      *float64 `json:"base"`
 }
 
+// A storedBase is what the bounds left of a base that was set.
+type storedBase struct {
+	Base float64 `json:"base"`
+}
+
 func (in *Inspector) serveBase(w http.ResponseWriter, r *http.Request) error {
 	var write baseWrite
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody)).Decode(&write); err != nil {
-		return refusal{http.StatusBadRequest, "cannot read the write: " + err.Error()}
+	if err := decode(r.Body, &write); err != nil {
+		return err
 	}
 	if write.Base == nil {
 		return refusal{http.StatusBadRequest, "the base must be a finite number"}
 	}
+	return consult(in, w, r, func() (storedBase, error) {
+		a, err := in.alive(write.Entity)
+		if err != nil {
+			return storedBase{}, err
+		}
+		return in.setBase(a, write.Attribute, *write.Base)
+	})
+}
+
+func (in *Inspector) setBase(a gauge.Attributes, attribute string, base float64) (storedBase, error) {
+	// Only what exists: a typing slip must not create an attribute in the game.
+	id, ok := in.engine.FindID(attribute)
+	if !ok || !a.Has(id) {
+		return storedBase{}, refusal{http.StatusNotFound, fmt.Sprintf("%s has no attribute %.80q", a, attribute)}
+	}
+	if err := a.SetBase(id, base); err != nil {
+		return storedBase{}, refused(err)
+	}
+	stored := in.engine.View().Base(a, id)
+	in.edits.note(edit{Entity: a.String(), Attribute: attribute, Base: stored, offset: MakeupOf(a, id).Formula})
+	return storedBase{stored}, nil
+}
+
+// An action is an effect to apply, or an ability to use.
+type action struct {
+	Entity string             `json:"entity"`
+	Name   string             `json:"name"`
+	Tags   string             `json:"tags"`
+	Roles  map[string]string  `json:"roles"` // by id
+	Params map[string]float64 `json:"params"`
+}
+
+func (in *Inspector) serveApply(_ http.ResponseWriter, r *http.Request) error {
+	return in.serveAction(r, "effect", func(name string) (signature, perform, bool) {
+		fx, ok := in.engine.Effect(name)
+		if !ok {
+			return signature{}, nil, false
+		}
+		return effectSignature(fx), func(a gauge.Attributes, args []gauge.Arg) error {
+			_, err := a.Apply(fx, args...)
+			return err
+		}, true
+	})
+}
+
+func (in *Inspector) serveUse(_ http.ResponseWriter, r *http.Request) error {
+	return in.serveAction(r, "ability", func(name string) (signature, perform, bool) {
+		ab, ok := in.engine.Ability(name)
+		if !ok {
+			return signature{}, nil, false
+		}
+		return abilitySignature(ab), func(a gauge.Attributes, args []gauge.Arg) error { return a.Use(ab, args...) }, true
+	})
+}
+
+type perform func(gauge.Attributes, []gauge.Arg) error
+
+func (in *Inspector) serveAction(r *http.Request, kind string, find func(name string) (signature, perform, bool)) error {
+	var act action
+	if err := decode(r.Body, &act); err != nil {
+		return err
+	}
 	return in.queue.do(r.Context(), func() error {
-		a := in.ids.entity(write.Entity)
-		if !a.Alive() {
-			return refusal{http.StatusNotFound, "the entity is not alive"}
+		a, err := in.alive(act.Entity)
+		if err != nil {
+			return err
 		}
-		// Only what exists: a typing slip must not create an attribute in the game.
-		id, ok := in.engine.FindID(write.Attribute)
-		if !ok || !a.Has(id) {
-			return refusal{http.StatusNotFound, fmt.Sprintf("%s has no attribute %.80q", a, write.Attribute)}
+		takes, do, ok := find(act.Name)
+		if !ok {
+			return refusal{http.StatusNotFound, fmt.Sprintf("there is no %s %.80q", kind, act.Name)}
 		}
-		if err := a.SetBase(id, *write.Base); err != nil {
-			return refusal{http.StatusBadRequest, err.Error()}
+		query, err := in.query(act.Tags)
+		if err != nil {
+			return err
 		}
+		args, err := in.args(takes, act.Roles, act.Params)
+		if err != nil {
+			return err
+		}
+		if err := do(a, append(args, gauge.Under(query))); err != nil {
+			return refused(err)
+		}
+		in.edits.actions++
 		return nil
 	})
 }
 
-func (in *Inspector) serveRestart(_ http.ResponseWriter, r *http.Request) error {
-	if in.restart == nil {
-		return refusal{http.StatusNotFound, "there is no script to run again"}
+// args takes only the names in a rule's signature, so that no request adds a name to the engine.
+func (in *Inspector) args(takes signature, roles map[string]string, params map[string]float64) (args []gauge.Arg, err error) {
+	for _, name := range slices.Sorted(maps.Keys(roles)) {
+		who := in.ids.entity(roles[name])
+		switch {
+		case !slices.Contains(takes.Roles, name):
+			return nil, refusal{http.StatusBadRequest, fmt.Sprintf("%s has no role %.80q", takes.Name, name)}
+		case !who.Alive():
+			return nil, refusal{http.StatusNotFound, fmt.Sprintf("the entity chosen as %s is not alive", name)}
+		}
+		args = append(args, gauge.Role(in.engine.ID(name), who))
 	}
-	return in.queue.do(r.Context(), func() error {
-		in.restart()
-		return nil
-	})
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if _, ok := takes.Params[name]; !ok {
+			return nil, refusal{http.StatusBadRequest, fmt.Sprintf("%s has no parameter %.80q", takes.Name, name)}
+		}
+		args = append(args, gauge.Param(in.engine.ID(name), params[name]))
+	}
+	return args, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,25 @@ import (
 func (tab *Tab) Display(width, height int, scheme string) {
 	tab.do("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
 	tab.do("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}})
+}
+
+// Run runs a subtest in a blank page of this tab, since starting a browser takes longer than most tests.
+func (tab *Tab) Run(name string, test func(t *testing.T)) {
+	parent := tab.t
+	parent.Run(name, func(t *testing.T) {
+		tab.t = t
+		defer func() { tab.t = parent }()
+		defer tab.Open("about:blank")
+		tab.Display(1280, 800, "dark")
+		test(t)
+	})
+}
+
+// Do evaluates a JavaScript expression once, and waits for it if it is a promise.
+func (tab *Tab) Do(expression string) {
+	tab.t.Helper()
+	got := call[struct{ ExceptionDetails json.RawMessage }](tab, "Runtime.evaluate", object{"expression": expression, "awaitPromise": true})
+	require.Empty(tab.t, string(got.ExceptionDetails), expression)
 }
 
 // Open goes to a URL.
@@ -73,10 +93,20 @@ func (tab *Tab) Type(selector, text string) {
 	tab.do("Input.insertText", object{"text": text})
 }
 
+// Choose picks the option of a select that has this text.
+func (tab *Tab) Choose(selector, text string) {
+	tab.t.Helper()
+	tab.Wait(fmt.Sprintf(`(e => {
+		e.value = [...e.options].find(option => option.text === %q).value;
+		return e.dispatchEvent(new Event("change"));
+	})(document.querySelector(%q))`, text, selector), "true")
+}
+
 // Press presses a key, such as "Enter".
 func (tab *Tab) Press(key string) {
 	for _, kind := range []string{"keyDown", "keyUp"} {
-		tab.do("Input.dispatchKeyEvent", object{"type": kind, "key": key})
+		// The browser moves the focus by a key's code, not its name.
+		tab.do("Input.dispatchKeyEvent", object{"type": kind, "key": key, "windowsVirtualKeyCode": map[string]int{"Tab": 9}[key]})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/inspector"
+	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 )
 
 const (
@@ -39,22 +40,22 @@ type Server struct {
 	inspector *inspector.Inspector
 	world     *world
 	// seen is the files at the last poll, and tried as they were last loaded or refused.
-	seen, tried files
+	seen, tried rulefile.Snapshot
 	errors      []inspector.Notice
-	warned      int // how many of the world's warnings are on show
+	warnings    []document.Problem // those on show
 	restart     bool
 }
 
 // New loads the files. If they have errors it serves those, and an empty world
 // until they are mended. But if one cannot be read, it returns a [document.Problem].
 func New(config Config) (*Server, error) {
-	from := readFiles(config.Patterns)
-	for _, f := range from {
-		if f.err != nil {
-			return nil, document.Problem{Position: document.Start(f.name), Err: f.err}
+	from := rulefile.Capture(rulefile.Snapshot{}, config.Patterns...)
+	for _, f := range from.Files {
+		if f.Err != nil {
+			return nil, document.Problem{Position: document.Start(f.Name), Err: f.Err}
 		}
 	}
-	first, problems := build(from)
+	first, problems := buildChecked(from)
 	s := &Server{config: config, world: first, seen: from, tried: from}
 	s.inspector = inspector.New(first.engine(), inspector.Config{
 		Writable: config.Writable, Hosts: config.Hosts, Restart: func() { s.restart = true },
@@ -89,60 +90,64 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 }
 
 func (s *Server) tick(dt time.Duration) {
-	w := s.world
-	w.update(dt)
+	s.world.update(s.inspector.Pace(dt))
 	if s.restart {
 		s.restart = false
-		fresh, _ := build(w.files)
-		s.replace(fresh)
-		s.show()
-	} else if s.warned < len(w.warnings) {
-		s.show()
+		fresh, _ := buildChecked(s.world.files)
+		s.replace(fresh, "the script was run again")
+		s.show(s.world.warnings())
 	}
 }
 
-// poll reloads files that have changed and then held still, since an editor may be halfway through a save.
+// poll reloads files that have changed and then held still, since an editor may
+// be halfway through a save. It also keeps the warnings current.
 func (s *Server) poll() {
-	now := readFiles(s.config.Patterns)
-	if now.equal(s.seen) && !now.equal(s.tried) {
+	now := rulefile.Capture(s.seen, s.config.Patterns...)
+	if now.Equal(s.seen) && !now.Equal(s.tried) {
 		s.reload(now)
+	} else if warnings := s.world.warnings(); !slices.EqualFunc(warnings, s.warnings, sameProblem) {
+		s.show(warnings)
 	}
 	s.seen = now
 }
 
-func (s *Server) reload(from files) {
+func sameProblem(a, b document.Problem) bool { return a.Error() == b.Error() }
+
+func (s *Server) reload(from rulefile.Snapshot) {
 	s.tried = from
-	next, problems := build(from)
-	switch {
-	case len(problems) > 0:
+	next, problems := buildChecked(from)
+	if len(problems) > 0 {
 		s.config.Log("not reloaded; the last good rules go on running")
-	case s.world.adopt(next):
-		s.warned = 0
+	} else if obstacle := s.world.adopt(next); obstacle != "" {
+		s.replace(next, obstacle)
+		s.config.Log("reloaded, and started afresh: " + obstacle)
+	} else {
+		s.warnings = nil
 		s.config.Log("reloaded")
-	default:
-		s.replace(next)
-		s.config.Log("reloaded, and started afresh")
 	}
 	s.setErrors(problems)
 }
 
-func (s *Server) replace(next *world) {
-	s.world, s.warned = next, 0
-	s.inspector.Attach(next.engine())
+func (s *Server) replace(next *world, why string) {
+	s.world, s.warnings = next, nil
+	s.inspector.Attach(next.engine(), why)
 }
 
 func (s *Server) setErrors(problems []document.Problem) {
 	for _, p := range problems {
 		s.config.Problem(p, false)
 	}
-	s.errors = s.tried.notices(problems, false)
-	s.show()
+	s.errors = notices(s.tried, problems, false)
+	s.show(s.world.warnings())
 }
 
-func (s *Server) show() {
-	w := s.world
-	for ; s.warned < len(w.warnings); s.warned++ {
-		s.config.Problem(w.warnings[s.warned], true)
+// show puts warnings on the page, and tells of those that were not there yet.
+func (s *Server) show(warnings []document.Problem) {
+	for _, p := range warnings {
+		if !slices.ContainsFunc(s.warnings, func(shown document.Problem) bool { return sameProblem(p, shown) }) {
+			s.config.Problem(p, true)
+		}
 	}
-	s.inspector.Show(slices.Concat(s.errors, w.files.notices(w.warnings, true)))
+	s.warnings = warnings
+	s.inspector.Show(slices.Concat(s.errors, notices(s.world.files, warnings, true)))
 }

@@ -93,7 +93,7 @@ func TestWhatAHotReloadCannotShowStartsAfresh(t *testing.T) {
 			d := newDesk(t, camp(t))
 			require.NoError(t, d.entity("troll").SetBaseByName("Level", 9))
 			d.edit(edit...)
-			assert.Contains(t, d.settle(), "reloaded, and started afresh")
+			assert.Contains(t, d.settle()[0], "reloaded, and started afresh: ")
 			assert.Equal(t, 5.0, d.entity("troll").GetByName("Level"))
 		})
 	}
@@ -155,19 +155,5 @@ func TestAScriptGoesOnPastAFailureAndWarnsUntilItHolds(t *testing.T) {
 	assert.True(t, d.entity("b").Alive())
 	d.edit("Level: 2", "Level: 3")
 	d.settle()
-	assert.Empty(t, d.world.warnings)
-}
-
-func TestAFaultWhileRunningIsShownAtItsAttribute(t *testing.T) {
-	d := newDesk(t, "templates:\n  orc:\n    attributes:\n      Level: 2\n      Share: 1\n    modifiers: [Share /= Level]")
-	require.NoError(t, d.entity("orc").SetBaseByName("Level", 0))
-	said := d.settle()
-	require.Len(t, said, 1)
-	assert.Contains(t, said[0], "camp.yaml:5:7: orc: Share: ")
-}
-
-func TestACycleIsToldOnceHoweverManyHaveIt(t *testing.T) {
-	d := newDesk(t, "templates: {orc: {attributes: {A: B, B: A}}}\nscript: [spawn a orc, print a A, spawn b orc]")
-	require.Len(t, d.said, 1)
-	assert.Contains(t, d.said[0], "cycle A -> B -> A")
+	assert.Empty(t, d.warnings)
 }

@@ -8,7 +8,8 @@ const byId = id => document.getElementById(id);
 // h describes an element. Among its props, these are special:
 //   key    tells it from its siblings when they come and go
 //   watch  is a number; the element flashes when that changes
-//   value  is an input's text, left alone while someone types there
+//   value  is a field's text, left alone while someone types there
+//   final  says that it will not change, so it is drawn once
 //   style  is an object, set through the CSSOM as the page's policy demands
 //   on*    are event handlers
 function h(tag, props, ...children) {
@@ -47,12 +48,14 @@ function create(parent, { tag }) {
 
 function patch(node, { props, children }) {
   const before = node.shown ?? {};
+  if (before.final) return;
   node.shown = props;
+  patchChildren(node, children); // first, since a select can only take the value of an option that it has
   for (const name of Object.keys({ ...before, ...props })) {
     const now = props[name], was = before[name];
     if (name === "value") {
       if (!node.edited && node.value !== now) node.value = now;
-    } else if (name === "key" || now === was) {
+    } else if (name === "key" || name === "final" || now === was) {
       continue;
     } else if (name === "watch") {
       if (was !== undefined && now !== undefined) flash(node, now > was);
@@ -66,7 +69,6 @@ function patch(node, { props, children }) {
       node.setAttribute(name, now);
     }
   }
-  patchChildren(node, children);
 }
 
 function flash(node, rose) {
@@ -77,15 +79,43 @@ function flash(node, rose) {
 }
 
 // short writes a number for reading at a glance. Tooltips have all the digits.
+// It never ends on a 0 that rounding made, so 0.9996 does not pass for 1, nor
+// for any other round number at which a floor or a condition turns.
 function short(x) {
-  const size = Math.abs(x);
-  if (size >= 1e12 || (size > 0 && size < 1e-4)) return x.toExponential(3).replace(/\.?0+e/, "e");
-  return String(Number(size < 1 ? x.toPrecision(3) : x.toFixed(size < 100 ? 3 : 2)));
+  const size = Math.abs(x), huge = size >= 1e12 || (size > 0 && size < 1e-4);
+  const write = digits => huge ? x.toExponential(digits) : size < 1 ? x.toPrecision(digits) : x.toFixed(digits);
+  const exact = text => Math.abs(text - x) <= (huge ? size * 1e-15 : Math.max(1e-9, size * 1e-15)); // as the engine forgives
+  let digits = size < 100 || huge ? 3 : 2;
+  while (digits < 17 && /0(e|$)/.test(write(digits)) && !exact(write(digits))) digits++;
+  return huge ? write(digits).replace(/\.?0+e/, "e") : String(Number(write(digits)));
 }
 
+function secondsText(seconds) {
+  const tenths = Math.ceil(seconds * 10 - 1e-6); // up, so that what still runs never shows 0
+  return tenths < 600 ? `${(tenths / 10).toFixed(1)} s` : `${Math.floor(tenths / 600)} min ${Math.floor(tenths % 600 / 10)} s`;
+}
+
+// shorten cuts the middle, since names that belong together differ at the end.
 function shorten(text, length) {
-  const letters = [...text];
-  return letters.length > length ? letters.slice(0, length - 1).join("") + "…" : text;
+  const letters = [...text], tail = Math.floor(length / 2);
+  return letters.length > length ? [...letters.slice(0, length - tail - 1), "…", ...letters.slice(-tail)].join("") : text;
+}
+
+// breakable lets a long name wrap after its dots, rather than be cut.
+const breakable = name => name.split(/(?<=[._])/).map((part, i) => [i > 0 && h("wbr", {}), part]);
+
+const ruler = document.createElement("canvas").getContext("2d");
+function textWidth(text, size, weight = 400) {
+  ruler.font = `${weight} ${size}px Inter, system-ui, sans-serif`;
+  return Math.ceil(ruler.measureText(text).width);
+}
+
+// numberWidth depends on the number of digits alone, so that a live value does not shake what is around it.
+const numberWidth = (text, size) => textWidth("0".repeat(text.length), size, 600);
+
+function contentWidth(element) {
+  const { paddingLeft, paddingRight } = getComputedStyle(element);
+  return element.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
 }
 
 const counted = (n, one, many = one + "s") => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;

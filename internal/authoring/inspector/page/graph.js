@@ -76,19 +76,14 @@ function edgePath({ route, back }) {
 
 const queryText = tags => tags === "*" ? "{all tags}" : tags && `{${tags}}`;
 
-// label gives a node its two lines, and a width that does not move with its value.
+// label gives a node its two lines, and a width that moves only with a value of over five digits.
 function label(node, root, alias) {
   const foreign = !node.source && node.entity.id !== root.entity.id;
   const name = node.source ? node.text : node.base ? `base(${node.attribute})` : node.attribute;
   const where = node.source ?? [foreign && node.entity.name, alias && `@${alias}`, queryText(node.tags)].filter(Boolean).join(" ");
-  const first = (node.cut ? "⋯ " : "") + shorten(name, 22), second = shorten(where, 34);
-  return { name, foreign, first, second, width: 20 + Math.max(textWidth(first, 12.5) + (node.source ? 0 : 46), textWidth(second, 10.5)) };
-}
-
-const ruler = document.createElement("canvas").getContext("2d");
-function textWidth(text, size) {
-  ruler.font = `${size}px Inter, system-ui, sans-serif`;
-  return Math.ceil(ruler.measureText(text).width);
+  const first = (node.cut ? "⋯ " : "") + shorten(name, 48), second = shorten(where, 48);
+  const number = node.source ? 0 : 6 + numberWidth(short(node.value).padEnd(5), 12.5);
+  return { name, foreign, first, second, width: 20 + Math.max(textWidth(first, 12.5) + number, textWidth(second, 10.5)) };
 }
 
 function graphNode(node, { name, foreign, first, second }, { x, y, width }, isRoot, visit) {
@@ -104,9 +99,7 @@ function graphNode(node, { name, foreign, first, second }, { x, y, width }, isRo
     h("rect", { width, height: NODE.height, rx: node.source ? 12 : 6, watch: node.value }),
     h("text", { class: "name", x: 10, y: line }, first),
     h("text", { class: "where", x: 10, y: 32 }, second),
-    !node.source && h("text", {
-      class: "number", x: width - 8, y: line, "text-anchor": "end", textLength: value.length > 6 && 44, lengthAdjust: "spacingAndGlyphs",
-    }, value));
+    !node.source && h("text", { class: "number", x: width - 8, y: line, "text-anchor": "end" }, value));
 }
 
 // graph draws nodes and edges, shrunk a little if that makes them fit the room.

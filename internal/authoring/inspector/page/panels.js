@@ -35,7 +35,7 @@ function noticeList(notices) {
 function entityList({ entities }, chosen) {
   return (entities ?? []).map(entity =>
     h("button", { key: entity.id, title: entity.name, "aria-current": entity.id === chosen && "true", onclick: () => select(entity) },
-      h("span", { class: "name" }, entity.name), entity.owner && entity.template !== entity.name && h("span", { class: "dim" }, entity.template)));
+      h("span", { class: "name" }, breakable(entity.name)), entity.owner && entity.template !== entity.name && h("span", { class: "dim" }, entity.template)));
 }
 
 function listingCount({ entities, matches, scanned, partial }) {
@@ -44,7 +44,7 @@ function listingCount({ entities, matches, scanned, partial }) {
 }
 
 function linkRow({ name, sources, more }) {
-  return h("div", { class: "link" }, h("code", {}, `@${name}`),
+  return h("div", { class: "link" }, h("code", { class: "role" }, `@${name}`),
     (sources ?? [{}]).map(source => source.id ? h("button", { class: "chip", onclick: () => select(source) }, source.name) : h("span", { class: "dim" }, "nobody")),
     more > 0 && h("span", { class: "dim" }, `and ${more.toLocaleString("en")} more`));
 }
@@ -53,69 +53,65 @@ const meter = fraction => h("div", { class: "meter" }, h("div", { style: { width
 
 function timeLeft({ endless, left, clock }) {
   if (endless) return "no end";
-  if (clock) return `${counted(left, "step")} of ${clock}`;
-  return left < 60 ? `${left.toFixed(1)} s` : `${Math.floor(left / 60)} min ${Math.floor(left % 60)} s`;
+  return clock ? `${counted(left, "step")} of ${clock}` : secondsText(left);
 }
 
-// effectCard measures the time left against the most that was seen, since the engine keeps no total.
-function effectCard(effect, longest) {
-  return h("div", { key: effect.name, class: `effect ${effect.outranked ? "outranked" : ""}` },
-    h("p", {}, h("b", {}, effect.name), effect.stacks > 1 && h("span", { class: "stacks", watch: effect.stacks }, `×${effect.stacks}`),
-      h("code", {}, Object.entries(effect.params ?? {}).map(([name, x]) => `$${name} = ${short(x)}`).join(", ")),
-      effect.outranked && h("span", { class: "dim" }, "outranked"), h("span", { class: "left" }, timeLeft(effect))),
-    !effect.endless && meter(effect.left / longest), effect.roles?.map(linkRow));
+function rateText({ rate, endless }) {
+  if (rate !== 1 && !endless) return rate === 0 ? "frozen" : `at ${short(rate)}× speed`;
 }
 
-function baseEditor(entity, { name, base }) {
-  const abandon = input => { input.edited = false; draw(); };
-  const commit = async (input, x) => {
-    input.value = String(x);
-    input.edited = true;
-    await setBase(entity, name, x);
-    if (input.value === String(x)) input.edited = false;
-  };
-  return h("input", {
-    value: short(base), inputmode: "decimal", autocomplete: "off", "aria-label": `Base of ${name}`,
-    title: `${base}\nEnter sets it. Up and down step by 1, with Shift by 10, with Alt by 0.1.`,
-    onfocus: event => event.target.select(),
-    oninput: event => { event.target.edited = true; },
-    onblur: event => { event.target.edited = false; },
-    onclick: event => event.stopPropagation(),
-    onkeydown: event => {
-      const input = event.target, typed = input.value.trim() === "" ? NaN : Number(input.value);
-      const step = { Enter: 0, ArrowUp: 1, ArrowDown: -1 }[event.key];
-      if (event.key === "Escape") abandon(input);
-      if (step === undefined || (step === 0 && !input.edited)) return;
-      event.preventDefault();
-      const from = input.edited ? typed : base, size = event.shiftKey ? 10 : event.altKey ? 0.1 : 1;
-      if (!Number.isFinite(from)) toast(`“${input.value}” is not a number. Write it as in 12.5.`);
-      else commit(input, step ? Number((from + step * size).toPrecision(15)) : from);
-    },
-  });
+// effectCard measures the time left against the most that was seen of that instance, since the engine keeps no total.
+function effectCard(effect) {
+  const { instance, name, ability, stacks, params, outranked } = effect;
+  const note = [ability && (ability === name ? "cooldown" : ability), outranked && "outranked", rateText(effect)].filter(Boolean).join(", ");
+  return h("div", { key: instance, class: `card effect ${outranked ? "outranked" : ""}` },
+    h("p", {}, h("b", {}, name), stacks > 1 && h("span", { class: "stacks", watch: stacks }, `×${stacks}`),
+      note && h("span", { class: "dim note" }, note),
+      Object.entries(params ?? {}).map(([param, x]) => h("code", {}, `$${param} = ${short(x)}`)),
+      h("span", { class: "left" }, timeLeft(effect))),
+    !effect.endless && meter(effect.left / state.longest.get(instance)), effect.roles?.map(linkRow));
 }
 
-function attributeRow(entity, attribute, editable) {
-  const { name, value, base, min = 0, max } = attribute;
+function effectList({ effects, moreEffects }) {
+  return [effects?.map(effectCard) ?? h("p", { class: "dim" }, "None is running."), more(moreEffects, "effects")];
+}
+
+function triggerCard(trigger) {
+  return h("div", { class: "card trigger" },
+    h("p", {}, h("b", {}, trigger.source), h("code", { class: "event" }, trigger.event), trigger.true && h("span", { class: "stacks" }, "true"),
+      trigger.tests?.map(test => h("code", {}, test)), h("span", { class: "left" }, waitText(trigger))),
+    h("pre", {}, (trigger.do ?? []).join("\n")));
+}
+
+function triggerList({ triggers, moreTriggers }) {
+  return [h("h3", {}, "Triggers"), triggers?.map(triggerCard) ?? h("p", { class: "dim" }, "It has none."), more(moreTriggers, "triggers")];
+}
+
+function attributeRow(entity, attribute) {
+  const { name, value, base, noBase, min = 0, max } = attribute;
   return h("tr", { key: name, "data-attribute": name, "aria-current": name === state.choice.attribute && "true", onclick: () => choose({ attribute: name }) },
-    h("th", { scope: "row" }, h("button", { title: name }, name), max > min && meter((value - min) / (max - min))),
-    h("td", {}, sparkline(state.series.get(name))),
-    h("td", { class: `base ${base === 0 ? "zero" : ""}` }, editable ? baseEditor(entity, attribute) : h("span", { title: base }, short(base))),
+    h("th", { scope: "row" },
+      h("p", {}, h("button", {}, breakable(name)), sparkline(state.series.get(name))), max > min && meter((value - min) / (max - min))),
+    h("td", { class: `base ${noBase ? "none" : ""}` },
+      editable() ? baseEditor(entity, attribute) : h("span", { title: noBase ? "It has no base." : base }, noBase ? "–" : short(base))),
     h("td", { class: "value" }, h("span", { key: state.shownTags, watch: value, title: value }, short(value))));
 }
 
+// freshness dims what is no longer so: a despawned entity, or values under tags that are no longer chosen.
+const freshness = () => state.gone ? "gone" : state.shownTags !== state.choice.tags ? "stale" : undefined;
+const waiting = () => h("p", { class: "empty waiting" }, "Waiting for the game…");
+
 function entityPanel() {
-  const { entity, gone, frame, longest } = state;
-  if (!entity) return empty(gone ? "That entity is not alive." : "Pick an entity to see its attributes.");
-  return h("div", { key: entity.id, class: gone ? "gone" : undefined },
+  const { entity, gone, choice } = state;
+  if (gone && !entity) return empty(choice.owner ? `No live entity has the owner id “${choice.owner}”.` : "That entity is not alive.");
+  if (!entity) return choice.entity || choice.owner ? waiting() : empty("Pick an entity to see its attributes.");
+  return h("div", { key: entity.id, class: freshness() },
     h("h2", {}, entity.name, entity.template !== entity.name && h("small", {}, entity.template), gone && h("em", {}, "despawned")),
     entity.aliases?.map(linkRow), more(entity.moreAliases, "aliases"),
     !entity.attributes ? empty("It has no attributes.") : h("table", { id: "attributes" },
-      h("thead", {}, h("tr", {}, ["Attribute", "", "Base", "Value"].map(title => h("th", {}, title)))),
-      h("tbody", {}, entity.attributes.map(attribute => attributeRow(entity, attribute, frame.writable && !gone)))),
-    more(entity.moreAttributes, "attributes"),
-    h("h3", {}, "Effects"),
-    entity.effects?.map(effect => effectCard(effect, longest.get(effect.name))) ?? h("p", { class: "dim" }, "None is running."),
-    more(entity.moreEffects, "effects"));
+      h("thead", {}, h("tr", {}, ["Attribute", "Base", "Value"].map(title => h("th", {}, title)))),
+      h("tbody", {}, entity.attributes.map(attribute => attributeRow(entity, attribute)))),
+    more(entity.moreAttributes, "attributes"));
 }
 
 function inputChip(input) {
@@ -125,7 +121,8 @@ function inputChip(input) {
 }
 
 function stepRow(step) {
-  const note = step.reason ? `left out: ${step.reason}` : step.held && "on a cycle";
+  const note = step.reason ? `left out: ${step.reason}` :
+    [step.weight && `weighted ${short(step.weight)} in its group`, step.held && "on a cycle"].filter(Boolean).join(", ");
   const number = (x, shown) => h("td", { class: "value" }, shown && h("span", { watch: x, title: x }, short(x)));
   return h("tr", { key: [step.text, step.source], class: step.reason ? "left-out" : undefined },
     h("td", {}, h("code", {}, step.text), note && h("span", { class: "dim" }, note),
@@ -135,12 +132,14 @@ function stepRow(step) {
 }
 
 function detailPanel(room) {
-  const { entity, breakdown, gone, series, pointer } = state;
+  const { entity, breakdown, choice, series, pointer } = state;
   if (!entity) return [];
-  if (!breakdown) return empty("Click a value for its breakdown, its dependency graph and its plot.");
+  if (!choice.attribute) return empty("Click a value for its breakdown, its dependency graph and its plot.");
+  if (!breakdown && state.gone) return [];
+  if (!breakdown) return state.answered ? empty(`${entity.name} has no ${choice.attribute}. Click one of its values.`) : waiting();
   const root = breakdown.nodes[0];
-  return h("div", { key: [entity.id, root.attribute, root.tags], class: gone ? "gone" : undefined },
-    h("h2", {}, root.attribute, h("small", {}, queryText(root.tags)), h("output", { watch: root.value, title: root.value }, short(root.value))),
+  return h("div", { key: [entity.id, root.attribute, root.tags], class: freshness() },
+    h("h2", {}, h("span", {}, breakable(root.attribute)), h("small", {}, queryText(root.tags)), h("output", { watch: root.value, title: root.value }, short(root.value))),
     series.has(root.attribute) && plot(series.get(root.attribute), room, pointer, x => { state.pointer = x; draw(); }),
     h("table", { id: "breakdown" },
       h("thead", {}, h("tr", {}, ["Breakdown", "Source", "Amount", "Total"].map(title => h("th", {}, title)))),

@@ -1,0 +1,94 @@
+package inspector
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+const (
+	// catalogLife is how long a list of the rules is trusted. The engine does not
+	// tell of a reload, and listing thousands of rules for each frame would slow the game.
+	catalogLife = 2 * time.Second
+	// maxOffered is how many effects are offered for one text.
+	maxOffered = 50
+)
+
+// A catalog is the names of the effects and abilities, sorted.
+type catalog struct {
+	effects, abilities []string
+	expires            time.Time
+}
+
+func (in *Inspector) rules() *catalog {
+	if now := in.queue.now(); !now.Before(in.catalog.expires) {
+		rules, c := in.engine.Rules(), catalog{expires: now.Add(catalogLife)}
+		for _, spec := range rules.Effects {
+			c.effects = append(c.effects, spec.Name)
+		}
+		for _, spec := range rules.Abilities {
+			c.abilities = append(c.abilities, spec.Name)
+		}
+		in.catalog = c
+	}
+	return &in.catalog
+}
+
+// A signature is what an effect or an ability can be given.
+type signature struct {
+	Name  string   `json:"name"`
+	Roles []string `json:"roles"`
+	// Params holds each default as it is written: a number or a formula.
+	Params map[string]string `json:"params"`
+}
+
+func effectSignature(fx *gauge.Effect) signature {
+	spec := fx.Spec()
+	return signature{fx.Name(), fx.Roles(), defaults(spec.Params, spec.ParamFormulas)}
+}
+
+func abilitySignature(ab *gauge.Ability) signature {
+	spec := ab.Spec()
+	return signature{ab.Name(), ab.Roles(), defaults(spec.Params, spec.ParamFormulas)}
+}
+
+func defaults(numbers map[string]float64, formulas map[string]string) map[string]string {
+	all := make(map[string]string, len(numbers)+len(formulas))
+	for name, x := range numbers {
+		all[name] = strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	for name, formula := range formulas {
+		all[name] = formula
+	}
+	return all
+}
+
+// An effectListing holds the effects whose names contain a text, an exact match first.
+type effectListing struct {
+	Effects []signature `json:"effects"`
+	More    int         `json:"more"`
+}
+
+func (in *Inspector) serveEffects(w http.ResponseWriter, r *http.Request) error {
+	s := newSearch(r.URL.Query().Get("text"))
+	return consult(in, w, r, func() (out effectListing, _ error) {
+		var names []string
+		for _, name := range in.rules().effects {
+			if name == s.text {
+				names = slices.Insert(names, 0, name)
+			} else if s.isIn(name) {
+				names = append(names, name)
+			}
+		}
+		names, out.More = capped(names, maxOffered)
+		for _, name := range names {
+			if fx, ok := in.engine.Effect(name); ok {
+				out.Effects = append(out.Effects, effectSignature(fx))
+			}
+		}
+		return out, nil
+	})
+}

@@ -1,0 +1,149 @@
+// The parts of the page that write: bases, effects, abilities and the pace of time.
+
+const parseNumber = text => text.trim() === "" ? NaN : Number(text);
+const notANumber = text => `“${text}” is not a number. Write it as in 12.5.`;
+
+function baseEditor(entity, { name, base, noBase }) {
+  // An input is edited while it holds its own text, and sent once that is on its way.
+  const release = input => { input.edited = input.sent = false; };
+  const commit = async (input, x) => {
+    Object.assign(input, { value: String(x), edited: true, sent: true });
+    const stored = await write("base", { entity: entity.id, attribute: name, base: x });
+    if (stored && stored.base !== x) toast(`${name} cannot be ${x}: its bounds made it ${stored.base}.`);
+    if (input.sent && input.value === String(x)) release(input);
+    if (!stored) draw();
+  };
+  const submit = (input, step) => {
+    const from = input.edited ? parseNumber(input.value) : base;
+    if (!Number.isFinite(from)) toast(notANumber(input.value));
+    else commit(input, step ? Number((from + step).toPrecision(15)) : from);
+  };
+  const text = noBase ? "" : short(base);
+  return h("input", {
+    value: text, placeholder: "–", inputmode: "decimal", autocomplete: "off", "aria-label": `Base of ${name}`,
+    style: { minWidth: `max(100%, ${Math.max(text.length, 6) + 2}ch)` },
+    title: `${noBase ? "It has no base." : base}\nEnter sets it and Escape does not. Up and down step by 1, with Shift by 10, with Alt by 0.1.`,
+    onfocus: event => event.target.select(),
+    oninput: event => Object.assign(event.target, { edited: true, sent: false }),
+    onblur: ({ target: input }) => {
+      // Leaving for another window is no decision: the field is still there to come back to.
+      if (!input.edited || input.sent || document.activeElement === input) return;
+      if (input.value.trim() !== "") submit(input, 0);
+      if (!input.sent) release(input);
+    },
+    onclick: event => event.stopPropagation(),
+    onkeydown: event => {
+      const input = event.target, step = { Enter: 0, ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (event.key === "Escape") { release(input); draw(); }
+      if (step === undefined || (step === 0 && !input.edited)) return;
+      event.preventDefault();
+      submit(input, step * (event.shiftKey ? 10 : event.altKey ? 0.1 : 1));
+    },
+  });
+}
+
+function paceControls({ writable, pausable, paused, time }) {
+  const why = !pausable && "The game must pass its dt through the inspector's Pace for this to work.";
+  const button = (label, title, pace) =>
+    h("button", { class: "button", title: why || title, disabled: why && "", onclick: () => write("pace", pace) }, label);
+  return [
+    h("span", { id: "time", class: "dim", title: "The game's time" }, `${time.toFixed(2)} s`),
+    writable && [
+      button(paused ? "Resume" : "Pause", "Edits still spread while time stands still", { paused: !paused }),
+      button("Step", "Let one tick pass, then pause", { paused: true, tick: true }),
+      button("+1 s", "Let one second pass, then pause", { paused: true, seconds: 1 }),
+    ],
+  ];
+}
+
+function freshStartCard({ session, freshStart: { why, bases, actions } }) {
+  const dropped = [
+    ...(bases ?? []).map(({ entity, attribute, base }) => `${attribute} = ${short(base)} on ${entity}`),
+    actions > 0 && `${counted(actions, "effect or ability", "effects or abilities")} that you tried`,
+  ].filter(Boolean);
+  return h("div", { id: "fresh", class: "notice warning" },
+    h("p", {}, h("b", {}, "Started afresh"), `, because ${why}.`, dropped.length > 0 && ` That dropped ${dropped.join(", ")}.`),
+    bases?.length > 0 && h("button", { class: "button", onclick: () => write("redo", {}) }, "Put the bases back"),
+    h("button", { class: "button", onclick: () => { state.dismissed = session; draw(); } }, "Dismiss"));
+}
+
+// roleHolder follows an owner id to whoever has it now, as after a fresh start.
+function roleHolder(role) {
+  const chosen = state.roles.get(role);
+  const heir = chosen?.owner && state.listing?.entities?.find(entity => entity.owner === chosen.owner);
+  if (heir) state.roles.set(role, heir);
+  return heir || chosen;
+}
+
+const givenRoles = roles => Object.fromEntries((roles ?? []).filter(roleHolder).map(role => [role, roleHolder(role).id]));
+
+// typedParams returns each parameter of a rule that is not left to its default, with its text.
+function typedParams({ name, params }) {
+  return [...state.params.get(name) ?? []].filter(([param, text]) => Object.hasOwn(params, param) && text.trim() !== "");
+}
+
+function givenParams(rule) {
+  return Object.fromEntries(typedParams(rule).map(([param, text]) => [param, parseNumber(text)]).filter(([, x]) => Number.isFinite(x)));
+}
+
+function abilityArguments() {
+  const params = (state.entity?.abilities ?? []).map(ability => [ability.name, givenParams(ability)]);
+  return { roles: givenRoles([...state.roles.keys()]), params: Object.fromEntries(params.filter(([, given]) => Object.keys(given).length > 0)) };
+}
+
+function act(op, rule) {
+  const slip = typedParams(rule).find(([, text]) => !Number.isFinite(parseNumber(text)));
+  if (slip) toast(notANumber(slip[1]));
+  else write(op, { entity: state.entity.id, name: rule.name, tags: state.choice.tags, roles: givenRoles(rule.roles), params: givenParams(rule) });
+}
+
+// roleField offers the entities of the list, so the search reaches any.
+function roleField(role) {
+  const chosen = roleHolder(role), listed = state.listing?.entities ?? [];
+  const offered = chosen && !listed.some(entity => entity.id === chosen.id) ? [chosen, ...listed] : listed;
+  const pick = event => {
+    const entity = offered.find(entity => entity.id === event.target.value);
+    if (entity) state.roles.set(role, entity);
+    else state.roles.delete(role);
+    refreshFrame();
+  };
+  return h("label", { key: role, class: "field" }, h("code", { class: "role" }, `@${role}`),
+    h("select", { "data-role": role, value: chosen?.id ?? "", onchange: pick },
+      h("option", { value: "" }, "not given"), offered.map(entity => h("option", { key: entity.id, value: entity.id }, entity.name))));
+}
+
+function paramFields(rule) {
+  const type = (param, text) => state.params.set(rule.name, new Map(state.params.get(rule.name)).set(param, text));
+  return Object.entries(rule.params).map(([param, fallback]) =>
+    h("label", { key: [rule.name, param], class: "field" }, h("code", {}, `$${param}`), h("input", {
+      "data-param": param, value: state.params.get(rule.name)?.get(param) ?? "", placeholder: fallback, title: `By default ${fallback}`,
+      inputmode: "decimal", autocomplete: "off", oninput: event => type(param, event.target.value),
+    })));
+}
+
+function effectForm() {
+  const text = byId("effect-name").value.trim(), { effects, more } = state.effects ?? {};
+  const effect = effects?.find(effect => effect.name === text);
+  if (effect) return [h("button", { class: "button", onclick: () => act("apply", effect) }, "Apply"), effect.roles?.map(roleField), paramFields(effect)];
+  return text && h("span", { class: "dim" }, counted((effects?.length ?? 0) + (more ?? 0), "match", "matches"));
+}
+
+const waitText = ({ wait, steps }) => steps > 0 ? counted(steps, "step") : wait > 0 && secondsText(wait);
+
+function abilityRow(ability) {
+  const { name, refusal, detail, charges, maxCharges } = ability;
+  return h("div", { key: name, class: "card ability", "data-ability": name },
+    h("p", {}, h("b", {}, name), maxCharges > 1 && h("span", { class: "stacks", watch: charges }, `${charges}/${maxCharges}`),
+      h("span", { class: `readiness ${refusal ? "dim" : "ready"}` }, refusal || "ready", detail && `: ${detail}`),
+      h("span", { class: "left" }, waitText(ability)),
+      editable() && h("button", { class: `button ${refusal ? "dim" : ""}`, onclick: () => act("use", ability) }, "Use")),
+    Object.keys(ability.params).length > 0 && h("div", { class: "fields" }, paramFields(ability)));
+}
+
+function abilityList({ abilities, moreAbilities }) {
+  const roles = [...new Set(abilities?.flatMap(ability => ability.roles ?? []))].sort();
+  return [
+    h("h3", {}, "Abilities"), roles.length > 0 && h("div", { class: "fields" }, roles.map(roleField)),
+    abilities?.map(abilityRow) ?? h("p", { class: "dim" }, "The rules have none."), more(moreAbilities, "abilities"),
+  ];
+}
