@@ -3,6 +3,7 @@ package gaugeecs_test
 import (
 	"errors"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 	"weak"
@@ -18,6 +19,7 @@ import (
 
 	gaugeecs "github.com/archegauge/arche-gauge/ecs"
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/rules"
 )
 
 // What both plugins do alike is tested in internal/plugin. These are arche's own ways.
@@ -197,6 +199,7 @@ func TestAZeroStepIsReportedOnceIfAnEffectWaitsForTime(t *testing.T) {
 		reports int
 	}{
 		"duration": {0, gauge.EffectSpec{Duration: gauge.Number(9)}, 1},
+		"period":   {0, gauge.EffectSpec{Every: gauge.Number(1), Do: []string{"Gold += 1"}}, 1},
 		"turns":    {0, gauge.EffectSpec{Duration: gauge.Number(9), Clock: "turn"}, 0},
 		"gear":     {0, gauge.EffectSpec{}, 0},
 		"paused":   {time.Second, gauge.EffectSpec{Duration: gauge.Number(9)}, 0},
@@ -281,6 +284,42 @@ func TestSerdeBringsBackLinksEffectsRequirementsAndDerivedComponents(t *testing.
 		world.RemoveEntity(hero)
 		assert.Zero(t, stats.Of(sword).GetByName("Damage"))
 	}
+}
+
+func TestSerdeBringsBackTriggersCooldownsAndRolls(t *testing.T) {
+	install := func(world *ecs.World) *gaugeecs.Plugin {
+		stats := gaugeecs.Install(world)
+		require.NoError(t, rules.Load(stats.Engine, rules.Reader("miner.yaml", strings.NewReader(`
+templates:
+  miner:
+    triggers:
+      - {becomes: Ore > 0, do: Fanfares += 1}
+      - {after: dig, cooldown: 3s, do: Gems += 1}
+instants: {dig: "Ore += roll(1, 1000)"}
+effects: {working: {every: 500ms, do: use self swing}}
+abilities: {swing: {cooldown: 1900ms, cast: 750ms, do: do self dig}}`))))
+		return stats
+	}
+	world, other := ecs.NewWorld(), ecs.NewWorld()
+	stats, loaded := install(&world), install(&other)
+	miner, _ := stats.Template("miner")
+	working, _ := stats.Effect("working")
+	e, a, err := stats.Spawn(miner)
+	require.NoError(t, errors.Join(err, stats.Seed(7)))
+	_, err = a.Apply(working)
+	require.NoError(t, err)
+	update(t, stats, 3*time.Second) // in the middle of the second cast, with both cooldowns running
+
+	data, err := archeserde.Serialize(&world)
+	require.NoError(t, err)
+	require.NoError(t, archeserde.Deserialize(data, &other))
+	for _, p := range []*gaugeecs.Plugin{stats, loaded} {
+		update(t, p, 7*time.Second) // digs fall at 1.25 s and every 2 s after, and every other one finds a gem
+	}
+	b := loaded.Of(e)
+	assert.Equal(t, a.GetByName("Ore"), b.GetByName("Ore"))
+	assert.Equal(t, []float64{1, 3}, []float64{b.GetByName("Fanfares"), b.GetByName("Gems")})
+	assert.Equal(t, stats.Checksum(), loaded.Checksum())
 }
 
 func TestSerdeLoadsWhatItsSkipOptionsLeave(t *testing.T) {

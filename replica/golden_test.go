@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -37,14 +38,39 @@ func TestVersion1KeepsItsBytes(t *testing.T) {
 	require.NoError(t, err)
 	tick()
 
-	golden, err := os.ReadFile("testdata/version1.hex")
-	require.NoError(t, err)
+	s.matchGolden("testdata/version1.hex", sent)
+}
+
+func TestVersion2KeepsItsBytes(t *testing.T) {
+	s, ada := buffed(t)
+	bob, _ := s.ByOwner("bob")
+	sent := []string{hex.EncodeToString(s.Full())}
+	for _, act := range []func(){
+		func() { s.world.apply(ada, "rage"); s.world.apply(ada, "ring") },
+		func() { s.use(bob, "bash"); s.world.apply(bob, "daze") },
+		func() { s.set(ada, "Strength", 2.5); s.set(ada, "Gold", 7) },
+		func() { require.NoError(t, bob.Despawn()); s.world.apply(s.spawn("cy"), "poison") },
+		func() { ada.Dispel("rage"); ada.Dispel("ring") },
+	} {
+		act()
+		_, err := s.Update(250 * time.Millisecond)
+		require.NoError(t, err)
+		sent = append(sent, hex.EncodeToString(s.Delta()))
+	}
+	s.matchGolden("testdata/version2.hex", sent)
+	s.checkEffects()
+}
+
+// matchGolden compares messages with a file's, and applies all but the first, which is the full state.
+func (s *stream) matchGolden(path string, sent []string) {
+	golden, err := os.ReadFile(path)
+	require.NoError(s.t, err)
 	lines := strings.Fields(string(golden))
-	require.Equal(t, lines, sent)
+	require.Equal(s.t, lines, sent)
 	for _, line := range lines[1:] {
 		data, err := hex.DecodeString(line)
-		require.NoError(t, err)
+		require.NoError(s.t, err)
 		s.apply(data)
 	}
-	assert.Equal(t, s.want(), contents(s.mirror))
+	assert.Equal(s.t, s.want(), contents(s.mirror))
 }

@@ -31,7 +31,15 @@ func rules(edition int) gauge.Rules {
 		Effects: []gauge.EffectSpec{{
 			Name: "poison", Duration: gauge.Number(3), Every: gauge.Number(1), Do: []string{"Health -= 2.5"},
 			Modifiers: []gauge.Modifier{gauge.Flat("Strength", -1), gauge.Flat("Nausea", 1)},
+		}, {
+			Name: "rage", Duration: gauge.Number(10), DurationRate: "Strength / 5", Stacking: gauge.StackingStack, MaxStacks: 3,
+		}, {
+			Name: "ring", Stacking: gauge.StackingStrongest, Rank: gauge.Formula("Strength"),
+		}, {
+			Name: "daze", Duration: gauge.Number(3), Clock: "turn", Stacking: gauge.StackingExtend,
 		}},
+		Abilities: []gauge.AbilitySpec{{Name: "bash", Cooldown: gauge.Number(6), Cast: gauge.Number(1), Charges: 2}},
+		Instants:  []gauge.InstantSpec{{Name: "hurry", Lines: []string{"remaining(bash) -= 1", "stacks(rage) -= 1"}}},
 	}
 }
 

@@ -60,6 +60,9 @@ func (g *game) writes(a gauge.Attributes) []move {
 	x := pick(g, 0, 10, 10, 12, -3.25, g.random.NormFloat64()*100)
 	owner := pick(g, "a", "b", "c", "d", "e", "f", "ünï")
 	poison, _ := g.Effect("poison")
+	buff, _ := g.Effect(pick(g, "rage", "rage", "ring", "daze"))
+	bash, _ := g.Ability("bash")
+	hurry, _ := g.Instant("hurry")
 	set := move{"set " + attribute, func() error { return a.SetBaseByName(attribute, x) }}
 	return []move{
 		set, set, set,
@@ -74,6 +77,10 @@ func (g *game) writes(a gauge.Attributes) []move {
 			return err
 		}},
 		{"poison", func() error { _, err := a.Apply(poison); return err }},
+		{"apply " + buff.Name(), func() error { _, err := a.Apply(buff); return err }},
+		{"bash", func() error { return a.Use(bash) }},
+		{"hurry", func() error { _, err := a.Do(hurry); return err }},
+		{"turn", func() error { return a.Advance(g.ID("turn"), 1) }},
 		{"tick", func() error { _, err := g.Update(700 * time.Millisecond); return err }},
 	}
 }
@@ -118,6 +125,25 @@ func TestMirrorsEqualTheEngineThroughRandomPlay(t *testing.T) {
 					if len(streams) < 4 && g.random.IntN(20) == 0 {
 						streams = append(streams, g.stream(pick(g, options...)))
 					}
+				}
+			}
+		})
+	}
+}
+
+func TestBuffBarsEqualTheEngineThroughRandomPlay(t *testing.T) {
+	for seed := range uint64(20) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			g := newGame(t, seed)
+			s := g.stream(replica.Options{Keys: []mirror.Key{{Attribute: "Gold"}}, Effects: true})
+			sent := g.Now()
+			for range 400 {
+				if g.step(); g.random.IntN(3) == 0 {
+					g.history = append(g.history, "sync")
+					dt := time.Duration(g.random.IntN(1e8))
+					s.mirror.Advance(max(g.Now()-sent, -dt)) // a client cannot know that time went back
+					s.pass(dt)
+					sent = g.Now()
 				}
 			}
 		})
