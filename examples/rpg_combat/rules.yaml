@@ -42,8 +42,10 @@ templates:
     modifiers: ["Damage.added{PHYSICAL} += 45"]
 
 instants:
-  # Armor stops blows, and not fire.
-  hit: Health -= max(Damage{PHYSICAL}@weapon - Armor, 0) + Damage{FIRE}@weapon
+  # Armor stops blows, and not fire. A weapon that is mostly fire sets its target alight.
+  hit:
+    - Health -= max(Damage{PHYSICAL}@weapon - Armor, 0) + Damage{FIRE}@weapon
+    - apply self burn weapon=weapon when Damage{FIRE}@weapon > Damage{PHYSICAL}@weapon
   potion: Health += MaxHealth / 4
 
 effects:

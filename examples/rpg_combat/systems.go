@@ -13,16 +13,15 @@ import (
 // attackSystem reads and writes attributes in the middle of a query, by ids that it looks up once.
 type attackSystem struct {
 	*game
-	filter                *generic.Filter2[gauge.Attributes, Fighter]
-	speed, damage, weapon gauge.ID
-	hit                   *gauge.Instant
-	burn                  *gauge.Effect
+	filter        *generic.Filter2[gauge.Attributes, Fighter]
+	speed, weapon gauge.ID
+	hit           *gauge.Instant
 }
 
 func (s *attackSystem) Initialize(*ecs.World) {
 	s.filter = generic.NewFilter2[gauge.Attributes, Fighter]()
-	s.speed, s.damage, s.weapon = s.stats.ID("AttackSpeed"), s.stats.ID("Damage"), s.stats.ID("weapon")
-	s.hit, s.burn = named(s.stats.Instant, "hit"), named(s.stats.Effect, "burn")
+	s.speed, s.weapon = s.stats.ID("AttackSpeed"), s.stats.ID("weapon")
+	s.hit = named(s.stats.Instant, "hit")
 }
 
 func (s *attackSystem) Update(world *ecs.World) {
@@ -41,14 +40,8 @@ func (s *attackSystem) Update(world *ecs.World) {
 }
 
 func (s *attackSystem) strike(attacker, weapon, target gauge.Attributes) {
-	with := gauge.Role(s.weapon, weapon)
-	health := must(target.Do(s.hit, with))[0]
+	health := must(target.Do(s.hit, gauge.Role(s.weapon, weapon)))[0]
 	s.logf("the %s's %s hits the %s for %.0f (%.0f left)", attacker, weapon, target, health.Amount, health.After)
-
-	// A weapon that is mostly fire sets its target alight.
-	if weapon.Query(s.damage, s.fire) > weapon.Query(s.damage, s.physical) {
-		must(target.Apply(s.burn, with))
-	}
 }
 
 func (*attackSystem) Finalize(*ecs.World) {}
