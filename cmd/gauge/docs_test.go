@@ -13,14 +13,15 @@ import (
 
 // TestTheDocsTellTheTruth follows each page as a reader would. A yaml block
 // that starts with "# NAME.yaml" is saved under that name, and any other must
-// run cleanly alone. A console block must show just what its commands print,
+// run cleanly alone. A csv block is saved under its first line.
+// A console block must show just what its commands print,
 // and a go block must be part of an example of package rules.
 //
 // With UPDATE_DOCS=1 it rewrites the console blocks instead.
 func TestTheDocsTellTheTruth(t *testing.T) {
 	examples, err := os.ReadFile("../../rules/example_test.go")
 	require.NoError(t, err)
-	for _, name := range []string{"command.md", "concepts.md", "designers.md", "recipes.md", "rule-files.md"} {
+	for _, name := range []string{"actions.md", "command.md", "concepts.md", "designers.md", "recipes.md", "rule-files.md", "tables.md"} {
 		t.Run(name, func(t *testing.T) {
 			path, err := filepath.Abs("../../docs/" + name)
 			require.NoError(t, err)
@@ -33,6 +34,9 @@ func TestTheDocsTellTheTruth(t *testing.T) {
 				switch match := block.FindStringSubmatch(whole); match[1] {
 				case "yaml":
 					followYAML(t, match[2])
+				case "csv":
+					title, _, _ := strings.Cut(match[2], "\n")
+					require.NoError(t, os.WriteFile(title, []byte(match[2]), 0o600))
 				case "go":
 					assert.Contains(t, strings.Join(strings.Fields(string(examples)), " "), strings.Join(strings.Fields(match[2]), " "))
 				case "console":

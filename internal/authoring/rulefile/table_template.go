@@ -111,6 +111,9 @@ func (r rowReader) readsOnlyWhatExists(row tableRow, c document.Cell, attribute 
 		return inherited || slices.ContainsFunc(row.member.defaults, func(d gauge.Default) bool { return d.Attribute == name })
 	}
 	for ref := range references(c.Value) {
+		if ref.name == attribute && ref.alias == "" && r.once(t, c.Column(), "reads itself") {
+			r.warn(t.Text(c).From(ref.offset), fmt.Errorf("this takes the place of the parent's %s, so it cannot build on it; scale by another attribute, or use a modifier", attribute))
+		}
 		if ref.alias != "" || r.family.constants[ref.name] || has(ref.name) || r.isPart(parent, attribute, ref.name) {
 			continue
 		}

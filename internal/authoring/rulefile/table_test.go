@@ -215,6 +215,7 @@ func TestATableWarnsOfWhatItCannotRefuse(t *testing.T) {
 	for _, c := range [][3]string{
 		{"rows: templates, extends: loose", "id,§max health,Other\na,1,1\nb,1,1", "beside MaxHealth"},
 		{"rows: effects, extends: weapon", "id,damage\na,Str * §Larg\nb,Larg", "did you mean Large?"},
+		{monsters, "id,Str\na,2 * §Str", "cannot build on it"},
 		{monsters, "§id,Str", "no rows"},
 	} {
 		csv, place := marked(c[1])
