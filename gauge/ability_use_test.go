@@ -1,0 +1,137 @@
+package gauge_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+func (s *scene) readiness(a gauge.Attributes, ability string) (r gauge.Readiness) {
+	s.t.Helper()
+	s.unchanged(func() { r = ok(a.Readiness(s.ability(ability))) })
+	if r.Refusal != "" {
+		s.unchanged(func() {
+			err := a.Use(s.ability(ability))
+			require.ErrorIs(s.t, err, gauge.ErrRefused)
+			require.ErrorContains(s.t, err, ability)
+			require.ErrorContains(s.t, err, r.Detail)
+		})
+	}
+	return r
+}
+
+func TestReadinessGivesTheFirstReasonForARefusal(t *testing.T) {
+	s := newScene(t, `abilities: {nova: {requires: [Health > 0, not Silenced], cost: {Mana: 30}, cast: 1s, cooldown: 5s}}`)
+	a := s.a("unit")
+	require.Equal(t, gauge.Readiness{Charges: 1, MaxCharges: 1}, s.readiness(a, "nova"))
+	s.use(a, "nova")
+	s.set(a, "Silenced", 1)
+	require.Equal(t, gauge.Readiness{Refusal: gauge.RefusalCasting, MaxCharges: 1, Wait: 5 * time.Second}, s.readiness(a, "nova"))
+	s.tick(time.Second)
+	require.Equal(t, gauge.Readiness{Refusal: gauge.RefusalRequirement, Detail: "not Silenced", MaxCharges: 1, Wait: 4 * time.Second}, s.readiness(a, "nova"))
+	s.set(a, "Silenced", 0)
+	require.Equal(t, gauge.RefusalCooldown, s.readiness(a, "nova").Refusal)
+	s.tick(4 * time.Second)
+	require.Equal(t, gauge.Readiness{Refusal: gauge.RefusalCost, Detail: "Mana", Charges: 1, MaxCharges: 1}, s.readiness(a, "nova"))
+}
+
+func TestACostIsPaidFromWhatTheBaseHasAboveItsMin(t *testing.T) {
+	s := newScene(t, `
+templates: {warlock: {attributes: {Health: {base: 10, min: 1}, Gold: 0.3}}}
+abilities: {pact: {cost: {Health: Blood, Gold: 0.1 + 0.2}}}
+`)
+	a := s.a("warlock")
+	s.add(a, "ring", "Health += 100")
+	s.set(a, "Blood", 10)
+	require.Equal(t, "Health", s.readiness(a, "pact").Detail)
+	s.set(a, "Blood", 9)
+	s.use(a, "pact") // float error in a price is forgiven
+	s.expect(a, "base(Health) + (Gold == 0)", 2)
+	s.set(a, "Blood", 0)
+	require.Equal(t, "Gold", s.readiness(a, "pact").Detail)
+}
+
+func TestAUsePaysAndSpendsBeforeItsLinesRun(t *testing.T) {
+	s := newScene(t, `
+abilities:
+  bolt:
+    params: {power: 1, luck: Mana / 10}
+    cost: {Mana: $power * 10}
+    cooldown: 1s
+    cast: Health - 100
+    on_use: [do self note $n=Mana / 10, do self note $n=stacks(bolt)]
+    do: [do self note $n=$luck, "Health@victim -= $power + Bonus{*}"]
+`)
+	a, b := s.a("unit"), s.a("unit")
+	s.add(a, "x", "Bonus{FIRE} += 10")
+	s.unchanged(func() { require.ErrorContains(t, a.Use(s.ability("bolt")), "victim") })
+	s.use(a, "bolt", s.param("power", 2), s.role("victim", b), gauge.Under(s.mask("FIRE")))
+	s.expect(a, "Trace", 315)
+	s.expect(b, "Health", 88)
+	require.NoError(t, a.Despawn())
+	require.ErrorIs(t, a.Use(s.ability("bolt"), s.role("victim", b)), gauge.ErrDead)
+}
+
+func TestChargesComeBackOneAfterAnotherEachWithItsOwnWait(t *testing.T) {
+	s := newScene(t, `abilities: {dash: {charges: 3, cooldown: Wait, labels: move}}`)
+	a := s.a("unit")
+	s.use(a, "dash") // a cooldown of 0 is none
+	s.set(a, "Wait", 2)
+	s.do(a, "use self dash; use self dash; use self dash; use self dash")
+	s.expect(a, "stacks(dash)", 3)
+	s.set(a, "Wait", 5)
+	s.tick(3 * time.Second)
+	require.Equal(t, gauge.Readiness{Charges: 1, MaxCharges: 3, Wait: 4 * time.Second}, s.readiness(a, "dash"))
+	s.do(a, "remaining(move) -= 6") // what is over is lost
+	require.Equal(t, gauge.Readiness{Charges: 2, MaxCharges: 3, Wait: 5 * time.Second}, s.readiness(a, "dash"))
+	require.Equal(t, s.ability("dash"), a.Effects()[0].Ability)
+	s.use(a, "dash")
+	s.do(a, "stacks(dash) -= 1")
+	s.expect(a, "stacks(move)", 1)
+	s.use(a, "dash")
+	s.do(a, "remove self dash")
+	require.Equal(t, gauge.Readiness{Charges: 3, MaxCharges: 3}, s.readiness(a, "dash"))
+}
+
+func TestACooldownRateReachesARunningWait(t *testing.T) {
+	s := newScene(t, `abilities: {blink: {cooldown: 8s, charges: 2, cooldown_rate: Recovery}}`)
+	a := s.a("unit")
+	s.do(a, "use self blink; use self blink")
+	s.tick(time.Hour)
+	s.set(a, "Recovery", 4)
+	s.tick(3 * time.Second)
+	require.Equal(t, gauge.Readiness{Charges: 1, MaxCharges: 2, Wait: 4 * time.Second}, s.readiness(a, "blink"))
+	require.Equal(t, 4.0, a.Effects()[0].Rate)
+}
+
+func TestAnAbilityOnAClockCountsWholeSteps(t *testing.T) {
+	s := newScene(t, `abilities: {pray: {clock: turn, cooldown: 3, cast: 1, do: Prayers += 1}}`)
+	a := s.a("unit")
+	s.use(a, "pray")
+	s.tick(time.Hour)
+	s.expect(a, "Prayers", 0)
+	require.NoError(t, a.Advance(s.ID("turn"), 1))
+	s.expect(a, "Prayers", 1)
+	require.Equal(t, gauge.Readiness{Refusal: gauge.RefusalCooldown, MaxCharges: 1, Steps: 2}, s.readiness(a, "pray"))
+}
+
+func TestAnAbilityCannotShareItsNameWithAnEffect(t *testing.T) {
+	s := newScene(t, "effects: {burn: {}}\nabilities: {bash: {}}")
+	require.ErrorContains(t, s.tryLoad(`abilities: {burn: {}}`), "burn")
+	require.ErrorContains(t, s.tryLoad(`effects: {bash: {}}`), "bash")
+}
+
+func TestAHotReloadChangesAnAbilityInUse(t *testing.T) {
+	s := newScene(t, `abilities: {bolt: {cast: 1s, cooldown: 5s, do: Dealt += 1}}`)
+	a, bolt := s.a("unit"), s.ability("bolt")
+	s.use(a, "bolt")
+	s.load(`abilities: {bolt: {cooldown: 9s, charges: 2, do: Dealt += 10}}`)
+	s.tick(time.Second)
+	require.NoError(t, a.Use(bolt))
+	s.expect(a, "Dealt + remaining(bolt)", 24)
+	s.tick(4 * time.Second)
+	s.expect(a, "remaining(bolt)", 9)
+}
