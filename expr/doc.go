@@ -2,7 +2,7 @@
 //
 // It knows no entity. [Compile] returns a [Program] that lists what it reads
 // ([Program.Refs]); the caller finds those values and hands them to [VM.Eval],
-// or to [VM.EvalLanes] for many sets of inputs at once. An [Env] supplies tags,
+// or to [VM.EvalColumns] for many sets of inputs at once. An [Env] supplies tags,
 // curves and Go functions.
 //
 // # Operators

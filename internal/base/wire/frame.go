@@ -40,21 +40,6 @@ func (f Format) Frame(buffer []byte, parts ...[]byte) ([]byte, error) {
 	return binary.LittleEndian.AppendUint32(frame, crc32.ChecksumIEEE(frame)), nil
 }
 
-// Write writes one frame.
-func (f Format) Write(w io.Writer, payload []byte) error {
-	frame, err := f.Frame(nil, payload)
-	if err == nil {
-		_, err = w.Write(frame)
-	}
-	return err
-}
-
-// Read is Open without the version.
-func (f Format) Read(r io.Reader) ([]byte, error) {
-	payload, _, err := f.Open(r)
-	return payload, err
-}
-
 // Open reads exactly one frame and returns its payload and version. It allocates
 // for the bytes that arrive, not for the length that the header claims.
 func (f Format) Open(r io.Reader) ([]byte, int, error) {

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,12 +36,32 @@ func TestACountCannotExceedTheBytesThatFollow(t *testing.T) {
 func TestFramesInOneStreamAreReadOneAtATime(t *testing.T) {
 	f := Format{Name: "note", Magic: "NOTENOTE", Version: 1, MaxSize: 3}
 	var stream bytes.Buffer
-	require.NoError(t, f.Write(&stream, []byte("one")))
-	require.ErrorContains(t, f.Write(&stream, []byte("three")), "the limit is 3")
-	require.NoError(t, f.Write(&stream, []byte("two")))
+	for _, parts := range [][][]byte{{[]byte("one")}, {[]byte("t"), nil, []byte("wo")}} {
+		frame, err := f.Frame(nil, parts...)
+		require.NoError(t, err)
+		stream.Write(frame)
+	}
+	_, err := f.Frame(nil, []byte("th"), []byte("ree"))
+	require.ErrorContains(t, err, "the limit is 3")
 	for _, want := range []string{"one", "two"} {
-		payload, err := f.Read(&stream)
+		payload, _, err := f.Open(&stream)
 		require.NoError(t, err)
 		require.Equal(t, want, string(payload))
+	}
+}
+
+func TestGuessingTheNextStringNeverChangesWhatIsRead(t *testing.T) {
+	var w Writer
+	for _, texts := range []string{"a,b,,a,b,a,c,,a,b,b,b", "b,,c,a,b,c"} {
+		w.Reset()
+		for s := range strings.SplitSeq(texts, ",") {
+			w.String(s)
+		}
+		require.Equal(t, 1, bytes.Count(w.Bytes, []byte("b")))
+		var got []string
+		for r := NewReader(w.Bytes); r.More(); {
+			got = append(got, r.String())
+		}
+		require.Equal(t, texts, strings.Join(got, ","))
 	}
 }
