@@ -1,13 +1,20 @@
 package main
 
 import (
+	"fmt"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 )
 
 func checkCommand(app *app) *cobra.Command {
 	var strict bool
+	var saves []string
 	command := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Find errors and likely mistakes",
@@ -15,29 +22,82 @@ func checkCommand(app *app) *cobra.Command {
 is refused. It does not test what the scripts expect. It also warns of:
 
   - a name that nothing defines, with the nearest one that something does
-  - an alias, source or clock that is nearly the name of another
+  - an alias, source, group or clock that is nearly the name of another
+  - a variable or role that no run gives, and a trigger that nothing sets off
+  - a write below a line that acts, and a read of what a line above writes
   - a cycle, with its path
-  - a tag that no modifier or query has
-  - an effect that stacks but never uses $stacks, or has a key that does nothing
+  - a tag or group that no modifier has, and a key that does nothing
+  - max(A@Alias, 0), which is a sum, and a rank that goes stale
+  - a child that drops its parent's bounds, or misspells a strict one's attribute
   - a min above its max, and a decimal comma that splits an argument
+  - a rename that leads nowhere
 
-It prints nothing when all is well.`,
-		Example: "  gauge check --strict rules/*.yaml",
-		Args:    atLeast(1),
+It prints nothing when all is well.
+
+With --save it also lists what loading that save, of either form, would rename,
+drop, orphan or refuse. A refusal exits with 1.`,
+		Example: `  gauge check --strict rules/*.yaml
+  gauge check rules/*.yaml --save slot1.sav`,
+		Args: atLeast(1),
 		RunE: func(_ *cobra.Command, paths []string) error {
-			result := lint.Check(app.read(paths))
+			set := app.read(paths)
+			result := lint.Check(set)
 			if err := app.fail(exitUnusable, result.Unusable...); err != nil {
 				return err
 			}
 			for _, warning := range result.Warnings {
 				app.warn(warning)
 			}
-			if err := app.fail(exitFailed, result.Refused...); err != nil || !strict || len(result.Warnings) == 0 {
-				return err
+			_ = app.fail(exitFailed, result.Refused...)
+			code, loses := app.checkSaves(set, saves)
+			if len(result.Refused) > 0 || strict && (loses || len(result.Warnings) > 0) {
+				code = max(code, exitFailed)
 			}
-			return exitFailed
+			if code == 0 {
+				return nil
+			}
+			return code
 		},
 	}
-	command.Flags().BoolVar(&strict, "strict", false, "exit with 1 if there are warnings")
+	command.Flags().BoolVar(&strict, "strict", false, "exit with 1 if there are warnings, or a save would lose something")
+	command.Flags().StringArrayVar(&saves, "save", nil, "tell what loading the save in `FILE` would do with its names; may be repeated")
 	return command
+}
+
+// checkSaves prints what each save would undergo. It returns the worst exit
+// code, and whether a load would lose something that is not retired.
+func (a *app) checkSaves(set *rulefile.Set, paths []string) (worst exit, loses bool) {
+	if len(paths) == 0 {
+		return 0, false
+	}
+	e := gauge.New()
+	e.SetReportHandler(func(gauge.Report) {}) // the check has shown them
+	if a.fail(exitUnusable, set.Load(e)...) != nil {
+		return exitUnusable, false
+	}
+	for _, path := range paths {
+		notes, err := checkSave(e, path)
+		code := exitUnusable
+		for _, note := range notes {
+			fmt.Fprintf(a.stdout, "%s: %s\n", path, note)
+			loses = loses || note.Fate == gauge.FateOrphaned || note.Fate == gauge.FateSuperseded
+			if note.Fate == gauge.FateRefused {
+				code = exitFailed // the file is sound, and the rules can be mended
+			}
+		}
+		if err != nil {
+			a.say("error", red, document.Problem{Position: document.Start(path), Err: err})
+			worst = max(worst, code)
+		}
+	}
+	return worst, loses
+}
+
+func checkSave(e *gauge.Engine, path string) ([]gauge.SaveNote, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return e.CheckSave(file)
 }

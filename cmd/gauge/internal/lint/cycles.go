@@ -3,7 +3,6 @@ package lint
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -19,12 +18,7 @@ const maxTrials = 20_000
 // a game would meet: it reads an entity of each template, alone and then under
 // each effect that modifies it.
 func (l *linter) findCycles(s *survey) {
-	rules := l.set.Rules
-	rules.Effects = slices.Clone(rules.Effects)
-	for i, effect := range rules.Effects {
-		rules.Effects[i] = gauge.EffectSpec{Name: effect.Name, Params: effect.Params, Modifiers: effect.Modifiers}
-	}
-	e := gauge.New()
+	rules, e := onlyValues(l.set.Rules), gauge.New()
 	var owner string
 	var place func(attribute string) document.Text
 	e.SetReportHandler(func(r gauge.Report) {
@@ -38,11 +32,15 @@ func (l *linter) findCycles(s *survey) {
 	entities := []gauge.Attributes{spawn(e, "")}
 	for _, t := range rules.Templates {
 		owner, place = t.Name, func(attribute string) document.Text { return l.set.PlaceAttribute(t.Name, attribute) }
-		entities = append(entities, spawn(e, t.Name))
-		readAll(e, entities[len(entities)-1], entities[len(entities)-1].Names())
+		// A row of numbers has the cycles of its parent, and a table may have thousands.
+		if len(t.Attributes)+len(t.Modifiers) > 0 || slices.ContainsFunc(t.Defaults, func(d gauge.Default) bool { return !isNumber(d.Value) }) {
+			entity := spawn(e, t.Name)
+			entities = append(entities, entity)
+			readAll(e, entity, entity.Names())
+		}
 	}
 	var roles []gauge.Arg
-	for _, alias := range slices.Sorted(maps.Keys(s.aliases)) {
+	for _, alias := range sorted(s.aliases) {
 		roles = append(roles, gauge.Role(e.ID(alias), spawn(e, "")))
 	}
 	trials := 0
@@ -65,6 +63,20 @@ func (l *linter) findCycles(s *survey) {
 			}
 		}
 	}
+}
+
+// onlyValues returns rules without all that could refuse an application, or act on one.
+func onlyValues(rules gauge.Rules) gauge.Rules {
+	rules.Templates, rules.Effects = slices.Clone(rules.Templates), slices.Clone(rules.Effects)
+	for i := range rules.Templates {
+		rules.Templates[i].Triggers, rules.Templates[i].Immune = nil, nil
+	}
+	for i, e := range rules.Effects {
+		rules.Effects[i] = gauge.EffectSpec{
+			Name: e.Name, Extends: e.Extends, Labels: e.Labels, Params: e.Params, ParamFormulas: e.ParamFormulas, Modifiers: e.Modifiers,
+		}
+	}
+	return rules
 }
 
 // spawn returns a new entity, or a dead one, which has no cycles, if the engine refuses.

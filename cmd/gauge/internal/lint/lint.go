@@ -1,5 +1,7 @@
 // Package lint finds what is legal in a rule set but probably not meant: names
-// that nothing defines, cycles, unused tags, and keys that change nothing.
+// that nothing defines, triggers that wait for what no run gives, cycles, and
+// keys that change nothing. The slips that a game should hear of too, at every
+// load, are found by package rulefile, and only passed on here.
 package lint
 
 import (

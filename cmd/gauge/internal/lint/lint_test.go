@@ -14,9 +14,21 @@ func check(text string) Result {
 	return Check(rulefile.Read(rulefile.Reader("f", strings.NewReader(text))))
 }
 
+// expectOneWarning checks each text, after a prefix, against the pattern of its only warning.
+func expectOneWarning(t *testing.T, prefix string, cases map[string]string) {
+	for text, want := range cases {
+		result := check(prefix + text)
+		assert.Empty(t, result.Unusable, text)
+		assert.Empty(t, result.Refused, text)
+		if assert.Len(t, result.Warnings, 1, text) {
+			assert.Regexp(t, "^"+want, result.Warnings[0].Error())
+		}
+	}
+}
+
 func TestEachLikelyMistakeGetsOneWarning(t *testing.T) {
 	const hero = "templates: {hero: {attributes: {Health: 1, Speed: 1}}}\n"
-	for text, want := range map[string]string{
+	expectOneWarning(t, "", map[string]string{
 		"templates: {t: {attributes: {Health: 1, B: 2 * Helth}}}":                                           `f:1:48: nothing defines "Helth", so it reads 0 \(did you mean Health\?\)`,
 		hero + "effects: {e: {modifiers: Speed += snapshot(1 + Sped@x)}}":                                   `f:2:48: nothing defines "Sped"`,
 		hero + "effects: {e: {until: Helth < 1}}":                                                           `f:2:22: nothing defines "Helth"`,
@@ -39,14 +51,7 @@ func TestEachLikelyMistakeGetsOneWarning(t *testing.T) {
 		"effects: {e: {restart_period: true}}":                                                              `f:1:31: e: restart_period does nothing`,
 		"effects: {e: {stacking: strongest}}":                                                               `f:1:25: e: .*no rank`,
 		"templates: {t: {attributes: {A: {base: 5, max: 3}}}}":                                              `f:1:30: t: A: `,
-	} {
-		result := check(text)
-		assert.Empty(t, result.Unusable, text)
-		assert.Empty(t, result.Refused, text)
-		if assert.Len(t, result.Warnings, 1, text) {
-			assert.Regexp(t, "^"+want, result.Warnings[0].Error())
-		}
-	}
+	})
 }
 
 func TestSoundRulesGetNoWarning(t *testing.T) {

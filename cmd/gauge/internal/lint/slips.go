@@ -1,36 +1,15 @@
 package lint
 
 import (
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 )
-
-// idleKeys warns of the keys of an effect that its other keys leave without a job.
-func (s *survey) idleKeys(path rulefile.Path, e gauge.EffectSpec) {
-	independent := e.Stacking == "" || e.Stacking == gauge.StackingIndependent
-	for _, key := range []struct {
-		name, needs string
-		idle        bool
-	}{
-		{"rank", "stacking: strongest", e.Rank.String() != "" && e.Stacking != gauge.StackingStrongest},
-		{"max_stacks", "stacking: stack or independent", e.MaxStacks > 1 && !independent && e.Stacking != gauge.StackingStack},
-		{"restart_period", "stacking: refresh or stack", e.RestartPeriod && e.Stacking != gauge.StackingRefresh && e.Stacking != gauge.StackingStack},
-	} {
-		if key.idle {
-			s.warn(s.set.Place(path.Key(key.name)), "%s: %s does nothing without %s", e.Name, key.name, key.needs)
-		}
-	}
-	if e.Stacking == gauge.StackingStrongest && e.Rank.String() == "" {
-		s.warn(s.set.Place(path.Key("stacking")), "%s: stacking is strongest, but there is no rank, so the oldest always wins", e.Name)
-	}
-}
 
 // crossedBounds warns of a constant min above a constant max.
 func (s *survey) crossedBounds(path rulefile.Path, a gauge.Attribute) {
@@ -41,53 +20,59 @@ func (s *survey) crossedBounds(path rulefile.Path, a gauge.Attribute) {
 	}
 }
 
-// A commaFinder matches a number such as 0,5 that is not the end of a name, and a call of min or max.
-type commaFinder struct{ number, variadic *regexp.Regexp }
+// patterns find the slips that compile, and so show only in a formula's text.
+type patterns struct {
+	number   *regexp.Regexp // such as 0,5, and not the end of a name
+	variadic *regexp.Regexp // a call of min or max
+	atLeast0 *regexp.Regexp // max(x, 0) or max(0, x), where x has an @ and no parentheses
+}
 
-func newCommaFinder() commaFinder {
-	return commaFinder{regexp.MustCompile(`(?:^|[^\pL\pN_.])(\d+,\d+)`), regexp.MustCompile(`\b(min|max)\s*\(`)}
+func newPatterns() patterns {
+	const operand, zero = `([^(),]*@[^(),]*)`, `\s*0(?:\.0*)?\s*`
+	return patterns{
+		number:   regexp.MustCompile(`(?:^|[^\pL\pN_.])(\d+,\d+)`),
+		variadic: regexp.MustCompile(`\b(min|max)\s*\(`),
+		atLeast0: regexp.MustCompile(`\bmax\s*\((?:` + operand + `,` + zero + `|` + zero + `,` + operand + `)\)`),
+	}
 }
 
 // decimalComma warns of max(x * 0,5, 1). Only min and max take any number of
 // arguments, so only there does a decimal comma compile. It shows by lacking the
 // space that follows another comma.
 func (s *survey) decimalComma(in document.Text, formula string) {
-	if !strings.Contains(formula, ", ") || !s.commas.variadic.MatchString(formula) {
+	if !strings.Contains(formula, ", ") || !s.patterns.variadic.MatchString(formula) {
 		return
 	}
-	if m := s.commas.number.FindStringSubmatchIndex(formula); m != nil && strings.Count(formula[:m[2]], "`")%2 == 0 {
+	if m := s.patterns.number.FindStringSubmatchIndex(formula); m != nil && strings.Count(formula[:m[2]], "`")%2 == 0 {
 		number := formula[m[2]:m[3]]
 		s.warn(in.From(min(m[2], len(in.Value))), "%s is read as two arguments; write %s for a decimal comma, or else put a space after it",
 			notation.Short(number), notation.Short(strings.Replace(number, ",", ".", 1)))
 	}
 }
 
-// A vocabulary is the names of one kind that the files bring in, and the uses
-// of such names. The game may bring in more, so a use that matches none is
-// suspect only when one is near.
-type vocabulary struct {
-	known map[string]bool
-	uses  []mention
+// A sum is a max(A@Alias, 0), which reads like the best of several.
+type sum struct {
+	expr.Ref
+	at document.Text
 }
 
-func (v *vocabulary) add(name string) {
-	if v.known == nil {
-		v.known = map[string]bool{}
+func (s *survey) findSums(in document.Text, formula string) {
+	if !strings.Contains(formula, "@") {
+		return
 	}
-	v.known[name] = true
+	for _, m := range s.patterns.atLeast0.FindAllStringSubmatchIndex(formula, document.MaxProblems) {
+		operand := strings.TrimSpace(formula[max(m[2], m[4]):max(m[3], m[5])])
+		if p, err := expr.Compile(operand, s.env); err == nil && len(p.Refs()) == 1 && p.Refs()[0].Text == operand {
+			s.sums = append(s.sums, sum{p.Refs()[0], in.From(min(m[0], len(in.Value)))})
+		}
+	}
 }
 
-func (v *vocabulary) use(name string, at document.Text) { v.uses = append(v.uses, mention{name, at}) }
-
-// misspelt warns of each suspect use. The format takes the name and the hint.
-func (s *survey) misspelt(v vocabulary, format string) {
-	known := slices.Collect(maps.Keys(v.known))
-	for _, use := range v.uses {
-		if v.known[use.name] {
-			continue
-		}
-		if near := s.hint(use.name, known); near != "" {
-			s.warn(use.at, format, use.name, near)
+// checkSums passes over roles, which stand for one entity.
+func (s *survey) checkSums() {
+	for _, x := range s.sums {
+		if s.linked[x.Alias] || !s.given[x.Alias] && x.Alias != "target" {
+			s.warn(x.at, "this adds up %s over all of %s; for the greatest write max(%s), and if the sum is meant, max((%[3]s), 0)", x.Name, x.Alias, notation.Short(x.Text))
 		}
 	}
 }

@@ -2,9 +2,7 @@ package lint
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/expr"
@@ -12,31 +10,41 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
-	"github.com/archegauge/arche-gauge/internal/base/suggest"
+	"github.com/archegauge/arche-gauge/internal/core/line"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// maxComparisons limits the work of all searches for a nearest name together.
-const maxComparisons = 1_000_000
-
-// A survey lists what a rule set defines, writes and reads.
+// A survey lists what a rule set defines, writes, reads and runs. This file walks
+// the rules and the script as they are written; the warnings then come from the lists.
 type survey struct {
-	set      *rulefile.Set
-	registry *tags.Registry
-	env      *expr.Env
+	set    *rulefile.Set
+	engine *gauge.Engine // it has the rules loaded
+	env    *expr.Env
 
-	declared map[string]bool // by a template's attributes, or by a base command
-	aliases  map[string]bool
-	reads    []mention
-	writes   []mention
-	usedTags tags.Mask
-	stacks   bool // whether the effect being surveyed reads $stacks
-	found    []document.Problem
+	declared, constants names // declared by a template or by a base command
+	reads, writes       []mention
+	usedTags            tags.Mask
+	parts               map[string][]string // by composite; see partsOf
 
-	links, sources, clocks vocabulary // links holds roles too
-	commas                 commaFinder
-	comparisons            int
+	rules    map[string]*rule // effects and abilities
+	instants map[string]*scope
+	triggers []*trigger
+	calls    []call
+	plain    scope // of the formulas that take no roles or variables
+	aliases  names // all that follows an @, or stands as WHO
+	linked   names // by the script
+	given    names // as a role
+	stacked  names // the effects and labels whose stacks are read or taken
+
+	links, sources, effects, clocks, groups vocabulary // links holds roles too
+	sums                                    []sum
+	patterns                                patterns
+
+	found       []document.Problem
+	comparisons int
 }
+
+type names map[string]bool
 
 type mention struct {
 	name string
@@ -53,22 +61,53 @@ func Env(e *gauge.Engine) *expr.Env {
 }
 
 func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
-	s := &survey{set: set, registry: e.Tags(), env: Env(e), declared: map[string]bool{}, aliases: map[string]bool{}, commas: newCommaFinder()}
+	s := &survey{
+		set: set, engine: e, env: Env(e), patterns: newPatterns(), rules: map[string]*rule{}, instants: map[string]*scope{},
+		declared: names{}, constants: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
+	}
+	for _, c := range set.Rules.Constants {
+		s.constants[c.Name] = true
+	}
+	for i, c := range set.Rules.Constants {
+		s.keys(&s.plain, rulefile.Path("constants").Index(i), "value", c.Value.String())
+	}
 	for i, t := range set.Rules.Templates {
 		s.template(rulefile.Path("templates").Index(i), t)
 	}
 	for i, instant := range set.Rules.Instants {
-		s.instant(rulefile.Path("instants").Index(i), instant.Lines)
+		s.instants[instant.Name] = new(scope)
+		s.lines(s.instants[instant.Name], rulefile.Path("instants").Index(i), instant.Lines)
 	}
 	for i, effect := range set.Rules.Effects {
 		s.effect(rulefile.Path("effects").Index(i), effect)
 	}
-	for _, line := range set.Script {
-		if c, err := script.Parse(line); err == nil && !c.MustFail {
+	for i, ability := range set.Rules.Abilities {
+		s.ability(rulefile.Path("abilities").Index(i), ability)
+	}
+	s.joinFamilies()
+	for _, text := range set.Script {
+		if c, err := script.Parse(text); err == nil && !c.MustFail {
 			s.command(c)
 		}
 	}
 	return s
+}
+
+// warnings returns all that the lists show.
+func (s *survey) warnings() []document.Problem {
+	s.checkAttributes()
+	s.checkRuns()
+	s.checkVocabularies()
+	s.checkKeys()
+	s.checkSums()
+	s.checkRenames()
+	return s.found
+}
+
+func (s *survey) warn(at document.Text, format string, args ...any) {
+	if len(s.found) < document.MaxProblems {
+		s.found = append(s.found, at.Problem(fmt.Errorf(format, args...)))
+	}
 }
 
 func (s *survey) template(path rulefile.Path, t gauge.TemplateSpec) {
@@ -81,52 +120,130 @@ func (s *survey) template(path rulefile.Path, t gauge.TemplateSpec) {
 			s.declared[a.Name+"."+part.Name] = true
 			parts = append(parts, part.Name)
 		}
-		s.formula(s.set.Place(at.Key("formula")), a.Formula, parts...)
-		s.formula(s.set.Place(at.Key("min")), a.Min.String())
-		s.formula(s.set.Place(at.Key("max")), a.Max.String())
+		s.formula(&s.plain, s.set.Place(at.Key("formula")), a.Formula, parts...)
+		s.keys(&s.plain, at, "min", a.Min.String(), "max", a.Max.String())
 	}
-	for i := range t.Modifiers {
-		s.modifier(s.set.Place(path.Key("modifiers").Index(i)))
+	for i, d := range t.Defaults {
+		if s.declared[d.Attribute] = true; !isNumber(d.Value) {
+			s.formula(&s.plain, s.set.Place(path.Key("defaults").Index(i)), d.Value.String(), s.partsOf(d.Attribute)...)
+		}
 	}
-}
-
-func (s *survey) instant(path rulefile.Path, lines []string) {
-	for i := range lines {
-		s.write(s.set.Place(path.Index(i)))
-	}
+	s.modifiers(&s.plain, path, t.Modifiers)
+	s.triggerList(t.Name, nil, path, t.Triggers)
+	s.effectNames(path.Key("immune"), t.Immune)
 }
 
 func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
-	s.stacks = false
-	s.idleKeys(path, e)
-	s.clocks.add(e.Clock)
-	s.sources.add(e.Name)
-	for _, label := range e.Labels {
-		s.sources.add(label)
+	r := s.newRule(path, e.Name, e.Extends, e.Clock, e.Labels)
+	r.effect = &e
+	s.additive(r, e.Requires, e.Modifiers)
+	s.paramFormulas(r, e.ParamFormulas)
+	s.keys(&r.scope, path, "duration", e.Duration.String(), "every", e.Every.String(), "rank", e.Rank.String(),
+		"until", e.Until, "duration_rate", e.DurationRate, "period_rate", e.PeriodRate)
+	s.lines(&r.scope, path.Key("do"), e.Do)
+	s.lines(&r.scope, path.Key("on_apply"), e.OnApply)
+	s.lines(&r.scope, path.Key("on_end"), e.OnEnd)
+	s.lines(&r.scope, path.Key("on_expire"), e.OnExpire)
+	s.triggerList(e.Name, r, path, e.Triggers)
+	s.effectNames(path.Key("immune"), e.Immune)
+	s.effectNames(path.Key("replaces"), e.Replaces)
+	for _, role := range []mention{{e.Per, s.set.Place(path.Key("per"))}, {e.EndsWith, s.set.Place(path.Key("ends_with"))}} {
+		if role.name != "" {
+			s.role(&r.scope, role)
+			s.given[role.name] = true
+		}
 	}
-	for key, formula := range map[string]string{"duration": e.Duration.String(), "every": e.Every.String(), "rank": e.Rank.String(), "until": e.Until} {
-		s.formula(s.set.Place(path.Key(key)), formula)
+}
+
+func (s *survey) ability(path rulefile.Path, a gauge.AbilitySpec) {
+	r := s.newRule(path, a.Name, a.Extends, a.Clock, a.Labels)
+	r.ability = &a
+	s.effects.add("casting")
+	s.sources.add("casting")
+	s.additive(r, a.Requires, nil)
+	s.paramFormulas(r, a.ParamFormulas)
+	s.keys(&r.scope, path, "cooldown", a.Cooldown.String(), "cast", a.Cast.String(), "cooldown_rate", a.CooldownRate, "interrupt", a.Interrupt)
+	for _, attribute := range sorted(a.Cost) {
+		s.reads = append(s.reads, mention{attribute, s.set.Place(path.Key("cost").Key(attribute))})
+		s.keys(&r.scope, path.Key("cost"), attribute, a.Cost[attribute].String())
 	}
-	for i := range e.Modifiers {
-		s.modifier(s.set.Place(path.Key("modifiers").Index(i)))
+	s.lines(&r.scope, path.Key("on_use"), a.OnUse)
+	s.lines(&r.scope, path.Key("do"), a.Do)
+}
+
+// newRule surveys what effects and abilities have in common.
+func (s *survey) newRule(path rulefile.Path, name, parent, clock string, labels []string) *rule {
+	r := &rule{name: name, path: path, extends: parent}
+	s.rules[name] = r
+	s.clocks.add(clock)
+	for _, name := range append([]string{name}, labels...) {
+		s.sources.add(name)
+		s.effects.add(name)
 	}
-	for i, formula := range e.Requires {
-		s.formula(s.set.Place(path.Key("requires").Index(i)), formula)
+	return r
+}
+
+// additive surveys the keys that every heir has too. It comes before the others.
+func (s *survey) additive(r *rule, requires []string, modifiers []gauge.Modifier) {
+	for i, formula := range requires {
+		s.formula(&r.scope, s.set.Place(r.path.Key("requires").Index(i)), formula)
 	}
-	s.instant(path.Key("do"), e.Do)
-	s.instant(path.Key("on_apply"), e.OnApply)
-	s.instant(path.Key("on_end"), e.OnEnd)
-	if e.Stacking == gauge.StackingStack && !s.stacks {
-		s.warn(s.set.Place(path.Key("stacking")), "%s: stacking is stack, but no formula uses $stacks, so more stacks change nothing; multiply by $stacks, or write refresh", e.Name)
+	s.modifiers(&r.scope, r.path, modifiers)
+	r.passedOn = len(r.roles)
+}
+
+func (s *survey) paramFormulas(r *rule, defaults map[string]string) {
+	for _, param := range sorted(defaults) {
+		s.keys(&r.scope, r.path.Key("params"), param, defaults[param])
+	}
+}
+
+func (s *survey) effectNames(path rulefile.Path, list []string) {
+	for i, name := range list {
+		s.effects.use(name, s.set.Place(path.Index(i)))
+	}
+}
+
+// keys surveys the formulas under a path, given as a key, its formula, the next key and so on.
+func (s *survey) keys(in *scope, path rulefile.Path, keysAndFormulas ...string) {
+	for pair := range slices.Chunk(keysAndFormulas, 2) {
+		if pair[1] != "" {
+			s.formula(in, s.set.Place(path.Key(pair[0])), pair[1])
+		}
+	}
+}
+
+func (s *survey) triggerList(holder string, effect *rule, path rulefile.Path, list []gauge.Trigger) {
+	for i, spec := range list {
+		t := &trigger{Trigger: spec, holder: holder, effect: effect, path: path.Key("triggers").Index(i)}
+		s.triggers = append(s.triggers, t)
+		s.useTags(spec.Tags)
+		s.keys(&t.scope, t.path, "becomes", spec.Becomes, "when", spec.When, "cooldown", spec.Cooldown.String(), "chance", spec.Chance.String())
+		s.lines(&t.scope, t.path.Key("do"), spec.Do)
+		if spec.As != "" {
+			s.given[spec.As] = true
+		}
+		if effect != nil {
+			effect.triggers = append(effect.triggers, t)
+		}
 	}
 }
 
 func (s *survey) command(c script.Command) {
-	switch name := notation.Unquote(c.Name.Value); c.Verb.Name {
+	in, name := new(scope), notation.Unquote(c.Name.Value)
+	run := call{name: name, at: c.Text, roles: names{}, params: names{}}
+	for _, role := range c.Roles {
+		run.roles[notation.Unquote(role.Name.Value)] = true
+	}
+	for _, param := range c.Params {
+		run.params[notation.Unquote(param.Name.Value)] = true
+	}
+	switch c.Verb.Name {
 	case "base":
 		s.declared[name] = true
 	case "link":
 		s.links.add(name)
+		s.linked[name] = true
 	case "unlink":
 		s.links.use(name, c.Name)
 	case "remove", "enable", "disable":
@@ -135,125 +252,16 @@ func (s *survey) command(c script.Command) {
 		s.clocks.use(name, c.Name)
 	case "add":
 		s.sources.add(name)
-		s.modifier(c.Body)
-	case "print", "expect", "explain":
-		s.formula(c.Body, c.Body.Value)
+		if m, err := gauge.ParseModifier(c.Body.Value); err == nil {
+			s.modifier(&s.plain, c.Body, m)
+		}
+	case "print", "expect", "explain", "tick":
+		s.formula(in, c.Body, c.Body.Value)
+	case "do", "apply", "use":
+		run.verb = map[string]line.Verb{"do": line.Do, "apply": line.Apply, "use": line.Use}[c.Verb.Name]
+		s.addCall(run)
 	}
-	for _, line := range c.Writes {
-		s.write(line)
-	}
-	for _, role := range c.Roles {
-		s.links.add(notation.Unquote(role.Name.Value))
-	}
+	s.lineList(in, c.Writes)
 	s.useTags(c.Query.Value)
-}
-
-// write surveys a line of an instant, which but for its role reads as a modifier.
-func (s *survey) write(line document.Text) {
-	_, n := expr.ScanName(line.Value)
-	target, rest := line.Value[:n], strings.TrimSpace(line.Value[n:])
-	if role, ok := strings.CutPrefix(rest, "@"); ok {
-		_, n = expr.ScanName(role)
-		rest = role[n:]
-	}
-	s.parse(line, target+" "+rest)
-}
-
-func (s *survey) modifier(line document.Text) { s.parse(line, line.Value) }
-
-func (s *survey) parse(line document.Text, modifier string) {
-	if m, err := gauge.ParseModifier(modifier); err == nil {
-		s.writes = append(s.writes, mention{m.Attribute, line})
-		s.useTags(m.Tags)
-		s.formula(line, m.Value.String())
-		s.formula(line, m.When)
-	}
-}
-
-func (s *survey) useTags(names string) {
-	if mask, err := s.registry.Parse(names); err == nil {
-		s.usedTags |= mask
-	}
-}
-
-// formula surveys a formula that stands somewhere in a text. The short names of
-// parts are no attributes of their own.
-func (s *survey) formula(in document.Text, formula string, parts ...string) {
-	if formula == "" {
-		return
-	}
-	if program, err := expr.Compile(formula, s.env); err == nil {
-		in = in.From(max(strings.LastIndex(in.Value, formula), 0))
-		s.decimalComma(in, formula)
-		s.refs(in, program, parts)
-	}
-}
-
-func (s *survey) refs(formula document.Text, program *expr.Program, parts []string) {
-	column := 1 // references come in order, so the formula is walked once
-	rest := formula
-	for _, ref := range program.Refs() {
-		rest, column = rest.Column(ref.Column-column+1), max(ref.Column, column)
-		s.usedTags |= ref.Tags
-		switch {
-		case ref.Kind == expr.Snapshot:
-			s.refs(formula, ref.Inner, parts)
-		case ref.Kind == expr.Param:
-			s.stacks = s.stacks || ref.Name == "stacks"
-		case ref.Alias != "":
-			s.aliases[ref.Alias] = true
-			s.links.use(ref.Alias, rest)
-			fallthrough
-		case !slices.Contains(parts, ref.Name):
-			s.reads = append(s.reads, mention{ref.Name, rest})
-		}
-	}
-}
-
-func (s *survey) warn(at document.Text, format string, args ...any) {
-	if len(s.found) < document.MaxProblems {
-		s.found = append(s.found, at.Problem(fmt.Errorf(format, args...)))
-	}
-}
-
-func (s *survey) hint(name string, known []string) string {
-	if s.comparisons += len(known); s.comparisons > maxComparisons {
-		return ""
-	}
-	return suggest.Hint(name, known)
-}
-
-func (s *survey) warnings() []document.Problem {
-	declared := slices.Collect(maps.Keys(s.declared))
-	defined, read := maps.Clone(s.declared), map[string]bool{}
-	for _, w := range s.writes {
-		defined[w.name] = true
-	}
-	known := slices.Collect(maps.Keys(defined))
-	for _, r := range s.reads {
-		if read[r.name] = true; !defined[r.name] {
-			s.warn(r.at, "nothing defines %q, so it reads 0%s", r.name, s.hint(r.name, known))
-		}
-	}
-	// A write creates its attribute, which is often meant. It is suspect when a
-	// declared name is near, or when nothing ever reads the result.
-	for _, w := range s.writes {
-		if s.declared[w.name] {
-			continue
-		}
-		if near := s.hint(w.name, declared); near != "" {
-			s.warn(w.at, "no template defines %q, so this creates it%s", w.name, near)
-		} else if !read[w.name] {
-			s.warn(w.at, "no template defines %q and no formula reads it", w.name)
-		}
-	}
-	s.misspelt(s.links, "no script links or gives %q%s")
-	s.misspelt(s.sources, "no source, effect or label is called %q%s")
-	s.misspelt(s.clocks, "no effect counts the clock %q%s")
-	for i, tag := range s.set.Rules.Tags {
-		if mask, err := s.registry.Parse(tag.Name); err == nil && !mask.Within(s.usedTags) {
-			s.warn(s.set.Place(rulefile.Path("tags").Index(i)), "tag %s is unused: no modifier or query has it", tag.Name)
-		}
-	}
-	return s.found
+	s.useRoles(in)
 }
