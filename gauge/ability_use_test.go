@@ -135,3 +135,58 @@ func TestAHotReloadChangesAnAbilityInUse(t *testing.T) {
 	s.tick(4 * time.Second)
 	s.expect(a, "remaining(bolt)", 9)
 }
+
+func TestAFreshPoolPaysFromItsMax(t *testing.T) {
+	s := newScene(t, `
+templates: {mage: {attributes: {MaxMana: 40, Mana: {min: 0, max: MaxMana, pool: ratio}}}}
+abilities: {nova: {cost: {Mana: 30}}}
+`)
+	a := s.a("mage")
+	s.use(a, "nova")
+	require.Equal(t, gauge.RefusalCost, s.readiness(a, "nova").Refusal)
+	s.set(a, "MaxMana", 120) // the pool's policy counts before it is settled
+	s.use(a, "nova")
+	s.expect(a, "Mana", 0)
+}
+
+func TestAUseThatCannotPayOneCostPaysNone(t *testing.T) {
+	s := newScene(t, `
+templates: {golem: {strict: true, attributes: {Mana: 50}}}
+abilities:
+  bribe: {cost: {Mana: 1, Silver: 1}, cooldown: 1s}
+  odd: {cost: {Mana: sqrt(-Mana)}, cooldown: 1s}
+  stuck: {cost: {Mana: 1}, cooldown: sqrt(-Mana)}
+`)
+	a := s.a("golem")
+	for _, name := range []string{"bribe", "odd", "stuck"} {
+		s.unchanged(func() { require.Error(t, a.Use(s.ability(name)), name) })
+	}
+}
+
+func TestAChildAbilityInheritsWhatItDoesNotGive(t *testing.T) {
+	s := newScene(t, `
+abilities:
+  spell: {labels: magic, requires: Health > 0, cost: {Mana: 10}, cooldown: 4s, params: {a: 1, b: 2}, do: Dealt = $a * 10 + $b, x-icon: wand}
+  bolt: {extends: spell, labels: shock, requires: not Wet, cooldown: 1s, params: {b: 5}}
+`)
+	a := s.a("unit")
+	s.use(a, "bolt")
+	s.expect(a, "Dealt * 100 + Mana + remaining(magic) + stacks(shock) + stacks(spell)", 1542)
+	s.set(a, "Health", 0)
+	require.Equal(t, "Health > 0", s.readiness(a, "bolt").Detail)
+	require.Equal(t, "wand", s.ability("bolt").Extra("x-icon"))
+}
+
+func TestAWaitAndACastGoWithTheirEntity(t *testing.T) {
+	s := newScene(t, `abilities: {bolt: {cast: 1s, cooldown: 2s, charges: 2, do: Health@victim -= 1}}`)
+	a, b := s.a("unit"), s.a("unit")
+	s.use(a, "bolt", s.role("victim", b))
+	s.use(b, "bolt", s.role("victim", a))
+	require.NoError(t, a.Despawn())
+	heir := s.a("unit")
+	require.Equal(t, 2, s.readiness(heir, "bolt").Charges)
+	s.tick(time.Minute)
+	s.expect(b, "Health", 100)
+	s.expect(heir, "Health", 100)
+	require.Zero(t, s.Stats().Effects)
+}

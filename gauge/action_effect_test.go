@@ -247,3 +247,103 @@ func TestUpdateUntilStopsAtTheFirstMomentThatIsWanted(t *testing.T) {
 	}
 	require.Equal(t, 12*time.Second, s.Now())
 }
+
+func TestAnEffectThatGivesWayCannotApplyItselfMeanwhile(t *testing.T) {
+	s := newScene(t, `effects: {ward: {max_stacks: 2, on_end: [Ended += 1, apply self ward]}}`)
+	a := s.a("unit")
+	s.do(a, "apply self ward; apply self ward; apply self ward")
+	s.expect(a, "Ended * 10 + stacks(ward)", 12)
+}
+
+func TestAnEffectMayEndAsItStarts(t *testing.T) {
+	s := newScene(t, `effects: {flash: {duration: 1s, modifiers: Light += 1, on_apply: [Seen = Light, end], on_end: [$stacks = 5, $remaining = 9]}}`)
+	a := s.a("unit")
+	require.False(t, a.End(s.give(a, "flash")))
+	s.expect(a, "Seen * 10 + Light + stacks(flash)", 10)
+	s.tick(time.Minute)
+}
+
+func TestImmunityLastsWhileAnyInstanceActs(t *testing.T) {
+	s := newScene(t, `
+effects:
+  ward: {stacking: strongest, rank: 1, duration: 1s, immune: stun}
+  stun: {}
+`)
+	a := s.a("unit")
+	s.do(a, "apply self ward; apply self ward; apply self stun")
+	s.expect(a, "stacks(stun)", 0)
+	s.do(a, "remove self ward; apply self stun")
+	s.expect(a, "stacks(stun)", 1)
+}
+
+func TestTimeIsAddedAndWrittenInTheEffectsOwnSeconds(t *testing.T) {
+	s := newScene(t, `
+effects:
+  long: {duration: 8s, stacking: extend, duration_rate: Speed}
+  again: {duration: 8s, stacking: refresh, duration_rate: Speed}
+`)
+	for _, speed := range []float64{0, 2} {
+		a := s.a("unit")
+		s.set(a, "Speed", speed)
+		s.do(a, "apply self long; apply self again")
+		s.tick(time.Second)
+		s.do(a, "apply self long; apply self again; remaining(long) += 4; remaining(again) -= 2")
+		s.tick(time.Second)
+		s.expect(a, "remaining(long)", 20-2*speed)
+		s.expect(a, "remaining(again)", 6-speed)
+	}
+}
+
+func TestAnEnormousTimeOrRateDoesNotWrapAround(t *testing.T) {
+	s := newScene(t, `
+effects:
+  slow: {duration: 1s, duration_rate: 1e-300}
+  fast: {duration: 1h, duration_rate: 1e300}
+  plain: {duration: 1s, triggers: [{after: ping, cooldown: 1e300 * Health, do: Procs += 1}]}
+`)
+	a := s.a("unit")
+	s.tick(time.Hour)
+	s.do(a, "apply self slow; apply self fast; apply self plain")
+	s.do(a, "remaining(plain) += 1e300; do self ping")
+	require.Len(t, s.reports, 2)
+	require.Contains(t, s.reported(gauge.ErrLimit), "longer than the clock can count")
+	s.expect(a, "remaining(plain) + Procs", 1)
+	s.expect(a, "stacks(fast)", 1)
+	s.tick(1)
+	s.expect(a, "stacks(fast)", 0)
+	s.tick(1000 * time.Hour)
+	s.expect(a, "stacks(slow)", 1)
+}
+
+func TestAWatchOfEffectsListsWhatABuffBarCannotForesee(t *testing.T) {
+	s := newScene(t, `
+effects:
+  rage: {duration: 1m, stacking: stack, duration_rate: 1 + Speed}
+  vow: {duration: 9, clock: turn}
+`)
+	a, watch := s.a("unit"), s.Watch(gauge.Key{Attribute: s.ID("Health")})
+	watch.AddEffects()
+	listed := func(dt time.Duration) bool { s.tick(dt); return len(watch.Take()) > 0 }
+	listed(0)
+	for _, lines := range []string{"apply self rage", "apply self rage", "stacks(rage) -= 1", "remaining(rage) -= 1", "Speed = 1", "remove self rage", "apply self vow"} {
+		s.do(a, lines)
+		require.True(t, listed(0), lines)
+		require.False(t, listed(time.Second), lines)
+	}
+	require.NoError(t, a.Advance(s.ID("turn"), 1))
+	require.True(t, listed(0))
+}
+
+func TestStacksIsReadByViewsExplanationsAndRequirements(t *testing.T) {
+	s := newScene(t, `
+templates: {hero: {attributes: {Fury: stacks(rage) * 2}}}
+effects: {rage: {duration: 5s}}
+`)
+	a := s.a("hero")
+	s.give(a, "rage")
+	s.tick(time.Second)
+	require.Equal(t, 2.0, s.View().Get(a, s.ID("Fury")))
+	require.Contains(t, a.Explain(s.ID("Fury"), 0, 3).String(), "stacks(rage) is 1")
+	require.True(t, ok(s.CompileRequirement("stacks(rage) == 1", "remaining(rage) == 4")).Met(a))
+	require.NotContains(t, a.Names(), "rage")
+}

@@ -249,3 +249,51 @@ curves:
 	s.do(a, "do self note $n=1")
 	s.expect(a, "Trace * 10 + Trace@self", 10)
 }
+
+func TestAnAliasThatChangesMidwayNeitherRepeatsNorMissesALiveSource(t *testing.T) {
+	s := newScene(t, "")
+	boss, party := s.a("unit"), []gauge.Attributes{s.a("unit"), s.a("unit"), s.a("unit"), s.a("unit")}
+	require.NoError(t, s.DefineTriggerFunc("upset", func(*gauge.Firing) {
+		require.NoError(t, party[0].Despawn())
+		require.NoError(t, party[2].Despawn())
+		s.link(boss, "Party", party[3], s.a("unit"))
+	}))
+	s.load(`
+instants: {report: do boss note $n=Number}
+effects: {traitor: {triggers: [{after: report, do: upset}]}}
+`)
+	for i, member := range party {
+		s.set(member, "Number", float64(i+1))
+	}
+	s.give(party[0], "traitor")
+	s.link(boss, "Party", party...)
+	s.do(boss, "do Party report boss=self")
+	s.expect(boss, "Trace", 124)
+}
+
+func TestAnOutcomeActsWithTheWritesThatTheGameLeftInIt(t *testing.T) {
+	s := newScene(t, `instants: {hit: [Health -= 30, Mana -= 1, do self look], look: Seen = Health + Mana}`)
+	a := s.a("unit")
+	var first, second gauge.Outcome
+	require.NoError(t, a.Evaluate(s.instant("hit"), &first))
+	require.NoError(t, a.Evaluate(s.instant("note"), &second, s.param("n", 4)))
+	s.do(a, "do self note $n=1; do self hit") // other runs in between leave it alone
+	first.Writes = first.Writes[:1]
+	first.Writes[0].Amount = 7
+	require.NoError(t, first.Apply())
+	s.expect(a, "Seen", 63+49)
+	require.NoError(t, second.Apply())
+	s.expect(a, "Trace", 4)
+}
+
+func TestAnArgumentThatIsNotFiniteFailsTheWholeRun(t *testing.T) {
+	s := newScene(t, `effects: {rage: {duration: 1s}}`)
+	a := s.a("unit")
+	s.give(a, "rage")
+	for _, line := range []string{"do self note $n=sqrt(-1)", "$x = exp(1000)", "stacks(rage) -= sqrt(-1)", "remaining(rage) /= Zero"} {
+		s.unchanged(func() {
+			_, err := a.Do(s.MustInstant(gauge.InstantSpec{Lines: []string{"Health -= 1", line}}))
+			require.ErrorIs(t, err, gauge.ErrNotFinite, line)
+		})
+	}
+}

@@ -244,3 +244,29 @@ func TestAStreamIsCarriedOver(t *testing.T) {
 		require.Equal(t, finish(start()), finish(carry(start())))
 	})
 }
+
+func TestAStreamKeepsItsKeyWhenItsEntityGetsAnOwner(t *testing.T) {
+	s, twin := newScene(t, rollingRules), newScene(t, rollingRules)
+	a := s.a("unit")
+	got := s.rolls(a, "swing", 1)
+	require.NoError(t, a.SetOwner("ada"))
+	require.Equal(t, twin.rolls(twin.a("unit"), "swing", 3), append(got, s.rolls(a, "swing", 2)...))
+}
+
+func TestAnonymousInstantsKeepRolling(t *testing.T) {
+	s := newScene(t, "")
+	a := s.a("unit")
+	first := s.do(a, "X = random()")[0].Amount
+	require.NotEqual(t, first, s.do(a, "X = random()")[0].Amount)
+}
+
+func TestEveryApplicationRollsAfresh(t *testing.T) {
+	s := newScene(t, `effects: {affix: {params: {x: random()}, on_apply: Y = random()}}`)
+	a, seen := s.a("unit"), map[float64]bool{}
+	for range 5 {
+		instance := s.give(a, "affix")
+		seen[a.Effects()[0].Params["x"]], seen[a.GetByName("Y")] = true, true
+		a.End(instance)
+	}
+	require.Len(t, seen, 10)
+}

@@ -193,3 +193,43 @@ effects:
 	s.do(a, "Health = 0")
 	s.expect(a, "Trace * 100 + Deaths", 1201)
 }
+
+func TestBecomesIsCheckedAtEachStepOfAClock(t *testing.T) {
+	s := newScene(t, `
+effects:
+  rot: {clock: turn, duration: 9, every: 1, do: Health -= 30, triggers: [{becomes: Health < 50, do: [Left = $remaining, end]}]}
+`)
+	a := s.a("unit")
+	s.give(a, "rot")
+	require.NoError(t, a.Advance(s.ID("turn"), 9))
+	s.expect(a, "Health + Left", 47)
+}
+
+func TestBecomesHearsOfARolesDeathAndOfItsEffectsState(t *testing.T) {
+	s := newScene(t, `
+effects:
+  bond: {triggers: [{becomes: not Health@friend, do: do self note $n=1}]}
+  charge: {every: 1s, params: {x: 0}, do: $x += 1, triggers: [{becomes: $x >= 3, do: [$x = 0, do self note $n=2]}]}
+  pile: {stacking: stack, triggers: [{becomes: $stacks >= 2, do: [do self note $n=3, end]}]}
+`)
+	a, friend := s.a("unit"), s.a("unit")
+	s.give(a, "bond", s.role("friend", friend))
+	require.NoError(t, friend.Despawn())
+	s.expect(a, "Trace", 0)
+	s.give(a, "charge")
+	s.tick(7 * time.Second)
+	for range 5 {
+		s.give(a, "pile")
+	}
+	s.expect(a, "Trace", 12233)
+}
+
+func TestAListenersCallsSetOffTriggersToo(t *testing.T) {
+	s := newScene(t, mortalRules)
+	a := s.a("mortal")
+	s.tick(0)
+	s.OnChange(func(gauge.Change) { s.do(a, "Health = 0") }, gauge.Key{Attribute: s.ID("Mana")})
+	s.set(a, "Mana", 1)
+	s.tick(0)
+	s.expect(a, "Deaths", 1)
+}

@@ -171,3 +171,26 @@ func TestAnUnusableTriggerIsALoadError(t *testing.T) {
 		require.ErrorContains(t, s.tryLoad("templates: {x: {triggers: ["+trigger+"]}}"), cause, trigger)
 	}
 }
+
+func TestACooldownThatIsOverLeavesNothingInTheState(t *testing.T) {
+	s := newScene(t, `templates: {born: {triggers: [{after: ping, cooldown: 1s, do: $x = 1}]}}`)
+	a := s.a("born")
+	s.tick(0)
+	s.unchanged(func() {
+		s.run(a, "ping")
+		require.Equal(t, time.Second, a.Triggers()[0].Wait)
+		s.tick(time.Second)
+	})
+}
+
+func TestAnEntityInTwoRolesFiresForEach(t *testing.T) {
+	s := newScene(t, `
+templates:
+  monk: {triggers: [{after: ping, as: attacker, do: do self note $n=2}, {after: ping, do: do self note $n=1}]}
+`)
+	a := s.a("monk")
+	s.run(a, "ping", s.role("attacker", a))
+	s.link(a, "attacker", a) // an alias is not a role that the run was given
+	s.run(a, "ping")
+	s.expect(a, "Trace", 121)
+}

@@ -2,6 +2,7 @@ package gauge_test
 
 import (
 	"bytes"
+	"math"
 	"testing"
 	"time"
 
@@ -26,8 +27,8 @@ func TestAGoTriggerSeesItsRunAndMayChangeIt(t *testing.T) {
 		holder, attacker = f.Entity(), f.Role(s.ID("attacker"))
 		require.Equal(t, s.mask("FIRE"), f.Query())
 		require.False(t, f.Role(s.ID("nobody")).Alive())
-		f.SetParam(s.ID("amount"), f.Param(s.ID("amount"))-f.Param(s.ID("own"))+f.Param(s.ID("unknown")))
-		f.SetParam(s.ID("own"), 6)
+		require.NoError(t, f.SetParam(s.ID("amount"), f.Param(s.ID("amount"))-f.Param(s.ID("own"))+f.Param(s.ID("unknown"))))
+		require.NoError(t, f.SetParam(s.ID("own"), 6))
 	})
 	b := s.a("unit")
 	s.run(a, "hit", s.param("amount", 30), s.role("attacker", b), gauge.Under(s.mask("FIRE")))
@@ -59,7 +60,7 @@ func TestAGoTriggerMayEndItsEffectOrDespawnItsHolder(t *testing.T) {
 	s, a = scripted(t, func(s *scene, f *gauge.Firing) {
 		require.NoError(t, f.Entity().Despawn())
 		heir = s.a("unit")
-		f.SetParam(s.ID("own"), 1)
+		require.Error(t, f.SetParam(s.ID("own"), 1))
 	})
 	s.run(a, "hit", s.param("amount", 30))
 	require.False(t, a.Alive())
@@ -92,4 +93,25 @@ func TestAGoTriggerCannotReplaceTheStateUnderItsRun(t *testing.T) {
 		require.ErrorIs(t, err, gauge.ErrBusy)
 	}
 	s.expect(a, "Health", 70)
+}
+
+func TestAGoTriggerCannotSetAParameterToWhatIsNotFinite(t *testing.T) {
+	s, a := scripted(t, func(s *scene, f *gauge.Firing) {
+		require.ErrorIs(t, f.SetParam(s.ID("own"), math.NaN()), gauge.ErrNotFinite)
+		require.ErrorIs(t, f.SetParam(s.ID("amount"), math.Inf(1)), gauge.ErrNotFinite)
+	})
+	s.run(a, "hit", s.param("amount", 30))
+	s.expect(a, "Health", 70)
+	require.Equal(t, 5.0, a.Effects()[0].Params["own"])
+}
+
+func TestAnEndlessChainThroughAGoTriggerEnds(t *testing.T) {
+	s, a := scripted(t, func(s *scene, _ *gauge.Firing) {
+		next := s.a("unit")
+		_, _ = next.Apply(s.effect("script"))
+		_, _ = next.Do(s.instant("hit"), s.param("amount", 1))
+	})
+	s.run(a, "hit", s.param("amount", 1))
+	s.reported(gauge.ErrLimit)
+	require.LessOrEqual(t, s.Stats().Entities, 101)
 }
