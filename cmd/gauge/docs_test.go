@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -67,7 +69,14 @@ func transcript(block string) string {
 	for line := range strings.Lines(block) {
 		if args, ok := strings.CutPrefix(line, "$ gauge "); ok {
 			screen.WriteString(line)
-			execute(newApp(strings.NewReader(""), &screen, &screen), strings.Fields(strings.ReplaceAll(args, `"`, "")))
+			args, head, _ := strings.Cut(args, "| head -")
+			var output strings.Builder
+			execute(newApp(strings.NewReader(""), &output, &output), strings.Fields(strings.ReplaceAll(args, `"`, "")))
+			lines := slices.Collect(strings.Lines(output.String()))
+			if n, err := strconv.Atoi(strings.TrimSpace(head)); err == nil {
+				lines = lines[:min(n, len(lines))]
+			}
+			screen.WriteString(strings.Join(lines, ""))
 		}
 	}
 	return screen.String()

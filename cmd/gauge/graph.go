@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/diagram"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 )
 
 func graphCommand(app *app) *cobra.Command {
@@ -17,7 +18,8 @@ func graphCommand(app *app) *cobra.Command {
 		Short: "Draw which attributes feed which, as DOT or Mermaid",
 		Long: `Graph prints the attributes of an entity with their values, and an arrow from each
 input to what reads it. It follows aliases into other entities, and shows an
-attribute with tagged modifiers under each of their queries too.
+attribute with tagged modifiers under each of their queries too. Constants, stacks
+and counts are inputs as well.
 
 ` + subjectHelp,
 		Example: `  gauge graph rules.yaml hero | dot -Tsvg > hero.svg
@@ -57,6 +59,9 @@ func (s subject) roots(references []string) ([]diagram.Value, error) {
 		ref, sources, err := s.resolve(reference)
 		if err != nil {
 			return nil, err
+		}
+		if !script.ReadsAttribute(e, ref) {
+			return nil, fmt.Errorf("nothing feeds %s; give --of an attribute", ref.Text)
 		}
 		for _, source := range sources {
 			roots = append(roots, diagram.Value{Entity: source, Attribute: e.ID(ref.Name), Query: ref.Tags})

@@ -52,6 +52,7 @@ or a command was refused, and 2 for a file or an argument that cannot be used.`,
 		explainCommand(app),
 		graphCommand(app),
 		sweepCommand(app),
+		simCommand(app),
 		serveCommand(app),
 		schemaCommand(app),
 	)

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -236,5 +237,46 @@ func TestAPastedTabIsABlankAndAPressedOneCompletes(t *testing.T) {
 		got, err := io.ReadAll(pasteReader{strings.NewReader(arrives)})
 		require.NoError(t, err)
 		assert.Equal(t, want, string(got))
+	}
+}
+
+const party = `
+constants: {Bonus: 3}
+groups: {fading: [1, 0.5]}
+effects: {burn: {duration: 5s, stacking: stack, labels: dot}}
+templates:
+  unit:
+    attributes: {Luck: 2, Heat: stacks(burn) * Bonus, Best: max(Luck@Party) + count(@Party)}
+    modifiers: [Armor += Heat group fading, Armor += Best group fading]
+script: [spawn a unit, spawn b unit, base b Luck 9, link a Party b, apply a burn, apply a burn]
+`
+
+func TestGraphShowsConstantsStacksCountsAndGroups(t *testing.T) {
+	diagram := invoke(party, "graph", "-", "a", "--of", "Armor", "-f", "mermaid").stdout
+	for _, node := range regexp.MustCompile(`(n\d)\["(.*)"\]`).FindAllStringSubmatch(diagram, -1) {
+		diagram = strings.ReplaceAll(diagram, node[1], node[2])
+	}
+	assert.ElementsMatch(t, []string{
+		`  Heat = 6 -->|"×0.5"| Armor = 13`, "  Best = 10 --> Armor = 13",
+		"  stacks(burn) = 2 --> Heat = 6", "  Bonus = 3 --> Heat = 6",
+		`  Luck = 9 -->|"max@Party"| Best = 10`, "  count(@Party) = 1 --> Best = 10",
+	}, regexp.MustCompile(".*-->.*").FindAllString(diagram, -1))
+}
+
+func TestExplainTakesEveryKindOfReference(t *testing.T) {
+	for reference, want := range map[string]string{
+		"Bonus":           "Bonus is a constant\nBonus = 3\n",
+		"stacks(dot)":     "burn on a: 2 stacks, 5s left\nstacks(dot) = 2\n",
+		"count(@Party)":   "b\ncount(@Party) = 1\n",
+		"min(Luck@Party)": "Luck of b is 9\n  base 9 -> 9\nmin(Luck@Party) = 9\n",
+	} {
+		assert.Equal(t, outcome{0, want, ""}, invoke(party, "explain", "-", "a", reference))
+	}
+}
+
+func TestAConstantCanBePrintedButNotVaried(t *testing.T) {
+	assert.Equal(t, outcome{0, "Luck,Luck*Bonus\n2,6\n", ""}, invoke(party, "sweep", "-", "a", "--vary", "Luck=2..2", "-p", "Luck*Bonus", "-f", "csv"))
+	for _, args := range []string{"sweep - a --vary Bonus=1..2", "sim - --weigh a:Bonus=1"} {
+		assert.Contains(t, invoke(party, strings.Fields(args)...).stderr, "Bonus is a constant", args)
 	}
 }

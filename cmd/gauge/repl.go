@@ -17,7 +17,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
-	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -198,26 +197,7 @@ func (s *session) list(text document.Text) error {
 		fmt.Fprintf(table, "%s\t%s\n", notation.Printable(attribute), num.Format(entity.GetByName(attribute)))
 	}
 	for effect := range entity.EachEffect {
-		fmt.Fprintf(table, "effect %s\t%s\n", notation.Printable(effect.Name), notation.Printable(describeEffect(effect)))
+		fmt.Fprintf(table, "effect %s\t%s\n", notation.Printable(effect.Name), notation.Printable(script.Describe(effect)))
 	}
 	return table.Flush()
-}
-
-func describeEffect(effect gauge.EffectInfo) string {
-	text := fmt.Sprintf("%v left", effect.Left)
-	if effect.Endless {
-		text = "no end"
-	} else if effect.Clock != "" {
-		text = fmt.Sprintf("%d left on clock %s", effect.StepsLeft, effect.Clock)
-	}
-	if effect.Stacks > 1 {
-		text = fmt.Sprintf("%d stacks, %s", effect.Stacks, text)
-	}
-	if effect.Rate != 1 && !effect.Endless {
-		text += ", at a rate of " + num.Format(effect.Rate)
-	}
-	if effect.Outranked {
-		text += ", outranked"
-	}
-	return text
 }

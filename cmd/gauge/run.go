@@ -6,28 +6,46 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/combatlog"
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 )
 
 func runCommand(app *app) *cobra.Command {
-	return &cobra.Command{
+	var log, keepGoing bool
+	command := &cobra.Command{
 		Use:   "run FILE...",
 		Short: "Run the scripts of rule files",
 		Long: `Run reads the files as one rule set, then runs their scripts in order. It stops
-at the first expect that fails or command that is refused. Standard output has
-only what print and explain write.
+at the first expect that fails or command that is refused. Without --log, standard
+output has only what print and explain write.
 
 ` + scriptHelp(),
-		Example: "  gauge run rules/*.yaml tests/burn.yaml",
+		Example: "  gauge run rules/*.yaml tests/burn.yaml\n  gauge run --log rules/*.yaml duel.yaml",
 		Args:    atLeast(1),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			runner, set, err := app.load(paths)
 			if err != nil {
 				return err
 			}
-			return app.failWith(exitFailed, runner.Run(set.Script))
+			if log {
+				combatlog.Follow(runner, app.stdout)
+			}
+			var failed error
+			for _, line := range set.Script {
+				c, _ := script.Parse(line)
+				if err := runner.Do(&c); err != nil {
+					// An expect changes nothing, while after any other failure the rest would only mislead.
+					if failed = app.failWith(exitFailed, err); !keepGoing || c.Verb.Name != "expect" {
+						break
+					}
+				}
+			}
+			return failed
 		},
 	}
+	command.Flags().BoolVar(&log, "log", false, "print every instant, effect, trigger and ability that runs, under its cause")
+	command.Flags().BoolVarP(&keepGoing, "keep-going", "k", false, "go on after an expect that fails, to list them all")
+	return command
 }
 
 func scriptHelp() string {

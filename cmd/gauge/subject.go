@@ -87,7 +87,7 @@ func (a *app) subject(args []string, isTemplate bool) (subject, error) {
 
 // lacks returns an error if a reference names an attribute of the subject that it does not have.
 func (s subject) lacks(ref expr.Ref) error {
-	if ref.Alias != "" || ref.Kind != expr.Attribute && ref.Kind != expr.Base || s.entity.Has(s.runner.Engine().ID(ref.Name)) {
+	if ref.Alias != "" || s.entity.Has(s.runner.Engine().ID(ref.Name)) || !script.ReadsAttribute(s.runner.Engine(), ref) {
 		return nil
 	}
 	return fmt.Errorf("%s has no attribute %q%s", s.name, ref.Name, suggest.Hint(ref.Name, s.entity.Names()))

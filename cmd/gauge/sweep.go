@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/chart"
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/vary"
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
@@ -120,7 +120,7 @@ func (s subject) sweep(app *app, ranges []vary.Range, formulas []string) (chart.
 }
 
 func (s subject) checkFormulas(formulas []string) error {
-	env := lint.Env(s.runner.Engine())
+	env := script.Env(s.runner.Engine())
 	for _, formula := range formulas {
 		program, err := expr.Compile(formula, env)
 		if err != nil {

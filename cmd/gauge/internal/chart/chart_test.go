@@ -73,3 +73,24 @@ func TestAHeadingIsOnePrintableLine(t *testing.T) {
 	long := Chart{Columns: []string{"x", strings.Repeat("W", 200)}, Rows: [][]float64{{0, 0}}}
 	assert.Contains(t, draw(t, long).Texts, strings.Repeat("W", 60)+"…")
 }
+
+func TestAHistogramsBinsFollowTheGridOfItsNumbers(t *testing.T) {
+	var swings []float64
+	for i := range 30 {
+		swings = append(swings, 0.1*float64(i)+7)
+	}
+	assert.Equal(t, [][]int{{4, 4, 4, 4, 4, 4, 4, 2}}, NewHistogram(8, swings).Counts)
+	assert.Equal(t, [][]int{{2, 1, 0, 0}, {0, 0, 0, 1}}, NewHistogram(8, []float64{0.3, 0.30000000000000004, 1.3}, []float64{3.3}).Counts)
+	assert.Equal(t, "█▄ ▄", NewHistogram(8, []float64{1, 1, 2, 4}).Spark())
+}
+
+func TestAnyFiniteNumbersMakeAHistogram(t *testing.T) {
+	for _, values := range [][]float64{{0}, {3, 3}, {0, 5e-324}, {0, 1e-320, 1e-310}, {1e15, 1e15 + 1}, {0, 1e-8, 1}, {-math.MaxFloat64, math.MaxFloat64}, {math.MaxFloat64}} {
+		var svg strings.Builder
+		h := NewHistogram(16, values)
+		require.NoError(t, h.SVG(&svg, "<"))
+		assert.LessOrEqual(t, len(h.Counts[0]), 16)
+		assert.NoError(t, xml.Unmarshal([]byte(svg.String()), &plot{}))
+		assert.NotRegexp(t, "NaN|Inf", svg.String(), values)
+	}
+}

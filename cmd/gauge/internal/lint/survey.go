@@ -51,18 +51,9 @@ type mention struct {
 	at   document.Text
 }
 
-// Env returns what the formulas of an engine's rule files may name.
-func Env(e *gauge.Engine) *expr.Env {
-	env := expr.NewEnv(e.Tags())
-	for _, c := range e.Rules().Curves {
-		_ = env.DefineCurve(c.Name, expr.Curve{Kind: c.Kind, Points: c.Points}) // the engine has accepted it
-	}
-	return env
-}
-
 func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
 	s := &survey{
-		set: set, engine: e, env: Env(e), patterns: newPatterns(), rules: map[string]*rule{}, instants: map[string]*scope{},
+		set: set, engine: e, env: script.Env(e), patterns: newPatterns(), rules: map[string]*rule{}, instants: map[string]*scope{},
 		declared: names{}, constants: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
 	}
 	for _, c := range set.Rules.Constants {

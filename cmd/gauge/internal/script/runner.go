@@ -111,6 +111,7 @@ func (r *Runner) Do(c *Command) error {
 	}
 	if r.at = c.Text; err == nil {
 		err = c.Verb.run(r, c)
+		r.engine.DeliverRuns() // a log need not wait for the next tick
 	}
 	switch {
 	case c.MustFail && err == nil:

@@ -83,6 +83,7 @@ func TestRefusalsNameTheirPlaceAndCauseAndSatisfyABang(t *testing.T) {
 		"apply a burn{§FIER}":            "did you mean FIRE?",
 		"use a §kick":                    "unknown ability",
 		"remove a stun caster=§c":        `unknown entity "c"`,
+		"print a §1 + dice(2, 6)":        "do a: X = 1 + dice(2, 6)",
 		"seed §-1":                       "not a seed",
 		"seed §1.5":                      "not a seed",
 		"tick §until a Health":           "the duration is missing",

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -109,6 +111,9 @@ func divide(span *big.Rat, step string) ([]*big.Rat, error) {
 // Check refuses an attribute that cannot be varied on an entity. It warns of one
 // that the entity lacks but the rules mention, since formulas may read what the game is to set.
 func Check(entity gauge.Attributes, attribute string) (warning, err error) {
+	if !script.ReadsAttribute(entity.Engine(), expr.Ref{Name: attribute}) {
+		return nil, fmt.Errorf("%s is a constant, and only the base of an attribute can be varied", attribute)
+	}
 	id, mentioned := entity.Engine().FindID(attribute)
 	if !mentioned || !entity.Has(id) {
 		lacking := fmt.Errorf("%s has no attribute %q%s", entity.Owner(), attribute, suggest.Hint(attribute, entity.Names()))
