@@ -16,6 +16,7 @@ func FuzzCompile(f *testing.F) {
 		"Damage{*|FIRE}@`my bow` / base(Health@Owner) + $power",
 		"snapshot(tier(a) * snapshot(b)) + lerp(1, sum(a, 2), clamp(c, 0, 1))",
 		"50% + a // b",
+		"roll(stacks(a@b), dice(2 ** c, snapshot(random()))) + max(a{*}@b) * count(@b) - chance(remaining(a))",
 	} {
 		f.Add(seed, 2.5, -1.0)
 	}
@@ -65,8 +66,11 @@ func checkProgram(t *testing.T, p *expr.Program, env *expr.Env, x, y float64) {
 		if len(alone) != 1 || alone[0].Name != ref.Name || alone[0].Kind != ref.Kind || alone[0].Tags != ref.Tags {
 			t.Fatalf("%+v reads back as %+v", ref, alone)
 		}
-		if ref.Kind == expr.Snapshot {
-			checkProgram(t, ref.Inner, env, x, y)
+		for _, argument := range []*expr.Program{ref.Inner, ref.Second} {
+			if argument != nil {
+				compile(t, argument.Source(), env)
+				checkProgram(t, argument, env, x, y)
+			}
 		}
 	}
 }
