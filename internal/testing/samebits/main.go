@@ -1,5 +1,5 @@
-// Samebits plays a long seeded scenario and prints checksums of all that
-// happened in it. Every platform must print the same line; .ci/samebits compares them.
+// Samebits plays two long seeded scenarios and prints checksums of all that
+// happened in them. Every platform must print the same line; .ci/samebits compares them.
 package main
 
 import (
@@ -14,9 +14,13 @@ const (
 )
 
 func main() {
-	result, err := play(seed, ticks)
+	sheets, err := play(seed, ticks)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result)
+	acts, err := fight(seed, ticks)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%v; fight: %v\n", sheets, acts)
 }

@@ -16,11 +16,20 @@ func TestTheScenarioKeepsItsBits(t *testing.T) {
 	assert.Equal(t, "state 4be420cc658cf69c, 5412000 values 09506b11a4f9b04e", got.String())
 }
 
+// These also move with the generator, and with the order in which rules act.
+func TestTheFightKeepsItsBits(t *testing.T) {
+	got, err := fight(seed, ticks)
+	require.NoError(t, err)
+	assert.Equal(t, "state a1741db9186f277a, 236455 values 3eda0963f51ee0fc", got.String())
+}
+
 func TestBothChecksumsFollowThePlay(t *testing.T) {
-	one, err := play(1, 10)
-	require.NoError(t, err)
-	other, err := play(2, 10)
-	require.NoError(t, err)
-	assert.NotEqual(t, one.state, other.state)
-	assert.NotEqual(t, one.values, other.values)
+	for _, scenario := range []func(uint64, int) (result, error){play, fight} {
+		one, err := scenario(1, 10)
+		require.NoError(t, err)
+		other, err := scenario(2, 10)
+		require.NoError(t, err)
+		assert.NotEqual(t, one.state, other.state)
+		assert.NotEqual(t, one.values, other.values)
+	}
 }
