@@ -58,18 +58,27 @@ func (w *World) price(a *attempt, spec gauge.AbilitySpec) error {
 		if !finite(cost) {
 			return ErrRefused
 		}
-		if num.Greater(cost, r.clampedBase(a.self, name)-r.bounds(a.self, name).lo.x) {
+		if cost > 0 && num.Greater(cost, r.clampedBase(a.self, name)-r.bounds(a.self, name).lo.x) {
 			a.refusal = gauge.RefusalCost
 			return nil
 		}
-		a.writes = append(a.writes, Write{a.self, name, gauge.Subtract, cost})
+		if cost != 0 {
+			a.writes = append(a.writes, Write{a.self, name, gauge.Subtract, cost})
+		}
 	}
 	return nil
 }
 
-// Refusal says why an ability cannot be used now, if it cannot.
+// Refusal says why an ability cannot be used now, if it cannot. A role that is missing counts as dead.
 func (w *World) Refusal(e Entity, name string, args Args) (gauge.Refusal, error) {
-	a, err := w.attempt(e, w.abilities[name], args)
+	spec := w.abilities[name]
+	args.Roles = overlaid(args.Roles)
+	for _, ref := range w.effectMentions(asEffect(spec)) {
+		if _, given := args.Roles[ref.Alias]; !given && ref.Alias != "" && !slices.Contains(w.Aliases(e), ref.Alias) {
+			args.Roles[ref.Alias] = 0
+		}
+	}
+	a, err := w.attempt(e, spec, args)
 	return a.refusal, err
 }
 
@@ -84,35 +93,38 @@ func (w *World) use(e Entity, name string, args Args) error {
 	if err != nil || a.refusal != "" {
 		return ErrRefused
 	}
-	if w.checkDepth(); w.commit(a.writes) != nil {
+	// Both times are taken before the costs are paid.
+	waits, r := w.rivals(a.in), w.Read()
+	if len(waits) > 0 {
+		spec.Cooldown = gauge.Value{} // it is taken when this charge's wait starts
+	}
+	cooldown, cooldownOK := r.wait(spec.Cooldown, spec.Clock, a.scope)
+	castTime, castOK := r.wait(spec.Cast, spec.Clock, a.scope)
+	if !cooldownOK || !castOK || w.commit(a.writes) != nil {
 		return ErrRefused
 	}
+	w.spend(a.scope, a.origin)
 	w.uses = append(w.uses, AbilityEvent{gauge.AbilityUsed, e, name})
 	cast := *a.in
-	cast.life = ofCast
-	if waits := w.rivals(a.in); len(waits) > 0 {
+	if len(waits) > 0 {
 		waits[0].setStacks(waits[0].stacks + 1)
-	} else if wait := w.Read().span(spec.Cooldown, spec.Clock, a.scope); wait > 0 && wait != never {
-		w.start(a.in, wait)
+	} else if cooldown > 0 {
+		w.start(a.in, cooldown)
 	}
-	time := w.Read().span(spec.Cast, spec.Clock, a.scope)
-	casts := time > 0 && time != never
-	if casts {
-		w.start(&cast, time)
-	}
-	w.spend(a.scope, a.origin)
-	w.runAbility(&cast, "on_use", spec.OnUse, a.writes)
-	if !casts {
+	cast.life = ofCast
+	if w.runAbility(&cast, "on_use", spec.OnUse, a.writes); castTime > 0 {
+		w.start(&cast, castTime)
+	} else {
 		w.endCast(&cast, Expired)
 	}
 	return nil
 }
 
+// runAbility runs on_use or do. What on_use makes of the parameters stays with the cast.
 func (w *World) runAbility(cast *instance, part string, lines []string, costs []Write) {
 	r := w.newRun(cast.origin(), w.scopeOf(cast))
-	defer w.begin(r, gauge.RunAbility, part)()
-	defer func() { r.record.Writes = slices.Concat(costs, r.record.Writes) }()
-	w.play(r, lines)
+	r.owner, r.record.Writes = cast, costs
+	w.runLines(r, gauge.RunAbility, part, lines)
 }
 
 // endCast lands a cast whose time is up, and breaks any other.
@@ -122,22 +134,23 @@ func (w *World) endCast(cast *instance, why Happening) {
 		return
 	}
 	w.uses = append(w.uses, AbilityEvent{gauge.AbilityLanded, cast.target, cast.name})
-	if lines := w.abilities[cast.name].Do; len(lines) > 0 {
-		w.runAbility(cast, "do", lines, nil)
-	}
+	w.runAbility(cast, "do", w.abilities[cast.name].Do, nil)
 }
 
 // nextCharge gives back a charge whose wait is over, and reports whether another wait has begun.
 func (w *World) nextCharge(in *instance) bool {
-	spec := w.abilities[in.name]
-	for in.setStacks(in.stacks - 1); in.stacks > 0; in.setStacks(in.stacks - 1) {
-		sc := w.newRun(in.origin(), in.scope).scope
-		wait := w.Read().span(spec.Cooldown, spec.Clock, sc)
-		if w.spend(sc, in.origin()); wait > 0 {
-			in.end = newTimer(w.clock(in), wait)
-			w.readRates(w.Read(), in)
-			return true
-		}
+	if in.stacks == 1 {
+		return false
 	}
-	return false
+	in.setStacks(in.stacks - 1)
+	spec, sc := w.abilities[in.name], w.newRun(in.origin(), in.scope).scope
+	wait, ok := w.Read().wait(spec.Cooldown, spec.Clock, sc)
+	if ok {
+		w.spend(sc, in.origin())
+	}
+	if wait > 0 {
+		in.end.set(w.clock(in), wait)
+		w.announce(in, Refreshed)
+	}
+	return wait > 0
 }

@@ -1,16 +1,12 @@
 package model_test
 
 import (
-	"os"
 	"testing"
 
 	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
 func TestRulesThatActAgreeWithModel(t *testing.T) {
-	if os.Getenv("ACTS") == "" { // PENDING
-		t.Skip()
-	}
 	random.Check(t, 400, 50, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = true

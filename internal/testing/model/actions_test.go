@@ -129,8 +129,7 @@ func (r *rig) apply(d random.Dice) {
 		args := r.args(d, 50, d.Query())
 		r.Logf("apply %v %s%s", e, name, args.text)
 		want, wantErr := r.world.Apply(e, name, args.naive)
-		// The model has no handle for an application whose chain was cut.
-		if got, err := a.Apply(effect, args.engine...); r.agree(err, wantErr) && want != 0 {
+		if got, err := a.Apply(effect, args.engine...); r.agree(err, wantErr) {
 			same(r, "the instance", r.pair(got, want), want)
 		}
 	}
@@ -184,6 +183,7 @@ func (r *rig) seed(d random.Dice) {
 	seed := d.Uint64N(3)
 	r.Logf("seed %d", seed)
 	r.world.Seed(seed)
+	r.pending = nil // its rolls are of the old seed
 	r.Must(r.engine.Seed(seed))
 }
 

@@ -10,10 +10,11 @@ const (
 
 // A chain is what one call, period or ending has under way. Between calls it is empty.
 type chain struct {
-	depth      int
-	happenings int      // triggers that fired or rolled; it only grows
-	firing     []ruleOn // the triggers that are running
-	crowded    []ruleOn // the effects for which room is being made
+	depth   int
+	cut     bool     // it went too deep, and no more lines run in it
+	acted   bool     // a trigger has fired or rolled
+	firing  []ruleOn // the triggers that are running
+	crowded []ruleOn // the effects for which room is being made
 }
 
 // A ruleOn is a rule on one entity.
@@ -22,42 +23,45 @@ type ruleOn struct {
 	origin
 }
 
-// tooDeep unwinds a chain, and so drops all that is pending in it.
-type tooDeep struct{}
-
 // inChain runs one call, period or ending.
 func (w *World) inChain(start func()) {
-	defer func() {
-		if r := recover(); r != nil && r != (tooDeep{}) {
-			panic(r)
-		}
-		w.chain = chain{}
-	}()
 	start()
+	w.chain = chain{}
 }
 
 // call runs a game's Do, Apply, Use, End or Dispel, and then the becomes triggers.
 func (w *World) call(start func() error) (err error) {
 	if w.inChain(func() { err = start() }); err == nil {
-		w.checkRises()
+		for round := 0; w.fireRises(round); round++ {
+		}
 	}
 	return err
 }
 
-// begin puts a run in the log, and nests all else inside it until the function that it returns is called.
-func (w *World) begin(r *run, kind gauge.RunKind, part string) (leave func()) {
-	w.checkDepth()
+// nest runs body as the innermost run, unless the chain is cut or would go too deep.
+func (w *World) nest(r *run, kind gauge.RunKind, part string, body func()) {
+	if w.cut = w.cut || w.depth == maxDepth; !w.cut {
+		w.record(r, kind, part)
+		w.depth++
+		body()
+		w.depth--
+	}
+}
+
+// record puts a run in the log.
+func (w *World) record(r *run, kind gauge.RunKind, part string) {
 	if len(w.log) > patience {
 		w.GiveUp()
 	}
-	*r.record = Record{Depth: w.depth, Kind: kind, Name: r.name, Part: part, Entity: r.self}
+	r.record.Depth, r.record.Kind, r.record.Name, r.record.Part, r.record.Entity = w.depth, kind, r.name, part, r.self
 	w.log = append(w.log, r.record)
-	w.depth++
-	return func() { w.depth-- }
 }
 
-func (w *World) checkDepth() {
-	if w.depth == maxDepth {
-		panic(tooDeep{})
+// runLines runs a list of an effect's or an ability's. An empty one is only logged.
+func (w *World) runLines(r *run, kind gauge.RunKind, part string, lines []string) {
+	if len(lines) == 0 {
+		w.record(r, kind, part)
+	} else {
+		w.nest(r, kind, part, func() { w.play(r, lines) })
 	}
 }

@@ -198,9 +198,6 @@ func (r *rig) compareEffects(e model.Entity) {
 	var got []model.EffectInfo
 	for i, fx := range r.sheets[e].Effects() {
 		info := model.EffectInfo{Name: fx.Name, Stacks: fx.Stacks, Active: !fx.Outranked, Left: int64(fx.Left), Rate: fx.Rate, P: fx.Params["p"]}
-		if !r.style.Acts { // PENDING
-			info.Rate = 1
-		}
 		if i < len(want) {
 			info.Handle = r.pair(fx.Instance, want[i].Handle)
 		}

@@ -20,7 +20,7 @@ func (w *World) Apply(e Entity, name string, args Args) (h Handle, err error) {
 }
 
 func (w *World) apply(e Entity, name string, args Args) (Handle, error) {
-	spec := w.effect(name)
+	spec := w.flatEffects[name]
 	fresh, ok := w.bind(e, spec, args)
 	if !ok || w.immune(e, spec) || slices.Contains(w.crowded, ruleOn{e, fresh.origin()}) {
 		return 0, ErrRefused
@@ -47,7 +47,6 @@ func (w *World) apply(e Entity, name string, args Args) (Handle, error) {
 	if !ok {
 		return 0, ErrRefused
 	}
-	w.checkDepth()
 	w.spend(sc, fresh.origin())
 	w.makeRoom(fresh, old, spec)
 	in := fresh
@@ -58,7 +57,6 @@ func (w *World) apply(e Entity, name string, args Args) (Handle, error) {
 	} else {
 		in.setStacks(1)
 		w.start(in, duration)
-		w.announce(in, Applied)
 	}
 	w.runPart(in, "on_apply", spec.OnApply)
 	return in.handle, nil
@@ -90,7 +88,7 @@ func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, boo
 		return nil, false
 	}
 	w.dropUnusedRoles(sc, spec)
-	in := &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc}
+	in := &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc, end: newTimer(0, never)}
 	in.setStacks(1)
 	return in, true
 }
@@ -167,18 +165,24 @@ func (w *World) take(in *instance, spec gauge.EffectSpec, sc scope) (duration in
 	if given(spec.Rank) {
 		in.rank = r.formula(spec.Rank.String(), sc)
 	}
-	return duration, duration > 0 && in.period > 0 && finite(in.rank) && !sc.stream.failed
+	return duration, duration > 0 && in.period > 0 && finite(in.rank)
 }
 
 // follow brings a running instance in line with its reloaded effect.
-func (w *World) follow(in *instance) {
+func (w *World) follow(in *instance, oldTriggers []trigger) {
 	spec := w.spec(in)
 	if in.scope.roles = maps.Clone(in.scope.roles); in.life == ofEffect {
 		w.dropUnusedRoles(in.scope, spec)
 	} else {
 		w.dropUnusedRoles(in.scope, asEffect(w.abilities[in.name]))
 	}
-	keepStatesOf(numbered(in.origin().kind, in.name, spec.Triggers), in.triggers)
+	now := w.clock(in)
+	in.triggers, in.untilNoted = carryOver(oldTriggers, w.triggersOf(in), in.triggers, now), in.untilNoted && spec.Until != ""
+	for t, formula := range in.timers(spec) {
+		if formula == "" {
+			t.setRate(now, 1)
+		}
+	}
 	for _, m := range spec.Modifiers {
 		if w.writable(in.target, m.Attribute) {
 			w.entities[in.target].create(m.Attribute)
@@ -194,8 +198,8 @@ func (w *World) makeRoom(fresh, old *instance, spec gauge.EffectSpec) {
 	}) {
 		w.end(in, Replaced)
 	}
-	if rivals := w.rivals(fresh); old == nil && spec.MaxStacks > 0 && len(rivals) >= spec.MaxStacks {
-		w.end(slices.MinFunc(rivals, func(a, b *instance) int { return cmp.Compare(a.end.due(), b.end.due()) }), Replaced)
+	for now := w.clock(fresh); old == nil && spec.MaxStacks > 0 && len(w.rivals(fresh)) >= spec.MaxStacks; {
+		w.end(slices.MinFunc(w.rivals(fresh), func(a, b *instance) int { return cmp.Compare(a.end.left(now), b.end.left(now)) }), Replaced)
 	}
 	w.crowded = w.crowded[:len(w.crowded)-1]
 }
@@ -227,4 +231,5 @@ func (w *World) start(in *instance, duration int64) {
 	}
 	in.end, in.next = newTimer(w.clock(in), duration), newTimer(w.clock(in), in.period)
 	w.readRates(w.Read(), in)
+	w.announce(in, Applied)
 }

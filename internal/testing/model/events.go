@@ -73,7 +73,7 @@ func (w *World) Effects(e Entity) []EffectInfo {
 	for _, in := range w.effects {
 		if in.target == e {
 			info := EffectInfo{in.handle, w.spec(in).Name, in.stacks, w.active(in), in.end.left(w.clock(in)), in.end.rate, in.scope.params["p"]}
-			if in.end.at == never {
+			if in.end.endless() {
 				info.Left = -1
 			}
 			list = append(list, info)
@@ -84,7 +84,7 @@ func (w *World) Effects(e Entity) []EffectInfo {
 
 // announce adds an event. An instance's periods share one, until something else happens to it.
 func (w *World) announce(in *instance, what Happening) {
-	event := EffectEvent{Instance: in.handle, Target: in.target, Effect: in.name, What: what, Stacks: in.stacks}
+	event := EffectEvent{Instance: in.handle, Target: in.target, Effect: w.spec(in).Name, What: what, Stacks: in.stacks}
 	if what == Ticked {
 		event.Periods = 1
 		for i, earlier := range slices.Backward(w.events) {

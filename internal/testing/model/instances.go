@@ -20,19 +20,20 @@ const (
 
 // An instance is one running effect, wait or cast. Its times are on its own clock.
 type instance struct {
-	handle   Handle
-	life     life
-	name     string // of the effect or ability
-	target   Entity
-	per      Entity
-	endsWith Entity
-	scope    scope
-	stacks   int
-	rank     float64
-	end      timer
-	next     timer // to the next period
-	period   int64
-	triggers map[origin]triggerState
+	handle     Handle
+	life       life
+	name       string // of the effect or ability
+	target     Entity
+	per        Entity
+	endsWith   Entity
+	scope      scope
+	stacks     int
+	rank       float64
+	end        timer
+	next       timer // to the next period
+	period     int64
+	triggers   map[origin]triggerState
+	untilNoted bool // its until was met past the last round, and still is
 }
 
 func (in *instance) origin() origin {
@@ -62,18 +63,18 @@ func (in *instance) setStacks(n int) {
 
 // spec returns the effect that an instance is, or counts as.
 func (w *World) spec(in *instance) gauge.EffectSpec {
-	ability := w.abilities[in.name]
-	switch in.life {
-	case ofWait:
-		return gauge.EffectSpec{Name: in.name, Labels: ability.Labels, Clock: ability.Clock, DurationRate: ability.CooldownRate}
-	case ofCast:
-		spec := gauge.EffectSpec{Name: "casting", Clock: ability.Clock}
-		if ability.Interrupt != "" {
-			spec.Triggers = []gauge.Trigger{{Becomes: ability.Interrupt, Do: []string{"end"}}}
-		}
-		return spec
+	if in.life == ofEffect {
+		return w.flatEffects[in.name]
 	}
-	return w.effect(in.name)
+	ability := w.abilities[in.name]
+	if in.life == ofWait {
+		return gauge.EffectSpec{Name: in.name, Labels: ability.Labels, Clock: ability.Clock, DurationRate: ability.CooldownRate}
+	}
+	spec := gauge.EffectSpec{Name: "casting", Clock: ability.Clock}
+	if ability.Interrupt != "" {
+		spec.Triggers = []gauge.Trigger{{Becomes: ability.Interrupt, Do: []string{"end"}}}
+	}
+	return spec
 }
 
 // scopeOf returns an instance's scope with variables of its own, $remaining among them.
@@ -127,31 +128,27 @@ func (w *World) active(in *instance) bool {
 func (w *World) runPart(in *instance, part string, lines []string) {
 	r := w.newRun(in.origin(), w.scopeOf(in))
 	r.owner = in
-	defer w.begin(r, gauge.RunEffect, part)()
-	w.play(r, lines)
+	w.runLines(r, gauge.RunEffect, part, lines)
+}
+
+func (w *World) stackLimit(in *instance) float64 {
+	if spec := w.spec(in); spec.Stacking == gauge.StackingStack {
+		return cmp.Or(float64(spec.MaxStacks), math.MaxInt32)
+	}
+	return 1
 }
 
 // storeState keeps what a run wrote to its effect's own variables. That may end the effect.
 func (w *World) storeState(r *run) {
 	in := r.owner
-	if !w.running(in) {
-		return
-	}
 	for name := range r.set {
 		if in.hasVariable(name) {
 			in.setVariable(name, r.params[name])
 		}
 	}
-	if r.set["stacks"] {
-		limit := 1.0
-		if spec := w.spec(in); spec.Stacking == gauge.StackingStack {
-			limit = cmp.Or(float64(spec.MaxStacks), math.MaxInt32)
-		}
-		if in.setStacks(int(max(0, min(num.Floor(r.params["stacks"]), limit)))); in.stacks == 0 {
-			w.end(in, Removed)
-		}
-	}
-	if r.set["remaining"] {
+	if in.stacks = int(in.scope.params["stacks"]); in.stacks == 0 {
+		w.end(in, Removed)
+	} else if r.set["remaining"] {
 		w.retime(in, r.params["remaining"])
 	}
 }
@@ -179,30 +176,16 @@ func (w *World) end(in *instance, why Happening) bool {
 		return true
 	}
 	w.effects = w.where(func(o *instance) bool { return o != in })
-	switch spec := w.spec(in); {
-	case in.life == ofCast:
+	w.announce(in, why)
+	if spec := w.spec(in); in.life == ofCast {
 		w.endCast(in, why)
-	case in.life == ofWait:
-	case !w.Alive(in.target):
-		w.announce(in, why)
-		w.runPart(in, "on_end", nil)
-	default:
-		w.announce(in, why)
+	} else if in.life == ofEffect && why != TargetDied {
 		w.runPart(in, "on_end", spec.OnEnd)
 		if why == Expired && len(spec.OnExpire) > 0 {
 			w.runPart(in, "on_expire", spec.OnExpire)
 		}
 	}
 	return true
-}
-
-// endEach ends the instances that match now, each as a chain of its own, and counts them.
-func (w *World) endEach(why Happening, match func(*instance) bool) int {
-	ending := w.where(match)
-	for _, in := range ending {
-		w.inChain(func() { w.end(in, why) })
-	}
-	return len(ending)
 }
 
 // Dispel ends e's effects of that name or label which have the roles, and counts them.
@@ -216,14 +199,14 @@ func (w *World) Dispel(e Entity, label string, roles map[string]Entity) (ended i
 func (w *World) dispel(e Entity, label string, roles map[string]Entity) (ended int) {
 	lacksRoles := func(in *instance) bool {
 		for role, who := range roles {
-			if has, given := in.scope.roles[role]; !given || has != who {
+			if has, given := in.scope.roles[role]; !given || has != who || !w.Alive(who) {
 				return true
 			}
 		}
 		return false
 	}
-	for _, in := range slices.DeleteFunc(w.named(label, e), lacksRoles) {
-		if w.end(in, Removed) {
+	for _, in := range w.named(label, e) {
+		if !lacksRoles(in) && w.end(in, Removed) {
 			ended++
 		}
 	}

@@ -27,13 +27,12 @@ func (w *World) Instant(name string) gauge.InstantSpec {
 
 // Do runs an instant, and returns its own writes.
 func (w *World) Do(e Entity, spec gauge.InstantSpec, args Args) (writes []Write, err error) {
-	if !w.bound(w.mentions(nil, spec.Lines), args.on(e)) {
-		return nil, ErrRefused
-	}
 	err = w.call(func() error {
-		happened := w.happenings
 		record := w.do(e, spec, args)
-		if writes = record.Writes; record.Failed && w.happenings == happened {
+		if record == nil {
+			return ErrRefused
+		}
+		if writes = record.Writes; record.Failed && !w.acted {
 			w.log = w.log[:len(w.log)-1]
 			return ErrRefused
 		}
@@ -42,18 +41,18 @@ func (w *World) Do(e Entity, spec gauge.InstantSpec, args Args) (writes []Write,
 	return writes, err
 }
 
-// do is a whole run of an instant.
+// do is a whole run of an instant. Without a role or a parameter that it needs, there is none.
 func (w *World) do(e Entity, spec gauge.InstantSpec, args Args) *Record {
 	r := w.newRun(origin{"instant", spec.Name, ""}, args.on(e))
-	defer w.begin(r, gauge.RunInstant, "")()
 	if !w.bound(w.mentions(nil, spec.Lines), r.scope) {
-		r.record.Failed = true
-		return r.record
+		return nil
 	}
-	w.fireAround("before "+spec.Name, r)
-	if w.play(r, spec.Lines) {
-		w.fireAround("after "+spec.Name, r)
-	}
+	w.nest(r, gauge.RunInstant, "", func() {
+		w.fireAround("before "+spec.Name, r)
+		if !w.cut && w.play(r, spec.Lines) {
+			w.fireAround("after "+spec.Name, r)
+		}
+	})
 	return r.record
 }
 
@@ -72,17 +71,21 @@ func (w *World) Evaluate(e Entity, spec gauge.InstantSpec, args Args) (Outcome, 
 	return Outcome{r, r.stream.drawn - w.entities[e].draws[r.origin]}, nil
 }
 
-// Finish is the second phase of an instant.
+// Finish is the second phase of an instant. If its entity has died since, only the writes are made.
 func (w *World) Finish(o Outcome) error {
+	r := o.run
+	if !w.Alive(r.self) && len(r.writes) == 0 {
+		return nil
+	}
 	return w.call(func() error {
-		r := o.run
-		if w.commit(r.writes) != nil {
-			return ErrRefused
+		if err := w.commit(r.writes); err != nil || !w.Alive(r.self) {
+			return err
 		}
-		defer w.begin(r, gauge.RunInstant, "")()
-		r.stream.drawn = w.sheet(r.self).draws[r.origin] + o.drawn
-		w.carryOut(r)
-		w.fireAround("after "+r.name, r)
+		r.stream.drawn = w.entities[r.self].draws[r.origin] + o.drawn
+		w.nest(r, gauge.RunInstant, "", func() {
+			w.carryOut(r)
+			w.fireAround("after "+r.name, r)
+		})
 		return nil
 	})
 }

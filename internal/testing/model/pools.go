@@ -34,7 +34,7 @@ func (b bounds) clamp(x float64) float64 {
 
 // clampBase clamps a base, unless it is only an offset to a formula.
 func (b bounds) clampBase(def gauge.Attribute, x float64) float64 {
-	if def.Formula != "" {
+	if def.Formula != "" && def.Pool == "" {
 		return plain(x)
 	}
 	return b.clamp(x)

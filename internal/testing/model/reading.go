@@ -94,12 +94,15 @@ func (r *Reading) formula(text string, sc scope) float64 {
 func (r *Reading) run(p *expr.Program, sc scope, read func(place) float64) float64 {
 	var in []float64
 	for _, ref := range p.Refs() {
-		in = append(in, r.input(ref, sc, read))
+		x := r.input(ref, sc, read)
+		if ref.Kind == expr.Roll && !finite(x) {
+			r.panicked = true
+			return x
+		}
+		in = append(in, x)
 	}
 	x := r.vm.Eval(p, in)
-	if r.panicked = r.vm.TakePanic() != nil || sc.stream != nil && sc.stream.failed; r.panicked {
-		return math.NaN()
-	}
+	r.panicked = r.vm.TakePanic() != nil
 	return x
 }
 

@@ -3,6 +3,7 @@ package model
 import (
 	"hash/fnv"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -11,7 +12,6 @@ import (
 // A stream is a copy of one entity's random numbers for one rule. What it draws counts once it is spent.
 type stream struct {
 	key, drawn uint64
-	failed     bool
 }
 
 // Seed sets the seed, and starts every stream over.
@@ -50,7 +50,11 @@ func (s *stream) draw() float64 {
 	return float64(mix(s.key+s.drawn*0x9E3779B97F4A7C15)>>11) / (1 << 53)
 }
 
+// roll returns NaN if there is no such roll.
 func (s *stream) roll(function string, args []float64) (x float64) {
+	if slices.ContainsFunc(args, func(arg float64) bool { return !finite(arg) }) {
+		return math.NaN()
+	}
 	switch function {
 	case "random":
 		x = s.draw()
@@ -69,7 +73,8 @@ func (s *stream) roll(function string, args []float64) (x float64) {
 }
 
 func (s *stream) between(lo, hi float64) float64 {
-	lo, hi = num.Ceil(lo), num.Floor(hi)
-	s.failed = s.failed || !(lo <= hi)
+	if lo, hi = num.Ceil(lo), num.Floor(hi); lo > hi {
+		return math.NaN()
+	}
 	return lo + math.Floor(s.draw()*(hi-lo+1))
 }

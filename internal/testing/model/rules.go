@@ -24,6 +24,7 @@ type rules struct {
 	groups      map[string][]float64
 	instants    map[string][]string
 	effectSpecs map[string]gauge.EffectSpec // as written
+	flatEffects map[string]gauge.EffectSpec // with what they inherit
 	abilities   map[string]gauge.AbilitySpec
 	reducers    map[gauge.Reducer]func([]float64) float64
 	funcs       map[string]func(Reader) float64
@@ -53,6 +54,7 @@ func newRules() *rules {
 		groups:      map[string][]float64{},
 		instants:    map[string][]string{},
 		abilities:   map[string]gauge.AbilitySpec{},
+		flatEffects: map[string]gauge.EffectSpec{},
 		effectSpecs: map[string]gauge.EffectSpec{},
 		reducers:    map[gauge.Reducer]func([]float64) float64{},
 		funcs:       map[string]func(Reader) float64{},
@@ -78,6 +80,10 @@ func (r *rules) DefineModifierFunc(name string, fn func(Reader) float64) {
 
 // Load adds rules, or replaces them by name. A tag comes after those it implies.
 func (w *World) Load(set gauge.Rules) error {
+	oldTriggers := map[*instance][]trigger{}
+	for _, in := range w.effects {
+		oldTriggers[in] = w.triggersOf(in)
+	}
 	for _, tag := range set.Tags {
 		if _, err := w.tags.Define(tag.Name, tag.Implies...); err != nil {
 			return err
@@ -117,11 +123,14 @@ func (w *World) Load(set gauge.Rules) error {
 	for _, spec := range set.Effects {
 		w.effectSpecs[spec.Name] = spec
 	}
+	for name := range w.effectSpecs {
+		w.flatEffects[name] = w.flattenEffect(name)
+	}
 	for _, e := range w.Entities() {
 		w.adopt(e, before[w.entities[e].template])
 	}
 	for _, in := range w.effects {
-		w.follow(in)
+		w.follow(in, oldTriggers[in])
 	}
 	w.anchor(w.Entities()...)
 	return nil
@@ -131,7 +140,7 @@ func (w *World) Load(set gauge.Rules) error {
 // and takes those it has lost unless they hold something of the entity's own.
 func (w *World) adopt(e Entity, old template) {
 	s := w.entities[e]
-	keepStatesOf(w.templates[s.template].triggers, s.triggers)
+	s.triggers = carryOver(old.triggers, w.templates[s.template].triggers, s.triggers, w.now)
 	for name, state := range s.stored {
 		if !state.hasBase {
 			s.stored[name] = stored{} // a pool starts over
@@ -188,13 +197,13 @@ func (r *rules) flatten(name string) template {
 	return t
 }
 
-// effect returns an effect with what it inherits. The tests' children give no timing or stacking of their own.
-func (r *rules) effect(name string) gauge.EffectSpec {
+// flattenEffect returns an effect with what it inherits. The tests' children give no timing or stacking of their own.
+func (r *rules) flattenEffect(name string) gauge.EffectSpec {
 	child := r.effectSpecs[name]
 	if child.Extends == "" {
 		return child
 	}
-	spec := r.effect(child.Extends)
+	spec := r.flattenEffect(child.Extends)
 	spec.Name = name
 	spec.Modifiers, spec.Triggers = slices.Concat(spec.Modifiers, child.Modifiers), slices.Concat(spec.Triggers, child.Triggers)
 	spec.Requires, spec.Labels = slices.Concat(spec.Requires, child.Requires), slices.Concat(spec.Labels, child.Labels)

@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
@@ -66,14 +67,33 @@ func (w *World) evaluate(r *run, lines []string) bool {
 				r.writes = append(r.writes, Write{e, name, op, a.x})
 			}
 		case l.Verb == line.Set:
-			r.params[name], r.set[name] = plain(operate(op, r.params[name], a.x)), true
-			if !finite(r.params[name]) {
+			if !w.setVariable(r, name, plain(operate(op, r.params[name], a.x))) {
 				return false
 			}
 		default:
 			r.actions = append(r.actions, a)
 		}
 	}
+	return true
+}
+
+// setVariable gives the lines below a variable's value, and reports whether it can be that.
+func (w *World) setVariable(r *run, name string, x float64) bool {
+	if !finite(x) {
+		return false
+	}
+	switch {
+	case r.owner == nil:
+	case name == "stacks":
+		x = max(0, min(num.Floor(x), w.stackLimit(r.owner)))
+	case name == "remaining" && r.owner.end.endless():
+		return true
+	case name == "remaining":
+		if _, ok := units(x, w.clockName(r.owner)); !ok {
+			return false
+		}
+	}
+	r.params[name], r.set[name] = x, true
 	return true
 }
 
@@ -102,7 +122,7 @@ func (r *Reading) action(l *line.Line, sc scope) (a action, ok bool) {
 
 // carryOut does what follows the writes: it stores the rolls and variables, and has the other lines act.
 func (w *World) carryOut(r *run) {
-	r.record.Writes = r.writes
+	r.record.Writes = append(r.record.Writes, r.writes...)
 	w.spend(r.scope, r.origin)
 	for name := range r.set {
 		if _, given := r.shared[name]; given && !r.owner.hasVariable(name) {
@@ -113,36 +133,35 @@ func (w *World) carryOut(r *run) {
 		w.storeState(r)
 	}
 	for _, a := range r.actions {
-		w.act(r, a)
+		for _, e := range a.who {
+			if w.Alive(e) && !w.cut {
+				w.act(r, a, e)
+			}
+		}
 	}
 }
 
-func (w *World) act(r *run, a action) {
-	name := a.Name.Text
-	switch a.Verb {
-	case line.End:
-		w.end(r.owner, Removed)
+// act carries out a line for one of the entities that it names.
+func (w *World) act(r *run, a action, e Entity) {
+	switch name := a.Name.Text; a.Verb {
+	case line.Do:
+		w.do(e, w.Instant(name), a.args)
+	case line.Apply:
+		_, _ = w.apply(e, name, a.args) // a refusal is ordinary
+	case line.Use:
+		_ = w.use(e, name, a.args)
+	case line.Remove:
+		if len(a.Roles) == 0 {
+			w.Remove(e, func(m Modifier) bool { return m.Source == name })
+		}
+		w.dispel(e, name, a.args.Roles)
 	case line.Stacks:
-		w.takeStacks(w.named(name, a.who...), a.x)
+		w.takeStacks(w.named(name, e), a.x)
 	case line.Remaining:
-		for _, in := range w.named(name, a.who...) {
+		for _, in := range w.named(name, e) {
 			w.retime(in, operate(gauge.Op(a.Op), w.remaining(in), a.x))
 		}
-	}
-	for _, e := range a.who {
-		switch {
-		case !w.Alive(e):
-		case a.Verb == line.Do:
-			w.do(e, w.Instant(name), a.args)
-		case a.Verb == line.Apply:
-			_, _ = w.apply(e, name, a.args) // a refusal is ordinary
-		case a.Verb == line.Use:
-			_ = w.use(e, name, a.args)
-		case a.Verb == line.Remove:
-			if len(a.Roles) == 0 {
-				w.Remove(e, func(m Modifier) bool { return m.Source == name })
-			}
-			w.dispel(e, name, a.args.Roles)
-		}
+	case line.End:
+		w.end(r.owner, Removed)
 	}
 }

@@ -51,7 +51,7 @@ func (w *World) LoadBases(save Bases) ([]Entity, error) {
 	for p, x := range clamped {
 		w.entities[p.entity].stored[p.name] = stored{base: x, hasBase: true}
 	}
-	w.rises(restored) // noted, and not fired
+	w.rises() // noted, and not fired
 	return restored, nil
 }
 

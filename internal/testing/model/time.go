@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Update advances real time.
 func (w *World) Update(dt time.Duration) error {
@@ -32,7 +35,7 @@ func (w *World) pass(goal int64, setClock func(int64), onClock func(*instance) b
 		moment := int64(never)
 		for _, in := range w.effects {
 			if onClock(in) {
-				moment = min(moment, in.next.due(), in.end.due())
+				moment = min(moment, in.next.at, in.end.at)
 			}
 		}
 		setClock(min(moment, goal))
@@ -47,16 +50,18 @@ func (w *World) pass(goal int64, setClock func(int64), onClock func(*instance) b
 // earlier in the moment may end a later instance, or move its timer.
 func (w *World) reach(moment int64, instances []*instance) {
 	for _, in := range instances {
-		if in.next.due() != moment {
+		if in.next.at != moment {
 			continue
 		}
 		if in.next.set(moment, in.period); w.active(in) {
 			w.announce(in, Ticked)
-			w.inChain(func() { w.runPart(in, "do", w.spec(in).Do) })
+			if lines := w.spec(in).Do; len(lines) > 0 {
+				w.inChain(func() { w.runPart(in, "do", lines) })
+			}
 		}
 	}
 	for _, in := range instances {
-		if in.end.due() == moment {
+		if in.end.at == moment {
 			w.inChain(func() { w.end(in, Expired) })
 		}
 	}
@@ -65,23 +70,30 @@ func (w *World) reach(moment int64, instances []*instance) {
 // settleAndCheck settles the pools, and then checks until and becomes, again and again while
 // either does something. Last of all it reads the rates.
 func (w *World) settleAndCheck() {
-	for round := 0; ; round++ {
+	w.settle()
+	for round := 0; w.endUntils(round) || w.fireRises(round); round++ {
 		w.settle()
-		if round == maxRounds {
-			w.rises(w.Entities())
-			break
-		}
-		r := w.Read()
-		ended := w.endEach(ConditionMet, func(in *instance) bool {
-			until := w.spec(in).Until
-			return until != "" && truth(r.formula(until, in.scope))
-		})
-		if ended == 0 && !w.fireRises() {
-			break
-		}
 	}
 	r := w.Read()
 	for _, in := range w.effects {
 		w.readRates(r, in)
 	}
+}
+
+// endUntils is one round of until, and reports whether any was met. Past the last
+// round one that is met is only noted, and then has to be false before it counts again.
+func (w *World) endUntils(round int) bool {
+	var ending []*instance
+	r := w.Read()
+	for _, in := range w.effects {
+		if met := truth(r.formula(cmp.Or(w.spec(in).Until, "0"), in.scope)); !met || round >= maxRounds {
+			in.untilNoted = met
+		} else if !in.untilNoted {
+			ending = append(ending, in)
+		}
+	}
+	for _, in := range ending {
+		w.inChain(func() { w.end(in, ConditionMet) })
+	}
+	return len(ending) > 0
 }

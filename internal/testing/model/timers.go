@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // never is the time of what does not happen, and the length of what does not end.
@@ -13,36 +14,32 @@ const never = math.MaxInt64
 // A timer runs down at a rate.
 type timer struct {
 	rate float64
-	at   int64 // when it is due or, at rate 0, what is left
+	at   int64 // when it is due
+	kept int64 // what is left while it is paused, or so slow that it would never be due
 }
 
-func newTimer(now, left int64) timer { return timer{1, later(now, left)} }
+func newTimer(now, left int64) timer { return timer{rate: 1, at: later(now, left)} }
 
-func (t timer) due() int64 {
-	if t.rate == 0 {
-		return never
-	}
-	return t.at
-}
+func (t timer) endless() bool { return t.at == never && t.kept == 0 }
 
 func (t timer) left(now int64) int64 {
 	switch {
-	case t.rate == 0 || t.at == never:
-		return t.at
-	case t.rate == 1:
+	case t.at == never:
+		return cmp.Or(t.kept, never)
+	case t.rate == 1 || t.at == now:
 		return t.at - now
 	}
-	return int64(math.Round(float64(t.at-now) * t.rate))
+	return max(1, int64(math.Round(float64(t.at-now)*t.rate)))
 }
 
 func (t *timer) set(now, left int64) {
-	switch {
-	case t.rate == 0 || left == never:
-		t.at = left
-	case t.rate == 1:
-		t.at = now + max(1, left)
+	switch wait := math.Round(float64(left) / t.rate); {
+	case t.rate == 1 || left == never:
+		t.at, t.kept = later(now, left), 0
+	case wait > 1<<62:
+		t.at, t.kept = never, left
 	default:
-		t.at = now + max(1, int64(min(math.Round(float64(left)/t.rate), 1<<62)))
+		t.at, t.kept = now+max(1, int64(wait)), 0
 	}
 }
 
@@ -53,18 +50,26 @@ func later(t, span int64) int64 {
 	return t + span
 }
 
-// readRates reschedules those of an instance's timers whose rate has changed.
+// setRate reschedules a timer, if the rate is a new one.
+func (t *timer) setRate(now int64, rate float64) {
+	if left := t.left(now); rate != t.rate {
+		t.rate = rate
+		t.set(now, left)
+	}
+}
+
+// timers returns an instance's timers with the formulas of their rates.
+func (in *instance) timers(spec gauge.EffectSpec) map[*timer]string {
+	return map[*timer]string{&in.end: spec.DurationRate, &in.next: spec.PeriodRate}
+}
+
 func (w *World) readRates(r *Reading, in *instance) {
-	spec, now := w.spec(in), w.clock(in)
-	for t, formula := range map[*timer]string{&in.end: spec.DurationRate, &in.next: spec.PeriodRate} {
+	for t, formula := range in.timers(w.spec(in)) {
 		rate := r.formula(cmp.Or(formula, "1"), in.scope)
 		if !finite(rate) {
 			rate = 1
 		}
-		if left := t.left(now); max(rate, 0) != t.rate {
-			t.rate = max(rate, 0)
-			t.set(now, left)
-		}
+		t.setRate(w.clock(in), max(rate, 0))
 	}
 }
 
@@ -73,18 +78,24 @@ func (r *Reading) span(v gauge.Value, clock string, sc scope) int64 {
 	if !given(v) {
 		return never
 	}
-	return units(r.formula(v.String(), sc), clock)
+	span, _ := r.wait(v, clock, sc)
+	return span
 }
 
-// units turns seconds into nanoseconds, and steps into whole ones.
-func units(x float64, clock string) int64 {
-	if clock == "" {
+// wait returns a cooldown or a cast time in units of a clock, or 0 if there is none.
+func (r *Reading) wait(v gauge.Value, clock string, sc scope) (wait int64, ok bool) {
+	return units(r.formula(cmp.Or(v.String(), "0"), sc), clock)
+}
+
+// units turns seconds into nanoseconds, and what is not above 0 into 0. Steps must be whole.
+func units(x float64, clock string) (n int64, ok bool) {
+	switch {
+	case !finite(x) || x > 0 && clock != "" && num.Floor(x) != num.Ceil(x):
+		return 0, false
+	case clock == "":
 		x *= 1e9
 	}
-	if !(x > 0 && x < never) {
-		return 0
-	}
-	return int64(math.Round(x))
+	return int64(math.Round(max(x, 0))), true
 }
 
 // clockName returns the name of an instance's clock. No instance is on real time.
@@ -117,13 +128,14 @@ func (w *World) remaining(in *instance) float64 {
 
 // retime gives a running instance so many seconds or steps. With none it expires.
 func (w *World) retime(in *instance, x float64) {
-	if !w.running(in) || in.end.at == never {
+	left, ok := units(x, w.clockName(in))
+	if !ok || !w.running(in) || in.end.endless() {
 		return
 	}
-	if left := units(x, w.clockName(in)); left > 0 {
+	if left > 0 {
 		in.end.set(w.clock(in), left)
 	} else {
-		in.end = timer{1, w.clock(in)}
+		in.end.at, in.end.kept = w.clock(in), 0
 		w.end(in, Expired)
 	}
 }

@@ -54,11 +54,27 @@ func numbered(kind, name string, specs []gauge.Trigger) (list []trigger) {
 	return list
 }
 
-// keepStatesOf drops the states of triggers that a reload has taken away.
-func keepStatesOf(triggers []trigger, states map[origin]triggerState) {
-	maps.DeleteFunc(states, func(o origin, _ triggerState) bool {
-		return !slices.ContainsFunc(triggers, func(t trigger) bool { return t.origin == o })
-	})
+// carryOver gives the states of triggers to their successors after a reload. The successor has the same
+// event, and the same formula and number; failing that the same formula; failing that the same number.
+func carryOver(old, revised []trigger, states map[origin]triggerState, now int64) map[origin]triggerState {
+	old = slices.DeleteFunc(slices.Clone(old), func(t trigger) bool { return !states[t.origin].truth && states[t.origin].ready <= now })
+	carried := map[origin]triggerState{}
+	for _, same := range []func(a, b trigger) bool{
+		func(a, b trigger) bool { return a.Becomes == b.Becomes && a.part == b.part },
+		func(a, b trigger) bool { return a.Becomes == b.Becomes },
+		func(a, b trigger) bool { return a.part == b.part },
+	} {
+		old = slices.DeleteFunc(old, func(a trigger) bool {
+			for _, b := range revised {
+				if _, taken := carried[b.origin]; !taken && a.name == b.name && a.event() == b.event() && same(a, b) {
+					carried[b.origin] = states[a.origin]
+					return true
+				}
+			}
+			return false
+		})
+	}
+	return carried
 }
 
 // held returns an entity's triggers in the order they fire.
@@ -68,12 +84,17 @@ func (w *World) held(e Entity) (list []candidate) {
 	}
 	for _, in := range w.effects {
 		if in.target == e {
-			for _, t := range numbered(in.origin().kind, in.name, w.spec(in).Triggers) {
+			for _, t := range w.triggersOf(in) {
 				list = append(list, candidate{t, e, in})
 			}
 		}
 	}
 	return list
+}
+
+func (w *World) triggersOf(in *instance) []trigger {
+	spec := w.spec(in)
+	return numbered("effect", spec.Name, spec.Triggers)
 }
 
 // states returns where a candidate's state is kept, and the time on its clock.
@@ -122,43 +143,53 @@ func (w *World) triggerRun(c candidate, of *run) *run {
 	return r
 }
 
-// fire tests a trigger's when, cooldown and chance, and reports whether it then ran.
-func (w *World) fire(c candidate, of *run) bool {
+// fire gives a trigger its turn.
+func (w *World) fire(c candidate, of *run) {
 	key := ruleOn{c.holder, c.origin}
-	if c.owner != nil && !w.active(c.owner) || slices.Contains(w.firing, key) {
-		return false
+	if w.cut || c.owner != nil && !w.active(c.owner) || slices.Contains(w.firing, key) {
+		return
 	}
-	r, reading := w.triggerRun(c, of), w.Read()
-	states, now := w.states(c)
-	state := states[c.origin]
-	fires := (c.When == "" || truth(reading.formula(c.When, r.scope))) && now >= state.ready
-	if fires && given(c.Chance) {
-		fires = truth(reading.formula("chance("+c.Chance.String()+")", r.scope))
-	}
-	if fires && given(c.Cooldown) {
-		state.ready = now + reading.span(c.Cooldown, w.clockName(c.owner), r.scope)
-	}
-	if fires || r.stream.drawn != w.entities[c.holder].draws[c.origin] {
-		w.happenings++
-	}
-	if !r.stream.failed {
-		w.spend(r.scope, c.origin)
+	r := w.triggerRun(c, of)
+	fires, cooldown, ok := w.test(c, r.scope)
+	if !ok {
+		return
 	}
 	if !fires {
-		return false
+		w.acted = w.acted || r.stream.drawn != w.entities[c.holder].draws[c.origin]
+		w.spend(r.scope, c.origin)
+		return
 	}
-	defer w.begin(r, gauge.RunTrigger, strings.TrimSpace(c.event()+" "+c.Becomes))()
-	states[c.origin] = state
-	w.firing = append(w.firing, key)
-	w.play(r, c.Do)
-	w.firing = w.firing[:len(w.firing)-1]
-	return true
+	w.nest(r, gauge.RunTrigger, strings.TrimSpace(c.event()+" "+c.Becomes), func() {
+		w.spend(r.scope, c.origin)
+		if states, now := w.states(c); cooldown > 0 {
+			states[c.origin] = triggerState{states[c.origin].truth, now + cooldown}
+		}
+		w.acted, w.firing = true, append(w.firing, key)
+		w.play(r, c.Do)
+		w.firing = w.firing[:len(w.firing)-1]
+	})
 }
 
-// rises notes the truth of the entities' becomes triggers, and returns those that have turned true.
-func (w *World) rises(entities []Entity) (risen []candidate) {
+// test goes through a trigger's when, cooldown and chance. It is not ok if one of them fails to evaluate.
+func (w *World) test(c candidate, sc scope) (fires bool, cooldown int64, ok bool) {
+	r := w.Read()
+	if c.When != "" && !truth(r.formula(c.When, sc)) {
+		return false, 0, !r.panicked
+	}
+	if states, now := w.states(c); given(c.Cooldown) && now < states[c.origin].ready {
+		return false, 0, true
+	}
+	if given(c.Chance) && !truth(r.formula("chance("+c.Chance.String()+")", sc)) {
+		return false, 0, !r.panicked
+	}
+	cooldown, ok = r.wait(c.Cooldown, w.clockName(c.owner), sc)
+	return true, cooldown, ok
+}
+
+// rises notes the truth of all becomes triggers, and returns those that have turned true.
+func (w *World) rises() (risen []candidate) {
 	reading := w.Read()
-	for _, e := range entities {
+	for _, e := range w.Entities() {
 		for _, c := range w.held(e) {
 			if c.Becomes == "" || c.owner != nil && !w.active(c.owner) {
 				continue
@@ -175,24 +206,16 @@ func (w *World) rises(entities []Entity) (risen []candidate) {
 	return risen
 }
 
-// fireRises is one round of becomes. It reports whether any trigger fired.
-func (w *World) fireRises() (fired bool) {
-	for _, c := range w.rises(w.Entities()) {
-		ran := true // so it stays if the chain is cut
-		w.inChain(func() { ran = w.fire(c, nil) })
-		fired = fired || ran
+// fireRises is one round of becomes, and reports whether any rose. Past the last round, rises are only noted.
+func (w *World) fireRises(round int) bool {
+	risen := w.rises()
+	if round >= maxRounds {
+		return false
 	}
-	return fired
-}
-
-// checkRises plays rounds of becomes until none fires.
-func (w *World) checkRises() {
-	for range maxRounds {
-		if !w.fireRises() {
-			return
-		}
+	for _, c := range risen {
+		w.inChain(func() { w.fire(c, nil) })
 	}
-	w.rises(w.Entities())
+	return len(risen) > 0
 }
 
 // A TriggerInfo describes a trigger that an entity holds.
@@ -205,9 +228,8 @@ type TriggerInfo struct {
 // Triggers lists the triggers of e's template and effects.
 func (w *World) Triggers(e Entity) (list []TriggerInfo) {
 	for _, c := range w.held(e) {
-		if states, now := w.states(c); c.kind != "ability" {
-			list = append(list, TriggerInfo{c.name, max(0, states[c.origin].ready-now), states[c.origin].truth})
-		}
+		states, now := w.states(c)
+		list = append(list, TriggerInfo{c.name, max(0, states[c.origin].ready-now), states[c.origin].truth})
 	}
 	return list
 }

@@ -124,8 +124,14 @@ func (w *World) Despawn(e Entity) error {
 		return ErrRefused
 	}
 	delete(w.entities, e)
-	w.endEach(TargetDied, func(in *instance) bool { return in.target == e })
-	w.endEach(RoleDied, func(in *instance) bool { return in.endsWith == e })
+	w.inChain(func() {
+		for _, in := range w.where(func(in *instance) bool { return in.target == e }) {
+			w.end(in, TargetDied)
+		}
+		for _, in := range w.where(func(in *instance) bool { return in.endsWith == e }) {
+			w.end(in, RoleDied)
+		}
+	})
 	return nil
 }
 

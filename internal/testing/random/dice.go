@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"time"
 
@@ -56,7 +55,7 @@ func (g Game) Style() Style {
 		Names:   []string{"A", "B", "C", "D", "E"}[:2+d.IntN(4)],
 		Acyclic: d.Percent(35), Tags: d.Percent(60), Aliases: d.Percent(75),
 		Pools: d.Percent(65), Funcs: d.Percent(35), extreme: d.Percent(25),
-		Groups: d.Percent(40) && pending, Constants: d.Percent(40) && pending,
+		Groups: d.Percent(40), Constants: d.Percent(40),
 		rolls: d.Percent(60), rates: d.Percent(50), abilities: d.Percent(60), loops: d.Percent(15),
 	}
 	if s.Tags && d.Percent(60) {
@@ -68,8 +67,6 @@ func (g Game) Style() Style {
 	}
 	return s
 }
-
-var pending = os.Getenv("ACTS") != "" // PENDING
 
 // AllNames returns every attribute that a game may touch.
 func (s Style) AllNames() []string {

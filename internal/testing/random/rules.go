@@ -1,6 +1,7 @@
 package random
 
 import (
+	"os"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
@@ -65,7 +66,7 @@ func (d Dice) Revise(set gauge.Rules) gauge.Rules {
 
 func (d Dice) reviseTemplate(t *gauge.TemplateSpec) {
 	switch name := d.Name(); {
-	case d.Constants && d.Percent(10):
+	case d.Constants && d.Percent(10) && os.Getenv("ORDERED") != "": // PENDING
 		t.FollowDefaults = !t.FollowDefaults
 	case d.Constants && name != "Hit" && d.Percent(20):
 		t.Defaults = slices.DeleteFunc(slices.Clone(t.Defaults), func(row gauge.Default) bool { return row.Attribute == name })
@@ -83,7 +84,7 @@ func (d Dice) reviseTemplate(t *gauge.TemplateSpec) {
 		}
 	}
 	if t.Name == "other" {
-		t.Strict = d.Percent(50)
+		t.Strict = len(t.Defaults) == 0 && d.Percent(50)
 		// A strict template may only modify what it has.
 		t.Modifiers = slices.DeleteFunc(slices.Clone(t.Modifiers), func(m gauge.Modifier) bool {
 			return t.Strict && !slices.ContainsFunc(t.Attributes, func(a gauge.Attribute) bool { return a.Name == m.Attribute })

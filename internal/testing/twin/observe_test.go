@@ -18,8 +18,7 @@ type observations struct {
 	ticked  bool
 	periods map[string]int // by entity and effect, in a game whose ticks are split
 	runs    int
-	echoes  int  // writes made by a listener
-	limited bool // the engine reported one of its limits
+	echoes  int // writes made by a listener
 }
 
 // An audience is how a game follows its engine.
@@ -43,10 +42,9 @@ func (p *player) hear(format string, args ...any) {
 	}
 }
 
-// ranAway reports whether the game is not worth going on with. The limit on rounds
-// is for each settling, so what reaches it depends on the ticks.
+// ranAway reports whether the game is not worth going on with.
 func (p *player) ranAway() bool {
-	return p.runs > maxRuns || p.engine.Stats().Effects > maxRuns/20 || p.limited && p.splits
+	return p.runs > maxRuns || p.engine.Stats().Effects > maxRuns/20
 }
 
 // noteError notes which kind of error a call gave. Its text may name a dead entity in more than one way.
@@ -77,7 +75,6 @@ func (p *player) subscribe(d random.Dice) {
 		p.hear("ability %s %s on %s at %v", event.Ability.Name(), event.Kind, p.labels[event.Entity], event.Time-p.since)
 	})
 	e.OnRun(p.hearRun)
-	e.SetReportHandler(func(r gauge.Report) { p.limited = p.limited || errors.Is(r.Err, gauge.ErrLimit) })
 }
 
 func (p *player) describeChange(c gauge.Change) string {
@@ -98,9 +95,6 @@ func (p *player) hearEffect(event gauge.EffectEvent) {
 	if p.splits && event.Kind == gauge.EffectTicked {
 		p.periods[on] += event.Periods
 		return
-	}
-	if !acts { // PENDING
-		event.Time = p.since
 	}
 	p.hear("effect %s %s %s at %v: %d stacks, %d periods", on, event.Kind, event.Reason, event.Time-p.since, event.Stacks, event.Periods)
 }

@@ -102,7 +102,7 @@ func shared(list, other []string) []string {
 func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 	random.Check(t, 300, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
-		s.Acts = g.Salt%3 != 0 && acts
+		s.Acts = g.Salt%3 != 0
 		s.Crowd = []int{0, 0, 0, 8}[g.Salt%4]
 		newMatch(script, g, s, false).play(allSteps(s), allDisturbances())
 	})
@@ -112,7 +112,7 @@ func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 func TestATwinWithOtherTicksObservesTheSame(t *testing.T) {
 	random.Check(t, 150, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
-		s.Acts, s.Pools = g.Salt%4 != 0 && acts, s.Pools && s.Acyclic
+		s.Acts, s.Pools = g.Salt%4 != 0, s.Pools && s.Acyclic
 		newMatch(script, g, s, true).play(allSteps(s), allDisturbances())
 	})
 }
@@ -131,5 +131,4 @@ func TestATwinOnMoreCoresObservesTheSame(t *testing.T) {
 	})
 }
 
-var acts = os.Getenv("ACTS") != ""       // PENDING
 var ordered = os.Getenv("ORDERED") != "" // PENDING
