@@ -78,25 +78,44 @@ func TestWhatTheEngineFindsIsShownAtItsCell(t *testing.T) {
 	}
 }
 
-// BenchmarkTable loads 10,000 rows of 30 cells, one of them a formula, whose parent has 60 attributes.
+// BenchmarkTable loads 10,000 rows. Each has one formula, and the parent has a formula or a modifier for each column.
 func BenchmarkTable(b *testing.B) {
-	const rows, columns = 10_000, 30
-	var yaml, csv strings.Builder
-	yaml.WriteString(monsterTable + "\ntemplates:\n  monster:\n    strict: true\n    attributes:\n")
-	csv.WriteString("id")
-	for c := range columns {
-		fmt.Fprintf(&yaml, "      A%d: 10\n      B%[1]d: floor((A%[1]d - 10) / 2)\n", c)
-		fmt.Fprintf(&csv, ",A%d", c)
-	}
-	for r := range rows {
-		fmt.Fprintf(&csv, "\nm%d,A1 * %d", r, r%10)
-		for c := 1; c < columns; c++ {
-			fmt.Fprintf(&csv, ",%v", float64(r*c%200)/2)
+	for _, c := range []struct {
+		kind    string
+		columns int
+		// A line with %d is repeated for each column.
+		parent []string
+	}{
+		{"templates", 30, []string{"    strict: true", "    attributes:", "      A%d: 10", "      B%d: floor((A%[1]d - 10) / 2)"}},
+		{"effects", 10, []string{"    params:", "      A%d: 0", "    modifiers:", "      - A%d += $A%[1]d"}},
+	} {
+		var yaml, csv strings.Builder
+		fmt.Fprintf(&yaml, "tables: {t.csv: {rows: %s, extends: parent}}\n%[1]s:\n  parent:\n", c.kind)
+		for _, line := range c.parent {
+			if !strings.Contains(line, "%d") {
+				fmt.Fprintln(&yaml, line)
+				continue
+			}
+			for column := range c.columns {
+				fmt.Fprintf(&yaml, line+"\n", column)
+			}
 		}
-	}
-	source := folder(yaml.String(), csv.String())
-	b.ReportAllocs()
-	for b.Loop() {
-		require.NoError(b, rules.Load(gauge.New(), source))
+		csv.WriteString("id")
+		for column := range c.columns {
+			fmt.Fprintf(&csv, ",A%d", column)
+		}
+		for row := range 10_000 {
+			fmt.Fprintf(&csv, "\nr%d,A1 * %d", row, row%10)
+			for column := 1; column < c.columns; column++ {
+				fmt.Fprintf(&csv, ",%v", float64(row*column%200)/2)
+			}
+		}
+		source := folder(yaml.String(), csv.String())
+		b.Run(c.kind, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				require.NoError(b, rules.Load(gauge.New(), source))
+			}
+		})
 	}
 }

@@ -81,7 +81,9 @@ func Integer(text string) (int, error) {
 // 2 days, and so neither a plain number nor a formula.
 func HasUnit(text string) bool {
 	s := strings.TrimLeft(strings.TrimSpace(text), "+-")
-	if _, err := Number(s); err == nil || s == "" || !isDigit(s[0]) && s[0] != '.' {
+	if s == "" || !isDigit(s[0]) && s[0] != '.' {
+		return false
+	} else if _, err := Number(s); err == nil {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return strings.ContainsRune("0123456789., ", r) })

@@ -142,6 +142,9 @@ func (d *decoder) readHeadings(t *table) bool {
 		if c.Column() != t.Key && t.ignores(c.Value) {
 			continue
 		}
+		if t.kind == "effect" || t.kind == "ability" {
+			name = paramName(name)
+		}
 		if other, repeated := first[name]; repeated {
 			d.report(t.Text(c), fmt.Errorf("this heading is already at %s; rename one of them, or list it under ignore", t.Text(other).Position()))
 			continue
@@ -207,7 +210,14 @@ func (d *decoder) expandTables() {
 			rows = d.declareRows(rows, t)
 		}
 	}
-	reader := rowReader{decoder: d, refused: map[refusal]bool{}}
+	count := map[string]int{} // specs are large, so growing their slices step by step would cost several times their size
+	for _, row := range rows {
+		count[row.table.kind]++
+	}
+	d.Rules.Templates = slices.Grow(d.Rules.Templates, count["template"])
+	d.Rules.Effects = slices.Grow(d.Rules.Effects, count["effect"])
+	d.Rules.Abilities = slices.Grow(d.Rules.Abilities, count["ability"])
+	reader := rowReader{decoder: d, refused: map[finding]bool{}, columns: map[finding]column{}}
 	for _, row := range rows {
 		if !d.full() {
 			reader.read(row)

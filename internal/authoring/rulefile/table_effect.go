@@ -23,6 +23,16 @@ type column struct {
 
 // columnOf reports, and returns false for, a heading that is neither a parameter of the parent nor a key.
 func (r rowReader) columnOf(t *table, heading document.Cell, parent string) (column, bool) {
+	key := finding{t, heading.Column(), parent}
+	to, known := r.columns[key]
+	if !known {
+		to = r.findColumn(t, heading, parent)
+		r.columns[key] = to
+	}
+	return to, to != column{}
+}
+
+func (r rowReader) findColumn(t *table, heading document.Cell, parent string) column {
 	name := t.heading(heading)
 	var params []string
 	for m := range r.family.line(t.kind, parent) {
@@ -31,24 +41,22 @@ func (r rowReader) columnOf(t *table, heading document.Cell, parent string) (col
 	attribute, isCost := strings.CutPrefix(name, "cost.")
 	switch {
 	case slices.Contains(params, paramName(name)):
-		return column{"params", paramName(name)}, true
+		return column{"params", paramName(name)}
 	case isCost && t.kind == "ability":
-		return column{"cost", attribute}, true
+		return column{"cost", attribute}
 	case strings.HasPrefix(name, "x-") || slices.Contains(t.keys, name):
-		return column{"", name}, true
+		return column{"", name}
 	}
-	if r.once(t, heading.Column(), parent) {
-		hint := r.hint(name, func() []string { return append(params, t.keys...) })
-		if strings.EqualFold(name, "cost") && t.kind == "ability" {
-			hint = " (a cost goes under a heading such as cost.Mana)"
-		}
-		owner := "an " + t.kind + " without a parent"
-		if parent != "" {
-			owner = t.kind + " " + parent
-		}
-		r.report(t.Text(heading), fmt.Errorf("this is neither a parameter of %s nor a key that a cell can hold%s%s", owner, hint, orIgnore))
+	hint := r.hint(name, func() []string { return append(params, t.keys...) })
+	if strings.EqualFold(name, "cost") && t.kind == "ability" {
+		hint = " (a cost goes under a heading such as cost.Mana)"
 	}
-	return column{}, false
+	owner := "an " + t.kind + " without a parent"
+	if parent != "" {
+		owner = t.kind + " " + parent
+	}
+	r.report(t.Text(heading), fmt.Errorf("this is neither a parameter of %s nor a key that a cell can hold%s%s", owner, hint, orIgnore))
+	return column{}
 }
 
 // cellKeys returns the keys of an effect or ability that are no maps.
@@ -72,6 +80,7 @@ func (r rowReader) effectRow(row tableRow) {
 	if row.parent.Value != "" {
 		entry(under[""], "extends", document.NodeOf(document.Scalar, row.parent))
 	}
+	var numbers map[string]float64
 	for _, c := range row.Cells {
 		heading, counts := t.headings[c.Column()]
 		if !counts {
@@ -81,6 +90,13 @@ func (r rowReader) effectRow(row tableRow) {
 		if !ok {
 			continue
 		}
+		if to.under == "params" {
+			// Most cells are these. Nothing can be wrong with them, so they need no node and no place.
+			if x, err := t.locale.Number(c.Value); err == nil {
+				put(&numbers, to.key, x)
+				continue
+			}
+		}
 		if under[to.under] == nil {
 			under[to.under] = document.NodeOf(document.Map, t.Text(c))
 			entry(under[""], to.under, under[to.under])
@@ -89,15 +105,15 @@ func (r rowReader) effectRow(row tableRow) {
 	}
 	if t.kind == "effect" {
 		r.effect(row.name, under[""])
-		e := r.Rules.Effects[len(r.Rules.Effects)-1]
-		row.member.clock, row.member.modifiers = e.Clock, e.Modifiers
+		e := &r.Rules.Effects[len(r.Rules.Effects)-1]
+		e.Params, row.member.clock, row.member.modifiers = numbers, e.Clock, e.Modifiers
 		return
 	}
 	r.ability(row.name, under[""])
 	index := len(r.Rules.Abilities) - 1
-	a := r.Rules.Abilities[index]
-	if row.member.clock, row.member.cost = a.Clock, a.Cost; a.Cost != nil {
-		r.later(func() { r.Rules.Abilities[index].Cost = r.family.cost(a.Name) })
+	a := &r.Rules.Abilities[index]
+	if a.Params, row.member.clock, row.member.cost = numbers, a.Clock, a.Cost; a.Cost != nil {
+		r.later(func() { r.Rules.Abilities[index].Cost = r.family.cost(r.Rules.Abilities[index].Name) })
 	}
 }
 

@@ -49,10 +49,13 @@ func (d *decoder) declareRows(rows []tableRow, t *table) []tableRow {
 type rowReader struct {
 	*decoder
 	// refused keeps what is wrong with a whole column from being reported for each row.
-	refused map[refusal]bool
+	refused map[finding]bool
+	// columns remembers what each heading means under each parent.
+	columns map[finding]column
 }
 
-type refusal struct {
+// A finding is about one subject, such as a parent, in one column.
+type finding struct {
 	table   *table
 	column  int
 	subject string
@@ -60,7 +63,7 @@ type refusal struct {
 
 // once reports whether this is the first complaint about a subject in a column.
 func (r rowReader) once(t *table, column int, subject string) bool {
-	key := refusal{t, column, subject}
+	key := finding{t, column, subject}
 	first := !r.refused[key]
 	r.refused[key] = true
 	return first

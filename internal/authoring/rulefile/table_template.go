@@ -70,7 +70,7 @@ func (r rowReader) isAttribute(t *table, heading document.Cell, parent string) b
 	if strings.HasPrefix(heading.Value, "x-") {
 		return true
 	}
-	key := refusal{t, heading.Column(), parent}
+	key := finding{t, heading.Column(), parent}
 	refused, checked := r.refused[key]
 	if !checked {
 		refused = !r.checkAttribute(t, heading, parent)

@@ -124,6 +124,7 @@ func TestAProblemInATableHasItsFileLineAndColumn(t *testing.T) {
 		{monsters, "§PK\x03\x04\x00", "workbook"},
 		{monsters + ", name: id", "§ID,Size\na,1", "did you mean ID?"},
 		{weapons, "id,§damag\na,1\nb,1", "did you mean damage?"},
+		{weapons, "id,damage,§$damage\na,1,2", "already at"},
 		{weapons, "id,§evry\na,", "did you mean every?"},
 		{weapons, "id,every\na,§2 days", `column "every": a: every: "2 days" is not a duration`},
 		{weapons, "id;damage\na;§1.200", "ambiguous"},
@@ -169,7 +170,7 @@ bow;axe;roll(1, 6);;;;;;0
 axe;;15%;2;1,5s;a, b;"Str += 1; Size += 2";Str -= 1;;15%`)
 	require.Empty(t, set.problems)
 	assert.Equal(t, []gauge.EffectSpec{
-		{Name: "bow", Extends: "axe", Params: map[string]float64{}, ParamFormulas: map[string]string{"damage": "roll(1, 6)"}, Unset: []string{"max_stacks"}},
+		{Name: "bow", Extends: "axe", ParamFormulas: map[string]string{"damage": "roll(1, 6)"}, Unset: []string{"max_stacks"}},
 		{
 			Name: "axe", Extends: "weapon", Params: map[string]float64{"damage": 0.15, "duration": 2}, Every: gauge.Number(1.5), Labels: []string{"a", "b"},
 			Modifiers: []gauge.Modifier{must(gauge.ParseModifier("Str += 1")), must(gauge.ParseModifier("Size += 2"))},
