@@ -197,6 +197,8 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		"abilities: {a: {cost: {Mana: 2 * §flor(1)}}}":                                         "flor",
 		"abilities: {a: {interrupt: §flor(1), cast: 1}}":                                       "flor",
 		"constants: {A: 1, B: A + §flor(1)}":                                                   "flor",
+		"renamed: {attributes: {§A: B}}\ntemplates: {t: {attributes: {A: 1}}}":                 "A",
+		"renamed: {params: {e: {§p: q}}}\neffects: {e: {params: {p: 1}}}":                      "p",
 		"script: >\n  §spawn a\n  spawn b":                                                     "script: |",
 		"script:\n  - §add a s: A += 1":                                                        "quotes",
 	} {
