@@ -17,7 +17,8 @@ const (
 	maxOffered = 50
 )
 
-// A catalog is the names of the effects and abilities, sorted.
+// A catalog is the names of the effects and abilities, sorted. Abilities that
+// others extend come last, since they are seldom meant to be used.
 type catalog struct {
 	effects, abilities []string
 	expires            time.Time
@@ -29,9 +30,11 @@ func (in *Inspector) rules() *catalog {
 		for _, spec := range rules.Effects {
 			c.effects = append(c.effects, spec.Name)
 		}
+		extended := map[string]int{}
 		for _, spec := range rules.Abilities {
-			c.abilities = append(c.abilities, spec.Name)
+			c.abilities, extended[spec.Extends] = append(c.abilities, spec.Name), 1
 		}
+		slices.SortStableFunc(c.abilities, func(a, b string) int { return extended[a] - extended[b] })
 		in.catalog = c
 	}
 	return &in.catalog

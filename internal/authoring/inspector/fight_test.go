@@ -141,6 +141,22 @@ func TestTheLogIsBoundedAndCountsWhatItLeavesOut(t *testing.T) {
 	assert.Len(t, g.log.journals, maxJournals)
 }
 
+func TestARunIsIndentedOnlyUnderCausesThatAreListed(t *testing.T) {
+	g := newGameOf(t, duel, Config{Writable: true})
+	ada, bob := g.spawn("fighter", "ada"), g.spawn("fighter", "bob")
+	g.look("owner=bob&log=0")
+	g.poke(bob, 1)
+	require.NoError(t, ada.Link(g.e.ID("foe"), bob)) // so bob has no part in the use, only in the hit
+	status, why := g.act("use", ada, "bolt", "")
+	require.Equal(t, http.StatusOK, status, why)
+	g.update()
+	var runs []string
+	for _, r := range g.look("owner=bob&log=0").Log.Records {
+		runs = append(runs, fmt.Sprint(r.Name, r.Depth))
+	}
+	assert.Equal(t, []string{"poke0", "hit0", "fighter1"}, runs)
+}
+
 func TestRunsAreRecordedOnlyWhileSomebodyLooks(t *testing.T) {
 	g, now := newGameOf(t, duel, Config{}), time.Unix(1, 0)
 	g.queue.now = func() time.Time { return now }

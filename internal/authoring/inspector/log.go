@@ -37,13 +37,16 @@ type journal struct {
 	start, count uint64
 	taken        int // in this Update
 	expires      time.Time
+	// causes holds the depths of the runs under way that the entity has a part in.
+	causes []int
 }
 
 type record struct {
 	// Number rises from record to record, and Place counts this journal's runs, recorded or not.
-	Number    uint64       `json:"number"`
-	Place     uint64       `json:"place"`
-	Time      float64      `json:"time"`
+	Number uint64  `json:"number"`
+	Place  uint64  `json:"place"`
+	Time   float64 `json:"time"`
+	// Depth counts only the causes that are listed, or a run would seem to stem from the one above it.
 	Depth     int          `json:"depth"`
 	Kind      string       `json:"kind"`
 	Name      string       `json:"name"`
@@ -109,14 +112,18 @@ func (in *Inspector) readLog(a gauge.Attributes, after string) *logPage {
 
 func (in *Inspector) record(run gauge.Run) {
 	for _, j := range in.log.journals {
+		for len(j.causes) > 0 && j.causes[len(j.causes)-1] >= run.Depth {
+			j.causes = j.causes[:len(j.causes)-1]
+		}
 		if !hasPart(j.entity, &run) {
 			continue
 		}
 		if j.count++; j.taken < maxRecords {
 			j.taken++
 			in.log.numbered++
-			j.records = append(j.records[max(len(j.records)+1-maxRecords, 0):], in.newRecord(&run, j.count))
+			j.records = append(j.records[max(len(j.records)+1-maxRecords, 0):], in.newRecord(&run, j))
 		}
+		j.causes = append(j.causes, run.Depth)
 	}
 }
 
@@ -126,9 +133,9 @@ func hasPart(a gauge.Attributes, run *gauge.Run) bool {
 		slices.ContainsFunc(run.Writes, func(w gauge.Write) bool { return w.Entity == a })
 }
 
-func (in *Inspector) newRecord(run *gauge.Run, place uint64) record {
+func (in *Inspector) newRecord(run *gauge.Run, j *journal) record {
 	out := record{
-		Number: in.log.numbered, Place: place, Time: run.Time.Seconds(), Depth: run.Depth, Kind: string(run.Kind), Name: run.Name, Part: run.Part,
+		Number: in.log.numbered, Place: j.count, Time: run.Time.Seconds(), Depth: len(j.causes), Kind: string(run.Kind), Name: run.Name, Part: run.Part,
 		Entity: in.ids.ref(run.Entity), Tags: in.queryText(run.Query),
 	}
 	if run.Err != nil {

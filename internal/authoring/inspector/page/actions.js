@@ -109,7 +109,7 @@ function roleField(role) {
   };
   return h("label", { key: role, class: "field" }, h("code", { class: "role" }, `@${role}`),
     h("select", { "data-role": role, value: chosen?.id ?? "", onchange: pick },
-      h("option", { value: "" }, "not given"), offered.map(entity => h("option", { key: entity.id, value: entity.id }, entity.name))));
+      h("option", { value: "" }, state.entity.aliases?.some(alias => alias.name === role) ? "as linked" : "not given"), offered.map(entity => h("option", { key: entity.id, value: entity.id }, entity.name))));
 }
 
 function paramFields(rule) {

@@ -146,7 +146,7 @@ function draw() {
   render(byId("effects"), entity && effectList(entity));
   render(byId("effect-names"), state.effects?.effects?.map(({ name }) => h("option", { key: name, value: name })));
   render(byId("effect-form"), editable() && effectForm());
-  render(byId("abilities"), entity && [abilityList(entity), triggerList(entity)]);
+  render(byId("abilities"), entity && abilityList(entity));
   render(byId("log"), entity && logList(state.log, entity));
 }
 

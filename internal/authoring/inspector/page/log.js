@@ -7,16 +7,21 @@ function newLog() {
   return { rows: [], last: 0, start: 0, place: 0 };
 }
 
+// isIdle tells a period that did nothing and set nothing off. An effect that polls would fill the log with those.
+function isIdle({ kind, part, writes, rolls, error, depth }, next) {
+  return kind === "effect" && part === "do" && !writes && !rolls && !error && !(next?.depth > depth);
+}
+
 // acceptLog appends records, and says where some are missing.
 function acceptLog(log, { start, records }) {
   if (start !== log.start) {
     if (log.start) log.rows.push({ number: start, gap: "Nothing was recorded while the page was not looking." });
     Object.assign(log, { start, place: log.start ? 0 : undefined });
   }
-  for (const run of records ?? []) {
+  for (const [i, run] of (records ?? []).entries()) {
     const missed = run.place - log.place - 1;
     if (missed > 0) log.rows.push({ number: -run.number, gap: `${counted(missed, "run")} went by too fast to list.` });
-    log.rows.push(run);
+    if (!isIdle(run, records[i + 1])) log.rows.push(run);
     Object.assign(log, { last: run.number, place: run.place });
   }
   log.rows = log.rows.slice(-LOG_LENGTH);

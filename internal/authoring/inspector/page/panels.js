@@ -67,13 +67,14 @@ function effectCard(effect) {
   return h("div", { key: instance, class: `card effect ${outranked ? "outranked" : ""}` },
     h("p", {}, h("b", {}, name), stacks > 1 && h("span", { class: "stacks", watch: stacks }, `×${stacks}`),
       note && h("span", { class: "dim note" }, note),
-      Object.entries(params ?? {}).map(([param, x]) => h("code", {}, `$${param} = ${short(x)}`)),
+      !ability && Object.entries(params ?? {}).map(([param, x]) => h("code", {}, `$${param} = ${short(x)}`)),
       h("span", { class: "left" }, timeLeft(effect))),
     !effect.endless && meter(effect.left / state.longest.get(instance)), effect.roles?.map(linkRow));
 }
 
+// effectList puts those that will end above the gear.
 function effectList({ effects, moreEffects }) {
-  return [effects?.map(effectCard) ?? h("p", { class: "dim" }, "None is running."), more(moreEffects, "effects")];
+  return [effects?.toSorted((a, b) => a.endless - b.endless).map(effectCard) ?? h("p", { class: "dim" }, "None is running."), more(moreEffects, "effects")];
 }
 
 function triggerCard(trigger) {
@@ -84,7 +85,7 @@ function triggerCard(trigger) {
 }
 
 function triggerList({ triggers, moreTriggers }) {
-  return [h("h3", {}, "Triggers"), triggers?.map(triggerCard) ?? h("p", { class: "dim" }, "It has none."), more(moreTriggers, "triggers")];
+  return triggers && [h("h3", {}, "Triggers"), triggers.map(triggerCard), more(moreTriggers, "triggers")];
 }
 
 function attributeRow(entity, attribute) {
@@ -107,11 +108,11 @@ function entityPanel() {
   if (!entity) return choice.entity || choice.owner ? waiting() : empty("Pick an entity to see its attributes.");
   return h("div", { key: entity.id, class: freshness() },
     h("h2", {}, entity.name, entity.template !== entity.name && h("small", {}, entity.template), gone && h("em", {}, "despawned")),
-    entity.aliases?.map(linkRow), more(entity.moreAliases, "aliases"),
+    h("div", { class: "links" }, entity.aliases?.map(linkRow)), more(entity.moreAliases, "aliases"),
     !entity.attributes ? empty("It has no attributes.") : h("table", { id: "attributes" },
       h("thead", {}, h("tr", {}, ["Attribute", "Base", "Value"].map(title => h("th", {}, title)))),
       h("tbody", {}, entity.attributes.map(attribute => attributeRow(entity, attribute)))),
-    more(entity.moreAttributes, "attributes"));
+    more(entity.moreAttributes, "attributes"), triggerList(entity));
 }
 
 function inputChip(input) {
