@@ -190,3 +190,10 @@ func TestAWaitAndACastGoWithTheirEntity(t *testing.T) {
 	s.expect(heir, "Health", 100)
 	require.Zero(t, s.Stats().Effects)
 }
+
+func TestCooldownAndCastAreTakenBeforeTheCostsArePaid(t *testing.T) {
+	s := newScene(t, `abilities: {drain: {cost: {Mana: Mana}, cooldown: Mana, cast: Mana / 10}}`)
+	a := s.a("unit")
+	s.use(a, "drain")
+	s.expect(a, "Mana + remaining(drain) + remaining(casting)", 55)
+}

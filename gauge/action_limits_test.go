@@ -110,3 +110,21 @@ effects:
 	require.InDelta(t, 100, a.GetByName("Flips"), 1)
 	s.unchanged(func() { s.tick(0) }) // what was true at the limit is noted
 }
+
+func TestLinesGiveAnEntityAtMostTenThousandEffects(t *testing.T) {
+	s := newScene(t, `effects: {mould: {every: 1s, do: apply self mould}}`)
+	a := s.a("unit")
+	s.give(a, "mould")
+	s.tick(15 * time.Second)
+	s.reported(gauge.ErrLimit)
+	s.expect(a, "stacks(mould)", 10_000)
+}
+
+func TestARollHasAtMostTenThousandDice(t *testing.T) {
+	s := newScene(t, `instants: {throw: "X = dice($n, 1)"}`)
+	a := s.a("unit")
+	s.run(a, "throw", s.param("n", 10_000))
+	_, err := a.Do(s.instant("throw"), s.param("n", 10_001))
+	require.ErrorIs(t, err, gauge.ErrLimit)
+	s.expect(a, "X", 10_000)
+}

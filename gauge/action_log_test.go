@@ -103,3 +103,15 @@ func TestAPanickingLogListenerIsReportedAndTheOthersStillHear(t *testing.T) {
 	s.reported(gauge.ErrPanic)
 	require.Equal(t, 1, heard)
 }
+
+func TestDeliverRunsHandsOverTheLogAndDoesNothingElse(t *testing.T) {
+	s := newScene(t, mortalRules)
+	a, heard := s.a("mortal"), 0
+	s.OnRun(func(gauge.Run) { heard++ })
+	s.run(a, "ping")
+	s.set(a, "Health", 0)
+	s.unchanged(func() { s.DeliverRuns() })
+	require.Equal(t, 1, heard)
+	s.tick(0)
+	require.Equal(t, 2, heard, "the death, and not the ping again")
+}
