@@ -107,6 +107,9 @@ type usage struct {
 
 // use is Use, for the game or for a line.
 func (e *Engine) use(self handle, ab *Ability, args []Arg, byGame bool) error {
+	if ab.retired {
+		return invalid("the ability is retired")
+	}
 	u := usage{rule: ab.rule}
 	var casting bool
 	switch casting, u.waiting = e.stateOfAbility(self.slot, ab); {
@@ -121,7 +124,7 @@ func (e *Engine) use(self handle, ab *Ability, args []Arg, byGame bool) error {
 		err = e.commit(u.writes)
 	}
 	if err == nil {
-		e.carryOutUse(&u, ab)
+		e.carryOutUse(&u)
 	}
 	e.call.pop()
 	return err
@@ -134,7 +137,7 @@ func (u *usage) spent() bool {
 // stateOfAbility returns whether an entity is casting, and the wait for an ability's next charge, if any.
 func (e *Engine) stateOfAbility(slot uint32, ab *Ability) (casting bool, waiting *instance) {
 	for _, in := range e.effectsOf(slot) {
-		if casting = casting || in.rule.part == castPart; in.rule.effect == &ab.wait {
+		if casting = casting || in.rule.part == castPart; in.rule == ab.rule.wait {
 			waiting = in
 		}
 	}
@@ -188,7 +191,7 @@ func (e *Engine) price(f *frame, r *abilityRule) (short *cost, err error) {
 		}
 		d := e.definitionOf(f.target, c.attr)
 		spare := e.clampedBase(baseKey{f.target, c.attr}, d)
-		if least := e.limitsOf(f.target, c.attr, d).min; num.Finite(least) {
+		if least := e.limitsOf(f.target, c.attr, d).Min; num.Finite(least) {
 			spare -= least
 		}
 		if x > 0 && num.Less(spare, x) {
@@ -200,8 +203,8 @@ func (e *Engine) price(f *frame, r *abilityRule) (short *cost, err error) {
 }
 
 // carryOutUse does the rest of a use whose costs are paid.
-func (e *Engine) carryOutUse(u *usage, ab *Ability) {
-	r, f := u.rule, u.frame
+func (e *Engine) carryOutUse(u *usage) {
+	r, f, ab := u.rule, u.frame, u.rule.wait.ability
 	e.call.progress++
 	e.spend(f.target, &f.dice)
 	e.announceAbility(f.self, ab, AbilityUsed)

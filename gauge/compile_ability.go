@@ -8,6 +8,7 @@ type Ability struct {
 	rule    *abilityRule
 	// wait and cast are the effects that its cooldown and its cast run as.
 	wait, cast Effect
+	retired    bool
 }
 
 // Name returns the ability's name. It is blank for a nil ability.
@@ -119,7 +120,7 @@ func (c *compiler) compileAbility(written, spec AbilitySpec, at place) *abilityR
 
 // install makes r the version in use.
 func (ab *Ability) install(r *abilityRule) {
-	ab.rule, ab.wait, ab.cast = r, Effect{ab.catalog, r.wait}, Effect{ab.catalog, r.cast}
+	ab.rule, ab.wait, ab.cast = r, Effect{catalog: ab.catalog, rule: r.wait}, Effect{catalog: ab.catalog, rule: r.cast}
 	r.wait.ability, r.wait.effect = ab, &ab.wait
 	r.cast.ability, r.cast.effect = ab, &ab.cast
 }

@@ -20,7 +20,7 @@ func (c *compiler) compileAmount(v Value, sig *signature, allowed setting, at pl
 	}
 	x, f, err := c.compileValue(v, sig, allowed)
 	if err == nil && f != nil {
-		if x, constant := f.program.Constant(); constant {
+		if x, constant := f.Program.Constant(); constant {
 			err = checkFinite(x)
 		}
 	}

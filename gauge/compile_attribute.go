@@ -2,124 +2,142 @@ package gauge
 
 import (
 	"fmt"
-	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
 // A definition is a compiled [Attribute], without its base. It is never changed.
 type definition struct {
-	spec Attribute // what it was compiled from
-
-	reducer  reducer
-	reduce   func([]float64) float64
+	calc.Definition
 	formula  *clause
-	limits   bounds   // the constant bounds
-	min, max *formula // the others
-	round    func(float64) float64
-	pool     policy
+	min, max *formula // the bounds that are not constants
+
+	spec  Attribute // what it was compiled from
+	parts []row
+	// key is equal for definitions that were written alike. It is zero if that cannot be told.
+	key definitionKey
 }
 
-type reducer uint8
+type definitionKey struct {
+	name, formula, parts string
+	reduce               Reducer
+	round                Rounding
+	pool                 Pool
+	min, max             save.Value
+}
 
-const (
-	reduceSum reducer = iota
-	reduceProduct
-	reduceMin
-	reduceMax
-	reduceFunc
-)
+func (a *Attribute) key() definitionKey {
+	if a.ReduceFunc != nil {
+		return definitionKey{}
+	}
+	k := definitionKey{a.Name, a.Formula, "", a.Reduce, a.Round, a.Pool, savedValue(a.Min), savedValue(a.Max)}
+	for _, part := range a.Parts {
+		k.parts += strconv.Quote(part.Name) + string(part.Reduce)
+	}
+	return k
+}
 
-func newDefinition() *definition { return &definition{limits: unbounded()} }
+func (d *definition) sameAs(o *definition) bool {
+	return d == o || d.key == o.key && d.key.name != "" && d.Reducer == o.Reducer && d.Reducer != calc.ByFunc
+}
+
+func newDefinition() *definition {
+	return &definition{Definition: calc.Definition{Limits: calc.Unbounded()}}
+}
 
 // fixedBounds reports whether a base can be written without reading anything.
-func (d *definition) fixedBounds() bool { return d.min == nil && d.max == nil && d.pool == noPool }
+func (d *definition) fixedBounds() bool { return d.min == nil && d.max == nil && d.Pool == calc.NoPool }
 
 // clampBase applies bounds to a base, unless the base is only an offset to a formula.
-func (d *definition) clampBase(x float64, b bounds) float64 {
-	if d.formula != nil && d.pool == noPool {
+func (d *definition) clampBase(x float64, b calc.Bounds) float64 {
+	if d.formula != nil && d.Pool == calc.NoPool {
 		return x
 	}
-	return b.clamp(x)
+	return b.Clamp(x)
 }
 
-// finish takes a value through the last two steps.
-func (d *definition) finish(x float64, b bounds) float64 {
-	x = b.clamp(x)
-	if d.round != nil {
-		x = d.round(x)
-	}
-	return positiveZero(x)
-}
-
-// bounds has ∓Inf for a bound that is absent.
-type bounds struct{ min, max float64 }
-
-func unbounded() bounds { return bounds{math.Inf(-1), math.Inf(1)} }
-
-func (b bounds) clamp(x float64) float64 {
-	switch {
-	case b.min > b.max:
-		return x
-	case x < b.min:
-		return b.min
-	case x > b.max:
-		return b.max
-	}
-	return x
-}
-
-// A row is one attribute as a template or Define gives it.
+// A row is one attribute of a template, but for its default base.
 type row struct {
-	attr ID
-	def  *definition
-	base float64
+	attr  ID
+	based bool // it has a default
+	def   *definition
 }
 
-// compileAttribute returns the attribute's row and those of its parts, or
-// nothing if it has a problem. Things that were adjusted go to warn.
-func (c *compiler) compileAttribute(a Attribute, at place, warn func(ID, error)) []row {
+// compileAttribute returns an attribute's row and its default base or NaN. If it has a
+// problem, the row has no definition. Things that were adjusted go to warn.
+func (c *compiler) compileAttribute(a Attribute, at lazyPlace, warn func(ID, error)) (r row, base float64) {
 	a.Name = strings.TrimSpace(a.Name)
 	if a.Name == "" {
-		at.ok(invalid("an attribute needs a name"))
-		return nil
+		at.here().ok(invalid("an attribute needs a name"))
+		return row{}, none()
 	}
-	at, before := at.named(a.Name), len(*at.problems)
-	r := row{attr: c.intern(a.Name), def: newDefinition(), base: none()}
-	d := r.def
+	r = row{attr: c.intern(a.Name), def: c.definitions[a.key()]}
+	ok := true
+	if r.def == nil {
+		r.def, ok = c.compileDefinition(a, r.attr, at.here().named(a.Name), warn)
+	}
+	switch base = none(); {
+	case !a.Base.given():
+	case a.Base.kind != numberValue:
+		ok = at.here().named(a.Name).at("base").ok(invalid("a base must be a number; use a formula for anything else"))
+	case !num.Finite(a.Base.number):
+		ok = at.here().named(a.Name).field("base").ok(checkFinite(a.Base.number))
+	case ok:
+		r.based, base = true, r.clampDefault(a.Base.number, warn)
+	}
+	if !ok {
+		return row{}, none()
+	}
+	return r, base
+}
+
+func (r *row) clampDefault(x float64, warn func(ID, error)) float64 {
+	base := positiveZero(r.def.clampBase(x, r.def.Limits))
+	if base != x {
+		warn(r.attr, &kindError{ErrBounds, fmt.Sprintf("base %s is outside its bounds, so it is %s", num.Format(x), num.Format(base))})
+	}
+	return base
+}
+
+func (c *compiler) compileDefinition(a Attribute, attr ID, at place, warn func(ID, error)) (d *definition, ok bool) {
+	d, before, adjusted := newDefinition(), len(*at.problems), false
+	adjust := func(err error) {
+		adjusted = true
+		warn(attr, err)
+	}
 	at.at("reduce").ok(c.setReducer(d, a.Reduce, a.ReduceFunc))
 	at.at("round").ok(d.setRounding(a.Round))
-	c.setBound(&d.limits.min, &d.min, a.Min, at.at("min").named("min"), func(err error) { warn(r.attr, err) })
-	c.setBound(&d.limits.max, &d.max, a.Max, at.at("max").named("max"), func(err error) { warn(r.attr, err) })
-	if at.at("pool").ok(d.setPool(a.Pool)) && d.pool != noPool && len(*at.problems) == before && d.max == nil && !num.Finite(d.limits.max) {
+	c.setBound(&d.Limits.Min, &d.min, a.Min, at.field("min"), adjust)
+	c.setBound(&d.Limits.Max, &d.max, a.Max, at.field("max"), adjust)
+	if at.at("pool").ok(d.setPool(a.Pool)) && d.Pool != calc.NoPool && len(*at.problems) == before && d.max == nil && !num.Finite(d.Limits.Max) {
 		at.at("pool").ok(invalid("a pool needs a max"))
 	}
+	var value *formula
 	if strings.TrimSpace(a.Formula) != "" {
-		d.formula = &clause{attr: r.attr}
+		d.formula = &clause{attr: attr}
 		var err error
-		d.formula.number, d.formula.value, err = c.compileValue(Formula(a.Formula), nil, live)
-		if at.at("formula").ok(err) && d.formula.value != nil && len(a.Parts) > 0 {
-			d.formula.value = c.overParts(d.formula.value, a.Name, a.Parts)
+		d.formula.number, value, err = c.compileValue(Formula(a.Formula), nil, live)
+		if at.at("formula").ok(err) && value != nil && len(a.Parts) > 0 {
+			value = c.overParts(value, a.Name, a.Parts)
 		}
+		d.formula.value = value
 	} else if len(a.Parts) > 0 {
 		at.at("parts").ok(invalid("a composite needs a formula over its parts"))
 	}
-	if a.Base.given() && a.Base.kind != numberValue {
-		at.at("base").ok(invalid("a base must be a number; use a formula for anything else"))
-	} else if a.Base.given() && at.at("base").named("base").ok(checkFinite(a.Base.number)) {
-		r.base = positiveZero(d.clampBase(a.Base.number, d.limits))
+	d.parts = c.compileParts(a, at.at("parts"))
+	if len(*at.problems) > before || !at.ok(c.noteFollows(attr, value, d.min, d.max)) {
+		return d, false
 	}
-	rows := append([]row{r}, c.compileParts(a, at.at("parts"))...)
-	if len(*at.problems) > before {
-		return nil
+	a.Base, a.Parts = Value{}, slices.Clone(a.Parts)
+	if d.spec, d.key = a, a.key(); d.key.name != "" && !adjusted {
+		c.definitions.put(d.key, d)
 	}
-	if a.Base.given() && r.base != a.Base.number {
-		warn(r.attr, &kindError{ErrBounds, fmt.Sprintf("base %s is outside its bounds, so it is %s", a.Base, num.Format(r.base))})
-	}
-	a.Base, a.Parts = Value{}, append([]Part(nil), a.Parts...)
-	d.spec = a
-	return rows
+	return d, true
 }
 
 func (c *compiler) compileParts(a Attribute, at place) (rows []row) {
@@ -131,8 +149,9 @@ func (c *compiler) compileParts(a Attribute, at place) (rows []row) {
 			continue
 		}
 		seen[name] = true
-		r := row{attr: c.intern(a.Name + "." + name), def: newDefinition(), base: none()}
+		r := row{attr: c.intern(a.Name + "." + name), def: newDefinition()}
 		r.def.spec = Attribute{Name: c.name(r.attr), Reduce: part.Reduce}
+		r.def.key = r.def.spec.key()
 		at.named("part " + name).ok(c.setReducer(r.def, part.Reduce, nil))
 		rows = append(rows, r)
 	}
@@ -159,18 +178,18 @@ func (c *compiler) setReducer(d *definition, name Reducer, fn func([]float64) fl
 	switch name {
 	case "", ReduceSum:
 	case ReduceProduct:
-		d.reducer = reduceProduct
+		d.Reducer = calc.Product
 	case ReduceMin:
-		d.reducer = reduceMin
+		d.Reducer = calc.Least
 	case ReduceMax:
-		d.reducer = reduceMax
+		d.Reducer = calc.Greatest
 	default:
 		if fn = c.reducers[string(name)]; fn == nil {
 			return unknown("reducer", string(name), c.reducerNames())
 		}
 	}
 	if fn != nil {
-		d.reducer, d.reduce = reduceFunc, fn
+		d.Reducer, d.Reduce = calc.ByFunc, fn
 	}
 	return nil
 }
@@ -178,13 +197,13 @@ func (c *compiler) setReducer(d *definition, name Reducer, fn func([]float64) fl
 func (d *definition) setRounding(r Rounding) error {
 	switch r {
 	case RoundFloor:
-		d.round = num.Floor
+		d.Round = calc.Floor
 	case RoundCeil:
-		d.round = num.Ceil
+		d.Round = calc.Ceil
 	case RoundNearest:
-		d.round = num.Round
+		d.Round = calc.Nearest
 	case RoundTrunc:
-		d.round = num.Trunc
+		d.Round = calc.Trunc
 	}
 	return oneOf("rounding", r, RoundNone, RoundFloor, RoundCeil, RoundNearest, RoundTrunc)
 }
@@ -192,11 +211,11 @@ func (d *definition) setRounding(r Rounding) error {
 func (d *definition) setPool(p Pool) error {
 	switch p {
 	case PoolClamp:
-		d.pool = keepBase
+		d.Pool = calc.KeepBase
 	case PoolRatio:
-		d.pool = keepRatio
+		d.Pool = calc.KeepRatio
 	case PoolMissing:
-		d.pool = keepMissing
+		d.Pool = calc.KeepMissing
 	}
 	return oneOf("pool policy", p, PoolClamp, PoolRatio, PoolMissing)
 }

@@ -6,19 +6,17 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"weak"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
-	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
 // A catalog is everything that is rule rather than state. Checkpoints do not
 // copy it, and an engine shares it with its sandboxes.
 type catalog struct {
-	pages  []*page // by shape number; nil once no block can have the shape
-	shapes graph.Shapes
-
 	names *nameTable
 	tags  *tags.Registry
 	env   *expr.Env
@@ -39,8 +37,9 @@ type catalog struct {
 	patches   patches
 	callable  map[string]bool // the names of curves and Go functions
 	surveyed  atomic.Pointer[survey]
-	edition   *edition
-	retired   []retired
+	// edition counts the loads that have replaced a rule, and templateEdition those that may have replaced a template.
+	edition, templateEdition uint64
+	former                   formerRules
 	// rolls is set once a named rule has a roll, so that spawn numbers matter.
 	rolls bool
 	// immunities is set once an effect makes immune, so that other games need not look.
@@ -48,7 +47,7 @@ type catalog struct {
 
 	requirements requirementTable
 
-	watched keySet      // by any Watch so far
+	nowhere *layout     // of a block with no template
 	plain   *definition // of an attribute that nothing defines
 }
 
@@ -56,9 +55,11 @@ type catalog struct {
 type compiler struct {
 	*catalog
 	sandboxed bool
-	formulas  cache[string, *formula]
-	tagTexts  cache[tags.Mask, string]
-	required  cache[int, *requirement]
+	widening  widening
+	compiled
+	rolledTexts cache[rolledText, string]
+	tagTexts    cache[tags.Mask, string]
+	required    cache[int, *requirement]
 	// staged is the rule set being compiled, whose rules may name each other.
 	staged *staging
 }
@@ -83,8 +84,6 @@ type function struct {
 
 func newCatalog() *catalog {
 	c := &catalog{
-		pages:        []*page{nil},
-		shapes:       graph.Shapes{All: []*graph.Shape{nil}},
 		names:        newNameTable(),
 		tags:         &tags.Registry{},
 		reducers:     map[string]func([]float64) float64{},
@@ -99,11 +98,10 @@ func newCatalog() *catalog {
 		callable:     map[string]bool{},
 		groups:       map[ID]*[]float64{},
 		plain:        newDefinition(),
-		edition:      &edition{},
 	}
 	c.env = expr.NewEnv(c.tags)
 	c.bare = &Template{catalog: c}
-	c.bare.layout = (&compiler{catalog: c}).newLayout(c.bare, &blueprint{})
+	c.bare.blueprint, c.nowhere = &blueprint{template: c.bare, schema: &schema{}}, c.newLayout(&schema{})
 	return c
 }
 
@@ -183,4 +181,12 @@ func (e *Engine) DefineTriggerFunc(name string, fn func(*Firing)) error {
 	}
 	e.rules.triggerFuncs[name] = fn
 	return nil
+}
+
+// compiled holds what has been compiled lately, for reuse. It all depends on the tags and curves.
+type compiled struct {
+	formulas    cache[string, *formula]
+	blanks      cache[calc.Blank, *formula]
+	definitions cache[definitionKey, *definition]
+	schemas     cache[uint64, weak.Pointer[schema]]
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // A constantTable holds the constants. Formulas name them as they do
@@ -59,7 +61,7 @@ func (s *staging) defineConstants(list []Constant, root place) {
 			other := s.name(f.refs[i].attr)
 			switch _, known := table.specs[other]; {
 			case !known || f.refs[i].key != key{attr: f.refs[i].attr}:
-				err = fmt.Errorf("%w; a constant can only read other constants", unknown("constant", f.program.Refs()[i].Text, names))
+				err = fmt.Errorf("%w; a constant can only read other constants", unknown("constant", f.Program.Refs()[i].Text, names))
 			case states[other] == begun:
 				err = invalid("it depends on itself, through " + other)
 			case depth > maxConstantDepth:
@@ -70,7 +72,7 @@ func (s *staging) defineConstants(list []Constant, root place) {
 			in[i], _ = table.value(f.refs[i].attr)
 		}
 		if err == nil && f != nil {
-			x, err = new(calculator).run(f, in)
+			x, err = new(calc.Calculator).Formula(f.core(), in)
 			err = cmp.Or(err, checkFinite(x))
 		}
 		at, isNew := places[name]

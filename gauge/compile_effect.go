@@ -12,6 +12,7 @@ import (
 type Effect struct {
 	catalog *catalog
 	rule    *effectRule
+	retired bool
 }
 
 // Name returns the effect's name. It is blank for a nil effect.
@@ -103,10 +104,10 @@ func (c *compiler) compileEffect(written, spec EffectSpec, at place) *effectRule
 	r.immune, r.replaces = c.compileLabels(spec.Immune, at.field("immune")), c.compileLabels(spec.Replaces, at.field("replaces"))
 	r.names = c.compileLabels(append([]string{spec.Name}, spec.Labels...), at.field("labels"))
 	if id := c.intern(spec.Per); id != 0 {
-		r.per = sig.role(id)
+		r.per = sig.role(id, asValue)
 	}
 	if id := c.intern(spec.EndsWith); id != 0 {
-		r.endsWith = sig.role(id)
+		r.endsWith = sig.role(id, asValue)
 	}
 	// Each list starts with what is inherited, which is blamed on the key as a whole.
 	item := func(key string, i, inherited int) place {

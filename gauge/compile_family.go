@@ -1,7 +1,9 @@
 package gauge
 
 import (
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 )
 
@@ -12,8 +14,8 @@ func (s *staging) compileFamily(name string) {
 	for name != "" && parent == nil {
 		spec, staged := s.specs[name]
 		loaded := s.templates[name]
-		if parent = s.blueprints[name]; parent == nil && !staged && loaded != nil && !s.replaces {
-			parent = loaded.layout.blueprint
+		if parent = s.blueprints[name]; parent == nil && !staged && loaded != nil && !s.recompiles {
+			parent = loaded.blueprint
 		}
 		if !staged && loaded != nil {
 			spec.TemplateSpec = loaded.spec
@@ -57,7 +59,7 @@ func (s *staging) blame(line []stagedSpec, err error) {
 
 func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
 	var skipped Problems
-	at, isNew := spec.at, spec.at.problems != nil
+	at, isNew, loaded := spec.at, spec.at.problems != nil, s.templates[spec.Name]
 	if !isNew || s.lenient {
 		at = place{problems: &skipped, lenient: true}
 	}
@@ -66,17 +68,26 @@ func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
 			s.warnings = append(s.warnings, Report{Subject: spec.Name, Attribute: s.name(attr), Err: err})
 		}
 	}
-	b := s.compileTemplate(spec.TemplateSpec, parent, at, warn)
+	// A template that is as it was keeps its blueprint, and so its entities are left alone.
+	same := loaded != nil && !s.everything() && (parent == nil || parent.template != nil && parent.template.blueprint == parent) &&
+		(!isNew || reflect.DeepEqual(spec.TemplateSpec, loaded.spec))
+	var b *blueprint
+	if isNew || !same {
+		b = s.compileTemplate(&spec.TemplateSpec, parent, at, warn)
+	}
 	for _, problem := range skipped {
-		if isNew {
+		if isNew && !errors.Is(problem.Err, ErrLimit) {
 			warn(0, fmt.Errorf("%w; the row is skipped", problem.Err))
-		} else if !s.templates[spec.Name].lenient {
-			place{problems: &s.problems}.named(spec.Name).ok(problem.Err)
+		} else if isNew || !loaded.lenient {
+			place{problems: &s.problems, path: spec.at.path}.named(spec.Name).ok(problem.Err)
 		}
 	}
-	if len(s.problems) == 0 { // one refusal is enough, and each takes a while
-		place{problems: &s.problems, path: spec.at.path}.named(spec.Name).ok(b.checkWidening(s.compiler))
+	if same && (!isNew || !loaded.lenient || b.schema == loaded.blueprint.schema) {
+		b = loaded.blueprint
 	}
 	s.blueprints[spec.Name], s.order = b, append(s.order, spec.Name)
 	return b
 }
+
+// everything reports whether all entities have to be built anew.
+func (s *staging) everything() bool { return s.numbersChanged || s.patchesChanged }

@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
 // A formula is a compiled program with its references interned.
 type formula struct {
-	program *expr.Program
-	refs    []reference // one per input of the program
-	pure    bool
+	calc.Formula
+	refs []reference // one per input of the program
 	// needs is the least setting in which the formula works.
 	needs setting
 }
@@ -30,7 +30,14 @@ func (f *formula) text() string {
 	if f == nil {
 		return ""
 	}
-	return f.program.Source()
+	return f.Program.Source()
+}
+
+func (f *formula) core() *calc.Formula {
+	if f == nil {
+		return nil
+	}
+	return &f.Formula
 }
 
 func (f *formula) inputs() int {
@@ -66,6 +73,7 @@ const (
 	inLocals
 	inRemaining
 	inDice
+	inBlank // the number of the clause
 )
 
 func (r *reference) under(query tags.Mask) key {
@@ -109,7 +117,7 @@ type binder struct {
 
 func (b *binder) bind(program *expr.Program, allowed setting) (*formula, error) {
 	refs := program.Refs()
-	f := &formula{program: program, pure: program.Pure(), refs: make([]reference, len(refs))}
+	f := &formula{Formula: calc.NewFormula(program), refs: make([]reference, len(refs))}
 	for i := range refs {
 		r, ref := &f.refs[i], &refs[i]
 		r.kind, r.index = literal, -1
@@ -193,16 +201,22 @@ func (b *binder) bindName(r *reference, ref *expr.Ref) {
 	case expr.Stacks:
 		r.kind = stacksNode
 	case expr.Remaining:
-		r.kind, r.aggregate = timeLeft, highestOf
+		r.kind, r.aggregate = timeLeft, calc.HighestOf
 	case expr.Count:
 		r.kind = aliveNode
 	case expr.Highest:
-		r.aggregate = highestOf
+		r.aggregate = calc.HighestOf
 	case expr.Lowest:
-		r.aggregate = lowestOf
+		r.aggregate = calc.LowestOf
 	}
 	if r.alias != 0 && b.sig != nil {
-		r.index = b.sig.role(r.alias)
+		use := asValue
+		if r.kind == stacksNode || r.kind == timeLeft {
+			use = asParty
+		} else if r.kind == aliveNode || r.aggregate != calc.SumOf {
+			use = asCrowd
+		}
+		r.index = b.sig.role(r.alias, use)
 	}
 	r.plain = ref.Kind == expr.Attribute && !ref.Tagged && (r.alias == 0 || b.sig != nil)
 }
@@ -215,7 +229,7 @@ func (c *compiler) overParts(f *formula, composite string, parts []Part) *formul
 	}
 	out := *f
 	out.refs = slices.Clone(f.refs)
-	for i, ref := range f.program.Refs() {
+	for i, ref := range f.Program.Refs() {
 		if r := &out.refs[i]; short[ref.Name] && r.alias == 0 && r.kind <= baseNode {
 			r.attr = c.intern(composite + "." + ref.Name)
 			r.current, r.plain = r.current || r.plain, false

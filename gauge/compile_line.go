@@ -149,8 +149,12 @@ func (c *lineCompiler) formula(p line.Piece) (*formula, error) {
 }
 
 func (c *lineCompiler) party(name string) party {
+	use := asParty
+	if c.line.Verb == line.Write {
+		use = asValue
+	}
 	if id := c.intern(name); id != 0 {
-		return party{id, c.sig.role(id)}
+		return party{id, c.sig.role(id, use)}
 	}
 	return party{role: -1}
 }

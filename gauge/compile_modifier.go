@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -30,7 +31,7 @@ func (c *clause) constant() bool {
 // equals compares by content. A Go function is only equal to itself by name.
 func (c *clause) equals(o *clause) bool {
 	return c.attr == o.attr && c.op == o.op && c.tags == o.tags && c.priority == o.priority && c.group == o.group &&
-		c.number == o.number && c.call == o.call && c.value.text() == o.value.text() && c.when.text() == o.when.text()
+		c.number == o.number && c.call == o.call && c.value.sameAs(o.value) && c.when.text() == o.when.text()
 }
 
 func (c *compiler) compileModifier(m Modifier, sig *signature) (clause, error) {
@@ -72,12 +73,19 @@ func (c *compiler) fillClause(out *clause, m Modifier, sig *signature) (err erro
 			return unknown("modifier function", v.text, sortedKeys(c.functions))
 		}
 	default:
+		if sig == nil && v.kind == formulaValue {
+			if out.value, out.number = c.compileRolled(v.text); out.value != nil {
+				break
+			}
+		}
 		if out.number, out.value, err = c.compileValue(v, sig, live); err != nil {
 			return err
 		}
 	}
-	out.when, err = c.compileOptional(m.When, sig, live)
-	return err
+	if out.when, err = c.compileOptional(m.When, sig, live); err != nil {
+		return err
+	}
+	return c.noteFollows(out.attr, out.value, out.when)
 }
 
 // compileValue returns either a finite number or a formula.
@@ -90,7 +98,7 @@ func (c *compiler) compileValue(v Value, sig *signature, allowed setting) (float
 		if err != nil {
 			return 0, nil, err
 		}
-		if x, ok := f.program.Constant(); ok && num.Finite(x) {
+		if x, ok := f.Program.Constant(); ok && num.Finite(x) {
 			return positiveZero(x), nil, nil
 		}
 		return 0, f, nil
@@ -103,21 +111,16 @@ func (c *compiler) describe(cl *clause) Modifier {
 	m := Modifier{Attribute: c.name(cl.attr), Op: cl.op, When: cl.when.text(), Priority: int(cl.priority), Group: c.name(cl.group)}
 	m.Tags = c.formatTags(cl.tags)
 	switch {
+	case cl.value != nil:
+		m.Value = Formula(c.textOf(cl))
 	case cl.call == nil:
-		m.Value = numberOrFormula(cl.number, cl.value)
+		m.Value = Number(cl.number)
 	case cl.call.name == "":
 		m.Value = Func(cl.call.call)
 	default:
 		m.Value = NamedFunc(cl.call.name)
 	}
 	return m
-}
-
-func numberOrFormula(x float64, f *formula) Value {
-	if f != nil {
-		return Formula(f.text())
-	}
-	return Number(x)
 }
 
 // compareModifiers is the canonical order: by attribute, then by step, then by content.
@@ -144,13 +147,13 @@ func positiveZero(x float64) float64 {
 }
 
 // none stands for "no number" in a cell.
-func none() float64 { return math.NaN() }
+func none() float64 { return calc.None() }
 
 func isNone(x float64) bool { return math.IsNaN(x) }
 
-func orZero(x float64) float64 {
-	if isNone(x) {
-		return 0
-	}
-	return x
+// fixedValue returns the value of a constant clause.
+func (c *clause) fixedValue() calc.Value { return calc.ValueOf(calc.Step(c.op), c.number, c.priority) }
+
+func (f *formula) sameAs(o *formula) bool {
+	return f == o || f != nil && o != nil && f.text() == o.text() && (f.Blank == nil || f.Blank.Decimals == o.Blank.Decimals)
 }

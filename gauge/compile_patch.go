@@ -94,7 +94,6 @@ func (s *staging) checkPatches(rules *Rules, root place) {
 	c := s.catalog
 	p.IsPart, p.IsFunction = c.isPart, c.isFunction
 	s.newPatches = p
-	s.patchesChanged = !reflect.DeepEqual(p.renamed, old.renamed) || !reflect.DeepEqual(p.retired, old.retired)
 }
 
 // isPart reports whether some template has a composite with a part of this whole name.
@@ -105,3 +104,82 @@ func (c *catalog) isPart(name string) bool {
 
 // isFunction reports whether the game has a curve or a Go function of this name.
 func (c *catalog) isFunction(name string) bool { return c.callable[name] }
+
+// includes reports whether a rule set renames and retires nothing new.
+func (p *patches) includes(rules *Rules) bool {
+	to, gone := &rules.Renamed, &rules.Retired
+	same := hasRenames(p.renamed.Attributes, to.Attributes) && hasRenames(p.renamed.Templates, to.Templates) &&
+		hasRenames(p.renamed.Effects, to.Effects) && hasRenames(p.renamed.Abilities, to.Abilities) &&
+		hasNames(p.retired.Attributes, gone.Attributes) && hasNames(p.retired.Templates, gone.Templates) &&
+		hasNames(p.retired.Effects, gone.Effects) && hasNames(p.retired.Abilities, gone.Abilities)
+	for rule, renames := range to.Params {
+		same = same && hasRenames(p.renamed.Params[rule], renames)
+	}
+	for rule, names := range gone.Params {
+		same = same && hasNames(p.retired.Params[rule], names)
+	}
+	return same
+}
+
+func hasRenames(all, some map[string]string) bool {
+	for from, to := range some {
+		if all[from] != to {
+			return false
+		}
+	}
+	return true
+}
+
+// hasNames needs all to be sorted.
+func hasNames(all, some []string) bool {
+	return !slices.ContainsFunc(some, func(name string) bool {
+		_, found := slices.BinarySearch(all, name)
+		return !found
+	})
+}
+
+// formerRules keeps the handles of rules that were renamed or retired, since the game and other rules may still hold them.
+type formerRules struct {
+	templates map[*Template]string
+	effects   map[*Effect]string
+	abilities map[*Ability]string
+}
+
+// followRenames takes old names out of use, and has their handles stand for the rules that took their place.
+func (c *catalog) followRenames() {
+	if c.patches.Empty() && c.former.templates == nil {
+		return
+	}
+	follow(c, save.KindTemplate, c.templates, &c.former.templates, func(t, heir *Template) {
+		if t.retired = heir == nil; heir != nil {
+			t.spec, t.blueprint = heir.spec, heir.blueprint
+		}
+	})
+	follow(c, save.KindEffect, c.effects, &c.former.effects, func(fx, heir *Effect) {
+		if fx.retired = heir == nil; heir != nil {
+			fx.rule = heir.rule
+		}
+	})
+	follow(c, save.KindAbility, c.abilities, &c.former.abilities, func(ab, heir *Ability) {
+		if ab.retired = heir == nil; heir != nil {
+			ab.rule, ab.wait.rule, ab.cast.rule = heir.rule, heir.wait.rule, heir.cast.rule
+		}
+	})
+}
+
+// follow does that for one kind of rule. A rule whose new name nothing defines yet stays as it is.
+func follow[Rule any](c *catalog, kind string, loaded map[string]*Rule, former *map[*Rule]string, inherit func(rule, heir *Rule)) {
+	if *former == nil {
+		*former = map[*Rule]string{}
+	}
+	for name, rule := range loaded {
+		if to, retired := c.patches.Resolve(kind, name); retired || to != name && loaded[to] != nil {
+			(*former)[rule] = name
+			delete(loaded, name)
+		}
+	}
+	for rule, name := range *former {
+		to, _ := c.patches.Resolve(kind, name)
+		inherit(rule, loaded[to])
+	}
+}

@@ -1,169 +1,186 @@
 package gauge
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/core/arena"
-	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
-// migrate moves every entity and running effect to the current rules, keeping
+// A migration moves entities and running effects to the current rules, keeping
 // all handles. Values that this moves are reported like any other change.
+type migration struct {
+	*Engine
+	decoder
+	moving  map[uint32]bool // the entities that are rebuilt
+	effects []*effectImage
+	image   entityImage
+}
+
+// migrate rebuilds the entities whose template has changed, and refits the instances whose effect has. It leaves all others alone.
 func (e *Engine) migrate() {
-	slots := e.slots()
-	for _, slot := range slots {
-		for id := range e.blocksOf(slot) {
-			armed := e.graph.Blocks[id].Armed & e.entities[id].watched
-			e.graph.Blocks[id].Armed &^= armed
-			for bit := range positions(armed) {
-				e.wentStale(graph.At(id, bit))
+	var slots, retired []uint32
+	if e.templateEdition != e.rules.templateEdition {
+		e.templateEdition = e.rules.templateEdition
+		for slot := range e.eachSlot {
+			if b := e.blueprintOf(slot); b.template.retired {
+				retired = append(retired, slot)
+			} else if b != b.template.blueprint {
+				slots = append(slots, slot)
 			}
 		}
 	}
-	e.journal = slices.DeleteFunc(e.journal, func(entry journalEntry) bool { return !e.isAlive(entry.handle) })
-	keys := make([]key, len(e.journal))
-	for i, entry := range e.journal {
-		keys[i] = e.addressOf(entry.ref).key()
+	// Nothing may run while rules and entities are of different versions, so what ends with a retired entity just goes.
+	for _, slot := range retired {
+		for record := e.entityAt(slot); record.firstBound != 0; {
+			e.announceEnd(record.firstBound, e.instances.At(record.firstBound), EndRoleDied)
+			e.discard(record.firstBound)
+		}
+		e.despawn(slot)
 	}
+	e.rebuild(slots)
+}
 
-	var running []uint32
-	for i := range e.instances.End() {
-		if e.instances.At(i).rule != nil {
-			running = append(running, uint32(i))
-			e.deactivate(uint32(i))
+// rebuild builds some entities anew, and refits their effects and all that are outdated.
+func (e *Engine) rebuild(slots []uint32) {
+	m := &migration{Engine: e, decoder: decoder{compiler: &e.rules}, moving: make(map[uint32]bool, len(slots))}
+	for _, slot := range slots {
+		m.moving[slot] = true
+		for b, n := range e.watchedNodes(slot) {
+			if b.Peek(n.Row).Armed&n.Mask() != 0 {
+				b.Disarm(n.Row, n.Mask())
+				e.journalNodes(b, n.Row, n.Mask(), false)
+			}
 		}
 	}
-	var newPools []baseKey
+	m.suspendEffects()
+	e.observers.rebuilding = true
 	for _, slot := range slots {
-		newPools = e.rebuild(slot, newPools)
+		m.rebuildEntity(slot)
 	}
-	for i, k := range keys {
-		entry := &e.journal[i]
-		entry.ref = e.materialise(entry.slot, k)
-		e.entities[entry.ref.Block()].watched |= entry.ref.Mask()
-	}
-	images := make([]*effectImage, len(running))
-	for n, i := range running {
-		images[n] = &effectImage{}
-		e.captureEffect(i, e.instances.At(i), images[n])
-	}
-	slices.SortFunc(images, func(a, b *effectImage) int { return cmp.Compare(a.Order, b.Order) })
-	e.resume(images)
-	for _, p := range newPools {
-		e.queuePool(p.slot, p.attr)
-	}
-	e.startPools(len(e.unsettled) - len(newPools))
+	e.observers.rebuilding = false
+	m.moveJournal()
+	e.resume(m.effects)
+	e.startPools()
 	for i := 0; i < len(slots) && e.observers.any(); i++ {
 		e.armAll(slots[i])
+		e.observers.list(e.handleOf(slots[i]))
+	}
+	if e.reportNotes(m.notes); len(slots) > 0 {
+		e.findRoom(true)
 	}
 }
 
-// rebuild gives an entity the nodes of its template's current layout. It
-// appends the attributes that have become pools.
-func (e *Engine) rebuild(slot uint32, newPools []baseKey) []baseKey {
-	type kept struct {
-		key    key
-		number float64
-		note   uint32
-	}
-	var all []kept
-	hadBase := map[ID]bool{}
-	old, h, flags := e.layoutOf(slot), e.handleOf(slot), e.graph.Blocks[slot].Flags
-	attrs := e.existing(slot)
-	for _, ref := range e.nodesOf(slot) {
-		item := kept{key: e.addressOf(ref).key(), number: none()}
-		if x := e.graph.Find(ref); x != nil {
-			item.note = x.Note
-		}
-		if item.key.kind.stored() {
-			item.number = *e.graph.Cell(ref)
-		}
-		if item.key.kind == storedNode {
-			hadBase[item.key.attr] = !isNone(item.number)
-		}
-		if item.note != 0 || !isNone(item.number) {
-			all = append(all, item)
+// suspendEffects takes the effects that have to be refitted off their entities, and keeps their images.
+func (m *migration) suspendEffects() {
+	var others []uint32
+	retakes := false
+	for i, in := range m.instances.All {
+		switch {
+		case in.rule == nil:
+		case in.rule != in.rule.effect.rule || in.rule.isRetired() || m.moving[in.target]:
+			retakes = m.suspend(i, in) || retakes
+		default:
+			others = append(others, i)
 		}
 	}
-	var actor entityImage
-	e.captureActor(slot, &actor)
-	e.demolish(slot)
-	l := old.template.layout
-	e.build(h, l)
-	e.graph.Blocks[slot].Flags |= flags
-	if i := e.entities[slot].actor; i != 0 {
-		e.actors.At(i).triggers = nil
+	// What a new version takes anew, it takes from the state with no effects on, whichever entities are rebuilt.
+	for i := 0; retakes && i < len(others); i++ {
+		m.suspend(others[i], m.instances.At(others[i]))
 	}
-	e.developActor(slot, &actor)
-
-	// Existing is restored here rather than by create, for nothing is new to listeners.
-	keep := func(attr ID) {
-		ref := e.materialise(slot, key{attr: attr})
-		e.entities[ref.Block()].exists |= ref.Mask()
-	}
-	for _, attr := range attrs {
-		if old.entries[attr].def == nil {
-			keep(attr)
-		}
-	}
-	for _, item := range all {
-		if item.note != 0 && e.rehang(slot, item.key, item.note, old) {
-			keep(item.key.attr)
-		}
-	}
-	wasPool := map[ID]bool{}
-	for _, item := range all {
-		attr := item.key.attr
-		switch d := e.definitionOf(slot, attr); {
-		case item.key.kind == lastMaxNode && d.pool != noPool && hadBase[attr]:
-			wasPool[attr] = true
-			e.setStored(slot, attr, lastMaxNode, item.number)
-		case item.key.kind == storedNode && !becameFormula(old.entries[attr], l.entry(attr), d, item.number):
-			keep(attr)
-			e.storeBase(slot, attr, item.number)
-		}
-	}
-	for _, attr := range e.poolsOf(slot) {
-		// A pool without a base starts over: a default that it gets now is meant for the new max.
-		en := old.entry(attr)
-		if hadBase[attr] && (wasPool[attr] || en != nil && en.def != nil && en.def.pool != noPool || l.entries[attr].def != e.definitionOf(slot, attr)) {
-			e.queuePool(slot, attr)
-		} else {
-			newPools = append(newPools, baseKey{slot, attr})
-		}
-	}
-	return newPools
+	slices.SortFunc(m.effects, compareAges)
 }
 
-// becameFormula reports whether a base is only the old default of an attribute that the template now computes.
-func becameFormula(old, now *entry, d *definition, base float64) bool {
-	return old.def != nil && old.def.formula == nil && old.base == base &&
-		now != nil && now.def == d && d.formula != nil && isNone(now.base)
+func (r *effectRule) isRetired() bool {
+	return r.effect.retired || r.ability != nil && r.ability.retired
 }
 
-// rehang attaches a private record to a rebuilt entity, and reports whether it makes an attribute exist.
-func (e *Engine) rehang(slot uint32, k key, note uint32, old *layout) bool {
-	e.graph.Extra(e.materialise(slot, k)).Note = note
-	own := &e.privates.Items[note]
-	if k.kind == linkNode {
-		e.relink(slot, k.attr)
+// suspend reports whether the instance has to evaluate something to fit its effect's present version.
+func (m *migration) suspend(i uint32, in *instance) (retakes bool) {
+	old, image := in.rule, &effectImage{}
+	m.captureEffect(i, in, image)
+	if old.isRetired() {
+		m.announceEnd(i, in, EndRemoved)
+		m.discard(i)
 		return false
 	}
-	hidden, exists := slices.Clone(e.indexes.Of(own.hidden)), own.def != nil || own.firstModifier != 0
-	e.indexes.Free(own.hidden)
-	own.hidden = arena.Span{}
-	for _, i := range hidden {
-		e.hide(slot, k.attr, 1, old.entries[k.attr].clauses[i].equals)
+	m.deactivate(i)
+	image.effect, m.effects = old.effect.rule.effect, append(m.effects, image)
+	if saved := (save.Entity{Effects: []save.Effect{image.Effect}}); !m.patches.Empty() && m.patches.Entity(&saved, m.notes.hear) && len(saved.Effects) > 0 {
+		image.Effect = saved.Effects[0]
 	}
-	e.invalidateDefinition(slot, k.attr)
-	return exists
+	r := image.effect.rule
+	if r == old {
+		return false
+	}
+	m.noteLostParameters(image)
+	return len(r.formulas) > 0 || len(r.numbers.all) > len(r.defaults) || r.clock != old.clock || r.every.given != old.every.given
 }
 
-// poolsOf returns an entity's pools.
-func (e *Engine) poolsOf(slot uint32) []ID {
-	if e.graph.Blocks[slot].Flags&redefined == 0 {
-		return e.layoutOf(slot).pools
+func (m *migration) rebuildEntity(slot uint32) {
+	image, old := &m.image, m.blueprintOf(slot)
+	m.capture(slot, image)
+	now := old.template.blueprint
+	// What only the old template gave goes with it.
+	image.attributes = slices.DeleteFunc(image.attributes, func(a attributeImage) bool {
+		return old.has(a.attr) && isNone(a.base) && a.def == nil && len(a.hidden) == 0
+	})
+	for i := range image.attributes {
+		m.followDefault(&image.attributes[i], old, now)
 	}
-	return slices.DeleteFunc(e.existing(slot), func(attr ID) bool { return e.definitionOf(slot, attr).pool == noPool })
+	wasPool := map[ID]bool{}
+	for _, a := range image.attributes {
+		if en := m.layoutOf(slot).entry(a.attr); !isNone(a.base) && (!isNone(a.lastMax) || a.def != nil || en != nil && en.def != nil && en.def.Pool != calc.NoPool) {
+			wasPool[m.rename(a.attr)] = true
+		}
+	}
+	m.patchImage(image)
+	image.attributes = slices.DeleteFunc(image.attributes, func(a attributeImage) bool {
+		return !now.has(a.attr) && isNone(a.base) && a.def == nil && old.has(a.attr)
+	})
+	for i := range image.attributes {
+		a := &image.attributes[i]
+		if isNone(a.base) {
+			a.lastMax = none()
+		} else if old.has(a.attr) {
+			m.noteOrphan(now, a.attr)
+		}
+	}
+	m.strip(slot)
+	m.build(slot, now)
+	m.developEntity(slot, image, func(h handle) handle { return h })
+	for _, attr := range m.poolsOf(slot) {
+		// A pool without a base starts over: a default that it gets now is meant for the new max.
+		if !wasPool[attr] {
+			m.writer.starting = append(m.writer.starting, startingPool{baseKey: baseKey{slot, attr}})
+		}
+	}
+}
+
+// followDefault lets a base that is its default move with it, if the template asks for that.
+func (m *migration) followDefault(a *attributeImage, old, now *blueprint) {
+	if i, known := now.index[m.rename(a.attr)]; known && now.followDefaults && a.base == old.defaultOf(a.attr) &&
+		a.def == nil && now.rows[i].def.Pool == calc.NoPool {
+		a.base, a.isDefault = none(), false
+	}
+}
+
+// moveJournal points the waiting changes of the entities that were rebuilt at their new nodes.
+func (m *migration) moveJournal() {
+	old := m.journal
+	m.journal = make([]journalEntry, 0, len(old))
+	for _, entry := range old {
+		if !m.isAlive(entry.handle) {
+			continue
+		}
+		if !m.moving[entry.slot] {
+			m.journal = append(m.journal, entry)
+		} else if attr := m.rename(entry.Attribute); attr != 0 {
+			if n := m.materialise(entry.slot, key{attr: attr, query: entry.Query}); m.startWatching(n) {
+				m.journalNodes(m.blockOf(n), n.Row, n.Mask(), entry.created)
+				moved := &m.journal[len(m.journal)-1]
+				moved.old, moved.oldBase = entry.old, entry.oldBase
+			}
+		}
+	}
 }

@@ -10,7 +10,7 @@ import (
 //
 // A name that is already loaded is replaced: that is a hot reload. Live
 // entities keep their bases, added modifiers, links and running effects, and
-// take the new formulas. A base that is still its old default goes if the
+// take the new formulas. A base that the game never wrote goes if the
 // attribute has become a formula, so that nothing counts twice. What a tag
 // implies cannot change, since masks already in use would keep the old meaning.
 func (e *Engine) LoadRules(rules Rules) error { return e.load(rules, false) }
@@ -56,7 +56,7 @@ func (e *Engine) Rules() Rules {
 }
 
 func (e *Engine) load(rules Rules, lenient bool) error {
-	if e.calling > 0 || e.call.depth > 0 {
+	if e.inGameCode() || e.call.depth > 0 {
 		return ErrBusy
 	}
 	if e.origin != nil {
@@ -70,25 +70,26 @@ func (e *Engine) load(rules Rules, lenient bool) error {
 	}
 	s := e.rules.compileRules(rules, lenient)
 	if s.problems != nil {
+		s.abandon()
 		return s.problems
 	}
 	s.install(rules)
 	e.reporter.queue = append(e.reporter.queue, s.warnings...)
 	if s.replaces {
-		e.rules.nextEdition(s.replaced)
+		e.rules.edition++
 		e.migrate()
-		for _, slot := range e.slotsIf(len(e.observers.watches) > 0) {
-			e.observers.touch(e.handleOf(slot))
-		}
 	}
+	e.updateSandboxes(s.replaces)
 	e.deliverReports()
 	return nil
 }
 
 func (c *compiler) trial(rules Rules, lenient bool) *staging {
-	registry, env, formulas := c.tags, c.env, c.formulas
-	defer func() { c.tags, c.env, c.formulas = registry, env, formulas }()
-	c.tags, c.formulas = registry.Clone(), nil
+	registry, env, cached := c.tags, c.env, c.compiled
+	c.tags, c.compiled = registry.Clone(), compiled{}
 	c.env = env.Clone(c.tags)
-	return c.compileRules(rules, lenient)
+	s := c.compileRules(rules, lenient)
+	s.abandon()
+	c.tags, c.env, c.compiled = registry, env, cached
+	return s
 }

@@ -5,10 +5,9 @@ import "slices"
 // A signature lists the roles and numbers that a group of formulas takes
 // from whoever runs them. Ordinary modifiers have none.
 type signature struct {
-	roles []ID
-	// required is how many of the roles must be given or be aliases. The others are only named by triggers.
-	required int
-	numbers  numberList
+	roles   []ID
+	uses    []roleUse // by role
+	numbers numberList
 	// closed is set for effects and abilities, which declare their parameters and may take snapshots.
 	closed bool
 
@@ -59,13 +58,25 @@ func (l *numberList) find(id ID) int {
 	return -1
 }
 
-func (s *signature) role(id ID) int {
+// A roleUse is the set of ways in which a rule uses a role, outside its triggers.
+type roleUse uint8
+
+const (
+	asValue roleUse = 1 << iota // it reads or writes an attribute there, or stacks per it, or ends with it
+	asParty                     // it acts on it, passes it on, or asks after its effects
+	asCrowd                     // inside count(), max() or min()
+)
+
+// needsEntity reports whether the role must be given or be an alias. A rule that counts it is ready for there to be nobody.
+func (u roleUse) needsEntity() bool { return u&asValue != 0 || u == asParty }
+
+func (s *signature) role(id ID, use roleUse) int {
 	i := slices.Index(s.roles, id)
 	if i < 0 {
-		i, s.roles = len(s.roles), append(s.roles, id)
+		i, s.roles, s.uses = len(s.roles), append(s.roles, id), append(s.uses, 0)
 	}
 	if !s.inTrigger {
-		s.required = len(s.roles) // triggers are compiled last
+		s.uses[i] |= use
 	}
 	return i
 }

@@ -16,7 +16,10 @@ type staging struct {
 	warnings []Report
 	// replaces is set if live entities may be affected.
 	replaces bool
-	replaced []*layout
+	// recompiles is set if templates that are loaded may be.
+	recompiles bool
+	// widened is how much had been noted of queries before.
+	widened int
 	// numbersChanged is set if any formula may give something else: a curve, a constant or a group changed.
 	numbersChanged, curvesChanged bool
 	patchesChanged, rolls         bool
@@ -55,7 +58,7 @@ func (c *compiler) compileRules(rules Rules, lenient bool) *staging {
 		compiler: c, lenient: lenient, specs: map[string]stagedSpec{}, blueprints: map[string]*blueprint{}, parameters: map[ID][]string{},
 		newInstants: map[string]*Instant{}, newEffects: map[string]*Effect{}, newAbilities: map[string]*Ability{},
 	}
-	c.staged = s
+	c.staged, s.widened = s, len(c.widening.added)
 	defer func() { c.staged = nil }()
 	root := place{problems: &s.problems}
 	s.defineTags(rules.Tags, root)
@@ -67,9 +70,13 @@ func (c *compiler) compileRules(rules Rules, lenient bool) *staging {
 	s.numbersChanged = s.curvesChanged
 	s.defineConstants(rules.Constants, root)
 	s.checkGroups(rules.Groups, root)
-	s.replaces = s.numbersChanged
+	if s.numbersChanged {
+		c.schemas = nil // their kernels have the old numbers in them
+	}
 
 	later := slices.Concat(s.declareInstants(rules.Instants, root), s.declareEffects(rules.Effects, root), s.declareAbilities(rules.Abilities, root))
+	// Whether the patches change decides which templates are compiled, and then those say which names are defined.
+	s.patchesChanged = !s.patches.includes(&rules)
 	s.compileTemplates(rules.Templates, root)
 	for _, compile := range later {
 		if !root.full() {
@@ -77,6 +84,7 @@ func (c *compiler) compileRules(rules Rules, lenient bool) *staging {
 		}
 	}
 	s.checkPatches(&rules, root)
+	s.replaces = s.replaces || s.recompiles
 	return s
 }
 
@@ -103,10 +111,10 @@ func (s *staging) compileTemplates(specs []TemplateSpec, root place) {
 	var names []string
 	eachNamed(specs, "template", "templates", root, func(t TemplateSpec) string { return t.Name }, func(name string, spec TemplateSpec, at place) {
 		s.specs[name], names = stagedSpec{spec.own(), at}, append(names, name)
-		s.replaces = s.replaces || s.templates[name] != nil
+		s.recompiles = s.recompiles || s.templates[name] != nil
 	})
-	if s.replaces {
-		names = append(names, sortedKeys(s.templates)...) // any of them may extend or call what changed
+	if s.recompiles = s.recompiles || s.everything(); s.recompiles {
+		names = append(names, sortedKeys(s.templates)...) // any of them may extend or read what changed
 	}
 	for _, name := range names {
 		if !root.full() {
@@ -199,6 +207,7 @@ func (s *staging) install(rules Rules) {
 	for _, rule := range s.abilityRules {
 		c.abilities[rule.spec.Name].install(rule)
 	}
+	s.followRenames()
 	s.nameCasts()
 	c.surveyed.Store(nil)
 }
@@ -209,13 +218,24 @@ func (s *staging) installTemplates() {
 		if t == nil {
 			t = &Template{catalog: s.catalog}
 			s.templates[name] = t
-		} else {
-			s.replaced = append(s.replaced, t.layout)
 		}
 		if spec, staged := s.specs[name]; staged {
 			t.spec, t.lenient = spec.TemplateSpec, s.lenient
 		}
-		t.layout = s.newLayout(t, s.blueprints[name])
-		s.hookUp(s.blueprints[name].triggers)
+		t.blueprint = s.blueprints[name]
+		t.blueprint.template = t
+		s.hookUp(t.blueprint.triggers)
 	}
+	if s.recompiles {
+		s.templateEdition++
+	}
+	if s.everything() {
+		s.bare.blueprint = &blueprint{template: s.bare, schema: &schema{}}
+	}
+}
+
+// abandon takes back what compiling has left in the compiler.
+func (s *staging) abandon() {
+	s.widening.undo(s.widened)
+	s.compiled = compiled{}
 }

@@ -11,13 +11,13 @@ func (c *catalog) survey() *survey {
 	if s := c.surveyed.Load(); s != nil {
 		return s
 	}
-	s, seen := &survey{map[ID]bool{}, map[ID]bool{}}, map[*layout]bool{}
+	s, seen := &survey{map[ID]bool{}, map[ID]bool{}}, map[*schema]bool{}
 	for _, t := range c.templates {
-		b := t.blueprint()
-		if s.triggers(b.triggers); seen[t.layoutNow()] {
+		b := t.blueprint
+		if s.triggers(b.triggers); seen[b.schema] {
 			continue
 		}
-		seen[t.layoutNow()] = true
+		seen[b.schema] = true
 		for _, r := range b.rows {
 			if s.mentioned[r.attr] = true; r.def.formula != nil {
 				s.formulas(r.def.formula.value)

@@ -1,46 +1,97 @@
 package gauge
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
 
-// maxWidened is how many tagged values a template's plain reads may lead to
-// through references such as A{*|FIRE}. Each of those can double the number.
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// maxWidened is how many tagged values plain reads may lead to through
+// references such as A{*|FIRE}. Each of those can double the number.
 const maxWidened = 1 << 16
 
-// checkWidening follows every reference that passes the query on, and refuses a template where they multiply.
-func (b *blueprint) checkWidening(c *compiler) error {
-	follows := map[ID][]key{}
-	widens := false
-	note := func(attr ID, formulas ...*formula) {
-		for _, f := range formulas {
-			for i := range f.inputs() {
-				if r := &f.refs[i]; r.current && r.alias == 0 {
-					follows[attr], widens = append(follows[attr], r.key), widens || r.query != 0
-				}
+// widening follows the references that pass their query on. It takes all that an engine has ever
+// compiled as if it were on one entity, so no mix of templates, modifiers, effects and aliases can get past the limit.
+type widening struct {
+	edges   map[followEdge]bool
+	follows map[ID][]key       // by the attribute that reads
+	queries map[ID][]tags.Mask // that each attribute comes to be read under
+	reached map[key]bool
+	// added lists the edges, and the keys reached (with no from), in order, so that the last can be taken back.
+	added []followEdge
+	// borrowed is set in a sandbox until it has a copy of its own.
+	borrowed bool
+}
+
+type followEdge struct {
+	from ID
+	to   key
+}
+
+// noteFollows adds the references of some formulas of an attribute, unless they would pass the limit.
+func (c *compiler) noteFollows(attr ID, formulas ...*formula) error {
+	w := &c.widening
+	before := len(w.added)
+	for _, f := range formulas {
+		for i := range f.inputs() {
+			r := &f.refs[i]
+			if edge := (followEdge{attr, key{attr: r.attr, query: r.query}}); r.current && !w.edges[edge] && !w.add(edge) {
+				w.undo(before)
+				return &kindError{ErrLimit, fmt.Sprintf("references that add a tag to {*} lead to more than %d different queries", maxWidened)}
 			}
-		}
-	}
-	var stack []key
-	for _, r := range b.rows {
-		if note(r.attr, r.def.min, r.def.max); r.def.formula != nil {
-			note(r.attr, r.def.formula.value)
-		}
-		stack = append(stack, key{attr: r.attr})
-	}
-	for _, cl := range b.clauses {
-		note(cl.attr, cl.value, cl.when)
-	}
-	for seen := map[key]bool{}; widens && len(stack) > 0; {
-		at := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for _, next := range follows[at.attr] {
-			if next.query |= at.query; next.query == 0 || seen[next] {
-				continue
-			}
-			if len(seen) == maxWidened {
-				return &kindError{ErrLimit, fmt.Sprintf("%s: references that add a tag to {*} lead to more than %d different queries", c.name(at.attr), maxWidened)}
-			}
-			seen[next], stack = true, append(stack, next)
 		}
 	}
 	return nil
+}
+
+func (w *widening) add(edge followEdge) (ok bool) {
+	if w.borrowed || w.edges == nil {
+		added := w.added
+		*w = widening{edges: map[followEdge]bool{}, follows: map[ID][]key{}, queries: map[ID][]tags.Mask{}, reached: map[key]bool{}}
+		for _, item := range added {
+			w.put(item)
+		}
+	}
+	w.put(edge)
+	next := len(w.added)
+	w.reach(edge.to, 0)
+	for _, query := range w.queries[edge.from] {
+		w.reach(edge.to, query)
+	}
+	for ; next < len(w.added) && len(w.reached) <= maxWidened; next++ {
+		at := w.added[next].to
+		for _, to := range w.follows[at.attr] {
+			w.reach(to, at.query)
+		}
+	}
+	return len(w.reached) <= maxWidened
+}
+
+func (w *widening) reach(k key, query tags.Mask) {
+	if k.query |= query; k.query != 0 && !w.reached[k] {
+		w.put(followEdge{to: k})
+	}
+}
+
+func (w *widening) put(item followEdge) {
+	if w.added = append(w.added, item); item.from != 0 {
+		w.edges[item], w.follows[item.from] = true, append(w.follows[item.from], item.to)
+	} else {
+		w.reached[item.to], w.queries[item.to.attr] = true, append(w.queries[item.to.attr], item.to.query)
+	}
+}
+
+// undo takes back all but the first n items.
+func (w *widening) undo(n int) {
+	for _, item := range slices.Backward(w.added[n:]) {
+		if item.from != 0 {
+			delete(w.edges, item)
+			w.follows[item.from] = w.follows[item.from][:len(w.follows[item.from])-1]
+		} else {
+			delete(w.reached, item.to)
+			w.queries[item.to.attr] = w.queries[item.to.attr][:len(w.queries[item.to.attr])-1]
+		}
+	}
+	w.added = w.added[:n]
 }

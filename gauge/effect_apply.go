@@ -52,6 +52,9 @@ func (a Attributes) failUnlessRefused(rule string, err error) error {
 
 // apply is Apply, for the game or for a line.
 func (e *Engine) apply(self handle, fx *Effect, args []Arg, byGame bool) (ref instanceRef, err error) {
+	if fx.retired {
+		return ref, invalid("the effect is retired")
+	}
 	app := application{rule: fx.rule, frame: e.call.push(self)}
 	if err = e.prepare(&app, args, byGame); err == nil {
 		ref, err = e.carryOut(&app)
@@ -107,7 +110,7 @@ func (e *Engine) prepare(app *application, args []Arg, byGame bool) (err error) 
 // checkAdmitted refuses an effect that the entity is immune to, or is making room for.
 func (e *Engine) checkAdmitted(app *application) error {
 	r := app.rule
-	if r.isAmong(e.layoutOf(app.target).blueprint.immune) {
+	if r.isAmong(e.blueprintOf(app.target).immune) {
 		return r.whileImmune
 	}
 	if e.rules.immunities {
@@ -283,7 +286,7 @@ func (e *Engine) crown(slot uint32, fx *Effect, per handle) {
 			e.effectsChanged(slot)
 			e.resetAlarms(in)
 		}
-		for m := in.firstModifier; m != 0; m = e.modifiers.Items[m].next {
+		for m := in.firstModifier; m != 0; m = e.modifiers.At(m).next {
 			e.enable(m, in == best)
 		}
 	}

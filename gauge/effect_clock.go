@@ -87,8 +87,8 @@ func (e *Engine) checkPeriods(dt int64) error {
 		return nil
 	}
 	periods, shortest := tally{}, int64(0)
-	for i := range e.instances.End() {
-		if in := e.instances.At(i); in.rule != nil && in.rule.clock == 0 && in.beat.at != schedule.Never {
+	for _, in := range e.instances.All {
+		if in.rule != nil && in.rule.clock == 0 && in.beat.at != schedule.Never {
 			if periods.add(in, e.clock.now+dt); shortest == 0 || in.period() < shortest {
 				shortest = in.period()
 			}

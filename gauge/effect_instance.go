@@ -58,7 +58,7 @@ func (e *Engine) instanceOf(i uint32) Instance { return Instance{e.issuer(), e.r
 
 // running returns an instance, or nil if it has ended.
 func (e *Engine) running(ref instanceRef) *instance {
-	if ref.serial == 0 || ref.index >= e.instances.End() {
+	if ref.serial == 0 || !e.instances.Has(ref.index) {
 		return nil
 	}
 	if in := e.instances.At(ref.index); in.serial == ref.serial && !in.ended {
@@ -138,13 +138,13 @@ func (e *Engine) unbind(in *instance) {
 // It returns how many modifiers a strict template dropped.
 func (e *Engine) activate(i uint32) (dropped uint32) {
 	in := e.instances.At(i)
-	strict := e.layoutOf(in.target).blueprint.strict
+	strict := e.blueprintOf(in.target).strict
 	for c := range in.rule.clauses {
 		if c := &in.rule.clauses[c]; strict && !e.exists(in.target, c.attr) {
 			dropped++
 		} else {
 			m := e.addModifier(in.target, c, in.rule.spec.Name, i)
-			e.modifiers.Items[m].disabled = in.dormant
+			e.modifiers.At(m).disabled = in.dormant
 		}
 	}
 	e.reschedule(i, in)
@@ -167,8 +167,8 @@ func (e *Engine) deactivate(i uint32) {
 
 // numbersChanged has all that reads an instance's roles or numbers follow them.
 func (e *Engine) numbersChanged(in *instance) {
-	for m := in.firstModifier; m != 0; m = e.modifiers.Items[m].next {
-		if c := &e.modifiers.Items[m].clause; !c.constant() {
+	for m := in.firstModifier; m != 0; m = e.modifiers.At(m).next {
+		if c := &e.modifiers.At(m).clause; !c.constant() {
 			e.invalidate(in.target, c.attr, c.tags)
 		}
 	}
@@ -263,4 +263,11 @@ func (e *Engine) retime(i uint32, in *instance, left int64) {
 	}
 	in.ends.at, in.ends.held = e.now(in), 0
 	e.expire(i, in)
+}
+
+// stacksChanged marks what reads the stacks of an instance, by its name or a label.
+func (e *Engine) stacksChanged(in *instance) {
+	for _, name := range in.rule.names {
+		e.unlink(e.locate(in.target, key{attr: name, kind: stacksNode}))
+	}
 }

@@ -39,6 +39,7 @@ func (a Attributes) Effects() (list []EffectInfo) {
 		info.Labels, info.Roles, info.Params = slices.Clone(r.spec.Labels), map[string]Attributes{}, map[string]float64{}
 		for role, h := range in.roles {
 			if h != (handle{}) {
+				e.reach(h)
 				info.Roles[e.Name(r.roles[role])] = Attributes{e, h}
 			}
 		}

@@ -2,7 +2,9 @@ package gauge
 
 import (
 	"fmt"
-	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // maxRounds is how often, at one point in time, untils may end effects and becomes triggers may fire.
@@ -36,12 +38,18 @@ func (e *Engine) resetAlarms(in *instance) {
 // resetAlarm notes that the conditions of an alarm are no longer the same. An
 // alarm node is always either armed or in its list, so conditions that read nothing new cost nothing.
 func (e *Engine) resetAlarm(slot uint32, alarm kind) {
-	ref := e.locate(slot, key{kind: alarm})
-	if ref == 0 {
-		ref = e.materialise(slot, key{kind: alarm})
-		e.alarms[alarm-untilNode] = append(e.alarms[alarm-untilNode], e.handleOf(slot))
+	n := e.locate(slot, key{kind: alarm})
+	if n.Row == 0 {
+		n = e.materialise(slot, key{kind: alarm})
+		e.alarms[alarm-untilNode] = append(e.alarms[alarm-untilNode], alarmRef{n.Block(), n.Row, n.Mask()})
 	}
-	e.graph.Unlink(ref)
+	e.graph.Unlink(n)
+}
+
+// An alarmRef is some alarm nodes that have gone stale. By their turn, the lanes or the row may be another's.
+type alarmRef struct {
+	block, row uint32
+	lanes      uint64
 }
 
 // ringing empties an alarm's list, and yields the entities where some condition needs a closer look.
@@ -50,22 +58,30 @@ func (e *Engine) ringing(alarm kind) func(func(uint32) bool) {
 		list := &e.alarms[alarm-untilNode]
 		end := len(*list)
 		for i := range end {
-			h := (*list)[i]
-			if !e.isAlive(h) {
-				continue
-			}
-			ref := e.locate(h.slot, key{kind: alarm})
-			if ref == 0 || e.graph.Blocks[ref.Block()].Armed&ref.Mask() != 0 {
-				continue
-			}
-			count := e.current(ref)
-			e.graph.Blocks[ref.Block()].Armed |= ref.Mask()
-			if count > 0 {
-				yield(h.slot)
+			ref := (*list)[i]
+			for lane := range blocks.EachLane(e.rearm(ref, alarm)) {
+				yield(e.blocks[ref.block].slots[lane])
 			}
 		}
-		*list = slices.Delete(*list, 0, end)
+		*list = (*list)[:copy(*list, (*list)[end:])]
 	}
+}
+
+// rearm evaluates some alarm nodes and arms them, and returns the lanes whose count is not 0.
+func (e *Engine) rearm(ref alarmRef, alarm kind) (ringing uint64) {
+	b, row := e.blocks[ref.block], ref.row
+	if b == nil || row < b.extra.first || int(row) >= len(b.Rows) || b.extra.at(row).kind != alarm {
+		return 0
+	}
+	lanes := ref.lanes & b.Rows[row].Live &^ b.Peek(row).Armed
+	e.evaluator.workers.main(e).run(b, row, lanes&^b.Rows[row].Fresh, 0)
+	b.Arm(row, lanes)
+	for lane := range blocks.EachLane(lanes) {
+		if *b.Cell(row, lane) > 0 {
+			ringing |= 1 << lane
+		}
+	}
+	return ringing
 }
 
 // checkUntils runs one round of untils, and reports whether any effect ended.
@@ -77,7 +93,7 @@ func (e *Engine) checkUntils(rounds *int) bool {
 				continue
 			}
 			x, _ := e.evalOn(in, in.rule.until) // the node reports a panic
-			switch met := truthy(x); {
+			switch met := calc.Truthy(x); {
 			case met == in.untilSpent:
 			case met && *rounds < maxRounds:
 				e.await(i)

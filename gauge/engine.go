@@ -4,91 +4,115 @@ import (
 	"math/bits"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
-	"github.com/archegauge/arche-gauge/internal/graph"
 )
 
 // An Engine holds the attributes of one world. One goroutine at a time may
 // use it; see [Engine.View] for reading from many.
 type Engine struct {
 	state
-	rules   compiler
-	call    call
-	stepper stepper
-	encoder encoder
-
-	// serial tells handles apart. It is not state: a rollback must not give
-	// the handles of an abandoned future to something else.
-	serial   uint32
-	computed int // nodes evaluated so far
-	// calling counts the Go functions and reducers that are running.
-	calling  int
-	reentry  int // uncached reads in progress
-	updating bool
-
+	rules     compiler
+	evaluator evaluator
+	writer    writer
 	observers observers
 	reporter  reporter
-	bySource  map[uint32]*sourceIndex // for entities with many modifiers
-	origin    *origin                 // nil unless this is a sandbox
+	call      call
+	stepper   stepper
+	saver     saver
+	lookups   lookups
 
-	calc     calculator
-	solver   solver
-	recipe   recipe
-	refs     []graph.Ref
-	numbers  []float64
-	writer   writer
-	scratch  scopeBuffer
-	found    []uint32
-	linking  []handle
-	settling []poolRef
-	workers  workers
-	views    sync.Pool
+	// serial tells handles apart, and revision versions of an entity. They are not state:
+	// a rollback must not give those of an abandoned future to something else.
+	serial   uint32
+	revision uint64
+	// calling counts the Go functions and reducers that are running, also in sandboxes.
+	calling  atomic.Int32
+	updating bool
 
-	locals map[reflect.Type]any // see Local
+	origin    *origin // nil unless this is a sandbox
+	sandboxes sandboxList
+	locals    map[reflect.Type]any
 }
 
-// state is all that a checkpoint copies. It is flat slices throughout.
+// state is all that a checkpoint copies. The tag of each field says whether a
+// snapshot holds it (saved) or makes it anew (derived).
 type state struct {
-	graph    graph.Graph
-	entities []entity // by the number of the entity's first block
-	indexes  arena.Spans[uint32]
-	born     uint64 // entities spawned so far
-	alive    int
-	owners   owners
+	places   []placement        `state:"derived"` // by slot
+	entities arena.Pool[entity] `state:"saved"`   // by slot
+	born     uint64             `state:"saved"`   // entities spawned so far
+	owners   owners             `state:"saved"`
+	// revisions is, by slot, equal only for an entity that is the same in all respects.
+	revisions []uint64 `state:"derived"`
+	// population is equal only for the same entities with the same owner ids.
+	population uint64 `state:"derived"`
 
-	privates  arena.Pool[private]
-	modifiers arena.Pool[modifier]
-	handles   arena.Spans[handle]
-	values    arena.Spans[float64]
-	tunings   arena.Spans[tuning]
-	plans     arena.Pool[plan]
-	terms     arena.Spans[term]
+	// templateEdition is that of the templates that all entities are built from.
+	templateEdition uint64 `state:"derived"`
 
-	unsettled []poolRef   // pools whose bounds may have moved
-	alarms    [3][]handle // by kind: the entities where a condition may have changed
-	journal   []journalEntry
+	graph      blocks.Graph     `state:"derived"`
+	blocks     []*block         `state:"saved"` // of which the stored bases are
+	freeBlocks []uint32         `state:"derived"`
+	plans      arena.Pool[plan] `state:"derived"`
 
-	instances arena.Pages[instance]
-	actors    arena.Pages[actor]
-	seed      uint64
-	timers    schedule.Queue
-	clock     clockState
+	privates  arena.Pool[private]  `state:"saved"`
+	modifiers arena.Pool[modifier] `state:"saved"`
+	instances arena.Pool[instance] `state:"saved"`
+	actors    arena.Pool[actor]    `state:"saved"`
+	seed      uint64               `state:"saved"`
+	clock     clockState           `state:"derived"` // times are saved relative to it
+	timers    schedule.Queue       `state:"derived"`
+
+	unsettled []poolRef      `state:"derived"` // pools whose bounds may have moved
+	alarms    [3][]alarmRef  `state:"derived"` // by kind: the entities where a condition may have changed
+	journal   []journalEntry `state:"derived"`
+}
+
+// An evaluator is the scratch space for working out values.
+type evaluator struct {
+	calc     calc.Calculator
+	computed int // nodes evaluated so far
+	solver   solver
+	linker   linker
+	buffer   scopeBuffer
+	workers  workers
+	in       []float64
+	reentry  atomic.Int32 // uncached reads in progress
+	views    sync.Pool
+	// general is a switch for tests: every node then goes to the solver, and no shortcut is taken.
+	general bool
+}
+
+// lookups are caches over the state, which can be dropped at any time.
+type lookups struct {
+	room     map[*layout][]uint32    // the blocks with a free lane
+	spare    []*block                // let go, and kept for their memory
+	bySource map[uint32]*sourceIndex // for entities with many modifiers
+	found    []uint32
+	// ordered is the slots in the order of Entities, as of a population.
+	ordered    []uint32
+	population uint64
 }
 
 // New returns an engine with no rules and no entities.
 func New() *Engine { return newEngine(newCatalog()) }
 
 func newEngine(c *catalog) *Engine {
-	e := &Engine{rules: compiler{catalog: c}}
-	e.graph.Shapes, e.graph.OnStale = &c.shapes, e.wentStale
-	e.plans.Items = []plan{{pure: true}}
-	e.scratch.calc.calling = &e.calling
-	e.calc.calling = &e.calling
-	e.solver = solver{engine: e, calc: &e.calc, mode: caching}
+	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{room: map[*layout][]uint32{}}}
+	e.graph.OnStale = e.wentStale
+	e.evaluator.buffer.calc.Calling, e.evaluator.calc.Calling = &e.calling, &e.calling
+	e.evaluator.solver = solver{engine: e, calc: &e.evaluator.calc, mode: caching}
+	e.places, e.revisions = []placement{{}}, []uint64{0}
+	e.newBlock(c.nowhere, 0) // block 0 is where no entity is
 	return e
 }
+
+// inGameCode reports whether a Go function or reducer is running. Nothing may then be written or cached.
+func (e *Engine) inGameCode() bool { return e.calling.Load() > 0 }
 
 func (e *Engine) nextSerial() uint32 {
 	e.serial++
@@ -100,7 +124,7 @@ func (e *Engine) nextSerial() uint32 {
 
 // idle returns an error if the engine is inside a call that a replacement of its state would break.
 func (e *Engine) idle() error {
-	if e.calling > 0 || e.updating || e.call.depth > 0 {
+	if e.inGameCode() || e.updating || e.call.depth > 0 {
 		return ErrBusy
 	}
 	return nil
@@ -115,20 +139,28 @@ type Stats struct {
 	Computed int
 }
 
-// Stats returns the engine's counts. It visits every entity.
-func (e *Engine) Stats() Stats {
-	s := Stats{Entities: e.alive, Modifiers: e.modifiers.Len(), Effects: e.instances.Len(), Computed: e.computed}
-	for i := range e.graph.Blocks {
-		s.Nodes += bits.OnesCount64(e.graph.Blocks[i].Live)
-		s.Stale += bits.OnesCount64(e.graph.Blocks[i].Stale())
-	}
-	return s
-}
-
 // issuer returns the engine that handles name: for a sandbox, the real one.
 func (e *Engine) issuer() *Engine {
 	if e.origin != nil {
 		return e.origin.engine.issuer()
 	}
 	return e
+}
+
+// Stats returns the engine's counts. It visits every block.
+func (e *Engine) Stats() Stats {
+	s := Stats{Modifiers: e.modifiers.Len(), Effects: e.instances.Len(), Computed: e.evaluator.computed}
+	for _, b := range e.blocks {
+		if b == nil {
+			continue
+		}
+		if !b.isAnnex {
+			s.Entities += bits.OnesCount64(b.used)
+		}
+		for i := range b.Rows {
+			s.Nodes += bits.OnesCount64(b.Rows[i].Live)
+			s.Stale += bits.OnesCount64(b.Rows[i].Stale())
+		}
+	}
+	return s
 }

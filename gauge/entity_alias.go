@@ -3,7 +3,6 @@ package gauge
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 )
 
@@ -15,44 +14,19 @@ func (a Attributes) Link(alias ID, sources ...Attributes) error {
 	if err != nil {
 		return err
 	}
-	if len(sources) == 1 && e.swapSource(a.slot, alias, sources[0]) {
-		return nil
-	}
 	if err := e.rules.checkID(alias); err != nil {
 		return a.fail(fmt.Errorf("alias: %w", err))
 	}
-	e.linking = e.linking[:0]
-	for _, source := range sources {
+	handles := sized(&e.evaluator.linker.sources, len(sources))
+	for i := range sources {
+		source := &sources[i]
 		if source.engine != e || !e.isAlive(source.handle) {
-			return a.fail(fmt.Errorf("a source of %s: %w", e.Name(alias), e.checkEntity(source)))
+			return a.fail(fmt.Errorf("a source of %s: %w", e.Name(alias), e.checkEntity(*source)))
 		}
-		e.linking = append(e.linking, source.handle)
+		handles[i] = source.handle
 	}
-	e.setSources(a.slot, alias, e.linking, len(sources) > 0)
+	e.setSources(a.slot, alias, handles, len(sources) > 0)
 	return nil
-}
-
-// swapSource is Link from one source to another, as when a weapon changes hands.
-// It moves the edges at once, and reports whether the alias was such a one.
-func (e *Engine) swapSource(slot uint32, alias ID, source Attributes) bool {
-	en := e.layoutOf(slot).entry(alias)
-	if en == nil || source.engine != e || !e.isAlive(source.handle) {
-		return false
-	}
-	x := e.graph.Find(e.refOf(slot, en.plain[linkNode]))
-	if x == nil || e.privates.Items[x.Note].sources.Len != 1 {
-		return false
-	}
-	e.handles.Items[e.privates.Items[x.Note].sources.Start] = source.handle
-	for _, n := range en.imports {
-		if ref := e.refOf(slot, n); ref != 0 {
-			k := &e.rules.pages[n.page()].rules[n.bit()].key
-			if !e.graph.Redirect(ref, e.materialise(source.slot, key{query: k.query, attr: k.attr, kind: k.kind})) {
-				e.graph.Unlink(ref)
-			}
-		}
-	}
-	return true
 }
 
 // Unlink takes an alias away. What reads through it reads 0.
@@ -64,23 +38,21 @@ func (a Attributes) Unlink(alias ID) {
 
 // setSources takes live sources, and reorders them.
 func (e *Engine) setSources(slot uint32, alias ID, sources []handle, linked bool) {
-	if len(sources) > 1 {
-		slices.SortFunc(sources, func(a, b handle) int {
-			return cmp.Or(cmp.Compare(e.entities[a.slot].born, e.entities[b.slot].born), cmp.Compare(a.slot, b.slot))
-		})
-		sources = slices.Compact(sources)
+	for i := 1; i < len(sources); i++ {
+		if sources[i-1].slot >= sources[i].slot {
+			slices.SortFunc(sources, func(a, b handle) int { return cmp.Compare(a.slot, b.slot) })
+			sources = slices.Compact(sources)
+			break
+		}
 	}
-	index := e.ensurePrivate(slot, key{attr: alias, kind: linkNode})
-	own := &e.privates.Items[index]
-	own.linked = linked
-	e.handles.Store(&own.sources, sources)
-	e.relink(slot, alias)
-}
-
-// relink marks the nodes that read through an alias.
-func (e *Engine) relink(slot uint32, alias ID) {
-	for _, n := range e.layoutOf(slot).entries[alias].imports {
-		e.unlink(slot, n)
+	own, _ := e.ensurePrivate(slot, e.materialise(slot, key{attr: alias, kind: linkNode}))
+	if own.linked == linked && slices.Equal(own.sources, sources) {
+		return
+	}
+	own.linked, own.sources = linked, append(own.sources[:0], sources...)
+	e.touch(slot)
+	for n := range e.familyOf(slot, key{alias: alias}) {
+		e.graph.Unlink(n)
 	}
 }
 
@@ -92,7 +64,7 @@ func (e *Engine) isAlias(slot uint32, alias ID) bool {
 // sourcesOf returns an alias's sources. Some may be dead.
 func (e *Engine) sourcesOf(slot uint32, alias ID) []handle {
 	if own := e.privateOf(slot, key{attr: alias, kind: linkNode}); own != nil {
-		return e.handles.Of(own.sources)
+		return own.sources
 	}
 	return nil
 }
@@ -112,7 +84,7 @@ func (a Attributes) Sources(alias ID) (sources []Attributes) {
 func (e *Engine) orderedSources(slot uint32, alias ID, buffer *[]handle) []handle {
 	live := (*buffer)[:0]
 	for _, h := range e.sourcesOf(slot, alias) {
-		if e.isAlive(h) {
+		if e.reach(h) {
 			live = append(live, h)
 		}
 	}
@@ -130,15 +102,15 @@ func (a Attributes) Aliases() []string {
 	return a.engine.rules.sortedNames(slices.Collect(a.engine.aliasesOf(a.slot)))
 }
 
-func (e *Engine) aliasesOf(slot uint32) iter.Seq[ID] { return slices.Values(e.aliasList(slot)) }
-func (e *Engine) aliasList(slot uint32) (aliases []ID) {
-	if e.graph.Blocks[slot].Flags&personal == 0 {
-		return nil
-	}
-	for _, ref := range e.nodesOf(slot) {
-		if at := e.addressOf(ref); at.kind == linkNode && e.isAlias(slot, at.attr) {
-			aliases = append(aliases, at.attr)
+func (e *Engine) aliasesOf(slot uint32) func(func(ID) bool) {
+	return func(yield func(ID) bool) {
+		if !e.isPersonal(slot) {
+			return
+		}
+		for n, k := range e.extrasOf(slot) {
+			if k.kind == linkNode && e.privateAt(n).linked && !yield(k.attr) {
+				return
+			}
 		}
 	}
-	return aliases
 }

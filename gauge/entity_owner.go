@@ -44,16 +44,19 @@ func (o *owners) copyFrom(src *owners) {
 	if o.version == src.version {
 		return
 	}
-	o.names, o.version = append(o.names[:0], src.names...), src.version
-	if o.slots == nil {
-		return
-	}
-	clear(o.slots)
-	for slot, name := range o.names {
-		if name != "" {
-			o.slots[name] = uint32(slot)
+	if o.slots != nil {
+		for slot, name := range o.names {
+			if name != src.of(uint32(slot)) {
+				delete(o.slots, name)
+			}
+		}
+		for slot, name := range src.names {
+			if name != "" && name != o.of(uint32(slot)) {
+				o.slots[name] = uint32(slot)
+			}
 		}
 	}
+	o.names, o.version = append(o.names[:0], src.names...), src.version
 }
 
 // SetOwner gives the entity the game's stable id for it, by which saves find
@@ -71,7 +74,9 @@ func (a Attributes) SetOwner(id string) error {
 		return a.fail(invalid(fmt.Sprintf("another entity has the owner id %q", id)))
 	}
 	e.owners.set(a.slot, id)
-	e.observers.touch(a.handle)
+	e.population = e.nextRevision()
+	e.touch(a.slot)
+	e.observers.list(a.handle)
 	return nil
 }
 

@@ -141,3 +141,17 @@ func must[T any](v T, err error) T {
 	}
 	return v
 }
+
+// A lazyPlace is an item of a list, whose place is only worked out if it has a problem. A table has very many.
+type lazyPlace struct {
+	list  *place
+	key   string // blank for the list's own place
+	index int
+}
+
+func (p lazyPlace) here() place {
+	if p.key == "" {
+		return *p.list
+	}
+	return p.list.item(p.key, p.index)
+}

@@ -2,9 +2,11 @@ package gauge
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // The rounds in which terms on a cycle are held.
@@ -60,9 +62,10 @@ func (s *solver) cut(members []int32) {
 			c.Term(holdRelay + 1)
 			s.addArcs(n.from)
 		}
-		for _, t := range n.recipe.terms {
-			c.Term(s.round(n, &t))
-			s.addArcs(n.from[t.first:][:t.inputs()])
+		for i := range n.recipe.terms {
+			t := &n.recipe.terms[i]
+			c.Term(s.round(n, t))
+			s.addArcs(n.from[t.First:][:t.Inputs()])
 		}
 	}
 	c.Cut()
@@ -73,7 +76,7 @@ func (s *solver) cut(members []int32) {
 			held = held[1:]
 		}
 		for i := range r.terms {
-			r.terms[i].held, held = held[0], held[1:]
+			r.terms[i].Held, held = held[0], held[1:]
 		}
 	}
 }
@@ -86,15 +89,15 @@ func (s *solver) addArcs(from []int32) {
 	}
 }
 
-func (s *solver) round(n *solved, t *term) uint8 {
+func (s *solver) round(n *solved, t *calc.Term) uint8 {
 	switch r := &n.recipe; {
-	case r.kind != valueNode:
+	case n.at.kind != valueNode:
 		return holdRelay
-	case t.origin < 0:
+	case t.Origin == fromDefinition:
 		return holdDefinition
-	case t.when != nil:
+	case t.When != nil:
 		return holdConditional
-	case r.def.pool != noPool || r.based && !isNone(s.nodes[n.from[0]].value):
+	case r.def.Pool != calc.NoPool || r.Based && !isNone(s.nodes[n.from[0]].value):
 		return holdBased
 	}
 	return holdModifier
@@ -103,24 +106,32 @@ func (s *solver) round(n *solved, t *term) uint8 {
 // maxPath is how many names of a cycle a report spells out.
 const maxPath = 24
 
-// reportCycle reports a group once, whichever member was read first and under whichever query.
+// reportCycle reports a group once, whichever member was read first and under whichever
+// query. Cycles through the same attributes count as one for their first entity, since an aura's shift all the time.
 func (s *solver) reportCycle(members, group []int32) {
 	if s.mode != caching {
 		return
 	}
 	e := s.engine
-	first, identity := int32(-1), uint64(0)
+	first, attrs := int32(-1), s.attrs[:0]
 	for _, i := range group {
 		at := s.nodes[members[i]].at
 		if at.alias != 0 {
 			continue
 		}
-		identity += mix(uint64(e.graph.Blocks[at.slot].Stamp)<<32 | uint64(at.attr))
+		if len(attrs) == 0 || attrs[len(attrs)-1] != at.attr {
+			attrs = append(attrs, at.attr)
+		}
 		if first < 0 || e.compareAddresses(at, s.nodes[members[first]].at) < 0 {
 			first = i
 		}
 	}
-	start := s.nodes[members[first]].at
+	slices.Sort(attrs)
+	start, identity := s.nodes[members[first]].at, uint64(0)
+	for _, attr := range slices.Compact(attrs) {
+		identity = scatter(identity + uint64(attr))
+	}
+	s.attrs = attrs
 	if !e.firstTime(start, faultKey{kind: cycle, identity: identity}) {
 		return
 	}
@@ -139,16 +150,8 @@ func (s *solver) reportCycle(members, group []int32) {
 }
 
 func (e *Engine) compareAddresses(a, b address) int {
-	return cmp.Or(cmp.Compare(e.entities[a.slot].born, e.entities[b.slot].born),
-		cmp.Compare(e.Name(a.attr), e.Name(b.attr)), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
-}
-
-// mix scatters the bits of x, so that sums of different sets rarely agree.
-func mix(x uint64) uint64 {
-	const odd = 0x9E3779B97F4A7C15
-	x = (x ^ x>>32) * odd
-	x = (x ^ x>>29) * odd
-	return x ^ x>>32
+	return cmp.Or(cmp.Compare(e.entityAt(a.slot).born, e.entityAt(b.slot).born),
+		e.rules.compareNames(a.attr, b.attr), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
 }
 
 // keyName returns a key as a formula would write it.

@@ -2,17 +2,15 @@ package gauge
 
 import (
 	"math/bits"
-	"slices"
 
-	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
-const (
-	// laneCount keeps a batch's cells in the first-level cache while each of its rules passes over them.
-	laneCount = expr.MaxLanes
-	// minLanes is the smallest batch that beats evaluating block by block.
-	minLanes = 4
-)
+// minLanes is the fewest lanes for which a vector loop over the whole row pays.
+const minLanes = 4
 
 // flush evaluates every stale node.
 func (e *Engine) flush() {
@@ -22,177 +20,186 @@ func (e *Engine) flush() {
 	}
 	e.selfCheck()
 	e.flushOnCores()
-	w := e.workers.main(e)
-	for done := 0; done < len(g.Dirty); { // evaluating may materialise nodes in further blocks
-		blocks := g.Dirty[done:]
-		done = len(g.Dirty)
-		w.run(blocks)
+	w := e.evaluator.workers.main(e)
+	for i := 0; i < len(g.Dirty); i++ { // evaluating may give further blocks new nodes
+		w.runBlock(g.Dirty[i])
 	}
-	e.computed, w.computed = e.computed+w.computed, 0
 	g.Dirty = g.Dirty[:0]
 	e.selfCheck()
 }
 
-// A worker sorts dirty blocks into batches of one shape, and evaluates each
-// batch in lanes. What the lanes set aside it finishes one node at a time.
+// A worker evaluates blocks a row at a time, for all stale lanes at once. What
+// would take game code, a report or a cycle it leaves to refresh. Both give the same bits.
 type worker struct {
-	lanes
-	left     []uint32 // the blocks that a parallel worker could not finish
-	moves    []move   // what it has to tell the watches
+	engine *Engine
+	calc   calc.Calculator
+	in     []float64
+	old    [blocks.Lanes]float64
+	// parallel is set while other cores run. It then only touches its own
+	// blocks, and leaves what it cannot finish, or has to tell the watches, to the caller's core.
+	parallel bool
+	left     []uint32
+	moves    []move
 	computed int
-
-	batches []*batch // by shape
-	open    []uint32 // shapes whose batch may not be empty
 }
 
 type move struct {
-	block uint32
-	nodes uint64
+	block *block
+	row   uint32
+	lanes uint64
 }
 
-type batch struct {
-	blocks [laneCount]uint32
-	count  int
-}
-
-func (w *worker) run(blocks []uint32) {
-	e := w.engine
-	for chunk := range slices.Chunk(blocks, laneCount) {
-		// Neighbours in the list mostly share a shape, and then need no sorting.
-		if p := e.rules.pages[e.graph.Blocks[chunk[0]].Shape]; p == nil || len(chunk) < minLanes || !w.runAlike(p, chunk) {
-			w.sort(chunk)
-		}
-	}
-	for _, shape := range w.open {
-		w.runBatch(shape)
-	}
-	w.open = w.open[:0]
-}
-
-func (w *worker) sort(blocks []uint32) {
-	for _, id := range blocks {
-		b := &w.engine.graph.Blocks[id]
-		if b.Stale() == 0 {
-			b.Dequeue()
-			continue
-		}
-		current := w.batchOf(b.Shape)
-		current.blocks[current.count%laneCount] = id
-		if current.count++; current.count == laneCount {
-			w.runBatch(b.Shape)
-		}
-	}
-}
-
-func (w *worker) batchOf(shape uint32) *batch {
-	for int(shape) >= len(w.batches) {
-		w.batches = append(w.batches, nil)
-	}
-	if w.batches[shape] == nil {
-		w.batches[shape] = &batch{}
-	}
-	if w.batches[shape].count == 0 {
-		w.open = append(w.open, shape)
-	}
-	return w.batches[shape]
-}
-
-func (w *worker) runBatch(shape uint32) {
-	current := w.batches[shape]
-	blocks := current.blocks[:current.count]
-	if current.count = 0; len(blocks) >= minLanes {
-		w.runAlike(w.engine.rules.pages[shape], blocks)
+func (w *worker) runBlock(id uint32) {
+	b := w.engine.blocks[id]
+	if b == nil || !b.Queued {
 		return
 	}
-	for _, id := range blocks {
-		w.finish(id)
+	b.Queued = false
+	for i := 0; i < len(b.Stale); i++ {
+		for b.Stale[i] != 0 {
+			row := uint32(i*64 + bits.TrailingZeros64(b.Stale[i]))
+			if lanes := b.Rows[row].Stale(); lanes != 0 && !w.run(b, row, lanes, 0) {
+				b.Queued, w.left = true, append(w.left, id)
+				return
+			}
+			// Evaluating one lane may have given another a node in this row.
+			if b.Rows[row].Stale() == 0 {
+				b.Stale[i] &^= 1 << (row % 64)
+			}
+		}
 	}
 }
 
-// runAlike evaluates some blocks in lanes if they all have the page's shape, and reports whether they do.
-func (w *worker) runAlike(p *page, ids []uint32) bool {
-	if !w.load(p, ids) {
-		return false
-	}
-	if w.some&p.imports != 0 && !w.parallel {
-		w.refreshImports()
-	}
-	w.evaluate()
-	blocks, unfinished, computed := w.engine.graph.Blocks, w.picked[:0], 0
-	if w.all == w.some {
-		for _, id := range ids {
-			b := &blocks[id]
-			b.Fresh = b.Live
-			b.Dequeue()
+// run evaluates some stale lanes of a row, and reports whether it could. Only a parallel worker cannot.
+func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
+	if depth <= maxPull && (w.parallel || bits.OnesCount64(lanes) >= minLanes) && !w.engine.evaluator.general {
+		if ready := w.pull(b, row, lanes, depth); ready != 0 {
+			w.runReady(b, row, ready)
 		}
-		computed = len(ids) * bits.OnesCount64(w.all)
+	}
+	for lanes &^= b.Rows[row].Fresh; lanes != 0 && !w.parallel; lanes &^= b.Rows[row].Fresh {
+		w.engine.refresh(b, row, uint(bits.TrailingZeros64(lanes)), 0)
+	}
+	return lanes == 0
+}
+
+// pull links some lanes of a row and evaluates what they read in their block. It returns those that can be run now.
+func (w *worker) pull(b *block, row uint32, lanes uint64, depth int) (ready uint64) {
+	if lanes&b.Rows[row].Own != 0 {
+		for lane := range blocks.EachLane(lanes & b.Peek(row).Unlinked) {
+			if w.parallel {
+				return 0
+			}
+			w.engine.relink(b, row, lane)
+		}
+		for i := 0; i < len(b.Peek(row).Sources); i++ {
+			l := b.Peek(row).Sources[i]
+			if stale := lanes & l.Lanes & b.Rows[l.Row].Stale(); stale != 0 && !w.run(b, l.Row, stale, depth+pullCost(row, l.Row)) {
+				return 0
+			}
+		}
+	}
+	ready = lanes
+	if k := b.kernels[row]; k != nil {
+		for _, in := range k.Inputs {
+			if in == row {
+				ready &= b.Peek(row).Looped
+				continue
+			}
+			if stale := lanes & b.Rows[in].Stale(); stale != 0 && !w.run(b, in, stale, depth+pullCost(row, in)) {
+				return 0
+			}
+			ready &= b.Rows[in].Fresh
+		}
+	}
+	for _, l := range b.Peek(row).Sources {
+		ready &^= l.Lanes &^ b.Rows[l.Row].Fresh
+	}
+	return ready &^ b.Rows[row].Fresh
+}
+
+// runReady evaluates as many as it can of some lanes whose inputs in the block are fresh.
+func (w *worker) runReady(b *block, row uint32, lanes uint64) {
+	e, k := w.engine, b.kernels[row]
+	watched := len(e.observers.watches) > 0 && e.isWatched(b.key(row))
+	if watched {
+		copy(w.old[:], b.Column(row))
+	}
+	done, own := uint64(0), lanes&b.Rows[row].Own
+	switch shared := lanes &^ own; {
+	case shared == 0 || !k.Pure:
+	case k.InColumns && bits.OnesCount64(shared) >= minLanes:
+		done = w.calc.Columns(k, b.Cells, b.Shift, shared)
+	default:
+		for lane := range blocks.EachLane(shared) {
+			done |= w.keep(b, row, lane, w.calc.Run(k, nil, b.Cells[lane:], b.Shift))
+		}
+	}
+	if own != 0 {
+		done |= w.runOwn(b, row, own)
+	}
+	if b.Rows[row].Fresh |= done; w.parallel {
+		w.computed += bits.OnesCount64(done)
 	} else {
-		for lane, id := range ids {
-			b, done := &blocks[id], w.todo[lane%laneCount]
-			computed += bits.OnesCount64(done)
-			if b.Fresh |= done; b.Stale() == 0 {
-				b.Dequeue()
-			} else {
-				unfinished = append(unfinished, id)
-			}
-		}
+		e.evaluator.computed += bits.OnesCount64(done)
 	}
-	if w.computed += computed; w.some&p.watched != 0 {
-		w.passOnMoves()
-	}
-	for _, id := range unfinished {
-		w.finish(id)
-	}
-	return true
-}
-
-// passOnMoves tells the watches of the values that lanes changed. Other cores must leave that to the caller's.
-func (w *worker) passOnMoves() {
-	moved := w.moved[:len(w.blocks)]
-	if !w.parallel {
-		w.engine.tellWatchesOfLanes(w.page.number, w.blocks, moved)
-	}
-	for lane := 0; w.parallel && lane < len(moved); lane++ {
-		if moved[lane] != 0 {
-			w.moves = append(w.moves, move{w.blocks[lane], moved[lane]})
-		}
-	}
-	clear(moved)
-}
-
-// finish evaluates what is stale in a block one node at a time, or leaves that to the caller's core.
-func (w *worker) finish(id uint32) {
-	if w.parallel {
-		w.left = append(w.left, id)
+	if !watched {
 		return
 	}
+	if moved := done & vector.Differ(b.Column(row), w.old[:1<<b.Shift]); w.parallel {
+		w.moves = append(w.moves, move{b, row, moved})
+	} else {
+		e.tellWatches(b, row, moved)
+	}
+}
+
+// runOwn evaluates the lanes that have a plan, one by one. The template's formula is still run for all at once.
+func (w *worker) runOwn(b *block, row uint32, lanes uint64) (done uint64) {
+	k, d := b.kernels[row], b.Peek(row)
+	var formulas []float64
+	if k != nil && k.Shape != calc.General && bits.OnesCount64(lanes) >= minLanes {
+		formulas = w.calc.FormulaColumn(k, b.Cells, b.Shift)
+	}
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := uint(bits.TrailingZeros64(lanes)) & 63
+		x := none()
+		switch p := w.engine.plans.At(d.Sides[lane].Plan); {
+		case p.whole:
+			x = w.runWhole(node{Place: blocks.At(b.ID, lane), Row: row}, p, d.Looped)
+		case p.Loops() && d.Looped>>lane&1 == 0:
+		case formulas != nil:
+			x = w.calc.RunSummed(k, &p.Own, formulas[lane], b.Cells[lane:], b.Shift)
+		case k.Pure:
+			x = w.calc.Run(k, &p.Own, b.Cells[lane:], b.Shift)
+		}
+		done |= w.keep(b, row, lane, x)
+	}
+	return done
+}
+
+// runWhole evaluates a whole plan if all its inputs can be read now, and otherwise gives NaN.
+func (w *worker) runWhole(n node, p *plan, looped uint64) float64 {
 	g := &w.engine.graph
-	for g.Blocks[id].Stale() != 0 {
-		w.engine.refresh(id, g.Blocks[id].Live, 0)
+	if !p.pure || p.loops && looped&n.Mask() == 0 {
+		return none()
 	}
-	g.Blocks[id].Dequeue()
-}
-
-// refreshImports brings in what the loaded blocks read from other entities, after which their formulas can run in lanes.
-func (w *worker) refreshImports() {
-	e, copiedAll, imports := w.engine, true, w.some&w.page.imports
-	for bit := range positions(imports) {
-		for rest := w.blocks; ; rest = rest[1:] {
-			passed, copied := e.graph.CopySources(rest, bit)
-			e.computed += copied
-			if rest = rest[passed:]; len(rest) == 0 {
-				break
-			}
-			e.refresh(rest[0], 1<<bit, 0)
-			copiedAll = false
+	for i := range p.inputs {
+		if in := &p.inputs[i]; in.edge != 0 && (w.parallel || !g.IsFresh(in.node)) {
+			return none()
 		}
 	}
-	if !copiedAll || w.someOwn&^imports != 0 {
-		w.load(w.page, w.blocks) // refresh may have evaluated or moved anything
-		return
+	if len(p.inputs) == 1 && p.recipe == nil {
+		return *g.Cell(p.inputs[0].node) // the commonest by far: an alias with one source
 	}
-	for lane := range w.todo[:len(w.blocks)] {
-		w.todo[lane] &^= imports
+	return w.engine.runWhole(&w.calc, &w.in, n, p)
+}
+
+// keep stores a value unless it is not finite or has something to report, and returns its lane if it did.
+func (w *worker) keep(b *block, row uint32, lane uint, x float64) uint64 {
+	if !num.Finite(x) || len(w.calc.Faults) > 0 {
+		w.calc.Faults = w.calc.Faults[:0]
+		return 0
 	}
-	w.some, w.all, w.someOwn = w.some&^imports, w.all&^imports, 0
+	*b.Cell(row, lane) = x
+	return 1 << (lane & 63)
 }

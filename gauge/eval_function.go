@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -72,7 +73,7 @@ func (r *Reader) readAt(at address) float64 {
 		return x
 	}
 	s := r.solver
-	s.calc.fault(fault{kind: functionLoops})
+	s.calc.Fault(calc.Fault{Kind: functionLoops})
 	s.report(r.at)
 	if at.alias == 0 {
 		return r.clampedBase(at)
@@ -83,7 +84,7 @@ func (r *Reader) readAt(at address) float64 {
 	for i, source := range sources.inputs {
 		values[i] = r.readAt(source.address)
 	}
-	return at.aggregate.of(values)
+	return at.aggregate.Of(values)
 }
 
 // reach evaluates a node and records the dependency. It fails if the node leads back to the reader's.
@@ -107,19 +108,19 @@ func (r *Reader) clampedBase(at address) float64 {
 	d := r.solver.engine.definitionOf(at.slot, at.attr)
 	of := func(k kind) (float64, bool) { return r.reach(address{attr: at.attr, kind: k, slot: at.slot}) }
 	base, _ := of(storedNode)
-	limits := d.limits
+	limits := d.Limits
 	if x, ok := of(minNode); ok {
-		limits.min = x
+		limits.Min = x
 	}
 	if x, ok := of(maxNode); ok {
-		limits.max = x
+		limits.Max = x
 	}
-	if d.pool != noPool {
+	if d.Pool != calc.NoPool {
 		lastMax, _ := of(lastMaxNode)
-		limits = limits.ofPool()
-		base = d.pool.apply(base, lastMax, limits)
+		limits = limits.OfPool()
+		base = d.Pool.Apply(base, lastMax, limits)
 	}
-	return positiveZero(limits.clamp(orZero(base)))
+	return positiveZero(limits.Clamp(calc.OrZero(base)))
 }
 
 // call runs a modifier's Go function for a node. The result is NaN if it does not count.
@@ -127,20 +128,20 @@ func (s *solver) call(node int32, f *function) (x float64) {
 	n := s.nodes[node]
 	n.reader = Reader{s, node, n.at}
 	s.depth++
-	s.calc.enter(1)
-	if o := s.engine.origin; o != nil && s.calc.calling != nil {
-		o.engine.calling++
-		defer func() { o.engine.calling-- }()
+	s.calc.Enter(1)
+	if o := s.engine.origin; o != nil && s.calc.Calling != nil {
+		o.engine.calling.Add(1) // the function can reach the real entity, which must not change
+		defer o.engine.calling.Add(-1)
 	}
 	defer func() {
-		s.calc.enter(-1)
+		s.calc.Enter(-1)
 		s.depth--
 		n.reader = Reader{}
 		if p := recover(); p != nil {
 			x = none()
-			s.calc.fault(fault{kind: termPanicked, text: NamedFunc(f.name).String(), cause: fmt.Errorf("%v", p)})
+			s.calc.Fault(calc.Fault{Kind: calc.TermPanicked, Text: NamedFunc(f.name).String(), Cause: fmt.Errorf("%v", p)})
 		} else if !num.Finite(x) {
-			s.calc.fault(fault{kind: termNotFinite, text: NamedFunc(f.name).String()})
+			s.calc.Fault(calc.Fault{Kind: calc.TermNotFinite, Text: NamedFunc(f.name).String()})
 		}
 		s.report(n.at)
 	}()

@@ -1,121 +1,78 @@
 package gauge
 
 import (
-	"slices"
+	"cmp"
 
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
 // A recipe says how one node is computed: which terms count, and which nodes
-// they read. Shared rules, per-entity plans, uncached reads and explanations
-// all start from one, so they cannot disagree.
+// they read. Kernels, plans, uncached reads and explanations all start from one, so they cannot disagree.
 type recipe struct {
-	head
-	terms []term
-	// inputs has the stored base first if head.based, then a pool's last max,
-	// then the inputs of each term.
+	calc.Head
+	def   *definition
+	terms []calc.Term
+	// clauses has what each term was made from.
+	clauses []clause
+	// inputs has the stored base first if Based, then a pool's last max, then the inputs of each term.
 	inputs []input
+	loose  []calc.Value // what Fixed was folded from
 
-	// What the entity adds to its template's recipe.
-	tuned   bool // constant modifiers
-	departs bool // anything else
-
-	loose []constant // not yet folded
+	// The template's terms and inputs come first, and these count them.
+	sharedTerms, sharedInputs int
+	// tuned is set if the entity adds constants, and departs if it takes away or replaces anything.
+	tuned, departs bool
+	calls          bool // a term is a Go function
 }
-
-// head is the part of a recipe that has a fixed size.
-type head struct {
-	def       *definition // nil for the sum over an alias
-	fixed     constants
-	kind      kind
-	aggregate aggregate
-	based     bool
-	calls     bool // a term is a Go function
-	// ownBounds is set if a pool's policy has bound terms of its own, because
-	// the value's follow a tagged query.
-	ownBounds bool
-}
-
-// A term is a modifier, formula or bound that has to be evaluated.
-type term struct {
-	call        *function
-	value, when *formula
-	number      float64 // if there is no formula; for call, its latest result
-	first       int32   // the value's inputs start here, and the condition's follow
-	priority    int32
-	origin      int32 // which modifier, counting as eachModifier does; -1 for the definition
-	group       ID
-	weights     *[]float64 // of the group, or nil
-	step        step
-	held        bool // on a cycle
-}
-
-// A step is an [Op] or one of these.
-type step uint8
-
-const (
-	stepMin step = step(Override) + 1 + iota
-	stepMax
-	stepPoolMin
-	stepPoolMax
-	// The steps of an alarm count their terms: if true, if false, and always.
-	stepIfTrue
-	stepIfFalse
-	stepAlways
-)
-
-func (t *term) inputs() int { return t.value.inputs() + t.when.inputs() }
 
 // An input is a node, or a number if its kind is literal.
 type input struct {
 	address
 	number float64
-	byRole bool
 }
 
-// A world is what recipes are gathered from: one entity, or with no engine, a bare template.
+// A world is what a recipe is gathered from: one entity, or with no engine, just what its template says.
 type world struct {
-	*compiler
+	*catalog
 	engine *Engine
-	layout *layout
+	entry  *entry // of the node's name; may be nil
 }
 
 func (e *Engine) gather(r *recipe, at address) {
-	r.gather(&world{&e.rules, e, e.layoutOf(at.slot)}, at)
+	r.gather(&world{e.rules.catalog, e, e.layoutOf(at.slot).entry(at.attr)}, at)
 }
 
 func (r *recipe) gather(w *world, at address) {
-	r.head, r.tuned, r.departs = head{kind: at.kind, aggregate: at.aggregate}, false, false
-	r.terms, r.inputs, r.loose = r.terms[:0], r.inputs[:0], r.loose[:0]
+	*r = recipe{terms: r.terms[:0], clauses: r.clauses[:0], inputs: r.inputs[:0], loose: r.loose[:0], def: w.plain}
 	switch {
 	case at.kind.stored():
 	case at.alias != 0:
-		if w.engine != nil {
+		if r.Aggregate, r.def = at.aggregate, nil; w.engine != nil {
 			r.gatherSources(w.engine, at)
 		}
+		return
 	case at.kind.isAlarm():
-		r.def = w.plain
-		if w.engine != nil {
+		if r.Result = calc.TheCount; w.engine != nil {
 			r.gatherAlarm(w, at)
 		}
-	case at.kind == stacksNode || at.kind == aliveNode:
-		r.def = w.plain
-		r.fixed.fold(nil, reduceSum)
-		if at.kind == aliveNode {
-			r.fixed.reduced = 1
-		} else if w.engine != nil {
-			r.fixed.reduced, r.tuned = w.engine.stacksOf(at.slot, at.attr), true
+	case at.kind == aliveNode:
+		r.loose = append(r.loose, calc.Value{X: 1})
+	case at.kind == stacksNode:
+		if w.engine != nil {
+			r.loose, r.tuned = append(r.loose, calc.Value{X: w.engine.stacksOf(at.slot, at.attr)}), true
 		}
 	default:
 		r.gatherAttribute(w, at)
 	}
+	r.Def = &r.def.Definition
+	r.Fixed.Fold(r.loose, r.Def.Reducer)
 }
 
 func (r *recipe) gatherSources(e *Engine, at address) {
 	for _, source := range e.sourcesOf(at.slot, at.alias) {
-		if e.isAlive(source) {
-			r.inputs = append(r.inputs, input{address: at.key().atSource().on(source.slot)})
-			r.departs = true
+		if e.reach(source) {
+			r.inputs, r.departs = append(r.inputs, input{address: at.key().atSource().on(source.slot)}), true
 		}
 	}
 }
@@ -123,21 +80,20 @@ func (r *recipe) gatherSources(e *Engine, at address) {
 // gatherAlarm gives an alarm a term for each condition, which counts if that is no longer as it was last seen.
 func (r *recipe) gatherAlarm(w *world, at address) {
 	e := w.engine
-	watch := func(f *formula, s step, in *instance) {
+	watch := func(f *formula, s calc.Step, in *instance) {
 		if f != nil {
 			query := tags.Mask(0)
 			if in != nil {
 				query = in.query
 			}
-			r.addTerm(w, term{value: f, step: s}, at.slot, query, in)
-			r.departs = true
+			r.addTerm(w, &clause{value: f}, s, 0, scopeFor(at.slot, query, in))
 		}
 	}
-	unlike := func(truth bool) step {
+	unlike := func(truth bool) calc.Step {
 		if truth {
-			return stepIfFalse
+			return calc.IfFalse
 		}
-		return stepIfTrue
+		return calc.IfTrue
 	}
 	if at.kind == becomesNode {
 		for h := range e.triggersOf(e.handleOf(at.slot)) {
@@ -151,122 +107,144 @@ func (r *recipe) gatherAlarm(w *world, at address) {
 		if at.kind == untilNode {
 			watch(in.rule.until, unlike(in.untilSpent), in)
 		} else {
-			watch(in.rule.durationRate, stepAlways, in)
-			watch(in.rule.periodRate, stepAlways, in)
+			watch(in.rule.durationRate, calc.Always, in)
+			watch(in.rule.periodRate, calc.Always, in)
 		}
 	}
 }
 
 func (r *recipe) gatherAttribute(w *world, at address) {
-	en := w.layout.entry(at.attr)
-	r.def, r.based = w.plain, true
-	if en != nil && en.def != nil {
-		r.def, r.based = en.def, en.based
+	if r.Based = true; w.entry != nil && w.entry.def != nil {
+		r.def, r.Based = w.entry.def, w.entry.based
 	}
 	var own *private
 	if w.engine != nil {
 		own = w.engine.privateOf(at.slot, key{attr: at.attr})
 	}
-	if own != nil && own.def != nil {
-		r.def, r.based, r.departs = own.def, true, true
-	} else if own != nil && own.based && !r.based {
-		r.based, r.departs = true, true
+	if own != nil {
+		r.def, r.Based, r.departs = cmp.Or(own.def, r.def), r.Based || own.def != nil || own.based, own.departs()
 	}
 	d := r.def
 	switch at.kind {
 	case minNode:
-		r.based = false
-		r.addBound(w, d.min, stepMin, at.slot, 0)
-		return
+		r.Based, r.Result = false, calc.TheMin
+		r.addBound(w, d.min, calc.Min, at.slot, 0)
 	case maxNode:
-		r.based = false
-		r.addBound(w, d.max, stepMax, at.slot, 0)
+		r.Based, r.Result = false, calc.TheMax
+		r.addBound(w, d.max, calc.Max, at.slot, 0)
+	case baseNode:
+		r.Result = calc.TheBase
+		r.gatherBase(w, at)
+	default:
+		r.gatherBase(w, at)
+		r.gatherModifiers(w, own, at)
 		return
 	}
+	r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
+}
 
-	if r.based {
+// gatherBase adds the base, and the bounds that apply to the node.
+func (r *recipe) gatherBase(w *world, at address) {
+	d := r.def
+	if r.Based {
 		r.inputs = append(r.inputs, input{address: address{attr: at.attr, kind: storedNode, slot: at.slot}})
 	}
-	if d.pool != noPool {
+	if d.Pool != calc.NoPool {
 		r.inputs = append(r.inputs, input{address: address{attr: at.attr, kind: lastMaxNode, slot: at.slot}})
-		if r.ownBounds = at.query != 0 && (d.min.followsQuery() || d.max.followsQuery()); r.ownBounds {
-			r.addBound(w, d.min, stepPoolMin, at.slot, 0)
-			r.addBound(w, d.max, stepPoolMax, at.slot, 0)
+		if r.OwnBounds = at.query != 0 && (d.min.followsQuery() || d.max.followsQuery()); r.OwnBounds {
+			r.addBound(w, d.min, calc.PoolMin, at.slot, 0)
+			r.addBound(w, d.max, calc.PoolMax, at.slot, 0)
 		}
 	}
-	if at.kind == valueNode || d.pool != noPool {
-		r.addBound(w, d.min, stepMin, at.slot, at.query)
-		r.addBound(w, d.max, stepMax, at.slot, at.query)
-	}
-	if at.kind == valueNode {
-		r.gatherModifiers(w, en, own, at)
+	if at.kind == valueNode || d.Pool != calc.NoPool {
+		r.addBound(w, d.min, calc.Min, at.slot, at.query)
+		r.addBound(w, d.max, calc.Max, at.slot, at.query)
 	}
 }
 
-func (r *recipe) gatherModifiers(w *world, en *entry, own *private, at address) {
-	e := w.engine
+// fromDefinition is the Origin of a formula or a bound. A modifier's counts as eachModifier does.
+const fromDefinition = -1
+
+func (r *recipe) gatherModifiers(w *world, own *private, at address) {
 	if r.def.formula != nil {
-		r.addClause(w, r.def.formula, -1, at, 0)
+		r.addClause(w, r.def.formula, fromDefinition, scopeFor(at.slot, at.query, nil))
 	}
-	r.departs = r.departs || own != nil && own.hidden.Len > 0
+	r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
 	origin := int32(-1)
-	e.eachModifier(en, own, func(c *clause, m *modifier) {
-		if origin++; !c.tags.Within(at.query) {
-			return
-		}
-		if m == nil {
-			r.addClause(w, c, origin, at, 0)
-		} else if !m.disabled {
-			folded := r.addClause(w, c, origin, at, m.instance)
-			r.tuned, r.departs = r.tuned || folded, r.departs || !folded
+	w.engine.eachModifier(w.entry, own, func(c *clause, m *modifier) {
+		switch origin++; {
+		case !c.tags.Within(at.query):
+		case m == nil:
+			r.addClause(w, c, origin, scopeFor(at.slot, at.query, nil))
+			r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
+		case !m.disabled:
+			var in *instance
+			if m.instance != 0 {
+				in = w.engine.instances.At(m.instance)
+			}
+			r.tuned = r.addClause(w, c, origin, scopeFor(at.slot, at.query, in)) || r.tuned
 		}
 	})
-	r.fixed.fold(r.loose, r.def.reducer)
 }
 
 // addClause reports whether the clause was a constant that needs no term.
-func (r *recipe) addClause(w *world, c *clause, origin int32, at address, owner uint32) bool {
-	if c.constant() && (r.def.reducer != reduceFunc || c.op > Subtract) {
-		r.loose = append(r.loose, constantOf(c.op, c.number, c.priority))
+func (r *recipe) addClause(w *world, c *clause, origin int32, s names) bool {
+	if c.constant() && (r.def.Reducer != calc.ByFunc || c.op > Subtract) {
+		r.loose = append(r.loose, c.fixedValue())
 		return true
 	}
-	r.calls = r.calls || c.call != nil
-	t := term{call: c.call, value: c.value, when: c.when, number: c.number, priority: c.priority, origin: origin, step: step(c.op), group: c.group}
-	if c.group != 0 {
-		t.weights = w.groups[c.group]
-	}
-	var in *instance
-	if owner != 0 {
-		in = w.engine.instances.At(owner)
-	}
-	r.addTerm(w, t, at.slot, at.query, in)
+	r.addTerm(w, c, calc.Step(c.op), origin, s)
 	return false
 }
 
-func (r *recipe) addBound(w *world, f *formula, s step, slot uint32, query tags.Mask) {
+func (r *recipe) addBound(w *world, f *formula, step calc.Step, slot uint32, query tags.Mask) {
 	if f != nil {
-		r.addTerm(w, term{value: f, step: s, origin: -1}, slot, query, nil)
+		r.addTerm(w, &clause{value: f}, step, fromDefinition, scopeFor(slot, query, nil))
 	}
 }
 
-// addTerm adds a term and its inputs. Roles and parameters are those of the given effect instance.
-func (r *recipe) addTerm(w *world, t term, slot uint32, query tags.Mask, in *instance) {
-	t.first = int32(len(r.inputs))
-	r.terms = append(r.terms, t)
-	s := scope{target: slot, query: query}
-	if in != nil {
-		s.roles, s.numbers = in.roles, in.numbers
+// scopeFor returns what names mean in a live formula. Roles and parameters are those of an instance, which may be nil.
+func scopeFor(slot uint32, query tags.Mask, in *instance) names {
+	if in == nil {
+		return names{target: slot, query: query}
 	}
-	for _, f := range [...]*formula{t.value, t.when} {
+	return names{slot, query, in.roles, in.numbers}
+}
+
+// addTerm adds a term and its inputs.
+func (r *recipe) addTerm(w *world, c *clause, step calc.Step, origin int32, s names) {
+	t := calc.Term{
+		Value: c.value.core(), When: c.when.core(), Number: c.number, Group: uint32(c.group), First: int32(len(r.inputs)),
+		Priority: c.priority, Origin: origin, Step: step, Calls: c.call != nil,
+	}
+	if c.group != 0 {
+		t.Weights = w.groups[c.group]
+	}
+	r.terms, r.clauses, r.calls = append(r.terms, t), append(r.clauses, *c), r.calls || t.Calls
+	for _, f := range [...]*formula{c.value, c.when} {
 		for i := range f.inputs() {
-			r.inputs = append(r.inputs, w.resolve(w.engine, &f.refs[i], &s))
+			switch ref := &f.refs[i]; {
+			case ref.kind != literal:
+				r.inputs = append(r.inputs, w.resolve(w.engine, ref, &s))
+			case ref.from == inBlank:
+				r.inputs = append(r.inputs, literalInput(c.number))
+			default:
+				r.inputs = append(r.inputs, literalInput(s.numbers[ref.index]))
+			}
 		}
 	}
 }
 
-// pure reports whether evaluating the recipe runs no game code.
-func (r *recipe) pure() bool {
-	return !r.calls && (r.def == nil || r.def.reducer != reduceFunc) && !slices.ContainsFunc(r.terms, func(t term) bool {
-		return t.value != nil && !t.value.pure || t.when != nil && !t.when.pure
-	})
+func literalInput(x float64) input { return input{address: address{kind: literal}, number: x} }
+
+// kernel returns the recipe of a template as a kernel that reads the given rows. The recipe must not be used again.
+func (r *recipe) kernel(inputs []uint32, self uint32) *calc.Kernel {
+	k := &calc.Kernel{Head: r.Head, Terms: r.terms, Loose: r.loose}
+	for i, in := range r.inputs {
+		if in.kind == literal {
+			k.Literals = append(k.Literals, calc.Literal{At: i, X: in.number})
+		}
+	}
+	k.Wire(inputs, self)
+	return k
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -49,13 +50,8 @@ func (a *Arg) handle() handle {
 
 // A scope gives the names in a formula their meaning.
 type scope struct {
-	target uint32 // 0 for an entity that is dead
-	query  tags.Mask
-	// roles and numbers follow sig. The zero handle stands for a
-	// role that was not given, and follows the target's alias.
-	sig     *signature
-	roles   []handle
-	numbers []float64
+	names
+	sig *signature
 	// locals follow the routine that is running.
 	locals []float64
 
@@ -73,7 +69,7 @@ func deadRole(n int) handle { return handle{stamp: uint32(n) + 1} }
 
 // A scopeBuffer is scratch space for evaluating formulas outside the graph.
 type scopeBuffer struct {
-	calc            calculator
+	calc            calc.Calculator
 	in, sums, notes []float64
 	sources         []handle
 	next            *scopeBuffer
@@ -82,17 +78,17 @@ type scopeBuffer struct {
 // inner returns the buffer for the arguments of a roll.
 func (b *scopeBuffer) inner() *scopeBuffer {
 	if b.next == nil {
-		b.next = &scopeBuffer{calc: calculator{calling: b.calc.calling}}
+		b.next = &scopeBuffer{calc: calc.Calculator{Calling: b.calc.Calling}}
 	}
 	return b.next
 }
 
 // buffer returns the engine's scratch space, or a new one if game code may have interrupted a user of it.
 func (e *Engine) buffer() *scopeBuffer {
-	if e.calling > 0 {
-		return &scopeBuffer{calc: calculator{calling: &e.calling}}
+	if e.inGameCode() {
+		return &scopeBuffer{calc: calc.Calculator{Calling: &e.calling}}
 	}
-	return &e.scratch
+	return &e.evaluator.buffer
 }
 
 // bind fills a frame's scope by matching arguments to a signature. defaults is nil unless it is an effect's or an ability's.
@@ -100,8 +96,8 @@ func (e *Engine) bind(f *frame, sig *signature, args []Arg, defaults []float64) 
 	if err := e.match(f, sig, args, defaults); err != nil {
 		return err
 	}
-	for i, role := range f.roles[:sig.required] {
-		if role == (handle{}) && !e.isAlias(f.target, sig.roles[i]) {
+	for i, role := range f.roles {
+		if role == (handle{}) && sig.uses[i].needsEntity() && !e.isAlias(f.target, sig.roles[i]) {
 			return invalid(fmt.Sprintf("role %s is neither given nor an alias", e.Name(sig.roles[i])))
 		}
 	}
@@ -163,22 +159,19 @@ func sized[T any](buffer *[]T, n int) []T {
 	return (*buffer)[:n]
 }
 
-// resolve returns what a reference means in a scope. It needs no engine unless the scope has roles.
-func (c *catalog) resolve(e *Engine, r *reference, s *scope) input {
-	if r.kind == literal {
-		return input{address: address{kind: literal}, number: s.literal(r)}
-	}
+// resolve returns what a reference that is no literal means. It needs no engine unless there are roles.
+func (c *catalog) resolve(e *Engine, r *reference, s *names) input {
 	if x, ok := c.constants.value(r.attr); ok && r.kind == valueNode && r.alias == 0 {
-		return input{address: address{kind: literal}, number: x}
+		return literalInput(x)
 	}
-	at := r.under(s.query).on(s.target)
+	k := r.under(s.query)
 	if r.index >= 0 && r.index < len(s.roles) && s.roles[r.index] != (handle{}) {
-		if !e.isAlive(s.roles[r.index]) {
-			return input{address: address{kind: literal}}
+		if !e.reach(s.roles[r.index]) {
+			return literalInput(0)
 		}
-		return input{address: at.key().atSource().on(s.roles[r.index].slot), byRole: true}
+		return input{address: k.atSource().on(s.roles[r.index].slot)}
 	}
-	return input{address: at}
+	return input{address: k.on(s.target)}
 }
 
 func (s *scope) literal(r *reference) float64 {
@@ -209,25 +202,21 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 			in[i] = s.literal(r)
 			continue
 		case r.plain:
-			var h handle
+			h := e.handleOf(s.target)
 			if r.index >= 0 {
 				h = s.roles[r.index]
-			} else {
-				h = e.handleOf(s.target)
 			}
-			if b := e.blockOf(h); b != nil {
-				if q := e.rules.pages[b.Shape].freshEntry(b, r.attr); q != nil {
-					in[i] = e.graph.Cells.Items[b.Cells+q.cell]
-					continue
-				}
+			if cell := e.freshCell(h, r.attr); cell != nil {
+				in[i] = *cell
+				continue
 			}
 		}
 		in[i] = e.fetch(&f.refs[i], s, buffer)
 	}
-	if f.pure {
-		return buffer.calc.vm.Eval(f.program, in), nil
+	if f.Pure {
+		return buffer.calc.VM.Eval(f.Program, in), nil
 	}
-	x, err := buffer.calc.run(f, in)
+	x, err := buffer.calc.Formula(f.core(), in)
 	if err != nil {
 		err = fmt.Errorf("%w: %v", ErrPanic, err)
 	}
@@ -236,7 +225,7 @@ func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error
 
 // fetch returns the value of one reference.
 func (e *Engine) fetch(r *reference, s *scope, buffer *scopeBuffer) float64 {
-	switch in := e.rules.resolve(e, r, s); {
+	switch in := e.rules.resolve(e, r, &s.names); {
 	case in.kind == literal:
 		return in.number
 	case in.slot == 0:
@@ -246,12 +235,12 @@ func (e *Engine) fetch(r *reference, s *scope, buffer *scopeBuffer) float64 {
 	default:
 		sums := buffer.sums[:0]
 		for _, source := range e.sourcesOf(in.slot, in.alias) {
-			if e.isAlive(source) {
+			if e.reach(source) {
 				sums = append(sums, e.ask(source.slot, in.key().atSource()))
 			}
 		}
 		buffer.sums = sums
-		return in.aggregate.of(sums)
+		return in.aggregate.Of(sums)
 	}
 }
 
@@ -266,4 +255,14 @@ func (e *Engine) ask(slot uint32, k key) float64 {
 		return 1
 	}
 	return e.valueOf(slot, k)
+}
+
+// names is the part of a scope that live formulas have too.
+type names struct {
+	target uint32 // 0 for an entity that is dead
+	query  tags.Mask
+	// roles and numbers follow a signature. The zero handle stands for a
+	// role that was not given, and follows the target's alias.
+	roles   []handle
+	numbers []float64
 }

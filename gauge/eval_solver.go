@@ -3,7 +3,8 @@ package gauge
 import (
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/graph"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // A solver evaluates nodes from their recipes, in its own scratch space, to
@@ -11,7 +12,7 @@ import (
 // slower than refresh, and right for everything.
 type solver struct {
 	engine *Engine
-	calc   *calculator
+	calc   *calc.Calculator
 	mode   solverMode
 
 	index  map[address]int32
@@ -19,6 +20,7 @@ type solver struct {
 	count  int
 	walker graph.Walker
 	cutter graph.Cutter
+	attrs  []ID
 	depth  int // of Go functions inside Go functions
 }
 
@@ -45,9 +47,6 @@ type solved struct {
 	member       int32 // position in the group being evaluated, or -1
 }
 
-// keepSolved is the most scratch nodes worth keeping between calls.
-const keepSolved = 1024
-
 // solve returns the value of a node.
 func (s *solver) solve(at address) float64 {
 	s.reset()
@@ -55,11 +54,7 @@ func (s *solver) solve(at address) float64 {
 	if !s.nodes[root].known {
 		s.walker.Walk(s, root)
 	}
-	x := s.nodes[root].value
-	if s.count > keepSolved {
-		*s = solver{engine: s.engine, calc: s.calc, mode: s.mode}
-	}
-	return x
+	return s.nodes[root].value
 }
 
 func (s *solver) reset() {
@@ -85,9 +80,8 @@ func (s *solver) node(at address) int32 {
 	s.index[at] = i
 	s.count++
 	n.at, n.looped, n.member, n.from, n.reads = at, false, -1, n.from[:0], n.reads[:0]
-	ref := e.locate(at.slot, at.key())
-	switch {
-	case ref != 0 && e.graph.IsFresh(ref) && (s.mode != explaining || e.entities[ref.Block()].looped&ref.Mask() == 0):
+	switch ref := e.locate(at.slot, at.key()); {
+	case e.isFresh(ref) && (s.mode != explaining || e.blockOf(ref).Peek(ref.Row).Looped&ref.Mask() == 0):
 		n.value, n.known = *e.graph.Cell(ref), true
 	case at.kind.stored():
 		n.value, n.known = none(), true
@@ -120,8 +114,8 @@ func (s *solver) Input(node int32, i int) (int32, bool) {
 func (s *solver) Leave(node int32) {
 	if n := s.nodes[node]; n.recipe.calls {
 		for i := range n.recipe.terms {
-			if t := &n.recipe.terms[i]; t.call != nil {
-				t.number = s.call(node, t.call)
+			if t := &n.recipe.terms[i]; t.Calls {
+				t.Number = s.call(node, n.recipe.clauses[i].call)
 			}
 		}
 		s.keepCachedCalls(n)
@@ -132,9 +126,9 @@ func (s *solver) Leave(node int32) {
 // even if the game changed a function's outside state and did not say so.
 func (s *solver) keepCachedCalls(n *solved) {
 	e := s.engine
-	if ref := e.locate(n.at.slot, n.at.key()); s.mode == explaining && e.graph.IsFresh(ref) {
-		for i, t := range e.terms.Of(e.plans.Items[e.graph.Find(ref).Plan].terms) {
-			n.recipe.terms[i].number = t.number
+	if ref := e.locate(n.at.slot, n.at.key()); s.mode == explaining && e.isFresh(ref) {
+		for i, t := range e.plans.At(e.blockOf(ref).PeekSide(ref.Row, ref.Lane()).Plan).recipe.terms {
+			n.recipe.terms[i].Number = t.Number
 		}
 	}
 }
@@ -154,11 +148,12 @@ func (s *solver) Group(members []int32) {
 	for _, i := range members {
 		n := s.nodes[i]
 		ref := e.materialise(n.at.slot, n.at.key())
-		if n.recipe.calls || e.graph.Details[ref.Block()].Unlinked&ref.Mask() != 0 {
+		b := e.blockOf(ref)
+		if n.recipe.calls || b.Peek(ref.Row).Unlinked&ref.Mask() != 0 {
 			e.link(ref, &n.recipe, n.reads)
 		}
-		if e.store(ref, n.value); loops {
-			e.entities[ref.Block()].looped |= ref.Mask()
+		if e.store(b, ref.Row, ref.Lane(), n.value); loops {
+			b.Detail(ref.Row).Looped |= ref.Mask()
 		}
 	}
 }
@@ -179,15 +174,15 @@ func (s *solver) evaluate(n *solved, short bool, peer func(*solved) bool) {
 		}
 	}
 	for _, t := range r.terms {
-		for i := int(t.first); t.held && i < int(t.first)+t.inputs(); i++ {
+		for i := int(t.First); t.Held && i < int(t.First)+t.Inputs(); i++ {
 			if from := n.from[i]; from >= 0 && peer(s.nodes[from]) {
 				n.in[i] = s.nodes[from].short
 			}
 		}
 	}
-	x := s.calc.evaluate(&r.head, &r.fixed, r.terms, n.in, short)
+	x := s.calc.Evaluate(&r.Head, r.terms, n.in, short)
 	if short {
-		n.short, n.looped, s.calc.faults = x, true, s.calc.faults[:0]
+		n.short, n.looped, s.calc.Faults = x, true, s.calc.Faults[:0]
 	} else {
 		n.value = x
 		s.report(n.at)
@@ -196,8 +191,8 @@ func (s *solver) evaluate(n *solved, short bool, peer func(*solved) bool) {
 
 // report passes on the calculator's faults, if this solver may.
 func (s *solver) report(at address) {
-	if s.mode == caching && len(s.calc.faults) > 0 {
+	if s.mode == caching && len(s.calc.Faults) > 0 {
 		s.engine.reportFaults(at)
 	}
-	s.calc.faults = s.calc.faults[:0]
+	s.calc.Faults = s.calc.Faults[:0]
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -21,14 +22,14 @@ func (a Attributes) Explain(attr ID, query tags.Mask, depth int) Explanation {
 	if a.engine != nil {
 		root.Attribute = a.engine.Name(attr)
 	}
-	if !a.Has(attr) || a.engine.calling > 0 {
+	if !a.Has(attr) || a.engine.inGameCode() {
 		return root
 	}
 	if depth < 0 || depth > maxExplainDepth {
 		depth = maxExplainDepth
 	}
 	at := key{attr: attr, query: query}.on(a.slot)
-	x := &explainer{solver: solver{engine: a.engine, calc: &calculator{calling: &a.engine.calling}, mode: explaining}, seen: map[address]bool{at: true}}
+	x := &explainer{solver: solver{engine: a.engine, calc: &calc.Calculator{Calling: &a.engine.calling}, mode: explaining}, seen: map[address]bool{at: true}}
 	x.reset()
 	// Breadth first, so that a value with several readers is explained under the nearest.
 	x.queue = []pendingExplanation{{&root, x.open(x.node(at)), depth}}
@@ -65,7 +66,7 @@ func (x *explainer) open(i int32) *solved {
 // A counted is a step with what is needed to replay it.
 type counted struct {
 	Step
-	constant
+	Value calc.Value
 }
 
 func (x *explainer) explain(p pendingExplanation) {
@@ -74,43 +75,44 @@ func (x *explainer) explain(p pendingExplanation) {
 	if out.Exists = e.exists(n.at.slot, n.at.attr); !out.Exists {
 		return
 	}
-	var t trace
-	x.calc.trace = &t
-	x.calc.evaluate(&n.recipe.head, &n.recipe.fixed, n.recipe.terms, n.in, false)
-	x.calc.trace = nil
+	var t calc.Trace
+	x.calc.Trace = &t
+	x.calc.Evaluate(&n.recipe.Head, n.recipe.terms, n.in, false)
+	x.calc.Trace = nil
 
-	d, acc := n.recipe.def, identity(n.recipe.def.reducer)
+	d, acc := n.recipe.def, calc.Totals{}
+	acc.Fold(nil, d.Reducer)
 	add := func(step Step, total float64) {
 		step.Total = finiteOrZero(total)
 		out.Steps = append(out.Steps, step)
 	}
-	if !isNone(t.base) {
-		acc.take(constant{value: t.base}, d.reducer)
-		add(Step{Text: "base", Amount: t.base}, acc.reduced)
+	if !isNone(t.Base) {
+		acc.Take(calc.Value{X: t.Base}, d.Reducer)
+		add(Step{Text: "base", Amount: t.Base}, acc.Reduced)
 	}
 	for _, m := range x.modifiers(p) {
-		if m.op == Override && acc.overridden {
+		if m.Value.Step == calc.Override && acc.Overridden {
 			m.Reason = ReasonOverridden
 			out.LeftOut = append(out.LeftOut, m.Step)
 			continue
 		}
-		if acc.take(m.constant, d.reducer); d.reducer == reduceFunc {
-			acc.reduced = t.steps.reduced
+		if acc.Take(m.Value, d.Reducer); d.Reducer == calc.ByFunc {
+			acc.Reduced = t.Totals.Reduced
 		}
-		add(m.Step, acc.scale(acc.reduced))
+		add(m.Step, acc.Scale(acc.Reduced))
 	}
 	switch last := len(out.Steps) - 1; {
-	case t.fellBack:
-		add(Step{Text: "the result is not finite, so the base is served"}, t.scaled)
+	case t.FellBack:
+		add(Step{Text: "the result is not finite, so the base is served"}, t.Scaled)
 	case last < 0:
-		add(Step{Text: "no base and no modifiers"}, t.scaled)
+		add(Step{Text: "no base and no modifiers"}, t.Scaled)
 	default:
-		out.Steps[last].Total = positiveZero(t.scaled) // the display order may differ from the fold order by rounding
+		out.Steps[last].Total = positiveZero(t.Scaled) // the display order may differ from the fold order by rounding
 	}
-	for _, step := range x.bounds(p, t.limits) {
-		add(step, t.limits.clamp(t.scaled))
+	for _, step := range x.bounds(p, t.Limits) {
+		add(step, t.Limits.Clamp(t.Scaled))
 	}
-	if d.round != nil {
+	if d.Round != calc.Exact {
 		add(Step{Text: "round " + string(d.spec.Round)}, n.value)
 	}
 	// A reducer may give something else when it is asked again.
@@ -121,14 +123,14 @@ func (x *explainer) explain(p pendingExplanation) {
 func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 	e, n := x.engine, p.node
 	l, origin := e.layoutOf(n.at.slot), int32(-1)
-	terms, contenders := map[int32]*term{}, slices.Clone(x.calc.grouped)
+	terms, contenders := map[int32]*calc.Term{}, slices.Clone(x.calc.Grouped)
 	for i := range n.recipe.terms {
-		if t := &n.recipe.terms[i]; t.step <= step(Override) {
-			terms[t.origin] = t
+		if t := &n.recipe.terms[i]; t.Step <= calc.Override {
+			terms[t.Origin] = t
 		}
 	}
 	visit := func(c *clause, m *modifier) {
-		info := e.modifierInfo(l, c, m)
+		info := e.modifierInfo(n.at.slot, c, m)
 		text := strings.TrimSpace(strings.TrimPrefix(info.String(), expr.QuoteName(info.Attribute)))
 		step := Step{Text: text, Source: info.Source, Amount: c.number}
 		switch {
@@ -145,12 +147,12 @@ func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 			x.fill(&step, p, t)
 		}
 		if t := terms[origin]; step.Reason == "" && c.group != 0 {
-			weighStep(&step, c.op, &contenders[slices.IndexFunc(contenders, func(c contender) bool { return c.term == t })])
+			weighStep(&step, c.op, &contenders[slices.IndexFunc(contenders, func(c calc.Contender) bool { return c.Term == t })])
 		}
 		if step.Reason != "" {
 			p.out.LeftOut = append(p.out.LeftOut, step)
 		} else {
-			all = append(all, counted{step, constantOf(c.op, step.Amount, c.priority)})
+			all = append(all, counted{step, calc.ValueOf(calc.Step(c.op), step.Amount, c.priority)})
 		}
 		origin++
 	}
@@ -163,33 +165,33 @@ func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 	byText := func(a, b Step) int { return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Source, b.Source)) }
 	slices.SortFunc(p.out.LeftOut, byText)
 	slices.SortFunc(all, func(a, b counted) int {
-		if a.op == Override && b.op == Override {
-			return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.value, b.value), byText(a.Step, b.Step))
+		if a.Value.Step == calc.Override && b.Value.Step == calc.Override {
+			return cmp.Or(cmp.Compare(b.Value.Priority, a.Value.Priority), cmp.Compare(a.Value.X, b.Value.X), byText(a.Step, b.Step))
 		}
-		return cmp.Or(cmp.Compare(a.op, b.op), byText(a.Step, b.Step))
+		return cmp.Or(cmp.Compare(a.Value.Step, b.Value.Step), byText(a.Step, b.Step))
 	})
 	return all
 }
 
 // bounds returns the bounds that count, and notes the others.
-func (x *explainer) bounds(p pendingExplanation, limits bounds) (steps []Step) {
+func (x *explainer) bounds(p pendingExplanation, limits calc.Bounds) (steps []Step) {
 	r := &p.node.recipe
 	for _, bound := range [...]struct {
 		word  string
-		step  step
+		step  calc.Step
 		spec  Value
 		value float64
-	}{{"min ", stepMin, r.def.spec.Min, limits.min}, {"max ", stepMax, r.def.spec.Max, limits.max}} {
+	}{{"min ", calc.Min, r.def.spec.Min, limits.Min}, {"max ", calc.Max, r.def.spec.Max, limits.Max}} {
 		if !bound.spec.given() {
 			continue
 		}
 		step := Step{Text: bound.word + bound.spec.String()}
-		if i := slices.IndexFunc(r.terms, func(t term) bool { return t.step == bound.step }); i >= 0 {
+		if i := slices.IndexFunc(r.terms, func(t calc.Term) bool { return t.Step == bound.step }); i >= 0 {
 			x.fill(&step, p, &r.terms[i])
 		}
 		if step.Amount = finiteOrZero(bound.value); !num.Finite(bound.value) {
 			step.Reason = ReasonNotFinite
-		} else if limits.min > limits.max {
+		} else if limits.Min > limits.Max {
 			step.Reason = ReasonCrossed
 		}
 		if step.Reason != "" {
@@ -202,23 +204,23 @@ func (x *explainer) bounds(p pendingExplanation, limits bounds) (steps []Step) {
 }
 
 // fill gives a step the amount and inputs of its term.
-func (x *explainer) fill(step *Step, p pendingExplanation, t *term) {
+func (x *explainer) fill(step *Step, p pendingExplanation, t *calc.Term) {
 	n := p.node
-	amount, counts := x.calc.term(t, n.in)
-	if step.Amount, step.Held = finiteOrZero(amount), t.held; !counts {
+	amount, counts := x.calc.Term(t, n.in)
+	if step.Amount, step.Held = finiteOrZero(amount), t.Held; !counts {
 		step.Reason = ReasonNotFinite
-		if t.when != nil {
-			if holds, err := x.calc.run(t.when, n.in[int(t.first)+t.value.inputs():]); err == nil && !truthy(holds) {
+		if t.When != nil {
+			if holds, err := x.calc.Formula(t.When, n.in[int(t.First)+t.Value.Inputs():]); err == nil && !calc.Truthy(holds) {
 				step.Reason = ReasonCondition
 			}
 		}
 	}
-	i, listed := int(t.first), map[string]bool{}
-	for _, f := range [...]*formula{t.value, t.when} {
-		for r := range f.inputs() {
-			ref := f.program.Refs()[r]
+	i, listed := int(t.First), map[string]bool{}
+	for _, f := range [...]*calc.Formula{t.Value, t.When} {
+		for r := range f.Inputs() {
+			ref := f.Program.Refs()[r]
 			in := Input{Reference: ref.Text, Alias: ref.Alias, Value: finiteOrZero(n.in[i])}
-			if !listed[ref.Text] {
+			if !listed[ref.Text] && (f.Blank == nil || ref.Kind != expr.Param) {
 				listed[ref.Text] = true
 				step.Inputs = append(step.Inputs, x.inputs(in, n.from[i], p.depth)...)
 			}
@@ -226,7 +228,7 @@ func (x *explainer) fill(step *Step, p pendingExplanation, t *term) {
 		}
 	}
 	for _, at := range n.reads {
-		if from := x.index[at]; t.call != nil && at.kind <= baseNode {
+		if from := x.index[at]; t.Calls && at.kind <= baseNode {
 			in := Input{Reference: x.engine.rules.keyName(at.key()), Alias: x.engine.Name(at.alias), Value: x.nodes[from].value}
 			step.Inputs = append(step.Inputs, x.inputs(in, from, p.depth)...)
 		}
@@ -285,11 +287,11 @@ func finiteOrZero(x float64) float64 {
 }
 
 // weighStep tells a step what its group made of it.
-func weighStep(step *Step, op Op, c *contender) {
-	if !c.placed {
+func weighStep(step *Step, op Op, c *calc.Contender) {
+	if !c.Placed {
 		step.Reason = ReasonGroup
-	} else if c.weight != 1 {
-		step.Weight, step.Amount = c.weight, c.weighted().value
+	} else if c.Weight != 1 {
+		step.Weight, step.Amount = c.Weight, c.Weighted().X
 		if op == Subtract {
 			step.Amount = -step.Amount
 		}

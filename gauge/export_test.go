@@ -3,12 +3,16 @@ package gauge
 // CheckGraph verifies the invariants of the engine's graph.
 func (e *Engine) CheckGraph() error { return e.graph.Check() }
 
-// Pages returns how many pages of layouts the engine holds.
-func (e *Engine) Pages() (n int) {
-	for _, p := range e.rules.pages {
-		if p != nil {
-			n++
+// Layouts returns how many different layouts the engine's blocks have.
+func (e *Engine) Layouts() int {
+	layouts := map[*layout]bool{}
+	for _, b := range e.blocks[1:] {
+		if b != nil {
+			layouts[b.layout] = true
 		}
 	}
-	return n
+	return len(layouts)
 }
+
+// TakeNoShortcuts has every value worked out, and every write made, the general way.
+func (e *Engine) TakeNoShortcuts() { e.evaluator.general = true }

@@ -58,22 +58,19 @@ func (a Attributes) AddNumber(source string, attr ID, op Op, x float64) (Handle,
 
 func (a Attributes) add(source string, c *clause) (Handle, error) {
 	e := a.engine
-	en := e.layoutOf(a.slot).entry(c.attr)
-	if en == nil || en.def == nil {
-		if err := e.admitModifier(a.slot, c.attr); err != nil {
-			return Handle{}, a.fail(err)
-		}
-		en = e.createEntry(a.slot, c.attr)
+	if err := e.admitModifier(a.slot, c.attr); err != nil {
+		return Handle{}, a.fail(err)
 	}
-	i := e.addModifierTo(en, a.slot, c, source, 0)
-	return Handle{e.issuer(), modifierRef{i, e.modifiers.Items[i].serial}}, nil
+	i := e.addModifier(a.slot, c, source, 0)
+	return Handle{e.issuer(), modifierRef{i, e.serial}}, nil
 }
 
 // admitModifier is admit, and counts what a strict template drops.
 func (e *Engine) admitModifier(slot uint32, attr ID) error {
 	err := e.admit(slot, attr)
 	if err != nil && errors.Is(err, ErrStrict) {
-		e.entities[slot].dropped++
+		e.entityAt(slot).dropped++
+		e.touch(slot)
 	}
 	return err
 }
@@ -83,7 +80,7 @@ func (a Attributes) Dropped() int {
 	if !a.Alive() {
 		return 0
 	}
-	return int(a.engine.entities[a.slot].dropped)
+	return int(a.engine.entityAt(a.slot).dropped)
 }
 
 // A ModifierSet is modifiers compiled once, to be put on many entities as a unit.
@@ -127,60 +124,76 @@ func (a Attributes) AddSet(source string, set *ModifierSet) error {
 	return nil
 }
 
-// createEntry makes an attribute exist, and returns its entry.
-func (e *Engine) createEntry(slot uint32, attr ID) *entry {
-	if en := e.layoutOf(slot).entry(attr); en != nil && en.def != nil {
-		return en
-	}
-	e.create(slot, attr)
-	return e.layoutOf(slot).entry(attr)
-}
-
 func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uint32) uint32 {
-	return e.addModifierTo(e.createEntry(slot, c.attr), slot, c, source, instance)
+	i := e.modifiers.New()
+	m := e.modifiers.At(i)
+	m.clause, m.source, m.serial, m.instance, m.disabled = *c, source, e.nextSerial(), instance, false
+	e.putOn(slot, i, m)
+	return i
 }
 
-func (e *Engine) addModifierTo(en *entry, slot uint32, c *clause, source string, instance uint32) uint32 {
-	own, i := e.ensurePrivateAt(slot, e.refOf(slot, en.plain[valueNode])), e.modifiers.New()
-	all := e.modifiers.Items
-	m, first, firstOn := &all[i], e.listOf(slot, instance), &e.privates.Items[own].firstModifier
-	m.clause, m.source, m.serial, m.slot, m.private, m.instance = *c, source, e.nextSerial(), slot, own, instance
+// restoreModifier adds a modifier as an image has it.
+func (e *Engine) restoreModifier(slot uint32, image *modifierImage) {
+	i := image.index
+	if i == 0 {
+		i = e.modifiers.New()
+	}
+	m := e.modifiers.At(i)
+	*m = modifier{clause: image.clause, source: image.source, serial: image.serial, disabled: image.disabled}
+	if m.serial == 0 {
+		m.serial = e.nextSerial()
+	}
+	e.putOn(slot, i, m)
+}
+
+// putOn puts a modifier into its two lists.
+func (e *Engine) putOn(slot, i uint32, m *modifier) {
+	value := e.create(slot, m.attr)
+	own, note := e.ensurePrivate(slot, value)
+	first := e.listOf(slot, m.instance)
+	m.slot, m.private, m.prev, m.prevOn = slot, note, 0, 0
 	// Record 0 takes the link of a neighbour that is not there.
-	m.next, all[*first].prev, *first = *first, i, i
-	m.nextOn, all[*firstOn].prevOn, *firstOn = *firstOn, i, i
-	if instance == 0 {
-		e.entities[slot].modifiers++
+	m.next, e.modifiers.At(*first).prev, *first = *first, i, i
+	m.nextOn, e.modifiers.At(own.firstModifier).prevOn, own.firstModifier = own.firstModifier, i, i
+	if m.instance == 0 {
+		e.entityAt(slot).modifiers++
 		e.indexSource(slot, i)
 	}
-	e.invalidateEntry(slot, en, c.tags)
-	return i
+	if m.tags == 0 {
+		e.graph.Unlink(value)
+	}
+	e.invalidateQueries(slot, m.attr, m.tags)
+}
+
+func (e *Engine) freeModifier(i uint32) {
+	*e.modifiers.At(i) = modifier{}
+	e.modifiers.Free(i)
 }
 
 func (e *Engine) listOf(slot, instance uint32) *uint32 {
 	if instance != 0 {
 		return &e.instances.At(instance).firstModifier
 	}
-	return &e.entities[slot].firstModifier
+	return &e.entityAt(slot).firstModifier
 }
 
 func (e *Engine) removeModifier(i uint32) {
-	all := e.modifiers.Items
-	m := &all[i]
-	if all[m.next].prev = m.prev; m.prev == 0 {
+	m := e.modifiers.At(i)
+	if e.modifiers.At(m.next).prev = m.prev; m.prev == 0 {
 		*e.listOf(m.slot, m.instance) = m.next
 	} else {
-		all[m.prev].next = m.next
+		e.modifiers.At(m.prev).next = m.next
 	}
-	if all[m.nextOn].prevOn = m.prevOn; m.prevOn == 0 {
-		e.privates.Items[m.private].firstModifier = m.nextOn
+	if e.modifiers.At(m.nextOn).prevOn = m.prevOn; m.prevOn == 0 {
+		e.privates.At(m.private).firstModifier = m.nextOn
 	} else {
-		all[m.prevOn].nextOn = m.nextOn
+		e.modifiers.At(m.prevOn).nextOn = m.nextOn
 	}
 	if m.instance == 0 {
-		e.entities[m.slot].modifiers--
+		e.entityAt(m.slot).modifiers--
 	}
 	e.invalidate(m.slot, m.attr, m.tags)
-	e.modifiers.Free(i)
+	e.freeModifier(i)
 }
 
 // eachModifier visits an attribute's modifiers: first the template's that
@@ -188,7 +201,7 @@ func (e *Engine) removeModifier(i uint32) {
 func (e *Engine) eachModifier(en *entry, own *private, visit func(c *clause, m *modifier)) {
 	var hidden []uint32
 	if own != nil {
-		hidden = e.indexes.Of(own.hidden)
+		hidden = own.hidden
 	}
 	for i := 0; en != nil && i < len(en.clauses); i++ {
 		if len(hidden) > 0 && int(hidden[0]) == i {
@@ -198,8 +211,8 @@ func (e *Engine) eachModifier(en *entry, own *private, visit func(c *clause, m *
 		}
 	}
 	if own != nil {
-		for i := own.firstModifier; i != 0; i = e.modifiers.Items[i].nextOn {
-			visit(&e.modifiers.Items[i].clause, &e.modifiers.Items[i])
+		for i := own.firstModifier; i != 0; i = e.modifiers.At(i).nextOn {
+			visit(&e.modifiers.At(i).clause, e.modifiers.At(i))
 		}
 	}
 }
@@ -223,17 +236,17 @@ func (a Attributes) Modifiers() []ModifierInfo {
 	}
 	e, l := a.engine, a.engine.layoutOf(a.slot)
 	var list []ModifierInfo
-	for _, attr := range e.existing(a.slot) {
+	for attr := range e.attributesOf(a.slot) {
 		e.eachModifier(l.entry(attr), e.privateOf(a.slot, key{attr: attr}), func(c *clause, m *modifier) {
-			list = append(list, e.modifierInfo(l, c, m))
+			list = append(list, e.modifierInfo(a.slot, c, m))
 		})
 	}
 	slices.SortFunc(list, compareInfos)
 	return list
 }
 
-func (e *Engine) modifierInfo(l *layout, c *clause, m *modifier) ModifierInfo {
-	info := ModifierInfo{Modifier: e.rules.describe(c), Source: l.template.Name()}
+func (e *Engine) modifierInfo(slot uint32, c *clause, m *modifier) ModifierInfo {
+	info := ModifierInfo{Modifier: e.rules.describe(c), Source: e.blueprintOf(slot).template.Name()}
 	if m != nil {
 		info.Source, info.Disabled = m.source, m.disabled
 	}
@@ -246,9 +259,9 @@ func (e *Engine) modifierInfo(l *layout, c *clause, m *modifier) ModifierInfo {
 // indexOf returns the record number of a modifier that is no effect's.
 func (e *Engine) indexOf(m *modifier) uint32 {
 	if m.prev == 0 {
-		return e.entities[m.slot].firstModifier
+		return e.entityAt(m.slot).firstModifier
 	}
-	return e.modifiers.Items[m.prev].next
+	return e.modifiers.At(m.prev).next
 }
 
 func compareInfos(a, b ModifierInfo) int {

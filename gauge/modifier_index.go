@@ -12,10 +12,10 @@ type sourceIndex struct {
 
 // ofSource returns the entity's modifiers under a source, in scratch space.
 func (e *Engine) ofSource(slot uint32, source string) []uint32 {
-	found := e.found[:0]
-	if e.entities[slot].modifiers <= searchModifiers {
-		for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
-			if e.modifiers.Items[i].source == source {
+	found := e.lookups.found[:0]
+	if e.entityAt(slot).modifiers <= searchModifiers {
+		for i := e.entityAt(slot).firstModifier; i != 0; i = e.modifiers.At(i).next {
+			if e.modifiers.At(i).source == source {
 				found = append(found, i)
 			}
 		}
@@ -31,23 +31,23 @@ func (e *Engine) ofSource(slot uint32, source string) []uint32 {
 			index.handles[source] = kept
 		}
 	}
-	e.found = found
+	e.lookups.found = found
 	return found
 }
 
 func (e *Engine) sourceIndexOf(slot uint32) *sourceIndex {
-	index := e.bySource[slot]
+	index := e.lookups.bySource[slot]
 	if index != nil {
 		return index
 	}
 	index = &sourceIndex{handles: map[string][]modifierRef{}}
-	for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
-		index.add(i, &e.modifiers.Items[i])
+	for i := e.entityAt(slot).firstModifier; i != 0; i = e.modifiers.At(i).next {
+		index.add(i, e.modifiers.At(i))
 	}
-	if e.bySource == nil {
-		e.bySource = map[uint32]*sourceIndex{}
+	if e.lookups.bySource == nil {
+		e.lookups.bySource = map[uint32]*sourceIndex{}
 	}
-	e.bySource[slot] = index
+	e.lookups.bySource[slot] = index
 	return index
 }
 
@@ -58,12 +58,12 @@ func (x *sourceIndex) add(i uint32, m *modifier) {
 
 // indexSource notes a new modifier in its entity's index, if there is one.
 func (e *Engine) indexSource(slot, i uint32) {
-	if len(e.bySource) == 0 {
+	if len(e.lookups.bySource) == 0 {
 		return
 	}
-	if index := e.bySource[slot]; index != nil {
-		if index.add(i, &e.modifiers.Items[i]); index.size > 2*int(e.entities[slot].modifiers)+searchModifiers {
-			delete(e.bySource, slot) // mostly dead weight by now
+	if index := e.lookups.bySource[slot]; index != nil {
+		if index.add(i, e.modifiers.At(i)); index.size > 2*int(e.entityAt(slot).modifiers)+searchModifiers {
+			delete(e.lookups.bySource, slot) // mostly dead weight by now
 		}
 	}
 }

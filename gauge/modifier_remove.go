@@ -11,14 +11,14 @@ func (a Attributes) modifier(h Handle) uint32 {
 	if e.origin != nil {
 		h = e.copyOfModifier(a.slot, h)
 	}
-	if !e.isModifier(h.modifierRef) || e.modifiers.Items[h.index].slot != a.slot {
+	if !e.isModifier(h.modifierRef) || e.modifiers.At(h.index).slot != a.slot {
 		return 0
 	}
 	return h.index
 }
 
 func (e *Engine) isModifier(h modifierRef) bool {
-	return h.serial != 0 && int(h.index) < len(e.modifiers.Items) && e.modifiers.Items[h.index].serial == h.serial
+	return h.serial != 0 && e.modifiers.Has(h.index) && e.modifiers.At(h.index).serial == h.serial
 }
 
 // Remove takes one modifier off, and reports whether it was there. The value
@@ -94,7 +94,7 @@ func (e *Engine) removeFrom(slot uint32, attr ID, match func(*clause) bool) int 
 	removed := e.hide(slot, attr, -1, match)
 	if own := e.privateOf(slot, key{attr: attr}); own != nil {
 		for i := own.firstModifier; i != 0; {
-			m := &e.modifiers.Items[i]
+			m := e.modifiers.At(i)
 			next := m.nextOn
 			if m.instance == 0 && match(&m.clause) {
 				e.removeModifier(i)
@@ -113,10 +113,9 @@ func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*clause) bool)
 		if !match(&en.clauses[i]) {
 			continue
 		}
-		own := e.ensurePrivate(slot, key{attr: attr})
-		hidden := &e.privates.Items[own].hidden
-		if at, found := slices.BinarySearch(e.indexes.Of(*hidden), uint32(i)); !found {
-			e.insertIndex(hidden, at, uint32(i))
+		own, _ := e.ensurePrivate(slot, e.create(slot, attr))
+		if at, found := slices.BinarySearch(own.hidden, uint32(i)); !found {
+			own.hidden = slices.Insert(own.hidden, at, uint32(i))
 			e.invalidate(slot, attr, en.clauses[i].tags)
 			count++
 		}
@@ -147,7 +146,7 @@ func (a Attributes) SetSourceEnabled(source string, on bool) int {
 }
 
 func (e *Engine) enable(i uint32, on bool) {
-	if m := &e.modifiers.Items[i]; m.disabled == on {
+	if m := e.modifiers.At(i); m.disabled == on {
 		m.disabled = !on
 		e.invalidate(m.slot, m.attr, m.tags)
 	}

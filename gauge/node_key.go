@@ -1,6 +1,9 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/tags"
+import (
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/tags"
+)
 
 // A kind says what about a name a node holds.
 type kind uint16
@@ -33,15 +36,6 @@ func (k kind) stored() bool { return k >= storedNode }
 
 func (k kind) isAlarm() bool { return untilNode <= k && k <= rateNode }
 
-// An aggregate says how the sources of an alias make one number.
-type aggregate uint16
-
-const (
-	sumOf aggregate = iota
-	highestOf
-	lowestOf
-)
-
 // A key names a node within an entity. With an alias, the node aggregates that
 // key over the alias's sources, so formulas only read their own entity.
 type key struct {
@@ -49,7 +43,7 @@ type key struct {
 	attr      ID
 	alias     ID
 	kind      kind
-	aggregate aggregate
+	aggregate calc.Aggregate
 }
 
 // atSource returns what a key with an alias reads in each source.
@@ -61,7 +55,7 @@ type address struct {
 	attr      ID
 	alias     ID
 	kind      kind
-	aggregate aggregate
+	aggregate calc.Aggregate
 	slot      uint32
 }
 
@@ -70,3 +64,18 @@ func (k key) on(slot uint32) address {
 }
 
 func (a address) key() key { return key{a.query, a.attr, a.alias, a.kind, a.aggregate} }
+
+func (k key) isPlain() bool { return k.query == 0 && k.alias == 0 }
+
+// family returns the name whose modifiers or sources decide a key that is not plain.
+func (k key) family() key {
+	if k.alias != 0 {
+		return key{alias: k.alias}
+	}
+	return key{attr: k.attr}
+}
+
+func (k key) hash() uint32 {
+	x := uint64(k.query)*0x9E3779B97F4A7C15 + uint64(k.attr) + uint64(k.alias)<<24 + uint64(k.kind)<<48
+	return uint32(x * 0xBF58476D1CE4E5B9 >> 32)
+}

@@ -1,129 +1,114 @@
 package gauge
 
 import (
+	"maps"
 	"math/bits"
+	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/graph"
-	"github.com/archegauge/arche-gauge/tags"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
-// MaxQueries is how many different tagged queries of one attribute are
-// cached for the entities of one template. Further ones are worked out at
-// each read.
-const MaxQueries = 1024
-
-// A layout gives every node that any entity of a template has needed a fixed
-// position, and holds the rule that all of them share for it. It only grows.
+// A layout says which row each node of a template has, and holds the kernels
+// that all its entities share. It never changes. Templates that differ only in numbers have one.
 type layout struct {
-	template  *Template
-	blueprint *blueprint
-	entries   []*entry // by ID
-	nodes     map[key]node
-	pages     []*page
-	// spawned is the number of pages that an entity starts with.
-	spawned int
-	pools   []ID
+	// quick finds a name's entry. It is a hash table in which an ID is its own hash.
+	quick   []quickEntry
+	entries []entry
+
+	directory directory
+	kernels   []*calc.Kernel // by row; nil for what is stored
+	readers   [][]uint32     // by row
+
+	attributes []*entry // the template's, by name
+	names      []string // the same
+	guests     []*entry // names that are read but not defined
+	pools      []ID
+	// tagged is set if some row has a query or an alias.
+	tagged bool
 }
 
-// A node is a position in a layout. It is written like a graph.Ref, with the
-// number of a page in place of a block.
-type node uint32
+// A quickEntry has what the commonest calls need.
+type quickEntry struct {
+	attr ID
+	// valued is attr if there is a row for its value under the empty query, and otherwise noName.
+	valued ID
+	value  uint32
+	base   uint32 // the row of the base if it has no bounds to be checked against, or 0
+	entry  uint32
+}
 
-func (n node) page() uint32 { return uint32(n >> 6) }
-func (n node) bit() int     { return int(n & 63) }
+// noName marks a free place in the table.
+const noName = ^ID(0)
 
 // An entry is what a layout knows about one name.
 type entry struct {
-	def     *definition // nil unless the template has the attribute
-	base    float64     // the default
-	clauses []clause
-	// based is set if the shared rules read the stored base. An attribute
+	attr ID
+	def  *definition // nil unless the template has the attribute
+	// based is set if the kernels read the stored base. An attribute
 	// that the template only computes does without that node.
-	based bool
-
-	plain   [kinds]node // by kind, under the empty query
-	queries []query     // the tagged value nodes
-	imports []node      // the nodes that read through this name as an alias
+	based   bool
+	index   int           // its row in the schema
+	rank    uint32        // its place among the template's names, from 1
+	plain   [kinds]uint32 // rows by kind, under the empty query
+	clauses []clause
 }
 
-type query struct {
-	mask tags.Mask
-	node node
-}
-
-// A page is up to 64 nodes of a layout: one graph shape and a rule for each position.
-type page struct {
-	// quick maps an ID to positions, on a layout's first page.
-	quick []quickEntry
-	rules [graph.BlockSize]*rule
-
-	pure   uint64 // nodes with a shared rule that calls no game code
-	stored uint64 // nodes that are written, not computed
-	// foreign nodes cannot share a rule: they read another page, a later
-	// node or a Go function, so each entity gets a plan for them.
-	foreign uint64
-	imports uint64
-	watched uint64 // nodes that a Watch has been about
-
-	// variants are the rules that some entities share for having the same formula modifiers.
-	variants []*rule
-	paths    map[variantStep]variantPath
-
-	number uint32
-	layout *layout
-	fresh  prototype
-	shape  graph.Shape
-}
-
-// A quickEntry holds an attribute's positions on the first page, or offPage.
-type quickEntry struct {
-	// mask and cell are value as a set and as an offset, or zero.
-	mask  uint64
-	cell  uint32
-	value uint8
-	base  uint8 // only if the base has no bounds to be checked against
-}
-
-const offPage = 255
-
-// A prototype is what a block of the page holds when its entity is spawned.
-type prototype struct {
-	live, fresh, exists uint64
-	cells               [graph.BlockSize]float64
-}
-
-func (c *compiler) newLayout(t *Template, b *blueprint) *layout {
-	l := &layout{template: t, blueprint: b, nodes: map[key]node{}}
-	c.newPage(l)
-	b.template = t
-	for _, r := range b.rows {
-		*l.ensure(r.attr) = entry{def: r.def, base: r.base}
+// entry returns nil for a name that has no row in the layout.
+func (l *layout) entry(attr ID) *entry {
+	for i, mask := int(attr), len(l.quick)-1; ; i++ {
+		if q := &l.quick[i&mask]; q.attr == noName {
+			return nil
+		} else if q.attr == attr {
+			return &l.entries[q.entry]
+		}
 	}
-	for _, cl := range b.clauses {
-		en := l.entries[cl.attr]
+}
+
+// layoutFor returns the layout of a schema. It is made when an entity first needs it.
+func (c *catalog) layoutFor(s *schema) *layout {
+	if l := s.layout.Load(); l != nil {
+		return l
+	}
+	s.layout.CompareAndSwap(nil, c.newLayout(s))
+	return s.layout.Load()
+}
+
+// A layoutBuilder gives rows to a template's nodes, each after those that it reads unless they are on a cycle.
+type layoutBuilder struct {
+	*layout
+	catalog *catalog
+	byName  map[ID]*entry
+	recipes []*recipe // by row
+}
+
+func (c *catalog) newLayout(s *schema) *layout {
+	b := &layoutBuilder{layout: &layout{directory: directory{first: 1}}, catalog: c, byName: map[ID]*entry{}, recipes: []*recipe{nil}}
+	for i, r := range s.rows {
+		b.byName[r.attr] = &entry{attr: r.attr, def: r.def, index: i}
+	}
+	for _, cl := range s.clauses {
+		en := b.byName[cl.attr]
 		en.clauses = append(en.clauses, cl)
 	}
-	for _, r := range b.rows {
-		en := l.entries[r.attr]
-		en.based = !isNone(r.base) || r.def.pool != noPool || r.def.formula == nil && len(en.clauses) == 0
+	for _, r := range s.rows {
+		en := b.byName[r.attr]
+		en.based = r.based || r.def.Pool != calc.NoPool || r.def.formula == nil && len(en.clauses) == 0
 	}
-	for _, r := range b.rows {
-		n := c.place(l, key{attr: r.attr})
-		c.pages[n.page()].fresh.exists |= 1 << n.bit()
-		if r.def.pool != noPool {
-			l.pools = append(l.pools, r.attr)
+	for _, r := range s.rows {
+		b.place(key{attr: r.attr})
+		if r.def.Pool != calc.NoPool {
+			b.pools = append(b.pools, r.attr)
 		}
 		for kind, f := range r.def.boundFormulas {
 			if f != nil {
-				c.place(l, key{attr: r.attr, kind: kind})
+				b.place(key{attr: r.attr, kind: kind})
 			}
 		}
 	}
-	l.spawned = len(l.pages)
-	for _, p := range l.pages {
-		p.buildPrototype()
-	}
-	return l
+	b.wire()
+	b.index()
+	return b.layout
 }
 
 // boundFormulas yields the formula of each bound, or nil, with the kind of node that caches it.
@@ -131,175 +116,115 @@ func (d *definition) boundFormulas(yield func(kind, *formula) bool) {
 	_ = yield(minNode, d.min) && yield(maxNode, d.max)
 }
 
-func (c *compiler) newPage(l *layout) *page {
-	p := &page{layout: l, number: uint32(len(c.pages)), paths: map[variantStep]variantPath{}}
-	c.pages, c.shapes.All, l.pages = append(c.pages, p), append(c.shapes.All, &p.shape), append(l.pages, p)
-	return p
-}
-
-// entry returns nil for a name the layout has never met.
-func (l *layout) entry(id ID) *entry {
-	if uint(id) < uint(len(l.entries)) {
-		return l.entries[id]
-	}
-	return nil
-}
-
-func (l *layout) ensure(id ID) *entry {
-	if grow := int(id) + 1 - len(l.entries); grow > 0 {
-		l.entries = append(l.entries, make([]*entry, grow)...)
-	}
-	if l.entries[id] == nil {
-		l.entries[id] = &entry{base: none(), based: true}
-	}
-	return l.entries[id]
-}
-
-// find returns the position of a key, or 0 if it has none yet.
-func (l *layout) find(k key) node {
-	en := l.entry(k.attr)
-	switch {
-	case en == nil:
-		return 0
-	case k.alias == 0 && k.query == 0:
-		return en.plain[k.kind]
-	case k.alias != 0 || len(en.queries) > 8:
-		return l.nodes[k]
-	}
-	for _, q := range en.queries {
-		if q.mask == k.query {
-			return q.node
-		}
-	}
-	return 0
-}
-
-// place returns the position of a key, giving one first to all it reads so
-// that position order is evaluation order.
-func (c *compiler) place(l *layout, root key) node {
-	if n := l.find(root); n != 0 {
-		return n
-	}
+func (b *layoutBuilder) place(root key) {
 	type visit struct {
 		key    key
 		recipe *recipe
 		next   int
 	}
-	begin := func(k key) visit {
-		r := &recipe{}
-		r.gather(&world{compiler: c, layout: l}, k.on(0))
-		return visit{key: k, recipe: r}
+	var stack []visit
+	begun := map[key]bool{}
+	begin := func(k key) {
+		if k.kind != literal && !begun[k] && b.directory.find(k) == 0 {
+			r := &recipe{}
+			r.gather(&world{catalog: b.catalog, entry: b.byName[k.attr]}, k.on(0))
+			begun[k], stack = true, append(stack, visit{key: k, recipe: r})
+		}
 	}
-	stack, begun := []visit{begin(root)}, map[key]bool{root: true}
-	for len(stack) > 0 {
+	for begin(root); len(stack) > 0; {
 		top := &stack[len(stack)-1]
-		if top.next == len(top.recipe.inputs) {
-			c.appendNode(l, top.key, top.recipe)
-			stack = stack[:len(stack)-1]
+		if top.next++; top.next <= len(top.recipe.inputs) {
+			begin(top.recipe.inputs[top.next-1].key())
 			continue
 		}
-		input := top.recipe.inputs[top.next].key()
-		top.next++
-		if input.kind != literal && !begun[input] && l.find(input) == 0 {
-			begun[input] = true
-			stack = append(stack, begin(input))
-		}
-	}
-	return l.find(root)
-}
-
-func (c *compiler) appendNode(l *layout, k key, r *recipe) {
-	p := l.pages[len(l.pages)-1]
-	if p.shape.Size == graph.BlockSize {
-		p = c.newPage(l)
-	}
-	var direct uint64
-	slots, shared := make([]int, len(r.inputs)), !r.calls
-	for i, input := range r.inputs {
-		if input.kind == literal {
-			shared = false
-		} else if n := l.find(input.key()); n.page() == p.number {
-			slots[i] = n.bit()
-			direct |= 1 << n.bit()
-		} else {
-			shared = false
-		}
-	}
-	bit := p.shape.Append(direct)
-	n, mask := node(graph.At(p.number, bit)), uint64(1)<<bit
-	p.rules[bit] = newRule(k, r, slots, shared)
-	switch {
-	case k.kind.stored():
-		p.stored |= mask
-	case !shared:
-		p.foreign |= mask
-	case p.rules[bit].pure:
-		p.pure |= mask
-	}
-
-	if c.watched.covers(k) {
-		p.watched |= mask
-	}
-
-	en := l.ensure(k.attr)
-	switch {
-	case k.alias != 0:
-		p.imports |= mask
-		alias := l.ensure(k.alias)
-		l.nodes[k], alias.imports = n, append(alias.imports, n)
-	case k.query != 0:
-		l.nodes[k], en.queries = n, append(en.queries, query{k.query, n})
-	default:
-		en.plain[k.kind] = n
-		if p == l.pages[0] {
-			p.addQuick(k, en, bit)
-		}
-	}
-}
-
-func (p *page) addQuick(k key, en *entry, bit int) {
-	for int(k.attr) >= len(p.quick) {
-		p.quick = append(p.quick, quickEntry{value: offPage, base: offPage})
-	}
-	switch {
-	case k.kind == valueNode:
-		q := &p.quick[k.attr]
-		q.mask, q.cell, q.value = 1<<bit, uint32(bit)*graph.Stride, uint8(bit)
-	case k.kind == storedNode && en.def != nil && en.based && en.def.fixedBounds() && en.def.limits == unbounded():
-		p.quick[k.attr].base = uint8(bit)
-	}
-}
-
-// buildPrototype evaluates once what every new entity would compute alike. A
-// node with something to report is left stale, so that it names its entity.
-func (p *page) buildPrototype() {
-	var calc calculator
-	proto := &p.fresh
-	for bit, r := range p.rules[:p.shape.Size] {
-		mask := uint64(1) << bit
-		proto.live |= mask
-		switch {
-		case r.key.kind == storedNode:
-			proto.cells[bit] = p.layout.entries[r.key.attr].base
-		case p.stored&mask != 0:
-			proto.cells[bit] = none()
-		case p.pure&mask == 0 || p.shape.Direct[bit]&^proto.fresh != 0:
+		k, row := top.key, uint32(len(b.recipes))
+		b.directory.put(row, k)
+		if b.recipes, stack = append(b.recipes, top.recipe), stack[:len(stack)-1]; !k.isPlain() {
+			b.tagged = true
 			continue
-		default:
-			x, clean := calc.tryRule(r, proto.cells[:])
-			if !clean {
-				continue
+		}
+		if b.byName[k.attr] == nil {
+			b.byName[k.attr] = &entry{attr: k.attr, based: true}
+		}
+		b.byName[k.attr].plain[k.kind] = row
+	}
+}
+
+func (b *layoutBuilder) wire() {
+	b.kernels, b.readers = make([]*calc.Kernel, len(b.recipes)), make([][]uint32, len(b.recipes))
+	for row := uint32(1); int(row) < len(b.recipes); row++ {
+		if b.directory.at(row).kind.stored() {
+			continue
+		}
+		r := b.recipes[row]
+		inputs := make([]uint32, len(r.inputs))
+		for i, in := range r.inputs {
+			inputs[i] = b.directory.find(in.key())
+			if readers := &b.readers[inputs[i]]; inputs[i] != 0 && inputs[i] != row && (len(*readers) == 0 || (*readers)[len(*readers)-1] != row) {
+				*readers = append(*readers, row)
 			}
-			proto.cells[bit] = x
 		}
-		proto.fresh |= mask
+		b.kernels[row] = r.kernel(inputs, row)
 	}
 }
 
-// positions yields the position of each node in a set.
-func positions(set uint64) func(func(int) bool) {
-	return func(yield func(int) bool) {
-		for ; set != 0 && yield(bits.TrailingZeros64(set)); set &= set - 1 {
+func (b *layoutBuilder) index() {
+	b.quick, b.entries = make([]quickEntry, 2<<bits.Len(uint(len(b.byName)))), make([]entry, 0, len(b.byName))
+	for i := range b.quick {
+		b.quick[i] = quickEntry{attr: noName, valued: noName}
+	}
+	for _, attr := range slices.SortedFunc(maps.Keys(b.byName), b.catalog.compareNames) {
+		b.entries = append(b.entries, *b.byName[attr])
+		en := &b.entries[len(b.entries)-1]
+		q := quickEntry{attr: attr, valued: attr, value: en.plain[valueNode], entry: uint32(len(b.entries) - 1)}
+		if q.value == 0 {
+			q.valued = noName
+		} else if en.def == nil {
+			b.guests = append(b.guests, en)
+		} else {
+			b.attributes, b.names = append(b.attributes, en), append(b.names, b.catalog.name(attr))
+			if en.rank = uint32(len(b.names)); en.def.fixedBounds() && en.def.Limits == calc.Unbounded() && en.based {
+				q.base = en.plain[storedNode]
+			}
+		}
+		at, mask := int(attr), len(b.quick)-1
+		for b.quick[at&mask].attr != noName {
+			at++
+		}
+		b.quick[at&mask] = q
+	}
+}
+
+// A prototype is what an entity of a template holds when it is spawned.
+type prototype struct {
+	cells []float64 // by row
+	// stale rows are left to each entity: they call game code, are on a cycle, or have something to report.
+	stale []uint32
+}
+
+func (b *blueprint) prototypeIn(l *layout) *prototype {
+	if p := b.prototype.Load(); p != nil {
+		return p
+	}
+	p, fresh := &prototype{cells: make([]float64, len(l.kernels))}, make([]bool, len(l.kernels))
+	fresh[0] = true
+	var c calc.Calculator
+	for row := uint32(1); int(row) < len(fresh); row++ {
+		switch k, at := l.kernels[row], l.directory.at(row); {
+		case at.kind == storedNode:
+			p.cells[row], fresh[row] = b.defaultOf(at.attr), true
+		case k == nil:
+			p.cells[row], fresh[row] = none(), true
+		case k.Pure && !slices.ContainsFunc(k.Inputs, func(in uint32) bool { return !fresh[in] }):
+			c.Faults = c.Faults[:0]
+			if x := c.Run(k, nil, p.cells, 0); num.Finite(x) && len(c.Faults) == 0 {
+				p.cells[row], fresh[row] = x, true
+			}
+		}
+		if !fresh[row] {
+			p.stale = append(p.stale, row)
 		}
 	}
+	b.prototype.Store(p)
+	return p
 }

@@ -3,8 +3,8 @@ package gauge
 import (
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // A journalEntry holds what a watched node was at the last Update.
@@ -14,54 +14,73 @@ import (
 // and arms it again. Nodes nobody subscribed to never come this way.
 type journalEntry struct {
 	handle
-	ref          graph.Ref
-	created      bool
+	node         node
 	old, oldBase float64
+	Key
+	// rank orders the attributes of the entity's template by name. It is 0 for others.
+	rank    uint32
+	baseRow uint32 // of its block, if the template has one
+	created bool
 }
 
 // wentStale is the graph's callback for armed nodes.
-func (e *Engine) wentStale(ref graph.Ref) {
-	b := &e.graph.Blocks[ref.Block()]
-	switch k := &e.rules.pages[b.Shape].rules[ref.Bit()].key; k.kind {
-	case valueNode:
-		old := e.graph.Cells.Items[b.CellOf(ref.Bit())]
-		e.journal = append(e.journal, journalEntry{handle: e.handleOf(b.Owner), ref: ref, old: old, oldBase: e.baseForEvents(b.Owner, k.attr)})
-	case untilNode, becomesNode, rateNode:
-		e.alarms[k.kind-untilNode] = append(e.alarms[k.kind-untilNode], e.handleOf(b.Owner))
+func (e *Engine) wentStale(id, row uint32, lanes uint64) {
+	b := e.blocks[id]
+	switch k := b.key(row); {
+	case k.kind.isAlarm():
+		e.alarms[k.kind-untilNode] = append(e.alarms[k.kind-untilNode], alarmRef{id, row, lanes})
+	case k.kind == valueNode:
+		e.journalNodes(b, row, lanes, false)
+	case b.isAnnex:
+		e.queuePool(b.slots[0], k.attr)
 	default:
-		e.queuePool(b.Owner, k.attr)
+		e.queuePools(poolRef{id, k.attr, lanes})
+	}
+}
+
+func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) {
+	k := b.key(row)
+	entry := journalEntry{Key: Key{k.attr, k.query}, created: created}
+	if en := b.layout.entry(k.attr); en != nil {
+		entry.rank, entry.baseRow = en.rank, en.plain[storedNode]
+	}
+	for lane := range blocks.EachLane(lanes) {
+		entry.handle, entry.node, entry.old = e.handleOf(b.slots[lane]), node{Place: blocks.At(b.ID, lane), Row: row}, *b.Cell(row, lane)
+		entry.oldBase = e.baseForEvents(b, &entry)
+		e.journal = append(e.journal, entry)
 	}
 }
 
 // baseForEvents returns the base as stored, or 0. A pool that has none yet
 // counts as full, so getting its first base is no change. Nothing may be
 // evaluated during a write, so its bounds are taken as their cells hold them.
-func (e *Engine) baseForEvents(slot uint32, attr ID) float64 {
-	base := e.stored(slot, attr, storedNode)
-	if !isNone(base) {
+func (e *Engine) baseForEvents(b *block, entry *journalEntry) float64 {
+	slot, attr := entry.slot, entry.Attribute
+	if base := *b.Cell(entry.baseRow, entry.node.Lane()); entry.baseRow != 0 && !isNone(base) ||
+		entry.baseRow == 0 && entry.rank != 0 && b.personal&entry.node.Mask() == 0 {
+		return base // row 0 has the 0 of an attribute that is only computed
+	}
+	if base := e.stored(slot, attr, storedNode); !isNone(base) {
 		return base
 	}
 	d := e.definitionOf(slot, attr)
-	if d.pool == noPool {
+	if d.Pool == calc.NoPool {
 		return 0
 	}
-	limits := d.limits
+	limits := d.Limits
 	if d.min != nil {
-		limits.min = e.stored(slot, attr, minNode)
+		limits.Min = e.stored(slot, attr, minNode)
 	}
 	if d.max != nil {
-		limits.max = e.stored(slot, attr, maxNode)
+		limits.Max = e.stored(slot, attr, maxNode)
 	}
-	if full := limits.ofPool().max; num.Finite(full) {
-		return full
-	}
-	return 0
+	return finiteOrZero(limits.OfPool().Max)
 }
 
 // armEntities is armAll as a public call. From inside a Go function, where
 // nothing can be evaluated, it has to wait for the next Update.
 func (e *Engine) armEntities(slots ...uint32) {
-	if e.calling > 0 {
+	if e.inGameCode() {
 		e.observers.unarmed = true
 		return
 	}
@@ -79,29 +98,46 @@ func (e *Engine) armAll(slot uint32) {
 	for s := range e.observers.of(e.handleOf(slot)) {
 		for _, k := range s.keys {
 			if e.exists(slot, k.Attribute) {
-				e.arm(e.materialise(slot, key{attr: k.Attribute, query: k.Query}))
+				e.arm(slot, key{attr: k.Attribute, query: k.Query})
 			}
 		}
-		for again := len(s.keys) == 0; again; {
-			again = false // evaluating may add blocks, and so shift the ones to come
-			for id := range e.blocksOf(slot) {
-				for bit := range positions(e.entities[id].exists &^ e.entities[id].watched) {
-					e.arm(graph.At(id, bit))
-					again = e.entities[slot].more.Len > 0
-				}
+		if len(s.keys) == 0 {
+			for attr := range e.attributesOf(slot) {
+				e.arm(slot, key{attr: attr})
 			}
 		}
 	}
 }
 
-func (e *Engine) arm(ref graph.Ref) {
-	if e.entities[ref.Block()].watched&ref.Mask() == 0 {
-		e.current(ref)
-		if at := e.addressOf(ref); isNone(e.stored(at.slot, at.attr, storedNode)) {
-			e.limitsOf(at.slot, at.attr, e.definitionOf(at.slot, at.attr)) // for baseForEvents
+func (e *Engine) arm(slot uint32, k key) {
+	if n := e.materialise(slot, k); e.startWatching(n) {
+		e.current(n)
+		if isNone(e.stored(slot, k.attr, storedNode)) {
+			e.limitsOf(slot, k.attr, e.definitionOf(slot, k.attr)) // for baseForEvents
 		}
-		e.entities[ref.Block()].watched |= ref.Mask()
-		e.graph.Blocks[ref.Block()].Armed |= ref.Mask()
+		e.blockOf(n).Arm(n.Row, n.Mask())
+	}
+}
+
+// startWatching notes that a node is armed or in the journal, and reports whether it was neither.
+func (e *Engine) startWatching(n node) bool {
+	d := e.blockOf(n).Detail(n.Row)
+	was := d.Watched & n.Mask()
+	d.Watched |= n.Mask()
+	return was == 0
+}
+
+// watchedNodes yields the nodes of an entity that are armed for a listener or in the journal.
+func (e *Engine) watchedNodes(slot uint32) func(func(*block, node) bool) {
+	return func(yield func(*block, node) bool) {
+		for _, at := range [...]blocks.Place{e.places[slot].at, blocks.At(e.entityAt(slot).annex, 0)} {
+			b := e.blocks[at.Block()]
+			for row := uint32(1); int(row) < len(b.Rows); row++ {
+				if b.Peek(row).Watched&at.Mask() != 0 && !yield(b, node{Place: at, Row: row}) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -117,10 +153,8 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 		if k.Attribute != attr {
 			return
 		}
-		ref := e.materialise(slot, key{attr: attr, query: k.Query})
-		if watched := &e.entities[ref.Block()].watched; *watched&ref.Mask() == 0 {
-			*watched |= ref.Mask()
-			e.journal = append(e.journal, journalEntry{handle: e.handleOf(slot), ref: ref, created: true})
+		if n := e.materialise(slot, key{attr: attr, query: k.Query}); e.startWatching(n) {
+			e.journalNodes(e.blockOf(n), n.Row, n.Mask(), true)
 		}
 	}
 	for s := range e.observers.of(e.handleOf(slot)) {
@@ -133,48 +167,38 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 	}
 }
 
-// collectChanges empties the journal, and returns the
-// changes that listeners are to hear of. Nothing may be stale.
+// collectChanges empties the journal, and returns the changes that listeners
+// are to hear of, in their order. Nothing may be stale.
 func (e *Engine) collectChanges() []Change {
 	o := &e.observers
 	o.changes = o.changes[:0]
-	for i := range e.journal {
+	for _, i := range e.journalOrder() {
 		entry := &e.journal[i]
-		if !e.isAlive(entry.handle) {
-			continue
+		b, n := e.blockOf(entry.node), entry.node
+		covered := o.covers(entry.handle, entry.Key)
+		if covered {
+			e.addChange(b, entry)
 		}
-		b := &e.graph.Blocks[entry.ref.Block()]
-		rule := e.rules.pages[b.Shape].rules[entry.ref.Bit()]
-		k, value := Key{rule.key.attr, rule.key.query}, e.graph.Cells.Items[b.CellOf(entry.ref.Bit())]
-		covered := false
-		for s := range o.of(entry.handle) {
-			if covered = s.covers(k); covered {
-				e.addChange(entry, k, value)
-				break
-			}
-		}
-		if covered && e.exists(entry.slot, k.Attribute) {
-			b.Armed |= entry.ref.Mask()
+		if covered && (entry.rank != 0 || e.exists(entry.slot, entry.Attribute)) {
+			b.Arm(n.Row, n.Mask())
 		} else {
-			e.entities[entry.ref.Block()].watched &^= entry.ref.Mask()
+			b.Detail(n.Row).Watched &^= n.Mask()
 		}
 	}
 	e.journal = e.journal[:0]
 	return o.changes
 }
 
-func (e *Engine) addChange(entry *journalEntry, k Key, value float64) {
-	c := Change{
-		Entity: Attributes{e, entry.handle}, Attribute: k.Attribute, Query: k.Query, Created: entry.created,
-		OldBase: entry.oldBase, Base: e.baseForEvents(entry.slot, k.Attribute), Old: entry.old, New: value,
-	}
-	switch {
-	case c.Created:
-		c.OldBase, c.Old = c.Base, c.New
-	case c.Old == c.New && c.OldBase == c.Base:
+func (e *Engine) addChange(b *block, entry *journalEntry) {
+	value, base := *b.Cell(entry.node.Row, entry.node.Lane()), e.baseForEvents(b, entry)
+	if entry.created {
+		entry.oldBase, entry.old = base, value
+	} else if entry.old == value && entry.oldBase == base {
 		return
 	}
-	e.observers.changes = append(e.observers.changes, c)
+	c := extend(&e.observers.changes) // filled in place, which spares a copy
+	c.Entity, c.Attribute, c.Query, c.Created = Attributes{e, entry.handle}, entry.Attribute, entry.Query, entry.created
+	c.OldBase, c.Base, c.Old, c.New = entry.oldBase, base, entry.old, value
 }
 
 // quietly runs a load that returns the entities it wrote, and raises no change
@@ -185,15 +209,15 @@ func (e *Engine) quietly(load func() []uint32) {
 	loaded := make(map[uint32]bool, len(slots))
 	for _, slot := range slots {
 		loaded[slot] = true
-		for id := range e.blocksOf(slot) {
-			e.graph.Blocks[id].Armed &^= e.entities[id].watched
-			e.entities[id].watched = 0
+		for b, n := range e.watchedNodes(slot) {
+			b.Disarm(n.Row, n.Mask())
+			b.Detail(n.Row).Watched &^= n.Mask()
 		}
 	}
 	named := slices.Clone(slots)
 	for _, entry := range e.journal[pending:] {
 		if e.isAlive(entry.handle) && !loaded[entry.slot] {
-			e.entities[entry.ref.Block()].watched &^= entry.ref.Mask()
+			e.blockOf(entry.node).Detail(entry.node.Row).Watched &^= entry.node.Mask()
 			named = append(named, entry.slot)
 		}
 	}
@@ -201,6 +225,15 @@ func (e *Engine) quietly(load func() []uint32) {
 	named = slices.Compact(e.sorted(named))
 	for i := 0; i < len(named) && e.observers.any(); i++ {
 		e.armAll(named[i])
+		e.observers.list(e.handleOf(named[i]))
 	}
 	e.notifyLoad(named)
+}
+
+// forgetPending drops what waits for the next Update, when the whole state is about to be replaced.
+func (e *Engine) forgetPending() {
+	e.journal, e.unsettled = e.journal[:0], e.unsettled[:0]
+	for i := range e.alarms {
+		e.alarms[i] = e.alarms[i][:0]
+	}
 }

@@ -50,7 +50,9 @@ type observers struct {
 
 	changes []Change
 	loaded  []Attributes
-	slots   []uint32
+	sorter  journalSorter
+	// rebuilding is set while entities are built anew, whose attributes are no news.
+	rebuilding bool
 }
 
 // A callback is a listener. The lists that hold them are replaced rather than
@@ -103,7 +105,20 @@ func (s *subscription) covers(k Key) bool {
 	return slices.Contains(s.keys, k)
 }
 
-func (o *observers) any() bool { return len(o.world)+len(o.byEntity)+len(o.watches) > 0 }
+// listens reports whether there is any listener for changes.
+func (o *observers) listens() bool { return len(o.world)+len(o.byEntity) > 0 }
+
+func (o *observers) any() bool { return o.listens() || len(o.watches) > 0 }
+
+// covers reports whether some subscription is about a key of an entity.
+func (o *observers) covers(h handle, k Key) bool {
+	for s := range o.of(h) {
+		if s.covers(k) {
+			return true
+		}
+	}
+	return false
+}
 
 // of yields the subscriptions that are about an entity, in the order they were made.
 func (o *observers) of(h handle) func(func(*subscription) bool) {
@@ -126,16 +141,19 @@ func (o *observers) of(h handle) func(func(*subscription) bool) {
 	}
 }
 
-// touch tells every Watch of an entity.
-func (o *observers) touch(h handle) {
+// list tells every Watch of an entity.
+func (o *observers) list(h handle) {
 	for _, w := range o.watches {
 		w.add(h)
 	}
 }
 
-// forget notes a despawn.
-func (o *observers) forget(h handle) {
-	o.touch(h)
+// forget tells the observers that an entity is about to be gone.
+func (e *Engine) forget(slot uint32) {
+	o, h := &e.observers, e.handleOf(slot)
+	for _, w := range o.watches {
+		w.addLeaving(h)
+	}
 	if len(o.byEntity) > 0 {
 		delete(o.byEntity, h)
 	}
@@ -145,7 +163,8 @@ func (o *observers) forget(h handle) {
 // attributes that changed on any entity. With no keys, that is every
 // attribute under the empty query. Listeners run in the order they
 // subscribed, and may read and write; their writes are reported by the next
-// Update. Spawning and loading raise no changes.
+// Update. Spawning and loading raise no changes. Changes come by entity as in
+// [Engine.Entities], then by attribute name, then by query.
 //
 // Only what some listener, [Tracker] or [Watch] covers costs anything.
 func (e *Engine) OnChange(fn func(Change), keys ...Key) (cancel func()) {
@@ -184,15 +203,9 @@ func (e *Engine) OnLoad(fn func([]Attributes)) (cancel func()) {
 
 // notifyLoad gives the one notice of a load.
 func (e *Engine) notifyLoad(slots []uint32) {
-	for _, slot := range slots {
-		e.observers.touch(e.handleOf(slot))
-	}
 	if len(e.observers.loads) > 0 {
-		entities := e.observers.loaded[:0]
+		entities := e.appendHandles(e.observers.loaded[:0], slots)
 		e.observers.loaded = nil // a listener may load again
-		for _, slot := range slots {
-			entities = append(entities, e.attributes(slot))
-		}
 		for _, c := range e.observers.loads {
 			c.call(e, entities, Attributes{}, 0)
 		}

@@ -61,7 +61,7 @@ func (e *Engine) OnRun(fn func(Run)) (cancel func()) { return subscribe(&e.obser
 // else. A turn-based game can have its log this way without an Update.
 func (e *Engine) DeliverRuns() {
 	o := &e.observers
-	if e.calling > 0 || e.call.depth > 0 || o.delivering {
+	if e.inGameCode() || e.call.depth > 0 || o.delivering {
 		return
 	}
 	records, lost := o.log.records, o.log.lost

@@ -1,12 +1,19 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/tags"
+import (
+	"sort"
+
+	"github.com/archegauge/arche-gauge/tags"
+)
 
 // A Tracker gathers changes for a game that polls. It hears of them at the end
 // of each Update, and keeps them until it is cleared.
 type Tracker struct {
-	cancel   func()
-	changes  []Change
+	cancel  func()
+	engine  *Engine
+	changes []Change
+	// names has what the entity of each change was called, since it may be dead by the time they are sorted.
+	names    []entityName
 	index    map[trackedKey]int
 	entities map[Attributes]bool
 }
@@ -19,7 +26,7 @@ type trackedKey struct {
 // Track starts a Tracker for the given attributes, or with no keys, for every
 // attribute under the empty query.
 func (e *Engine) Track(keys ...Key) *Tracker {
-	t := &Tracker{index: map[trackedKey]int{}, entities: map[Attributes]bool{}}
+	t := &Tracker{engine: e, index: map[trackedKey]int{}, entities: map[Attributes]bool{}}
 	t.cancel = e.OnChange(t.record, keys...)
 	return t
 }
@@ -29,6 +36,11 @@ func (t *Tracker) record(c Change) {
 	i, seen := t.index[k]
 	if !seen {
 		t.index[k], t.entities[c.Entity], t.changes = len(t.changes), true, append(t.changes, c)
+		name := entityName{} // a listener before this one may have despawned the entity
+		if c.Entity.Alive() {
+			name = t.engine.nameOf(c.Entity.slot)
+		}
+		t.names = append(t.names, name)
 		return
 	}
 	first := &t.changes[i]
@@ -46,13 +58,47 @@ func (t *Tracker) Changed(a Attributes, attr ID, query tags.Mask) bool {
 // EntityChanged reports whether any tracked attribute of the entity has changed since the last Clear.
 func (t *Tracker) EntityChanged(a Attributes) bool { return t.entities[a] }
 
-// Changes lists each changed attribute once, from its value at the last Clear
-// to that at the last Update. The list is valid until the next of either.
-func (t *Tracker) Changes() []Change { return t.changes }
+// Changes lists each changed attribute once, from its value at the last Clear to that at
+// the last Update, in the order of [Engine.OnChange]. The list is valid until the next of either.
+func (t *Tracker) Changes() []Change {
+	for i, c := range t.changes {
+		if c.Entity.Alive() {
+			t.names[i] = t.engine.nameOf(c.Entity.slot) // it may have been given an owner id
+		}
+	}
+	if order := (*trackerOrder)(t); !sort.IsSorted(order) {
+		sort.Stable(order)
+		for i, c := range t.changes {
+			t.index[trackedKey{c.Entity, Key{c.Attribute, c.Query}}] = i
+		}
+	}
+	return t.changes
+}
+
+// trackerOrder sorts a tracker's changes and names together.
+type trackerOrder Tracker
+
+func (t *trackerOrder) Len() int { return len(t.changes) }
+
+func (t *trackerOrder) Less(i, j int) bool {
+	a, b := &t.changes[i], &t.changes[j]
+	if a.Entity != b.Entity {
+		return t.names[i].compare(t.names[j]) < 0
+	}
+	return t.engine.rules.compareKeys(Key{a.Attribute, a.Query}, Key{b.Attribute, b.Query}) < 0
+}
+
+func (t *trackerOrder) Swap(i, j int) {
+	t.changes[i], t.changes[j], t.names[i], t.names[j] = t.changes[j], t.changes[i], t.names[j], t.names[i]
+}
 
 // Clear forgets the changes so far.
 func (t *Tracker) Clear() {
-	t.changes = t.changes[:0]
+	// Clearing a map costs what it has ever held, so one that a peak has left far too large is let go.
+	if cap(t.changes) > 64*len(t.changes)+4096 {
+		t.changes, t.names, t.index, t.entities = nil, nil, map[trackedKey]int{}, map[Attributes]bool{}
+	}
+	t.changes, t.names = t.changes[:0], t.names[:0]
 	clear(t.index)
 	clear(t.entities)
 }

@@ -7,52 +7,45 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
 // Get returns an attribute's value under the empty query, which sees no tagged
 // modifier. An unknown attribute or a dead entity reads 0.
 func (a Attributes) Get(attr ID) float64 {
-	// This is blockOf and freshEntry, spelt out so that no pointer is tested twice.
-	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.graph.Blocks)) {
-		if b := &e.graph.Blocks[a.slot]; b.Stamp == a.stamp {
-			if quick := e.rules.pages[b.Shape].quick; uint(attr) < uint(len(quick)) {
-				if q := &quick[attr]; b.Fresh&q.mask != 0 {
-					return e.graph.Cells.Items[b.Cells+q.cell]
-				}
+	// This is freshCell, spelt out because it is too long to be inlined.
+	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.places)) && e.places[a.slot].stamp == a.stamp {
+		at := e.places[a.slot].at
+		b := e.blocks[at.Block()]
+		if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.valued == attr {
+			if b.Rows[q.value].Fresh&at.Mask() != 0 {
+				return *b.Cell(q.value, at.Lane())
 			}
-		}
-	}
-	return a.getStale(attr)
-}
-
-func (a Attributes) getStale(attr ID) float64 {
-	if e := a.engine; a.Alive() && e.calling == 0 {
-		b := &e.graph.Blocks[a.slot]
-		if p := e.rules.pages[b.Shape]; uint(attr) < uint(len(p.quick)) && b.Live&p.quick[attr].mask != 0 {
-			q := p.quick[attr]
-			e.refresh(a.slot, q.mask|p.shape.Up[q.value&63], 0)
-			x := e.graph.Cells.Items[e.graph.Blocks[a.slot].Cells+q.cell]
-			e.deliverReports()
-			return x
+			return e.getStale(b, q.value, at.Lane())
 		}
 	}
 	return a.read(key{attr: attr})
 }
 
-// blockOf returns a live entity's first block, or nil.
-func (e *Engine) blockOf(h handle) *graph.Block {
-	if uint(h.slot) < uint(len(e.graph.Blocks)) && h.stamp != 0 && e.graph.Blocks[h.slot].Stamp == h.stamp {
-		return &e.graph.Blocks[h.slot]
+func (e *Engine) getStale(b *block, row uint32, lane uint) float64 {
+	if e.inGameCode() {
+		return e.uncached(b.key(row).on(b.slots[lane]))
 	}
-	return nil
+	e.refresh(b, row, lane, 0)
+	x := *b.Cell(row, lane)
+	e.deliverReports()
+	return x
 }
 
-// freshEntry returns where an attribute's value is in an entity's first block, or nil unless it is there and fresh.
-func (p *page) freshEntry(b *graph.Block, attr ID) *quickEntry {
-	if uint(attr) < uint(len(p.quick)) && b.Fresh&p.quick[attr].mask != 0 {
-		return &p.quick[attr]
+// freshCell returns where the value of a template's attribute is, or nil unless the entity is alive and the value fresh.
+func (e *Engine) freshCell(h handle, attr ID) *float64 {
+	if !e.isAlive(h) {
+		return nil
+	}
+	b, lane := e.home(h.slot)
+	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.valued == attr && b.Rows[q.value].Fresh>>lane&1 != 0 {
+		return b.Cell(q.value, lane)
 	}
 	return nil
 }
@@ -88,15 +81,15 @@ func (a Attributes) Lookup(name string, query tags.Mask) (float64, bool) {
 // Bounds returns the min and max that hold now, under the empty query. Where
 // there is none, it gives ∓[math.MaxFloat64].
 func (a Attributes) Bounds(attr ID) (lowest, highest float64) {
-	limits := unbounded()
+	limits := calc.Unbounded()
 	if e := a.engine; a.Alive() {
 		limits = e.limitsOf(a.slot, attr, e.definitionOf(a.slot, attr))
 		e.deliverReports()
 	}
-	if limits.min > limits.max {
-		limits = unbounded()
+	if limits.Min > limits.Max {
+		limits = calc.Unbounded()
 	}
-	return max(limits.min, -math.MaxFloat64), min(limits.max, math.MaxFloat64)
+	return max(limits.Min, -math.MaxFloat64), min(limits.Max, math.MaxFloat64)
 }
 
 // Names returns the names of the entity's attributes, sorted.
@@ -104,7 +97,15 @@ func (a Attributes) Names() []string {
 	if !a.Alive() {
 		return nil
 	}
-	return a.engine.rules.sortedNames(a.engine.existing(a.slot))
+	e, shared := a.engine, a.engine.layoutOf(a.slot).names
+	names := append(make([]string, 0, len(shared)), shared...)
+	for attr := range e.createdOf(a.slot) {
+		names = append(names, e.Name(attr))
+	}
+	if len(names) > len(shared) {
+		slices.Sort(names)
+	}
+	return names
 }
 
 func (c *catalog) sortedNames(ids []ID) []string {
@@ -140,21 +141,31 @@ func (a Attributes) read(k key) float64 {
 
 // valueOf returns the current value of a key without an alias.
 func (e *Engine) valueOf(slot uint32, k key) float64 {
-	l := e.layoutOf(slot)
-	n := l.find(k)
-	ref := e.refOf(slot, n)
+	n := e.locate(slot, k)
 	switch {
-	case ref != 0 && (e.calling == 0 || e.graph.IsFresh(ref)):
+	case n.Row != 0 && (!e.inGameCode() || e.graph.IsFresh(n)):
 	case !e.exists(slot, k.attr):
 		return 0
-	case k.kind == baseNode && e.definitionOf(slot, k.attr).pool == noPool:
-		return orZero(e.stored(slot, k.attr, storedNode))
-	case e.calling > 0, n == 0 && k.query != 0 && len(l.entries[k.attr].queries) >= MaxQueries:
+	case k.kind == baseNode && e.definitionOf(slot, k.attr).Pool == calc.NoPool:
+		return calc.OrZero(e.stored(slot, k.attr, storedNode))
+	case e.inGameCode(), k.query != 0 && e.hasMaxQueries(slot, k.attr):
 		return e.uncached(k.on(slot))
 	default:
-		ref = e.materialise(slot, k)
+		n = e.materialise(slot, k)
 	}
-	return e.current(ref)
+	return e.current(n)
+}
+
+func (e *Engine) hasMaxQueries(slot uint32, attr ID) bool {
+	b, _ := e.home(slot)
+	count := len(b.Rows) + len(e.blocks[e.entityAt(slot).annex].Rows)
+	if count >= MaxQueries {
+		count = 0
+		for range e.familyOf(slot, key{attr: attr}) {
+			count++
+		}
+	}
+	return count >= MaxQueries
 }
 
 // maxReentry stops game code that reads, past its Reader, the very value it is computing.
@@ -162,35 +173,33 @@ const maxReentry = 8
 
 // uncached evaluates a node without touching the graph.
 func (e *Engine) uncached(at address) float64 {
-	if e.reentry >= maxReentry {
+	defer e.evaluator.reentry.Add(-1)
+	if e.evaluator.reentry.Add(1) > maxReentry {
 		return 0
 	}
-	e.reentry++
-	s := solver{engine: e, calc: &calculator{calling: &e.calling}, mode: readOnly}
-	x := s.solve(at)
-	e.reentry--
-	return x
+	s := solver{engine: e, calc: &calc.Calculator{Calling: &e.calling}, mode: readOnly}
+	return s.solve(at)
 }
 
-// stored returns the cell of a stored node, or NaN.
+// stored returns the cell of a node as it is, or NaN.
 func (e *Engine) stored(slot uint32, attr ID, k kind) float64 {
-	if ref := e.locate(slot, key{attr: attr, kind: k}); ref != 0 {
-		return *e.graph.Cell(ref)
+	if n := e.locate(slot, key{attr: attr, kind: k}); n.Row != 0 {
+		return *e.graph.Cell(n)
 	}
 	return none()
 }
 
 // limitsOf returns an attribute's bounds under the empty query.
-func (e *Engine) limitsOf(slot uint32, attr ID, d *definition) bounds {
-	limits := d.limits
+func (e *Engine) limitsOf(slot uint32, attr ID, d *definition) calc.Bounds {
+	limits := d.Limits
 	if d.min != nil {
-		limits.min = e.valueOf(slot, key{attr: attr, kind: minNode})
+		limits.Min = e.valueOf(slot, key{attr: attr, kind: minNode})
 	}
 	if d.max != nil {
-		limits.max = e.valueOf(slot, key{attr: attr, kind: maxNode})
+		limits.Max = e.valueOf(slot, key{attr: attr, kind: maxNode})
 	}
-	if d.pool != noPool {
-		return limits.ofPool()
+	if d.Pool != calc.NoPool {
+		return limits.OfPool()
 	}
 	return limits
 }

@@ -1,6 +1,9 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/tags"
+import (
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/tags"
+)
 
 // A View reads attributes without changing the engine in any way, so any
 // number of goroutines may use it at once, for as long as nothing else uses
@@ -37,16 +40,16 @@ func (v View) read(a Attributes, k key) float64 {
 	if a.engine != e || !a.Alive() {
 		return 0
 	}
-	if ref := e.locate(a.slot, k); e.graph.IsFresh(ref) {
-		return *e.graph.Cell(ref)
+	if n := e.locate(a.slot, k); e.isFresh(n) {
+		return *e.graph.Cell(n)
 	}
 	if !e.exists(a.slot, k.attr) {
 		return 0
 	}
-	s, ok := e.views.Get().(*solver)
+	s, ok := e.evaluator.views.Get().(*solver)
 	if !ok {
-		s = &solver{engine: e, calc: &calculator{}, mode: readOnly}
+		s = &solver{engine: e, calc: &calc.Calculator{}, mode: readOnly}
 	}
-	defer e.views.Put(s)
+	defer e.evaluator.views.Put(s)
 	return s.solve(k.on(a.slot))
 }

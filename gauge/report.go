@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // A Report tells of something wrong that the engine worked around, such as a
@@ -43,56 +45,50 @@ func (e *Engine) Report(r Report) {
 type reporter struct {
 	handler func(Report)
 	queue   []Report
-	// seen holds, by entity, the faults that were already reported.
-	seen map[uint32]map[faultKey]struct{}
+	// seen holds, by slot, the faults that were already reported.
+	seen map[uint32]seenFaults
 	// held is positive while handing out a report would be unsafe.
 	held int
 }
 
-// A fault is something an evaluation worked around.
-type fault struct {
-	kind  faultKind
-	text  string // the formula at fault
-	cause error
-}
-
-type faultKind uint8
-
+// The faults that are not those of one evaluation.
 const (
-	termNotFinite faultKind = iota
-	termPanicked
-	divisionByZero
-	resultNotFinite
-	reducerPanicked
-	crossedBounds
-	functionLoops
+	functionLoops = calc.Faults + iota
 	cycle
 	instantFailed
 	chainCut
 	rateNotFinite
 )
 
+// seenFaults is what has been reported of one entity.
+type seenFaults struct {
+	stamp  uint32
+	faults map[faultKey]struct{}
+}
+
+// maxSeen is how many faults are remembered of one entity, whose formulas may be ever new.
+const maxSeen = 1 << 12
+
 type faultKey struct {
-	stamp    uint32
 	attr     ID
-	kind     faultKind
+	kind     calc.FaultKind
 	text     string
 	identity uint64
 }
 
-func (f fault) err() error {
-	switch f.kind {
-	case termNotFinite:
-		return fmt.Errorf("%s is %w, so it is left out", f.text, ErrNotFinite)
-	case termPanicked:
-		return fmt.Errorf("%s is left out after a %w: %v", f.text, ErrPanic, f.cause)
-	case divisionByZero:
-		return &kindError{ErrNotFinite, strings.TrimSpace("/= "+f.text) + " divides by 0, so it is left out"}
-	case resultNotFinite:
+func faultError(f calc.Fault) error {
+	switch f.Kind {
+	case calc.TermNotFinite:
+		return fmt.Errorf("%s is %w, so it is left out", f.Text, ErrNotFinite)
+	case calc.TermPanicked:
+		return fmt.Errorf("%s is left out after a %w: %v", f.Text, ErrPanic, f.Cause)
+	case calc.DivisionByZero:
+		return &kindError{ErrNotFinite, strings.TrimSpace("/= "+f.Text) + " divides by 0, so it is left out"}
+	case calc.ResultNotFinite:
 		return fmt.Errorf("the result is %w, so the clamped base is served", ErrNotFinite)
-	case reducerPanicked:
-		return fmt.Errorf("the clamped base is served after a %w in the reducer: %v", ErrPanic, f.cause)
-	case crossedBounds:
+	case calc.ReducerPanicked:
+		return fmt.Errorf("the clamped base is served after a %w in the reducer: %v", ErrPanic, f.Cause)
+	case calc.CrossedBounds:
 		return &kindError{ErrBounds, "min is above max, so both are ignored"}
 	}
 	return &kindError{ErrCycle, "a Go function's reads loop back to it, and bottom out on the clamped base"}
@@ -100,28 +96,30 @@ func (f fault) err() error {
 
 // reportFaults reports and clears the faults of the node just evaluated.
 func (e *Engine) reportFaults(at address) {
-	for _, f := range e.calc.faults {
-		if e.firstTime(at, faultKey{kind: f.kind, text: f.text}) {
-			e.report(at.slot, at.attr, f.err())
+	for _, f := range e.evaluator.calc.Faults {
+		if e.firstTime(at, faultKey{kind: f.Kind, text: f.Text}) {
+			e.report(at.slot, at.attr, faultError(f))
 		}
 	}
-	e.calc.faults = e.calc.faults[:0]
+	e.evaluator.calc.Faults = e.evaluator.calc.Faults[:0]
 }
 
 // firstTime reports whether an attribute has this fault for the first time, and remembers it.
 func (e *Engine) firstTime(at address, k faultKey) bool {
-	k.stamp, k.attr = e.graph.Blocks[at.slot].Stamp, at.attr
-	r := &e.reporter
-	if _, seen := r.seen[at.slot][k]; seen {
+	r, stamp := &e.reporter, e.places[at.slot].stamp
+	seen := r.seen[at.slot]
+	k.attr = at.attr
+	if _, known := seen.faults[k]; known && seen.stamp == stamp {
 		return false
 	}
-	if r.seen == nil {
-		r.seen = map[uint32]map[faultKey]struct{}{}
+	if seen.stamp != stamp || len(seen.faults) == maxSeen { // a rollback gives the slot to another entity without a despawn
+		if r.seen == nil {
+			r.seen = map[uint32]seenFaults{}
+		}
+		seen = seenFaults{stamp, map[faultKey]struct{}{}}
+		r.seen[at.slot] = seen
 	}
-	if r.seen[at.slot] == nil {
-		r.seen[at.slot] = map[faultKey]struct{}{}
-	}
-	r.seen[at.slot][k] = struct{}{}
+	seen.faults[k] = struct{}{}
 	return true
 }
 
@@ -142,7 +140,7 @@ const reportRounds = 8
 
 func (e *Engine) drainReports() {
 	r := &e.reporter
-	if r.held > 0 || e.calling > 0 || e.call.depth > 0 {
+	if r.held > 0 || e.inGameCode() || e.call.depth > 0 {
 		return
 	}
 	r.held++

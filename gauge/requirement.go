@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // A Requirement is a list of formulas that must all be true. It is a small
@@ -178,7 +179,7 @@ func (e *Engine) firstFalse(clauses []*formula, s *scope) (*formula, error) {
 	for _, f := range clauses {
 		if x, err := e.eval(f, s, e.buffer()); err != nil {
 			return f, f.failed(x, err)
-		} else if !truthy(x) {
+		} else if !calc.Truthy(x) {
 			return f, nil
 		}
 	}
@@ -192,7 +193,7 @@ func (e *Engine) noteFalse(clauses []*formula, s *scope) ([]float64, error) {
 	for i, f := range clauses {
 		if x, err := e.eval(f, s, buffer); err != nil {
 			return nil, f.failed(x, err)
-		} else if !truthy(x) {
+		} else if !calc.Truthy(x) {
 			buffer.notes = append(append(buffer.notes, float64(i)), buffer.in[:len(f.refs)]...)
 		}
 	}
@@ -203,7 +204,7 @@ func failuresOf(clauses []*formula, notes []float64) (failures []Failure) {
 	for len(notes) > 0 {
 		f := clauses[int(notes[0])]
 		failure := Failure{Clause: f.text()}
-		for i, ref := range f.program.Refs() {
+		for i, ref := range f.Program.Refs() {
 			failure.Values = append(failure.Values, NamedValue{ref.Text, notes[1+i]})
 		}
 		failures, notes = append(failures, failure), notes[1+len(f.refs):]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
@@ -85,7 +86,7 @@ func (e *Engine) evaluateLines(r *routine, s *scope, out *pending) error {
 
 func (e *Engine) evaluateLine(st *statement, s *scope, out *pending, buffer *scopeBuffer) (err error) {
 	if st.when != nil {
-		if x, err := e.eval(st.when, s, buffer); !truthy(x) {
+		if x, err := e.eval(st.when, s, buffer); !calc.Truthy(x) {
 			return err
 		}
 	}
@@ -124,7 +125,7 @@ func (e *Engine) evaluateLine(st *statement, s *scope, out *pending, buffer *sco
 // add notes what a line does to one entity, unless that is dead.
 func (p *pending) add(e *Engine, st *statement, on handle, amount float64, firstArg int) {
 	switch {
-	case !e.isAlive(on):
+	case !e.reach(on):
 	case st.verb == line.Write:
 		p.writes = append(p.writes, Write{})
 		w := &p.writes[len(p.writes)-1] // filled in place, which spares a copy
@@ -161,6 +162,7 @@ func (e *Engine) oneEntity(who party, s *scope, buffer *scopeBuffer) handle {
 	case who.role < 0:
 		return e.handleOf(s.target)
 	case s.roles[who.role] != handle{}:
+		e.reach(s.roles[who.role])
 		return s.roles[who.role]
 	}
 	if sources := e.orderedSources(s.target, who.name, &buffer.sources); len(sources) > 0 {

@@ -43,7 +43,7 @@ type dice struct {
 
 // Seed sets the seed of all rolls, and starts every stream over. It is 0 at first.
 func (e *Engine) Seed(seed uint64) error {
-	if e.calling > 0 || e.call.depth > 0 {
+	if e.inGameCode() || e.call.depth > 0 {
 		return ErrBusy
 	}
 	e.seed = seed

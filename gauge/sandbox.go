@@ -1,104 +1,180 @@
 package gauge
 
+import (
+	"slices"
+	"sync"
+	"weak"
+)
+
 // A Sandbox answers "what if": it holds private copies of entities, on which
 // any call works as on the real ones, with their modifiers' and effects' handles
 // too, and leaves no trace on them. No listener hears of it, no pool loses
 // anything, and its reports are dropped.
 //
-// Make one for each question, and let it go afterwards.
-type Sandbox struct {
-	source, engine *Engine
-	copies         map[handle]handle
-}
-
-// Sandbox returns an empty sandbox that shares the engine's rules and ids.
-func (e *Engine) Sandbox() *Sandbox {
-	s := &Sandbox{source: e, engine: newEngine(e.rules.catalog), copies: map[handle]handle{}}
-	s.engine.origin = &origin{engine: e, edition: e.rules.edition, entities: map[handle]Attributes{}}
-	s.engine.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
-	s.engine.seed, s.engine.clock, s.engine.rules.sandboxed = e.seed, e.clock, true
-	s.engine.SetReportHandler(func(Report) {})
-	return s
-}
-
-// Of returns the sandbox's copy of an entity. The first call copies it as it
-// is then, with all it can reach through aliases and roles, so the cost follows
-// those and not the size of the world. A dead entity gives the zero value.
-func (s *Sandbox) Of(a Attributes) Attributes {
-	if a.engine == s.engine {
-		return a
-	}
-	if a.engine != s.source || !a.Alive() {
-		return Attributes{}
-	}
-	var slots []uint32
-	var images []entityImage
-	include := func(h handle) {
-		if _, copied := s.copies[h]; copied || !s.source.isAlive(h) {
-			return
-		}
-		var image entityImage
-		s.source.capture(h.slot, &image)
-		for i := range image.effects {
-			image.effects[i].index = 0
-		}
-		slot := s.engine.newEntity(image.template.layout)
-		s.engine.entities[slot].born, s.engine.born = image.born, max(s.engine.born, s.source.born)
-		s.copies[h], slots, images = s.engine.handleOf(slot), append(slots, slot), append(images, image)
-		s.engine.origin.entities[s.copies[h]] = Attributes{s.source, h}
-	}
-	include(a.handle)
-	for i := 0; i < len(images); i++ {
-		for _, link := range images[i].links {
-			for _, h := range link.sources {
-				include(h)
-			}
-		}
-		for _, fx := range images[i].effects {
-			for _, role := range fx.roles {
-				include(role.entity)
-			}
-		}
-	}
-	s.engine.develop(slots, images, func(h handle) handle {
-		if _, copied := s.copies[h]; !copied {
-			s.copies[h] = deadRole(len(s.copies))
-		}
-		return s.copies[h]
-	})
-	s.endOrphans(slots)
-	return Attributes{s.engine, s.copies[a.handle]}
-}
-
-// endOrphans ends the effects of new copies that end with a copy which was despawned before they were made.
-func (s *Sandbox) endOrphans(slots []uint32) {
-	e := s.engine
-	first := len(e.call.waiting)
-	for _, slot := range slots {
-		for i := e.entities[slot].firstEffect; i != 0; i = e.instances.At(i).next {
-			in := e.instances.At(i)
-			if role := in.rule.endsWith; role >= 0 && in.boundTo == 0 && in.roles[role] != (handle{}) {
-				e.await(i)
-			}
-		}
-	}
-	e.sortByAge(first)
-	for i := range e.awaited(first) {
-		e.end(i, EndRoleDied)
-	}
-}
+// Make one for each question, and let it go afterwards. While the engine is idle, any
+// number of goroutines can each make and use their own. A sandbox follows a hot reload.
+type Sandbox struct{ engine *Engine }
 
 // An origin ties a sandbox's engine to the real one.
 type origin struct {
 	engine   *Engine
-	edition  *edition
+	copies   map[handle]handle     // by the real entity
 	entities map[handle]Attributes // by their copies
+}
+
+// A sandboxList is the sandboxes of an engine that may still be in use.
+type sandboxList struct {
+	mutex sync.Mutex
+	all   []weak.Pointer[Engine]
+}
+
+// Sandbox returns an empty sandbox that shares the engine's rules and ids.
+func (e *Engine) Sandbox() *Sandbox {
+	box := newEngine(e.rules.catalog)
+	box.origin = &origin{e, map[handle]handle{}, map[handle]Attributes{}}
+	box.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
+	box.seed, box.clock.now, box.templateEdition, box.rules.sandboxed = e.seed, e.clock.now, e.rules.templateEdition, true
+	box.borrowWidening()
+	box.SetReportHandler(func(Report) {})
+
+	list := &e.sandboxes
+	list.mutex.Lock()
+	defer list.mutex.Unlock()
+	if len(list.all) == cap(list.all) {
+		list.all = slices.DeleteFunc(list.all, func(p weak.Pointer[Engine]) bool { return p.Value() == nil })
+		list.all = slices.Grow(slices.Clone(list.all), len(list.all)+8)
+	}
+	list.all = append(list.all, weak.Make(box))
+	return &Sandbox{box}
+}
+
+func (e *Engine) borrowWidening() {
+	e.rules.widening = widening{added: slices.Clip(e.origin.engine.rules.widening.added), borrowed: true}
+}
+
+// updateSandboxes has the sandboxes follow a load of rules.
+func (e *Engine) updateSandboxes(replaced bool) {
+	for _, p := range e.sandboxes.all {
+		if box := p.Value(); box != nil {
+			if box.rules.compiled = (compiled{}); replaced {
+				box.migrate()
+			}
+			box.updateSandboxes(replaced)
+		}
+	}
+}
+
+// nearby is how many entities around the one that is asked for are copied with it.
+const nearby = 8
+
+// Of returns the sandbox's copy of an entity. The first call copies it as it is then,
+// with the nearest few that its values can read through aliases and roles. Any other is
+// copied as it is when a question first touches it, so the cost follows the question
+// and not the size of the world. A dead entity gives the zero value.
+func (s *Sandbox) Of(a Attributes) Attributes {
+	e := s.engine
+	if a.engine == e {
+		return a
+	}
+	if a.engine != e.origin.engine || !a.Alive() {
+		return Attributes{}
+	}
+	root := e.standIn(a.handle)
+	queue := []handle{root}
+	for i := 0; i < len(queue) && i <= nearby; i++ {
+		if h := queue[i]; e.isAlive(h) && e.places[h.slot].at == 0 {
+			e.wake(h, true)
+			queue = e.appendRead(queue, h.slot)
+		}
+	}
+	return Attributes{e, root}
+}
+
+// appendRead appends the entities that the values of one can read.
+func (e *Engine) appendRead(queue []handle, slot uint32) []handle {
+	for alias := range e.aliasesOf(slot) {
+		queue = append(queue, e.sourcesOf(slot, alias)...)
+	}
+	for _, in := range e.effectsOf(slot) {
+		for _, c := range in.rule.clauses {
+			for _, f := range [...]*formula{c.value, c.when} {
+				for r := range f.references {
+					if r.alias != 0 && in.roles[r.index].slot != 0 {
+						queue = append(queue, in.roles[r.index])
+					}
+				}
+			}
+		}
+	}
+	return queue
+}
+
+// standIn returns the handle of a real entity's copy. Until that is woken, it is alive but has no nodes.
+func (e *Engine) standIn(real handle) handle {
+	o := e.origin
+	h, known := o.copies[real]
+	if known {
+		return h
+	}
+	if h = deadRole(len(o.copies)); o.engine.isAlive(real) {
+		h = e.handleOf(e.newSlot())
+		o.entities[h] = Attributes{o.engine, real}
+	}
+	o.copies[real] = h
+	return h
+}
+
+// reach reports whether an entity is alive. In a sandbox it has the entity copied, if that is yet to be done.
+func (e *Engine) reach(h handle) bool {
+	return e.isAlive(h) && (e.places[h.slot].at != 0 || e.wake(h, false))
+}
+
+// wake copies a real entity into its stand-in. It only adds blocks, so it can be done in the middle of an evaluation, unless it is to act.
+func (e *Engine) wake(h handle, act bool) (alive bool) {
+	source, real := e.origin.engine, e.origin.entities[h].handle
+	images := []entityImage{{template: e.rules.bare}} // one that has died since reads 0
+	if source.reach(real) {
+		source.capture(real.slot, &images[0])
+	}
+	image := &images[0]
+	if _, taken := e.owners.slots[image.owner]; taken {
+		image.owner = ""
+	}
+	for i := range image.modifiers {
+		image.modifiers[i].index = 0
+	}
+	e.born, e.clock.applied = max(e.born, source.born), max(e.clock.applied, source.clock.applied)
+	e.entityAt(h.slot).born, e.population = image.born, e.nextRevision()
+	e.build(h.slot, image.template.blueprint)
+	rebuilding := e.observers.rebuilding
+	e.observers.rebuilding = true
+	e.develop([]uint32{h.slot}, images, e.standIn)
+	e.observers.rebuilding = rebuilding
+	e.endOrphans(h.slot, act)
+	return true
+}
+
+// endOrphans ends the effects of a new copy that end with a copy which was despawned before it was made.
+func (e *Engine) endOrphans(slot uint32, act bool) {
+	var orphans []instanceRef
+	for i, in := range e.effectsOf(slot) {
+		if role := in.rule.endsWith; role >= 0 && in.boundTo == 0 && in.roles[role] != (handle{}) {
+			orphans = append(orphans, e.refTo(i))
+		}
+	}
+	for _, ref := range orphans {
+		if e.running(ref) != nil && act {
+			e.end(ref.index, EndRoleDied)
+		} else if e.running(ref) != nil {
+			e.discard(ref.index)
+		}
+	}
 }
 
 // copyOfModifier lets a real modifier's handle name its copy.
 func (e *Engine) copyOfModifier(slot uint32, h Handle) Handle {
-	for i := e.entities[slot].firstModifier; i != 0; i = e.modifiers.Items[i].next {
-		if e.modifiers.Items[i].serial == h.serial {
+	for i := e.entityAt(slot).firstModifier; i != 0; i = e.modifiers.At(i).next {
+		if e.modifiers.At(i).serial == h.serial {
 			h.index = i
 		}
 	}
@@ -107,7 +183,7 @@ func (e *Engine) copyOfModifier(slot uint32, h Handle) Handle {
 
 // copyOfInstance lets a real effect's handle name its copy.
 func (e *Engine) copyOfInstance(slot uint32, in instanceRef) instanceRef {
-	for i := e.entities[slot].firstEffect; i != 0; i = e.instances.At(i).next {
+	for i := e.entityAt(slot).firstEffect; i != 0; i = e.instances.At(i).next {
 		if e.instances.At(i).serial == in.serial {
 			in.index = i
 		}

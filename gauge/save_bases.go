@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
@@ -45,9 +46,9 @@ func withSentinel(err error) error {
 func (e *Engine) baseToSave(slot uint32, attr ID) float64 {
 	x, b := e.stored(slot, attr, storedNode), e.blueprintOf(slot)
 	switch d := e.definitionOf(slot, attr); {
-	case d.pool == noPool && b.followDefaults && x == b.defaultOf(attr):
+	case d.Pool == calc.NoPool && b.followDefaults && x == b.defaultOf(attr):
 		return none()
-	case d.pool != noPool && !isNone(x) && !isNone(e.stored(slot, attr, lastMaxNode)):
+	case d.Pool != calc.NoPool && !isNone(x) && !isNone(e.stored(slot, attr, lastMaxNode)):
 		return e.clampedBase(baseKey{slot, attr}, d)
 	}
 	return x
@@ -102,16 +103,12 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 	result.Notes = d.notes.sorted()
 	e.reportNotes(d.notes)
 	e.quietly(func() []uint32 {
-		risen := len(e.alarms[becomesNode-untilNode])
 		for _, slot := range slots {
 			e.rewind(slot, saved[slot])
 		}
 		e.clampLoaded(slots)
 		// What the load has made true is no news: a reward must not be paid twice.
-		for _, h := range e.alarms[becomesNode-untilNode][risen:] {
-			e.noteTruths(h.slot, nil)
-		}
-		for _, slot := range slots {
+		for slot := range e.ringing(becomesNode) {
 			e.noteTruths(slot, nil)
 		}
 		return slots
@@ -145,18 +142,19 @@ func (d *decoder) owner(o *save.Owner, b *blueprint) {
 // rewind gives an entity its defaults with the saved bases on top, unclamped.
 func (e *Engine) rewind(slot uint32, saved []save.Number) {
 	for _, attr := range e.existing(slot) {
-		en := e.layoutOf(slot).entries[attr]
 		e.storeBase(slot, attr, e.blueprintOf(slot).defaultOf(attr))
-		if own := e.privateOf(slot, key{attr: attr}); en.def == nil && (own == nil || own.def == nil && own.firstModifier == 0) {
-			ref := e.locate(slot, key{attr: attr})
-			e.entities[ref.Block()].exists &^= ref.Mask()
+		e.setStored(slot, attr, defaultNode, none())
+		if own := e.privateOf(slot, key{attr: attr}); !e.blueprintOf(slot).has(attr) && (own == nil || own.def == nil && own.firstModifier == 0) {
+			n := e.locate(slot, key{attr: attr})
+			e.blockOf(n).Detail(n.Row).Exists &^= n.Mask()
+			e.touch(slot)
 		}
 	}
 	for _, b := range saved {
 		e.storeBase(slot, e.ID(b.Name), b.Value)
 	}
 	// The save may have brought an attribute for which a strict template dropped an effect's modifier.
-	for i := e.entities[slot].firstEffect; i != 0 && e.layoutOf(slot).blueprint.strict; i = e.instances.At(i).next {
+	for i := e.entityAt(slot).firstEffect; i != 0 && e.blueprintOf(slot).strict; i = e.instances.At(i).next {
 		e.deactivate(i)
 		e.activate(i)
 	}
@@ -171,7 +169,7 @@ func (e *Engine) clampLoaded(slots []uint32) {
 	var targets []target
 	for _, slot := range slots {
 		for _, attr := range e.existing(slot) {
-			if k, d := (baseKey{slot, attr}), e.definitionOf(slot, attr); d.pool == noPool && !isNone(e.stored(slot, attr, storedNode)) {
+			if k, d := (baseKey{slot, attr}), e.definitionOf(slot, attr); d.Pool == calc.NoPool && !isNone(e.stored(slot, attr, storedNode)) {
 				targets = append(targets, target{baseKey: k, after: e.clampedBase(k, d)})
 			}
 		}

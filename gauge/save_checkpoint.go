@@ -10,40 +10,62 @@ import (
 type Checkpoint struct {
 	state
 	engine        *Engine
-	edition       *edition
+	edition       uint64
 	subscriptions uint64
 	// Restore needs these to make a replay hear what the first run did.
 	events   waitingEvents
 	byEntity map[handle][]*subscription
 }
 
-func (s *state) copyFrom(src *state) {
-	s.graph.CopyFrom(&src.graph)
-	s.entities = append(s.entities[:0], src.entities...)
-	s.indexes.CopyFrom(&src.indexes)
-	s.born, s.alive, s.clock = src.born, src.alive, src.clock
+// copyState makes one state equal to another, reusing its memory.
+func (e *Engine) copyState(s, src *state) {
+	e.copyBlocks(s, src)
+	s.places, s.revisions = append(s.places[:0], src.places...), append(s.revisions[:0], src.revisions...)
+	s.entities.CopyFrom(&src.entities, nil)
+	s.born, s.population, s.seed, s.clock = src.born, src.population, src.seed, src.clock
+	s.templateEdition = src.templateEdition
 	s.owners.copyFrom(&src.owners)
-	s.privates.CopyFrom(&src.privates)
-	s.modifiers.CopyFrom(&src.modifiers)
-	s.handles.CopyFrom(&src.handles)
-	s.values.CopyFrom(&src.values)
-	s.tunings.CopyFrom(&src.tunings)
-	s.plans.CopyFrom(&src.plans)
-	s.terms.CopyFrom(&src.terms)
-	s.unsettled = append(s.unsettled[:0], src.unsettled...)
+	s.graph.CopyFrom(&src.graph)
+	s.freeBlocks = append(s.freeBlocks[:0], src.freeBlocks...)
+	s.plans.CopyFrom(&src.plans, (*plan).copyFrom)
+	s.privates.CopyFrom(&src.privates, (*private).copyFrom)
+	s.modifiers.CopyFrom(&src.modifiers, nil)
+	s.instances.CopyFrom(&src.instances, (*instance).copyFrom)
+	s.actors.CopyFrom(&src.actors, (*actor).copyFrom)
+	s.timers.CopyFrom(&src.timers)
+	s.unsettled, s.journal = append(s.unsettled[:0], src.unsettled...), append(s.journal[:0], src.journal...)
 	for i := range s.alarms {
 		s.alarms[i] = append(s.alarms[i][:0], src.alarms[i]...)
 	}
-	s.journal = append(s.journal[:0], src.journal...)
-	s.instances.CopyFrom(&src.instances, (*instance).copyFrom)
-	s.actors.CopyFrom(&src.actors, (*actor).copyFrom)
-	s.seed = src.seed
-	s.timers.CopyFrom(&src.timers)
+}
+
+func (e *Engine) copyBlocks(s, src *state) {
+	for id, b := range s.blocks {
+		if b != nil && (id >= len(src.blocks) || src.blocks[id] == nil) {
+			s.blocks[id] = nil
+			e.keepSpare(b)
+		}
+	}
+	for len(s.blocks) < len(src.blocks) {
+		s.blocks = append(s.blocks, nil)
+	}
+	s.blocks, s.graph.Blocks = s.blocks[:len(src.blocks)], s.graph.Blocks[:0]
+	for id, from := range src.blocks {
+		if from == nil {
+			s.graph.Blocks = append(s.graph.Blocks, nil)
+			continue
+		}
+		if s.blocks[id] == nil {
+			s.blocks[id] = e.takeBlock()
+		}
+		s.blocks[id].copyFrom(from)
+		s.graph.Blocks = append(s.graph.Blocks, &s.blocks[id].Block)
+	}
 }
 
 // Checkpoint copies the whole state into c, in place of what c held.
 func (e *Engine) Checkpoint(c *Checkpoint) error {
-	if e.calling > 0 || e.call.depth > 0 {
+	if e.inGameCode() || e.call.depth > 0 {
 		return ErrBusy
 	}
 	if c == nil {
@@ -57,7 +79,8 @@ func (e *Engine) Checkpoint(c *Checkpoint) error {
 	c.events.copyFrom(&o.waitingEvents)
 	clear(c.byEntity)
 	maps.Copy(c.byEntity, o.byEntity)
-	c.copyFrom(&e.state)
+	e.reviseTouched()
+	e.copyState(&c.state, &e.state)
 	return nil
 }
 
@@ -73,11 +96,15 @@ func (e *Engine) Restore(c *Checkpoint) error {
 		return invalid("the checkpoint was not taken from this engine")
 	}
 	o := &e.observers
-	for _, slot := range e.slotsIf(len(o.watches) > 0) {
-		o.touch(e.handleOf(slot)) // some may be about to vanish
+	differing := e.differingFrom(&c.state)
+	e.copyState(&e.state, &c.state)
+	for _, slot := range differing {
+		if int(slot) < len(e.places) && e.places[slot].at != 0 {
+			o.list(e.handleOf(slot))
+		}
 	}
-	e.copyFrom(&c.state)
-	clear(e.bySource)
+	e.findRoom(false)
+	clear(e.lookups.bySource)
 	o.waitingEvents.copyFrom(&c.events)
 	maps.DeleteFunc(o.byEntity, func(h handle, _ []*subscription) bool { return !e.isAlive(h) })
 	for h, list := range c.byEntity {
@@ -88,18 +115,39 @@ func (e *Engine) Restore(c *Checkpoint) error {
 	if c.edition != e.rules.edition {
 		e.migrate()
 	}
-	for _, slot := range e.slotsIf(c.subscriptions != o.count) {
-		e.armAll(slot)
+	if c.subscriptions != o.count {
+		for slot := range e.eachSlot {
+			e.armAll(slot)
+		}
 	}
-	e.notifyLoad(e.slotsIf(len(o.watches)+len(o.loads) > 0))
+	var named []uint32
+	if len(o.loads) > 0 {
+		named = e.ordered()
+	}
+	e.notifyLoad(named)
 	return nil
 }
 
-// slotsIf lists the entities in scratch space, unless nobody needs them.
-func (e *Engine) slotsIf(needed bool) []uint32 {
-	if !needed {
+// differingFrom returns, in scratch space, the slots that are not the same in another state, if anybody
+// needs to know. It tells the watches of the entities that are about to vanish.
+func (e *Engine) differingFrom(other *state) []uint32 {
+	slots, hasher := e.lookups.found[:0], e.saver.hasher
+	if e.reviseTouched(); len(e.observers.watches) == 0 && hasher == nil {
 		return nil
 	}
-	e.observers.slots = e.appendSlots(e.observers.slots[:0])
-	return e.observers.slots
+	for slot := range uint32(max(len(e.revisions), len(other.revisions))) {
+		if int(slot) < min(len(e.revisions), len(other.revisions)) && e.revisions[slot] == other.revisions[slot] {
+			continue
+		}
+		if slots = append(slots, slot); hasher != nil {
+			hasher.add(slot)
+		}
+		if int(slot) < len(e.places) && e.places[slot].at != 0 && (int(slot) >= len(other.places) || other.places[slot].stamp != e.places[slot].stamp) {
+			for _, w := range e.observers.watches {
+				w.addLeaving(e.handleOf(slot))
+			}
+		}
+	}
+	e.lookups.found = slots
+	return slots
 }

@@ -67,7 +67,7 @@ func (d *decoder) entity(saved *save.Entity, image *entityImage) (err error) {
 			return err
 		}
 		if saved.Template == image.template.Name() {
-			d.noteOrphan(image.template.blueprint(), image.attributes[i].attr)
+			d.noteOrphan(image.template.blueprint, image.attributes[i].attr)
 		}
 	}
 	for i := range saved.Modifiers {
@@ -109,7 +109,7 @@ func savedHandle(n int) handle {
 func (d *decoder) attribute(saved *save.Attribute) (a attributeImage, err error) {
 	a = attributeImage{attr: d.intern(saved.Name), base: positiveZero(saved.Base), lastMax: positiveZero(saved.LastMax), isDefault: saved.Default}
 	if err = d.checkID(a.attr); err == nil && saved.Definition != nil {
-		a.def, err = d.compileDefinition(loadedDefinition(saved.Name, saved.Definition))
+		a.def, err = d.compileOwnDefinition(loadedDefinition(saved.Name, saved.Definition))
 	}
 	for i := 0; i < len(saved.Hidden) && err == nil; i++ {
 		a.hidden = append(a.hidden, clause{})
@@ -118,13 +118,13 @@ func (d *decoder) attribute(saved *save.Attribute) (a attributeImage, err error)
 	return a, err
 }
 
-func (c *compiler) compileDefinition(spec Attribute) (*definition, error) {
+func (c *compiler) compileOwnDefinition(spec Attribute) (*definition, error) {
 	var problems Problems
-	rows := c.compileAttribute(spec, place{problems: &problems}, func(ID, error) {})
+	r, _ := c.compileAttribute(spec, lazyPlace{list: &place{problems: &problems}}, func(ID, error) {})
 	if problems != nil {
 		return nil, problems
 	}
-	return rows[0].def, nil
+	return r.def, nil
 }
 
 func (d *decoder) effect(fx *effectImage) error {
@@ -157,6 +157,10 @@ func (d *decoder) findEffect(fx *effectImage) {
 	default:
 		fx.effect = &ab.cast
 	}
+	d.noteLostParameters(fx)
+}
+
+func (d *decoder) noteLostParameters(fx *effectImage) {
 	for _, p := range fx.Params {
 		if id, _ := d.names.find(p.Name); fx.effect.rule.numbers.find(id) <= stacksNumber {
 			d.notes.add(SaveNote{Fate: FateOrphaned, Kind: save.KindParameter, Name: fx.Name + "." + p.Name})

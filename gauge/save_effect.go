@@ -89,7 +89,7 @@ func (e *Engine) resume(images []*effectImage) {
 
 func (e *Engine) fit(image *effectImage) {
 	in, r := e.instances.At(image.index), image.effect.rule
-	s := &scope{target: in.target, query: image.query, sig: r.signature, roles: make([]handle, len(r.roles)), numbers: make([]float64, len(r.numbers.all))}
+	s := &scope{names: names{in.target, image.query, make([]handle, len(r.roles)), make([]float64, len(r.numbers.all))}, sig: r.signature}
 	s.dice.stream = r.onExpire.stream
 	for _, role := range image.roles {
 		if at := slices.Index(r.roles, role.name); at >= 0 {

@@ -16,7 +16,6 @@ type encoder struct {
 	image  entityImage
 	record save.Entity
 
-	slots   []uint32
 	numbers []int32  // by slot: the entity's place in the group, from 1
 	orders  []uint64 // of the group's effects, ascending
 	absent  []handle
@@ -33,9 +32,8 @@ type encoder struct {
 // encodeAll encodes the whole state. Spawn numbers are left out unless asked
 // for, because peers that rolled back disagree about them.
 func (e *Engine) encodeAll(withBorn bool) *encoder {
-	w := &e.encoder
-	w.slots = e.sorted(e.appendSlots(w.slots[:0]))
-	e.encode(w.slots, withBorn)
+	w := &e.saver.encoder
+	e.encode(e.ordered(), withBorn)
 	world := save.World{Seed: e.seed}
 	if e.rules.rolls || e.seed != 0 {
 		world.Spawned = e.born // the rolls of entities yet to be spawned depend on it
@@ -46,7 +44,7 @@ func (e *Engine) encodeAll(withBorn bool) *encoder {
 
 // encode encodes a group of entities.
 func (e *Engine) encode(slots []uint32, withBorn bool) *encoder {
-	w := &e.encoder
+	w := &e.saver.encoder
 	w.engine, w.unnamed.slot, w.orders = e, 0, w.orders[:0]
 	for i, slot := range slots {
 		if grow := int(slot) + 1 - len(w.numbers); grow > 0 {
@@ -227,4 +225,10 @@ func savedDefinition(spec *Attribute, d *save.Definition) *save.Definition {
 		d.Parts = append(d.Parts, save.Part{Name: part.Name, Reduce: string(part.Reduce)})
 	}
 	return d
+}
+
+// A saver is the scratch space for saves and hashes.
+type saver struct {
+	encoder encoder
+	hasher  *hasher // nil until Hash is first called
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/save"
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // An entityImage is the whole state of one entity, compiled and apart from any
@@ -53,28 +53,12 @@ func extend[T any](list *[]T) *T {
 
 // capture fills an image, reusing its memory. It changes nothing in the engine.
 func (e *Engine) capture(slot uint32, image *entityImage) {
-	b, record := e.blueprintOf(slot), e.entityAt(slot)
-	image.owner, image.born, image.template, image.dropped = e.owners.of(slot), record.born, b.template, record.dropped
+	record := e.entityAt(slot)
+	image.owner, image.born, image.template, image.dropped = e.owners.of(slot), record.born, record.blueprint.template, record.dropped
 	image.attributes, image.modifiers, image.links, image.effects = image.attributes[:0], image.modifiers[:0], image.links[:0], image.effects[:0]
-	for attr := range e.attributesOf(slot) {
-		a := extend(&image.attributes)
-		*a = attributeImage{attr: attr, base: e.stored(slot, attr, storedNode), lastMax: none(), hidden: a.hidden[:0]}
-		if own := e.privateOf(slot, key{attr: attr}); own != nil {
-			a.def = own.def
-			for _, i := range e.hiddenOf(own) {
-				a.hidden = append(a.hidden, e.layoutOf(slot).entry(attr).clauses[i])
-			}
-		}
-		if e.definitionOf(slot, attr).pool != noPool {
-			a.lastMax = e.stored(slot, attr, lastMaxNode)
-		}
-		a.isDefault = a.base == b.defaultOf(attr) || !isNone(a.base) && a.base == e.stored(slot, attr, defaultNode)
-	}
-	if !slices.IsSortedFunc(image.attributes, e.compareAttributes) {
-		slices.SortFunc(image.attributes, e.compareAttributes)
-	}
-	for i := record.firstModifier; i != 0; i = e.modifiers.Items[i].next {
-		m := &e.modifiers.Items[i]
+	e.captureAttributes(slot, image)
+	for i := record.firstModifier; i != 0; i = e.modifiers.At(i).next {
+		m := e.modifiers.At(i)
 		image.modifiers = append(image.modifiers, modifierImage{m.clause, m.source, m.disabled, m.serial, i})
 	}
 	for alias := range e.aliasesOf(slot) {
@@ -86,6 +70,49 @@ func (e *Engine) capture(slot uint32, image *entityImage) {
 		e.captureEffect(i, in, extend(&image.effects))
 	}
 	e.captureActor(slot, image)
+}
+
+func (e *Engine) captureAttributes(slot uint32, image *entityImage) {
+	b, lane := e.home(slot)
+	bases, personal := e.blueprintOf(slot).bases, e.isPersonal(slot)
+	add := func(attr ID) *attributeImage {
+		a := extend(&image.attributes)
+		a.attr, a.base, a.lastMax, a.isDefault, a.def, a.hidden = attr, none(), none(), false, nil, a.hidden[:0]
+		return a
+	}
+	for _, en := range b.layout.attributes {
+		a := add(en.attr)
+		if en.based {
+			a.base = *b.Cell(en.plain[storedNode], lane)
+		}
+		if en.def.Pool != calc.NoPool {
+			a.lastMax = *b.Cell(en.plain[lastMaxNode], lane)
+		}
+		if personal {
+			e.capturePrivate(slot, en, a)
+		}
+		a.isDefault = en.def.formula == nil && (a.base == bases[en.index] || personal && a.base == e.stored(slot, a.attr, defaultNode))
+	}
+	for attr := range e.createdOf(slot) {
+		e.capturePrivate(slot, nil, add(attr))
+	}
+	if len(image.attributes) > len(b.layout.attributes) {
+		slices.SortFunc(image.attributes, e.compareAttributes)
+	}
+}
+
+// capturePrivate adds what an entity has of its own for an attribute. en is nil if the template lacks that.
+func (e *Engine) capturePrivate(slot uint32, en *entry, a *attributeImage) {
+	own := e.privateOf(slot, key{attr: a.attr})
+	if own != nil {
+		a.def = own.def
+		for _, i := range own.hidden {
+			a.hidden = append(a.hidden, en.clauses[i])
+		}
+	}
+	if en == nil || own != nil && own.departs() {
+		a.base, a.lastMax = e.stored(slot, a.attr, storedNode), e.stored(slot, a.attr, lastMaxNode)
+	}
 }
 
 func (e *Engine) compareAttributes(a, b attributeImage) int {
@@ -121,110 +148,4 @@ func captureTriggers(saved []save.Trigger, triggers []*trigger, states []trigger
 		}
 	}
 	return saved
-}
-
-// fitTriggers gives each saved state to the trigger that it was taken from. Rules may have been edited
-// since, so a becomes is known by its formula, and only failing that by its place.
-func fitTriggers(states []triggerState, triggers []*trigger, saved []save.Trigger, now int64) {
-	taken := make([]bool, len(saved))
-	given := make([]bool, len(triggers))
-	for _, needs := range [...]struct{ text, place bool }{{true, true}, {true, false}, {false, true}} {
-		for s, state := range saved {
-			for i, t := range triggers {
-				if !taken[s] && !given[i] && state.On == t.moment.String() && (state.Template == "" || state.Template == t.name) &&
-					(state.What == t.what() || !needs.text && t.moment == onRise && state.What != "") && (state.Index == t.ordinal || !needs.place) {
-					taken[s], given[i] = true, true
-					states[i] = triggerState{min(after(now, state.Wait), schedule.Never-1), state.True && t.moment == onRise}
-				}
-			}
-		}
-	}
-}
-
-// develop gives newly built entities the state of their images. translate
-// turns a handle in an image into one of this engine. It cannot fail.
-func (e *Engine) develop(slots []uint32, images []entityImage, translate func(handle) handle) {
-	var effects []*effectImage
-	for n, slot := range slots {
-		if slot == 0 {
-			continue
-		}
-		image := &images[n]
-		e.owners.set(slot, image.owner)
-		e.entityAt(slot).dropped = image.dropped
-		for i := range image.attributes {
-			e.developAttribute(slot, &image.attributes[i])
-		}
-		for _, m := range slices.Backward(image.modifiers) {
-			e.restoreModifier(slot, &m)
-		}
-		for _, link := range image.links {
-			var sources []handle
-			for _, source := range link.sources {
-				if h := translate(source); e.isAlive(h) {
-					sources = append(sources, h)
-				}
-			}
-			e.setSources(slot, link.alias, sources, true)
-		}
-		for i := range image.effects {
-			fx := &image.effects[i]
-			for i, role := range fx.roles {
-				fx.roles[i].entity = translate(role.entity)
-			}
-			fx.slot, effects = slot, append(effects, fx)
-		}
-		e.developActor(slot, image)
-	}
-	slices.SortStableFunc(effects, func(a, b *effectImage) int { return cmp.Compare(a.Order, b.Order) })
-	for _, fx := range effects {
-		if fx.index == 0 {
-			var in *instance
-			if fx.index, in = e.newInstance(fx.effect.rule, fx.slot); fx.serial != 0 {
-				in.serial, in.order = fx.serial, fx.Order
-			}
-		}
-	}
-	e.resume(effects)
-	for _, slot := range slots {
-		if slot != 0 {
-			for _, attr := range e.poolsOf(slot) {
-				e.queuePool(slot, attr)
-			}
-		}
-	}
-}
-
-func (e *Engine) developAttribute(slot uint32, a *attributeImage) {
-	e.create(slot, a.attr)
-	if a.def != nil {
-		e.define(slot, a.attr, a.def)
-	}
-	d, given := e.definitionOf(slot, a.attr), e.blueprintOf(slot).defaultOf(a.attr)
-	// A default must not become an offset to a formula that has taken its place.
-	if !isNone(a.base) && !(a.isDefault && a.def == nil && d.formula != nil && isNone(given)) {
-		if e.storeBase(slot, a.attr, a.base); a.isDefault && a.base != given {
-			e.setStored(slot, a.attr, defaultNode, a.base)
-		}
-	}
-	if d.pool != noPool {
-		e.setStored(slot, a.attr, lastMaxNode, a.lastMax)
-	}
-	for _, hidden := range a.hidden {
-		e.hide(slot, a.attr, 1, hidden.equals)
-	}
-}
-
-func (e *Engine) developActor(slot uint32, image *entityImage) {
-	if len(image.triggers)+len(image.streams) == 0 {
-		return
-	}
-	a, triggers := e.actorOf(slot), e.blueprintOf(slot).triggers
-	a.triggers, a.streams = append(a.triggers[:0], make([]triggerState, len(triggers))...), a.streams[:0]
-	fitTriggers(a.triggers, triggers, image.triggers, e.clock.now)
-	for _, s := range image.streams {
-		if name := newStream(s.Kind, s.Name, s.Part); e.streamOf(slot, name) == nil {
-			a.streams = append(a.streams, streamState{name, s.Key, s.Count})
-		}
-	}
 }

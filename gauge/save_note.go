@@ -98,7 +98,7 @@ func (e *Engine) CheckSave(r io.Reader) ([]SaveNote, error) {
 			err = errors.Join(err, fmt.Errorf("%w: owner %q is refused: %w", ErrSave, owners[i].ID, owners[i].Err))
 			continue
 		}
-		b := e.rules.bare.blueprint()
+		b := e.rules.bare.blueprint
 		if slot := e.owners.slots[owners[i].ID]; slot != 0 {
 			b = e.blueprintOf(slot)
 		}

@@ -31,12 +31,15 @@ func (w *encoder) save(to io.Writer) error {
 }
 
 func (d *decoder) readSnapshot(r io.Reader) (world save.World, images []entityImage, err error) {
+	widened := len(d.widening.added)
 	snapshot, _, err := save.Read(r)
 	if err == nil {
 		world = snapshot.World
 		images, err = d.decode(snapshot.Entities)
 	}
 	if err != nil {
+		d.widening.undo(widened)
+		d.compiled = compiled{}
 		return world, nil, fmt.Errorf("%w: %w", ErrSave, err)
 	}
 	return world, images, nil
@@ -69,6 +72,7 @@ func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 		return nil, err
 	}
 	slots := e.makeWayFor(images)
+	e.journal = e.journal[:0]
 	e.observers.waitingEvents.copyFrom(&waitingEvents{})
 	e.seed = world.Seed
 	e.reportNotes(notes)
@@ -80,11 +84,11 @@ func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 	live, unowned := e.slots(), map[uint64]uint32{}
 	for _, slot := range live {
-		for e.entities[slot].firstEffect != 0 {
-			e.discard(e.entities[slot].firstEffect)
+		for e.entityAt(slot).firstEffect != 0 {
+			e.discard(e.entityAt(slot).firstEffect)
 		}
 		if e.owners.of(slot) == "" {
-			unowned[e.entities[slot].born] = slot
+			unowned[e.entityAt(slot).born] = slot
 		}
 	}
 	e.forgetPending()
@@ -94,15 +98,14 @@ func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 			continue
 		}
 		if slots[i] = e.owners.slots[image.owner]; image.owner == "" {
-			if slot := unowned[image.born]; slot != 0 && e.layoutOf(slot).template == image.template {
+			if slot := unowned[image.born]; slot != 0 && e.blueprintOf(slot).template == image.template {
 				slots[i] = slot
 			}
 		}
 		if slots[i] != 0 {
-			h := e.handleOf(slots[i])
-			e.empty(h.slot)
-			e.build(h, image.template.layout)
-			kept[h.slot] = true
+			e.empty(slots[i])
+			e.build(slots[i], image.template.blueprint)
+			kept[slots[i]] = true
 		}
 		e.born = max(e.born, image.born)
 	}
@@ -120,7 +123,7 @@ func (e *Engine) bringIn(slots []uint32, images []entityImage, spawned uint64) (
 		highest := uint64(0)
 		for i, image := range images {
 			if slots[i] == 0 && image.template != nil {
-				slots[i] = e.newEntity(image.template.layout)
+				slots[i] = e.newEntity(image.template.blueprint)
 			}
 			if image.owner == "" && image.born != 0 {
 				e.entityAt(slots[i]).born, highest = image.born, max(highest, image.born)
@@ -138,7 +141,7 @@ func (e *Engine) bringIn(slots []uint32, images []entityImage, spawned uint64) (
 			}
 			return e.handleOf(slots[h.slot-1])
 		})
-		entities = make([]Attributes, len(slots))
+		e.population, entities = e.nextRevision(), make([]Attributes, len(slots))
 		for i, slot := range slots {
 			if slot != 0 {
 				entities[i] = e.attributes(slot)
@@ -175,7 +178,7 @@ func (e *Engine) Export(w io.Writer, entities ...Attributes) error {
 // order they were given to it. It is an error, and nothing changes, if one of
 // their owner ids is in use.
 func (e *Engine) Import(r io.Reader) ([]Attributes, error) {
-	_, images, notes, err := e.readImages(r, e.alive)
+	_, images, notes, err := e.readImages(r, e.entities.Len())
 	if err != nil {
 		return nil, err
 	}

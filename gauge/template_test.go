@@ -185,5 +185,5 @@ func TestReloadsLetGoOfOldLayoutsUnlessACheckpointNeedsThem(t *testing.T) {
 	require.NoError(t, w.Restore(checkpoint))
 	w.expect(a, "B", 10)
 	reload(20)
-	require.LessOrEqual(t, w.Pages(), 4)
+	require.LessOrEqual(t, w.Layouts(), 4)
 }

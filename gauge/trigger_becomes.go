@@ -3,6 +3,8 @@ package gauge
 import (
 	"slices"
 	"time"
+
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // checkRises runs one round of becomes triggers, and reports whether any was due to fire.
@@ -40,7 +42,7 @@ func (e *Engine) noteTruths(slot uint32, rose func(held)) {
 		f := e.openTrigger(&h, nil)
 		x, _ := e.eval(h.becomes, &f.scope, e.buffer()) // the node reports a panic
 		e.call.pop()
-		if truth := truthy(x); truth != e.stateOf(&h).truth {
+		if truth := calc.Truthy(x); truth != e.stateOf(&h).truth {
 			e.changeState(&h).truth = truth
 			if e.resetAlarm(slot, becomesNode); truth && rose != nil {
 				rose(h)

@@ -3,6 +3,7 @@ package gauge
 import (
 	"math"
 
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
@@ -43,7 +44,7 @@ type held struct {
 // triggersOf yields an entity's triggers: its template's, and then its effects', oldest first.
 func (e *Engine) triggersOf(holder handle) func(func(held) bool) {
 	return func(yield func(held) bool) {
-		for n, t := range e.layoutOf(holder.slot).blueprint.triggers {
+		for n, t := range e.blueprintOf(holder.slot).triggers {
 			if !yield(held{t, candidate{holder: holder, position: int32(n)}, nil}) {
 				return
 			}
@@ -98,7 +99,7 @@ func (e *Engine) gatherCandidates(run *frame, instant *Instant, m moment) {
 		if holder == (handle{}) || !e.isAlive(holder) {
 			continue
 		}
-		for n, t := range e.layoutOf(holder.slot).blueprint.triggers {
+		for n, t := range e.blueprintOf(holder.slot).triggers {
 			if t.instant == instant && t.moment == m && t.as == role && t.tags.Within(run.query) {
 				e.call.waiting = append(e.call.waiting, candidate{holder: holder, position: int32(n)})
 			}
@@ -138,7 +139,7 @@ func (e *Engine) fire(c candidate, run *frame) {
 	case !e.isAlive(c.holder):
 		return
 	case c.serial == 0:
-		h.trigger = e.layoutOf(c.holder.slot).blueprint.triggers[c.position]
+		h.trigger = e.blueprintOf(c.holder.slot).triggers[c.position]
 	default:
 		if h.in = e.running(c.instanceRef); h.in == nil || h.in.dormant {
 			return
@@ -205,7 +206,7 @@ func (e *Engine) openTrigger(h *held, run *frame) (f *frame) {
 // testTrigger tests the when, the cooldown and the chance, and returns the cooldown that firing starts.
 func (e *Engine) testTrigger(h *held, f *frame) (wait int64, fires bool, err error) {
 	if h.when != nil {
-		if x, err := e.eval(h.when, &f.scope, e.buffer()); !truthy(x) {
+		if x, err := e.eval(h.when, &f.scope, e.buffer()); !calc.Truthy(x) {
 			return 0, false, err
 		}
 	}

@@ -55,6 +55,7 @@ func (f *Firing) Role(name ID) Attributes {
 		h = e.roleInRun(run, name)
 	}
 	if h != (handle{}) {
+		e.reach(h)
 		return Attributes{e, h}
 	}
 	if sources := f.Entity().Sources(name); len(sources) > 0 {

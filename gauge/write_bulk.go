@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/graph"
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -14,13 +16,24 @@ type bulkWrite struct {
 	entities []Attributes
 	values   []float64
 	attr     ID
-	old      []float64 // what each quick write replaced
-	cores    uint32
+	cores    int
+	// pending is, by block, the lanes that are written and not yet marked. listed has the blocks with any.
+	pending []uint64
+	listed  []uint32
 }
 
-// stripe is how many consecutive slots one core takes. Sharing the work by
-// slot rather than by position keeps an entity that is listed twice on one core.
-const stripe = 4096
+// A bulkShare is what one core has found in its part of the list.
+type bulkShare struct {
+	runs []laneRun
+	// irregular is set if some write has to go the general way.
+	irregular bool
+}
+
+// A laneRun is consecutive entities of a list that are consecutive lanes of a block.
+type laneRun struct {
+	start, count uint32
+	at           blocks.Place
+}
 
 // SetBases is [Attributes.SetBase] for many entities, in order: entities[i] gets
 // values[i]. If any write would fail, none is made. A large one is spread over cores.
@@ -28,121 +41,45 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 	if len(entities) != len(values) {
 		return invalid(fmt.Sprintf("%d values for %d entities", len(values), len(entities)))
 	}
-	if e.calling > 0 {
+	if e.inGameCode() {
 		return ErrBusy
 	}
-	// Write first and undo on an error: checking first would fetch every entity from memory twice.
-	w, n := &e.workers, e.workers.cores(len(entities))
-	w.bulk = bulkWrite{entities, values, attr, slices.Grow(w.bulk.old[:0], len(values))[:len(values)], uint32(n)}
-	w.spread(e, n, (*core).setQuickBases)
-	w.bulk.entities, w.bulk.values = nil, nil
-	slow := w.all[0].slow
-	for i, c := range w.all[:n] {
-		e.graph.Dirty = append(e.graph.Dirty, c.left...)
-		if c.left = c.left[:0]; i > 0 {
-			slow = append(slow, c.slow...)
+	w := &e.evaluator.workers
+	job := &w.bulk
+	job.entities, job.values, job.attr, job.cores = entities, values, attr, w.cores(len(entities))
+	w.spread(e, job.cores, (*core).findRuns)
+	job.entities, job.values = nil, nil
+	cores := w.all[:job.cores]
+	if slices.ContainsFunc(cores, func(c *core) bool { return c.share.irregular }) {
+		return e.setBasesOneByOne(entities, attr, values)
+	}
+	for _, c := range cores {
+		for _, run := range c.share.runs {
+			e.writeRun(run, attr, values[run.start:][:run.count])
 		}
 	}
-	if w.all[0].slow = slow; n > 1 {
-		slices.Sort(slow)
+	for _, id := range job.listed {
+		b := e.blocks[id]
+		e.graph.WillChange(&b.Block, b.layout.entry(attr).plain[storedNode], job.pending[id])
+		job.pending[id] = 0
 	}
-	ordered := false
-	for _, i := range slow {
-		if err := e.checkBase(entities[i], attr, values[i]); err != nil {
-			e.undoQuickBases(entities, attr, slow)
-			return fmt.Errorf("entity %d of %d: %w", i, len(entities), entities[i].fail(err))
+	job.listed = job.listed[:0]
+	return nil
+}
+
+func (e *Engine) setBasesOneByOne(entities []Attributes, attr ID, values []float64) error {
+	for i, a := range entities {
+		if err := e.checkBase(a, attr, values[i]); err != nil {
+			return fmt.Errorf("entity %d of %d: %w", i, len(entities), a.fail(err))
 		}
-		ordered = ordered || !e.definitionOf(entities[i].slot, attr).fixedBounds()
-	}
-	if ordered && len(slow) < len(entities) { // a bound may read an entity that comes later in the list
-		e.undoQuickBases(entities, attr, slow)
-		slow = slow[:0]
-		for i := range entities {
-			slow = append(slow, i)
-		}
-		w.all[0].slow = slow
 	}
 	e.reporter.held++
-	for _, i := range slow {
-		_ = entities[i].SetBase(attr, values[i]) // checked above
-		e.graph.Wire(entities[i].slot)           // so that next time it may be quick
+	for i, a := range entities {
+		_ = a.SetBase(attr, values[i]) // checked above
 	}
 	e.reporter.held--
 	e.deliverReports()
 	return nil
-}
-
-// setQuickBases makes those writes of this core's stripes that touch nothing
-// but their own block, and lists the others in slow.
-func (c *core) setQuickBases() {
-	job := &c.engine.workers.bulk
-	c.slow, c.left = c.slow[:0], slices.Grow(c.left, len(job.values)/int(job.cores))
-	for i := 0; i < len(job.entities); {
-		a := job.entities[i]
-		if a.slot/stripe%job.cores != c.number {
-			for i++; i < len(job.entities) && job.entities[i].slot/stripe == a.slot/stripe; i++ {
-			}
-		} else if n := c.setRun(job, i); n > 0 {
-			i += n
-		} else {
-			c.slow, i = append(c.slow, i), i+1
-		}
-	}
-}
-
-// setRun makes quick writes from a position on, for as long as the entities
-// share a stripe and a shape, and returns how many.
-func (c *core) setRun(job *bulkWrite, start int) int {
-	e, entities := c.engine, job.entities[start:]
-	if entities[0].engine != e || !e.isAlive(entities[0].handle) {
-		return 0
-	}
-	blocks, first := e.graph.Blocks, entities[0].slot
-	shape := blocks[first].Shape
-	bit, shared := e.rules.pages[shape].quickBase(job.attr)
-	if bit == offPage {
-		return 0
-	}
-	if job.cores > 1 {
-		first &^= stripe - 1
-		blocks = blocks[first:min(int(first)+stripe, len(blocks))]
-	} else {
-		first = 0
-	}
-	values, old := job.values[start:][:len(entities)], job.old[start:][:len(entities)]
-	column, self := e.graph.Cells.Items[int(bit)*graph.Stride:], uint64(1)<<(bit&63)
-	for i := range entities {
-		a, x := &entities[i], values[i]+0 // which turns −0 into 0
-		if a.engine != e || uint(a.slot-first) >= uint(len(blocks)) {
-			return i
-		}
-		b, readers := &blocks[a.slot-first], shared
-		if b.Stamp != a.stamp || b.Shape != shape || b.Flags&redefined != 0 || !num.Finite(x) {
-			return i
-		}
-		if !b.Quiet(readers | self) {
-			w := e.graph.Wiring(b)
-			if w == nil || !b.QuietBy(w, w.Down[bit&63]|self) {
-				return i
-			}
-			readers = w.Down[bit&63]
-		}
-		cell := &column[b.Cells]
-		if old[i] = *cell; *cell != x {
-			if *cell = x; b.MarkQuietly(readers) {
-				c.left = append(c.left, a.slot)
-			}
-		}
-	}
-	return len(entities)
-}
-
-// quickBase returns the position of a base that can be written without checks, and all that reads it.
-func (p *page) quickBase(attr ID) (bit uint8, readers uint64) {
-	if uint(attr) >= uint(len(p.quick)) {
-		return offPage, 0
-	}
-	return p.quick[attr].base, p.shape.Down[p.quick[attr].base&63]
 }
 
 func (e *Engine) checkBase(a Attributes, attr ID, x float64) error {
@@ -155,11 +92,95 @@ func (e *Engine) checkBase(a Attributes, attr ID, x float64) error {
 	return checkFinite(x)
 }
 
-func (e *Engine) undoQuickBases(entities []Attributes, attr ID, slow []int) {
-	for i, a := range slices.Backward(entities) {
-		if _, skipped := slices.BinarySearch(slow, i); !skipped {
-			e.graph.Set(e.quickBase(a.handle, attr), e.workers.bulk.old[i])
+// findRuns checks this core's part of a bulk write, and cuts it into runs. It changes nothing.
+func (c *core) findRuns() {
+	e, job := c.engine, &c.engine.evaluator.workers.bulk
+	part := len(job.entities)/job.cores + 1
+	start, end := min(int(c.number)*part, len(job.entities)), min(int(c.number+1)*part, len(job.entities))
+	c.share.runs, c.share.irregular = c.share.runs[:0], true
+	var checked *layout
+	for start < end {
+		at, n := e.runAt(job.entities[start:end])
+		b := e.blocks[at.Block()]
+		if n == 0 || b.redefined&lanesOf(at, n) != 0 || b.layout != checked && !b.layout.takesPlainWrites(job.attr) || !allFinite(job.values[start:][:n]) {
+			return
 		}
+		checked, c.share.runs = b.layout, append(c.share.runs, laneRun{uint32(start), uint32(n), at})
+		start += n
+	}
+	c.share.irregular = false
+}
+
+// runAt returns the place of the first of some entities, and how many from there on are live and in the lanes after it.
+func (e *Engine) runAt(entities []Attributes) (first blocks.Place, n int) {
+	places := e.places
+	if a := &entities[0]; a.engine != e || !e.isAlive(a.handle) {
+		return 0, 0
+	}
+	first = places[entities[0].slot].at
+	entities = entities[:min(len(entities), blocks.Lanes-int(first.Lane()))]
+	for n = 1; n < len(entities); n++ {
+		a := &entities[n]
+		if a.engine != e || uint(a.slot) >= uint(len(places)) || places[a.slot] != (placement{a.stamp, first + blocks.Place(n)}) {
+			break
+		}
+	}
+	return first, n
+}
+
+func lanesOf(first blocks.Place, n int) uint64 {
+	return ^uint64(0) >> (blocks.Lanes - n) << first.Lane()
+}
+
+func allFinite(values []float64) bool {
+	if len(values) == 1 {
+		return num.Finite(values[0])
+	}
+	return vector.Finite(values) == lanesOf(0, len(values))
+}
+
+// takesPlainWrites reports whether an attribute's base can be written without reading anything.
+func (l *layout) takesPlainWrites(attr ID) bool {
+	en := l.entry(attr)
+	return en != nil && en.def != nil && en.based && en.def.fixedBounds()
+}
+
+// writeRun writes the bases of a run. The runs of a list that is out of order are
+// short, so their lanes are marked together afterwards, unless a listener needs the old bases.
+func (e *Engine) writeRun(run laneRun, attr ID, values []float64) {
+	b, job := e.blocks[run.at.Block()], &e.evaluator.workers.bulk
+	en := b.layout.entry(attr)
+	row := en.plain[storedNode]
+	cells := b.Column(row)[run.at.Lane():][:len(values)]
+	if d := en.def; d.Limits != calc.Unbounded() && d.formula == nil && d.Limits.Min <= d.Limits.Max {
+		clamped := e.evaluator.workers.main(e).old[:len(values)]
+		vector.Clamp(clamped, values, d.Limits.Min, d.Limits.Max)
+		values = clamped
+	}
+	changed := uint64(1)
+	if len(values) > 1 {
+		changed = vector.Differ(cells, values)
+	} else if cells[0] == values[0] {
+		changed = 0
+	}
+	switch lanes := changed << run.at.Lane(); {
+	case lanes == 0:
+		return
+	case len(values) > blocks.Lanes/2 || e.observers.listens():
+		e.graph.WillChange(&b.Block, row, lanes)
+	default:
+		if grow := len(e.blocks) - len(job.pending); grow > 0 {
+			job.pending = append(job.pending, make([]uint64, grow)...)
+		}
+		if job.pending[b.ID] == 0 {
+			job.listed = append(job.listed, b.ID)
+		}
+		job.pending[b.ID] |= lanes
+	}
+	if len(values) > 1 {
+		vector.Store(cells, values, lanesOf(0, len(values)))
+	} else {
+		cells[0] = positiveZero(values[0])
 	}
 }
 
@@ -167,37 +188,17 @@ func (e *Engine) undoQuickBases(entities []Attributes, attr ID, slow []int) {
 func (e *Engine) Values(entities []Attributes, attr ID, query tags.Mask, values []float64) []float64 {
 	values = slices.Grow(values, len(entities))
 	for len(entities) > 0 {
-		n := e.getRun(entities, key{attr: attr, query: query}, values[len(values):cap(values)])
-		if values = values[:len(values)+n]; n == 0 {
-			values, n = append(values, entities[0].Query(attr, query)), 1
+		at, n := e.runAt(entities)
+		b := e.blocks[at.Block()]
+		if row, lanes := b.find(key{attr: attr, query: query}), lanesOf(at, n); row != 0 && n > 0 && b.Rows[row].Fresh&lanes == lanes {
+			values = append(values, b.Column(row)[at.Lane():][:n]...)
+		} else {
+			n = max(n, 1)
+			for _, a := range entities[:n] {
+				values = append(values, a.Query(attr, query))
+			}
 		}
 		entities = entities[n:]
 	}
 	return values
-}
-
-// getRun copies values for as long as the entities share a shape and the node is fresh, and returns how many.
-func (e *Engine) getRun(entities []Attributes, k key, values []float64) int {
-	if entities[0].engine != e || !e.isAlive(entities[0].handle) {
-		return 0
-	}
-	blocks, slot := e.graph.Blocks, entities[0].slot
-	ref := e.locate(slot, k)
-	if ref.Block() != slot {
-		return 0
-	}
-	shape, mask, column := blocks[slot].Shape, ref.Mask(), e.graph.Cells.Items[ref.Bit()*graph.Stride:]
-	values = values[:len(entities)]
-	for i := range entities {
-		a := &entities[i]
-		if a.engine != e || uint(a.slot) >= uint(len(blocks)) {
-			return i
-		}
-		b := &blocks[a.slot]
-		if b.Stamp != a.stamp || b.Shape != shape || b.Fresh&mask == 0 {
-			return i
-		}
-		values[i] = column[b.Cells]
-	}
-	return len(entities)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
 // A Write is one change to a base.
@@ -23,11 +24,13 @@ type Write struct {
 	target int
 }
 
-// A writer is the scratch space of commit.
+// A writer is the scratch space for writing bases.
 type writer struct {
-	targets []target
-	index   map[baseKey]int
-	indexed bool // there are too many writes to search
+	starting []startingPool
+	settling []poolRef
+	targets  []target
+	index    map[baseKey]int
+	indexed  bool // there are too many writes to search
 }
 
 type baseKey struct {
@@ -70,22 +73,52 @@ func (e *Engine) commitAll(writes []Write) error {
 	return nil
 }
 
-// commitQuickly makes a lone write to a base without bounds, and reports whether it did.
+// commitQuickly makes a lone write to a base that the template has, and reports whether it did.
 func (e *Engine) commitQuickly(w *Write) bool {
-	ref := e.quickBase(w.Entity.handle, w.Attribute)
-	if ref == 0 || w.Entity.engine != e {
+	if w.Entity.engine != e || !e.isAlive(w.Entity.handle) || e.evaluator.general {
 		return false
 	}
-	stored := *e.graph.Cell(ref)
-	before := orZero(stored)
-	after := positiveZero(w.Op.write(before, w.Amount))
-	if !num.Finite(after) || !num.Finite(w.Amount) {
+	b, lane := e.home(w.Entity.slot)
+	en := b.layout.entry(w.Attribute)
+	if en == nil || en.def == nil || !en.based || b.redefined>>lane&1 != 0 {
 		return false
 	}
-	if stored != after {
-		e.graph.Set(ref, after)
+	d, row, limits := en.def, en.plain[storedNode], en.def.Limits
+	if !d.fixedBounds() {
+		limits = e.limitsOf(w.Entity.slot, w.Attribute, d)
 	}
-	w.Before, w.Wanted, w.After = before, after, after
+	before := *b.Cell(row, lane)
+	if d.Pool != calc.NoPool {
+		before = d.Pool.Apply(before, *b.Cell(en.plain[lastMaxNode], lane), limits)
+	} else if !isNone(before) {
+		before = d.clampBase(before, limits)
+	}
+	before = positiveZero(calc.OrZero(before))
+	wanted := positiveZero(w.Op.write(before, w.Amount))
+	if !num.Finite(wanted) || !num.Finite(w.Amount) || !d.fixedBounds() && !e.keepsBounds(b, en, lane) {
+		return false
+	}
+	after := positiveZero(d.clampBase(wanted, limits))
+	if e.setCell(b, row, lane, after); d.Pool != calc.NoPool && num.Finite(limits.Max) {
+		e.setCell(b, en.plain[lastMaxNode], lane, limits.Max)
+	}
+	w.Before, w.Wanted, w.After = before, wanted, after
+	return true
+}
+
+// keepsBounds reports whether an attribute's bounds, which are fresh, stay as they are when its base is written.
+// It finds out by marking what the write will, which does no harm if it must then be made the long way.
+func (e *Engine) keepsBounds(b *block, en *entry, lane uint) bool {
+	bit := uint64(1) << lane
+	if en.def.min == nil && en.def.max == nil {
+		return true
+	}
+	e.graph.WillChange(&b.Block, en.plain[storedNode], bit) // all that reads a pool's last max reads its base too
+	for kind, f := range en.def.boundFormulas {
+		if f != nil && b.Rows[en.plain[kind]].Fresh&bit == 0 {
+			return false
+		}
+	}
 	return true
 }
 
@@ -164,12 +197,12 @@ func (w *writer) add(t target) int {
 func (e *Engine) clampedBase(k baseKey, d *definition) float64 {
 	base := e.stored(k.slot, k.attr, storedNode)
 	switch {
-	case d.pool != noPool:
+	case d.Pool != calc.NoPool:
 		base = e.poolBase(k.slot, k.attr, d, e.limitsOf(k.slot, k.attr, d))
 	case !isNone(base):
 		base = d.clampBase(base, e.limitsOf(k.slot, k.attr, d))
 	}
-	return positiveZero(orZero(base))
+	return positiveZero(calc.OrZero(base))
 }
 
 // storeTargets writes each wanted base, clamped once by the bounds as they
@@ -179,12 +212,12 @@ func (e *Engine) storeTargets(targets []target) {
 	for i := range targets {
 		t := &targets[i]
 		if t.after = t.wanted; t.def.fixedBounds() {
-			t.after = t.def.clampBase(t.wanted, t.def.limits)
+			t.after = t.def.clampBase(t.wanted, t.def.Limits)
 		} else {
 			moving = true
 		}
 		e.storeBase(t.slot, t.attr, t.after)
-		if t.def.pool != noPool {
+		if t.def.Pool != calc.NoPool {
 			t.lastMax = e.stored(t.slot, t.attr, lastMaxNode)
 			e.setStored(t.slot, t.attr, lastMaxNode, none())
 		}
@@ -195,15 +228,15 @@ func (e *Engine) storeTargets(targets []target) {
 	for i := range targets {
 		if t := &targets[i]; !t.def.fixedBounds() {
 			limits := e.limitsOf(t.slot, t.attr, t.def)
-			if t.after = t.def.clampBase(t.wanted, limits); num.Finite(limits.max) {
-				t.lastMax = limits.max
+			if t.after = t.def.clampBase(t.wanted, limits); num.Finite(limits.Max) {
+				t.lastMax = limits.Max
 			}
 		}
 	}
 	for i := range targets {
 		t := &targets[i]
 		e.storeBase(t.slot, t.attr, t.after)
-		if t.def.pool != noPool {
+		if t.def.Pool != calc.NoPool {
 			e.setStored(t.slot, t.attr, lastMaxNode, t.lastMax)
 		}
 	}

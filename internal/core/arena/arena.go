@@ -1,133 +1,122 @@
-// Package arena keeps records in flat slices, addressed by index and reused
-// after they are freed. State built from it is copied with a few memmoves and
-// allocates nothing once it has reached its working size.
+// Package arena keeps records in pages, addressed by index and reused after
+// they are freed. State built from it is quick to copy, and allocates nothing
+// once it has reached its working size.
 package arena
 
 import (
-	"math/bits"
+	"cmp"
 	"slices"
 )
 
-// A Pool holds single records. Index 0 is never handed out, so it can mean "none".
+// pageSize is small enough that a sandbox with one record wastes little.
+const pageSize = 32
+
+// A Pool holds records by index, and reuses them after they are freed. It grows
+// a page at a time, so growing copies no record and a pointer to one stays good.
+//
+// Index 0 is never handed out, so it can mean "none". Records are not cleared:
+// a freed one keeps its slices, whose room the next user takes over.
 type Pool[T any] struct {
-	Items []T
+	pages []*[pageSize]T
 	free  []uint32
+	end   uint32
+	// vacant lists the pages that Compact has let go, which are nil.
+	vacant []uint32
 }
 
-// New returns the index of a zeroed record.
+// At returns a record.
+func (p *Pool[T]) At(i uint32) *T { return &p.pages[i/pageSize][i%pageSize] }
+
+// New returns the index of a record that is zero, or as some earlier user left it.
 func (p *Pool[T]) New() uint32 {
 	if n := len(p.free); n > 0 {
 		i := p.free[n-1]
 		p.free = p.free[:n-1]
 		return i
 	}
-	var zero T
-	if len(p.Items) == 0 {
-		p.Items = append(p.Items, zero)
+	if n := len(p.vacant); n > 0 {
+		page := p.vacant[n-1]
+		p.pages[page], p.vacant = new([pageSize]T), p.vacant[:n-1]
+		for i := uint32(pageSize); i > 0; i-- {
+			p.free = append(p.free, page*pageSize+i-1)
+		}
+		return p.New()
 	}
-	p.Items = append(p.Items, zero)
-	return uint32(len(p.Items) - 1)
+	p.end = max(p.end, 1) + 1
+	if page := int(p.end-1) / pageSize; page == len(p.pages) {
+		p.pages = append(p.pages, new([pageSize]T))
+	} else if p.pages[page] == nil {
+		p.pages[page] = new([pageSize]T)
+	}
+	return p.end - 1
 }
 
-// Free zeroes record i and makes it available again.
-func (p *Pool[T]) Free(i uint32) {
-	var zero T
-	p.Items[i] = zero
-	p.free = append(p.free, i)
+// Free makes record i available again.
+func (p *Pool[T]) Free(i uint32) { p.free = append(p.free, i) }
+
+// Has reports whether At can be asked for an index. The record may be a freed one.
+func (p *Pool[T]) Has(i uint32) bool { return i < p.end && p.pages[i/pageSize] != nil }
+
+// All yields every record that At can be asked for.
+func (p *Pool[T]) All(yield func(uint32, *T) bool) {
+	for i := uint32(1); i < p.end; i++ {
+		if p.Has(i) && !yield(i, p.At(i)) {
+			return
+		}
+	}
 }
+
+// End returns a number above every index in use.
+func (p *Pool[T]) End() uint32 { return p.end }
 
 // Len returns the number of records in use.
-func (p *Pool[T]) Len() int { return max(len(p.Items)-1, 0) - len(p.free) }
+func (p *Pool[T]) Len() int { return max(int(p.end)-1, 0) - len(p.free) - len(p.vacant)*pageSize }
 
-// CopyFrom makes p equal to src, reusing p's memory.
-func (p *Pool[T]) CopyFrom(src *Pool[T]) {
-	p.Items = append(p.Items[:0], src.Items...)
-	p.free = append(p.free[:0], src.free...)
-}
-
-// A Span is a run of consecutive records in [Spans]. The zero Span is empty.
-type Span struct{ Start, Len uint32 }
-
-// exact is the longest span that is stored without slack. Longer ones are
-// rounded up to a power of two, which keeps the number of free lists small.
-const exact = 64
-
-// Spans holds runs of records. No span starts at index 0.
-type Spans[T any] struct {
-	Items []T
-	free  [][]uint32 // by size class
-}
-
-func classOf(n uint32) (class int, size uint32) {
-	if n <= exact {
-		return int(n), n
+// CopyFrom makes p equal to src, reusing p's memory. Records that own slices
+// need a function to copy one; for others it is nil.
+func (p *Pool[T]) CopyFrom(src *Pool[T], copyRecord func(dst, src *T)) {
+	used := (int(src.end) + pageSize - 1) / pageSize
+	for len(p.pages) < used {
+		p.pages = append(p.pages, nil)
 	}
-	log := bits.Len32(n - 1)
-	return exact + log - bits.Len32(exact-1), 1 << log
-}
-
-// New returns a span of n records whose contents are unspecified.
-func (s *Spans[T]) New(n int) Span {
-	if n == 0 {
-		return Span{}
-	}
-	class, size := classOf(uint32(n))
-	if class < len(s.free) {
-		if free := s.free[class]; len(free) > 0 {
-			s.free[class] = free[:len(free)-1]
-			return Span{free[len(free)-1], uint32(n)}
+	for n, from := range src.pages[:used] {
+		if from == nil {
+			p.pages[n] = nil
+			continue
+		}
+		if p.pages[n] == nil {
+			p.pages[n] = new([pageSize]T)
+		}
+		if copyRecord == nil {
+			*p.pages[n] = *from
+			continue
+		}
+		for i := range min(pageSize, int(src.end)-n*pageSize) {
+			copyRecord(&p.pages[n][i], &from[i])
 		}
 	}
-	start := max(len(s.Items), 1)
-	s.Items = slices.Grow(s.Items, start+int(size)-len(s.Items))[:start+int(size)]
-	return Span{uint32(start), uint32(n)}
+	p.free, p.vacant, p.end = append(p.free[:0], src.free...), append(p.vacant[:0], src.vacant...), src.end
 }
 
-// Free makes the span's records available again.
-func (s *Spans[T]) Free(span Span) {
-	if span.Len == 0 {
-		return
+// Compact lets go of the pages with no record in use, and of what freed records
+// hold. From then on the lowest indexes are handed out first.
+func (p *Pool[T]) Compact() {
+	var zero T
+	unused := make([]int, (p.end+pageSize-1)/pageSize)
+	for _, i := range p.free {
+		*p.At(i) = zero
+		unused[i/pageSize]++
 	}
-	class, _ := classOf(span.Len)
-	for len(s.free) <= class {
-		s.free = append(s.free, nil)
-	}
-	s.free[class] = append(s.free[class], span.Start)
-}
-
-// Of returns the span's records. They move when a span is next made.
-func (s *Spans[T]) Of(span Span) []T { return s.Items[span.Start : span.Start+span.Len] }
-
-// Resize returns a span of n records that starts with old's, and frees old if it had to move.
-func (s *Spans[T]) Resize(old Span, n int) Span {
-	if _, size := classOf(old.Len); uint32(n) <= size && (uint32(n) == size || (n > exact && uint32(n) > size/2)) {
-		return Span{old.Start, uint32(n)}
-	}
-	span := s.New(n)
-	copy(s.Of(span), s.Of(old))
-	s.Free(old)
-	return span
-}
-
-// Store replaces the contents of *span with items, which must not lie in s.
-func (s *Spans[T]) Store(span *Span, items []T) {
-	if int(span.Len) != len(items) {
-		s.Free(*span)
-		*span = s.New(len(items))
-	}
-	copy(s.Of(*span), items)
-}
-
-// CopyFrom makes s equal to src, reusing s's memory.
-func (s *Spans[T]) CopyFrom(src *Spans[T]) {
-	s.Items = append(s.Items[:0], src.Items...)
-	for len(s.free) < len(src.free) {
-		s.free = append(s.free, nil)
-	}
-	for class := range s.free {
-		s.free[class] = s.free[class][:0]
-		if class < len(src.free) {
-			s.free[class] = append(s.free[class], src.free[class]...)
+	p.pages, p.vacant = p.pages[:len(unused)], nil
+	for n := len(unused) - 1; n > 0; n-- {
+		switch inPage := min(int(p.end)-n*pageSize, pageSize); {
+		case p.pages[n] != nil && unused[n] < inPage:
+		case n == len(p.pages)-1:
+			p.pages, p.end = p.pages[:n], uint32(n*pageSize)
+		default:
+			p.pages[n], p.vacant = nil, append(p.vacant, uint32(n))
 		}
 	}
+	p.pages, p.free = slices.Clone(p.pages), slices.Clone(slices.DeleteFunc(p.free, func(i uint32) bool { return !p.Has(i) }))
+	slices.SortFunc(p.free, func(a, b uint32) int { return cmp.Compare(b, a) })
 }

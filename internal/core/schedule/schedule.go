@@ -6,6 +6,7 @@ package schedule
 
 import (
 	"math"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/arena"
 )
@@ -36,7 +37,7 @@ func (q *Queue) Next() int64 {
 	if len(q.heap) == 0 {
 		return Never
 	}
-	return q.buckets.Items[q.heap[0]].at
+	return q.buckets.At(q.heap[0]).at
 }
 
 // Set makes id due at the given moment, in place of any earlier setting. Never cancels.
@@ -51,13 +52,13 @@ func (q *Queue) Set(id uint32, at int64) {
 		return
 	}
 	recent := &q.recent[uint64(at)*0x9E3779B97F4A7C15>>58]
-	if *recent == 0 || q.buckets.Items[*recent].at != at || q.buckets.Items[*recent].first == 0 {
+	if *recent == 0 || q.buckets.At(*recent).at != at || q.buckets.At(*recent).first == 0 {
 		*recent = q.buckets.New()
-		q.buckets.Items[*recent].at = at
+		*q.buckets.At(*recent) = bucket{at: at}
 		q.heap = append(q.heap, *recent)
 		q.sift(len(q.heap) - 1)
 	}
-	b := &q.buckets.Items[*recent]
+	b := q.buckets.At(*recent)
 	q.timers[id] = timer{bucket: *recent, prev: b.last}
 	if b.last == 0 {
 		b.first = id
@@ -70,7 +71,7 @@ func (q *Queue) Set(id uint32, at int64) {
 // Pop removes all timers of the earliest moment and appends their ids to due.
 func (q *Queue) Pop(due []uint32) []uint32 {
 	for at := q.Next(); len(q.heap) > 0 && q.Next() == at; q.drop(q.heap[0]) {
-		for id := q.buckets.Items[q.heap[0]].first; id != 0; id = q.timers[id].next {
+		for id := q.buckets.At(q.heap[0]).first; id != 0; id = q.timers[id].next {
 			q.timers[id].bucket = 0
 			due = append(due, id)
 		}
@@ -82,14 +83,14 @@ func (q *Queue) Pop(due []uint32) []uint32 {
 func (q *Queue) CopyFrom(src *Queue) {
 	q.timers = append(q.timers[:0], src.timers...)
 	q.heap = append(q.heap[:0], src.heap...)
-	q.buckets.CopyFrom(&src.buckets)
+	q.buckets.CopyFrom(&src.buckets, nil)
 	q.recent = src.recent
 }
 
 func (q *Queue) cancel(id uint32) {
 	t := q.timers[id]
 	q.timers[id] = timer{}
-	b := &q.buckets.Items[t.bucket]
+	b := q.buckets.At(t.bucket)
 	if t.prev == 0 {
 		b.first = t.next
 	} else {
@@ -106,34 +107,45 @@ func (q *Queue) cancel(id uint32) {
 }
 
 func (q *Queue) drop(b uint32) {
-	place, last := q.buckets.Items[b].place, len(q.heap)-1
+	place, last := q.buckets.At(b).place, len(q.heap)-1
 	q.heap[place] = q.heap[last]
 	q.heap = q.heap[:last]
 	if place < last {
 		q.sift(place)
 	}
+	q.buckets.At(b).first = 0 // so that recent does not find it
 	q.buckets.Free(b)
 }
 
 // sift moves the bucket at a place up or down to where it belongs.
 // container/heap would box every bucket number, which allocates.
 func (q *Queue) sift(place int) {
-	all, moving := q.buckets.Items, q.heap[place]
+	all, moving := &q.buckets, q.heap[place]
 	take := func(from int) {
 		q.heap[place] = q.heap[from]
-		all[q.heap[place]].place, place = place, from
+		all.At(q.heap[place]).place, place = place, from
 	}
-	for place > 0 && all[q.heap[(place-1)/2]].at > all[moving].at {
+	for place > 0 && all.At(q.heap[(place-1)/2]).at > all.At(moving).at {
 		take((place - 1) / 2)
 	}
 	for child := 2*place + 1; child < len(q.heap); child = 2*place + 1 {
-		if child+1 < len(q.heap) && all[q.heap[child+1]].at < all[q.heap[child]].at {
+		if child+1 < len(q.heap) && all.At(q.heap[child+1]).at < all.At(q.heap[child]).at {
 			child++
 		}
-		if all[q.heap[child]].at >= all[moving].at {
+		if all.At(q.heap[child]).at >= all.At(moving).at {
 			break
 		}
 		take(child)
 	}
-	q.heap[place], all[moving].place = moving, place
+	q.heap[place], all.At(moving).place = moving, place
+}
+
+// Compact gives back the memory that is not in use.
+func (q *Queue) Compact() {
+	last := len(q.timers)
+	for last > 0 && q.timers[last-1].bucket == 0 {
+		last--
+	}
+	q.timers, q.heap, q.recent = slices.Clone(q.timers[:last]), slices.Clone(q.heap), [64]uint32{}
+	q.buckets.Compact()
 }

@@ -5,10 +5,15 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
 )
 
-// blocksPerCore is the least work that pays for waking another core.
-const blocksPerCore = 8192
+// entitiesPerCore is the least work that pays for waking another core.
+const entitiesPerCore = 8192
+
+// blocksPerShare is how much of the dirty list a core takes at a time.
+const blocksPerShare = 32
 
 type workers struct {
 	limit int
@@ -23,7 +28,7 @@ type workers struct {
 type core struct {
 	worker
 	number uint32
-	slow   []int // positions in a bulk write
+	share  bulkShare
 	// start is kept so that starting a goroutine allocates nothing.
 	start func()
 }
@@ -31,11 +36,11 @@ type core struct {
 // SetCores limits how many goroutines Update and SetBases may use for large batches.
 // The default, 0, is GOMAXPROCS. Results do not depend on it, and Go
 // functions, reducers and listeners always run on the caller's goroutine.
-func (e *Engine) SetCores(n int) { e.workers.limit = max(n, 0) }
+func (e *Engine) SetCores(n int) { e.evaluator.workers.limit = max(n, 0) }
 
-// cores returns how many cores are worth using for some number of blocks.
-func (w *workers) cores(blocks int) int {
-	n := blocks / blocksPerCore
+// cores returns how many cores are worth using for some number of entities.
+func (w *workers) cores(entities int) int {
+	n := entities / entitiesPerCore
 	if n < 2 {
 		return 1
 	}
@@ -47,7 +52,7 @@ func (w *workers) cores(blocks int) int {
 
 func (w *workers) core(e *Engine, i int) *core {
 	for len(w.all) <= i {
-		c := &core{worker: worker{lanes: lanes{engine: e}}, number: uint32(len(w.all))}
+		c := &core{worker: worker{engine: e}, number: uint32(len(w.all))}
 		c.start = func() {
 			defer w.done.Done()
 			w.job(c)
@@ -73,35 +78,43 @@ func (w *workers) spread(e *Engine, n int, job func(*core)) {
 
 // flushOnCores shares a long dirty list among cores, and leaves in it the blocks they could not finish.
 func (e *Engine) flushOnCores() {
-	w := &e.workers
-	n := w.cores(len(e.graph.Dirty))
+	w, g := &e.evaluator.workers, &e.graph
+	n := w.cores(len(g.Dirty) * blocks.Lanes)
 	if n == 1 {
 		return
 	}
+	// A block that was freed and taken again may be listed twice, and only one core may have it.
+	if !slices.IsSorted(g.Dirty) {
+		slices.Sort(g.Dirty)
+	}
+	g.Dirty = slices.Compact(g.Dirty)
 	w.taken.Store(0)
 	w.spread(e, n, (*core).flushShares)
-	e.graph.Dirty = e.graph.Dirty[:0]
+	g.Dirty = g.Dirty[:0]
 	for _, c := range w.all[:n] {
-		e.graph.Dirty = append(e.graph.Dirty, c.left...)
-		e.computed += c.computed
+		g.Dirty = append(g.Dirty, c.left...)
+		e.evaluator.computed += c.computed
 		for _, m := range c.moves {
-			e.tellWatches(m.block, m.nodes)
+			e.tellWatches(m.block, m.row, m.lanes)
 		}
+		clear(c.moves)
 		c.left, c.moves, c.computed = c.left[:0], c.moves[:0], 0
 	}
-	slices.Sort(e.graph.Dirty) // so that reports and events come in the same order on every run
+	slices.Sort(g.Dirty) // so that reports come in the same order on every run
 }
 
 // flushShares takes the dirty list a share at a time, so a core that is held up holds up no other.
 func (c *core) flushShares() {
-	dirty, taken := c.engine.graph.Dirty, &c.engine.workers.taken
+	dirty, taken := c.engine.graph.Dirty, &c.engine.evaluator.workers.taken
 	c.parallel = true
 	for {
-		start := int(taken.Add(blocksPerCore)) - blocksPerCore
+		start := int(taken.Add(blocksPerShare)) - blocksPerShare
 		if start >= len(dirty) {
 			break
 		}
-		c.run(dirty[start:min(start+blocksPerCore, len(dirty))])
+		for _, id := range dirty[start:min(start+blocksPerShare, len(dirty))] {
+			c.runBlock(id)
+		}
 	}
 	c.parallel = false
 }

@@ -1,0 +1,97 @@
+package gauge
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+)
+
+// Compact gives back the memory that a peak of entities, modifiers or effects has
+// left behind, and makes checkpoints as cheap as what is alive. Handles and indexes stay
+// valid, and no value changes. It takes about as long as a hot reload of the entities that it has to move.
+func (e *Engine) Compact() error {
+	if err := e.idle(); err != nil {
+		return err
+	}
+	e.repack()
+	e.reviseTouched()
+	e.entities.Compact()
+	e.plans.Compact()
+	e.privates.Compact()
+	e.modifiers.Compact()
+	e.instances.Compact()
+	e.actors.Compact()
+	e.timers.Compact()
+	e.trimBlocks()
+	e.graph.Compact()
+
+	slots := min(max(int(e.entities.End()), 1), len(e.places))
+	e.places, e.revisions = slices.Clone(e.places[:slots]), slices.Clone(e.revisions[:slots])
+	if o := &e.owners; o.slots != nil {
+		o.names, o.slots = slices.Clone(o.names[:min(slots, len(o.names))]), maps.Collect(maps.All(o.slots))
+	}
+	e.journal, e.unsettled = slices.Clone(e.journal), slices.Clone(e.unsettled)
+	e.dropScratch()
+	e.deliverReports()
+	return nil
+}
+
+// repack moves the entities of blocks that are mostly empty together.
+func (e *Engine) repack() {
+	var slots []uint32
+	for l, room := range e.lookups.room {
+		if len(room) < 2 {
+			continue
+		}
+		e.lookups.room[l] = slices.DeleteFunc(room, func(id uint32) bool {
+			b := e.blocks[id]
+			sparse := bits.OnesCount64(b.used) < blocks.Lanes/2
+			for lane := range blocks.EachLane(b.used) {
+				if sparse {
+					slots = append(slots, b.slots[lane])
+				}
+			}
+			return sparse
+		})
+	}
+	if slices.Sort(slots); len(slots) > 0 {
+		e.rebuild(slots)
+	}
+	e.findRoom(true)
+}
+
+// trimBlocks shortens the list of blocks, and has the lowest numbers used first.
+func (e *Engine) trimBlocks() {
+	count := len(e.blocks)
+	for e.blocks[count-1] == nil {
+		count--
+	}
+	gone := func(id uint32) bool { return int(id) >= count }
+	e.blocks, e.graph.Blocks = slices.Clone(e.blocks[:count]), e.graph.Blocks[:count]
+	e.freeBlocks, e.graph.Dirty = slices.Clone(slices.DeleteFunc(e.freeBlocks, gone)), slices.DeleteFunc(e.graph.Dirty, gone)
+	slices.SortFunc(e.freeBlocks, func(a, b uint32) int { return cmp.Compare(b, a) })
+	e.unsettled = slices.DeleteFunc(e.unsettled, func(p poolRef) bool { return gone(p.block) })
+	for i := range e.alarms {
+		e.alarms[i] = slices.Clone(slices.DeleteFunc(e.alarms[i], func(a alarmRef) bool { return gone(a.block) }))
+	}
+}
+
+// dropScratch lets go of all that only serves to spare allocations.
+func (e *Engine) dropScratch() {
+	v, o := &e.evaluator, &e.observers
+	v.solver, v.linker, v.in = solver{engine: e, calc: &v.calc, mode: caching}, linker{}, nil
+	v.workers.all, v.workers.bulk = nil, bulkWrite{}
+	e.writer, e.saver, e.stepper.due, e.call.waiting = writer{}, saver{}, nil, nil
+	e.lookups = lookups{room: e.lookups.room}
+	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
+	o.changes, o.loaded, o.sorter, o.spareEffects, o.spareAbilities, o.spareRuns = nil, nil, journalSorter{}, nil, nil, nil
+	o.byEntity = maps.Collect(maps.All(o.byEntity))
+	for _, w := range o.watches {
+		if w.taken = nil; len(w.list) == 0 {
+			w.listed, w.list, w.leaving = nil, nil, nil
+		}
+	}
+}

@@ -1,0 +1,286 @@
+package gauge
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+)
+
+// A block is up to 64 entities of one layout. It has the layout's rows, and
+// after them extra ones, for queries and attributes that some of its entities have asked for.
+//
+// An extra row takes a cell in every lane, so there is a limit to those that few
+// use. Past it, an entity's nodes go into its annex: a block of one lane, with no layout's rows.
+type block struct {
+	blocks.Block
+	quick   []quickEntry   // the layout's
+	kernels []*calc.Kernel // by row; nil for what is stored, and for an extra row until some lane shares it
+	layout  *layout
+	slots   []uint32 // by lane
+
+	// These are sets of lanes.
+	used      uint64
+	personal  uint64 // has a private record, or an attribute of its own
+	redefined uint64 // has a definition of its own
+	annexed   uint64
+
+	extra      directory
+	unusedRows []uint32
+	extraNodes int
+	// sweepable is set if an entity has left since the last sweep.
+	sweepable, isAnnex bool
+}
+
+func (b *block) copyFrom(src *block) {
+	b.Cells = append(b.Cells[:0], src.Cells...)
+	b.copyAllButCells(src)
+}
+
+func (b *block) copyAllButCells(src *block) {
+	b.CopyAllButCells(&src.Block)
+	b.extra.copyFrom(&src.extra)
+	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
+	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
+	b.kernels, b.slots, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.slots[:0], src.slots...), append(b.unusedRows[:0], src.unusedRows...)
+}
+
+func (b *block) key(row uint32) *key {
+	if row < b.extra.first {
+		return &b.layout.directory.at(row).key
+	}
+	return &b.extra.at(row).key
+}
+
+// find returns the row of a key, or 0. Not every lane need have it.
+func (b *block) find(k key) uint32 {
+	if k.isPlain() {
+		if en := b.layout.entry(k.attr); en != nil && en.plain[k.kind] != 0 {
+			return en.plain[k.kind]
+		}
+	} else if b.layout.tagged {
+		if row := b.layout.directory.find(k); row != 0 {
+			return row
+		}
+	}
+	return b.extra.find(k)
+}
+
+// takeBlock returns a block whose contents are unspecified.
+func (e *Engine) takeBlock() *block {
+	n := len(e.lookups.spare)
+	if n == 0 {
+		return &block{}
+	}
+	b := e.lookups.spare[n-1]
+	e.lookups.spare[n-1], e.lookups.spare = nil, e.lookups.spare[:n-1]
+	return b
+}
+
+// maxSpare is how many blocks are kept for reuse, so that an entity that comes and goes allocates nothing.
+const maxSpare = 8
+
+func (e *Engine) keepSpare(b *block) {
+	if len(e.lookups.spare) < maxSpare {
+		clear(b.kernels)
+		b.layout, e.lookups.spare = nil, append(e.lookups.spare, b)
+	}
+}
+
+func (e *Engine) newBlock(l *layout, shift uint8) *block {
+	b, id := e.takeBlock(), uint32(len(e.blocks))
+	if n := len(e.freeBlocks); n > 0 {
+		id, e.freeBlocks = e.freeBlocks[n-1], e.freeBlocks[:n-1]
+	} else {
+		e.blocks, e.graph.Blocks = append(e.blocks, nil), append(e.graph.Blocks, nil)
+	}
+	*b = block{
+		Block: b.Block, quick: l.quick, layout: l, kernels: append(b.kernels[:0], l.kernels...), slots: b.slots[:0],
+		extra: directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
+	}
+	b.Reset(len(l.kernels), shift)
+	b.ID, b.Changed, b.Queued = id, 0, false
+	for row, readers := range l.readers {
+		b.Rows[row].Readers = readers
+	}
+	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
+	return b
+}
+
+func (e *Engine) freeBlock(b *block) {
+	e.blocks[b.ID], e.graph.Blocks[b.ID], e.freeBlocks = nil, nil, append(e.freeBlocks, b.ID)
+	e.keepSpare(b)
+}
+
+// A layout's first block starts with four lanes, and widens as it fills.
+const narrowest, widest = 2, 6
+
+// takeLane finds a place for an entity of a layout.
+func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
+	var b *block
+	switch room, known := e.lookups.room[l]; {
+	case e.origin != nil:
+		b = e.newBlock(l, 0) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
+	case len(room) > 0:
+		b = e.blocks[room[len(room)-1]]
+	case known:
+		b = e.newBlock(l, widest)
+		e.lookups.room[l] = append(room, b.ID)
+	default:
+		b = e.newBlock(l, narrowest)
+		e.lookups.room[l] = append(room, b.ID)
+	}
+	lane := uint(bits.TrailingZeros64(^b.used))
+	if lane == 1<<b.Shift {
+		b.Widen(b.Shift + 2)
+	}
+	if b.used |= 1 << lane; b.used == ^uint64(0) {
+		e.lookups.room[l] = e.lookups.room[l][:len(e.lookups.room[l])-1]
+	}
+	if int(lane) == len(b.slots) {
+		b.slots = append(slices.Grow(b.slots, 1<<b.Shift-len(b.slots)), 0)
+	}
+	b.slots[lane] = slot
+	return b, lane
+}
+
+// build gives an entity that has no nodes those of a template's prototype.
+func (e *Engine) build(slot uint32, t *blueprint) {
+	l := e.rules.layoutFor(t.schema)
+	proto := t.prototypeIn(l)
+	b, lane := e.takeLane(l, slot)
+	bit, at := uint64(1)<<lane, blocks.At(b.ID, lane)
+	e.places[slot].at, e.entityAt(slot).blueprint = at, t
+	rows, cells, shift := b.Rows[:len(proto.cells)], b.Cells[lane:], b.Shift&7
+	for row := 1; row < len(rows); row++ {
+		cells[row<<shift] = proto.cells[row]
+		rows[row].Live |= bit
+		rows[row].Fresh |= bit
+	}
+	for _, row := range proto.stale {
+		rows[row].Fresh &^= bit
+		if e.graph.Bear(&b.Block, row, bit); !b.kernels[row].Pure {
+			e.graph.Unlink(blocks.Node{Place: at, Row: row})
+		}
+	}
+	if e.graph.Touch(&b.Block, bit); t.rises {
+		e.resetAlarm(slot, becomesNode)
+	}
+}
+
+// demolish removes an entity's nodes and private records, and keeps its slot.
+func (e *Engine) demolish(slot uint32) {
+	b, lane := e.home(slot)
+	record, bit := e.entityAt(slot), uint64(1)<<lane
+	b.extraNodes -= e.graph.Clear(&b.Block, lane, e.releaseSide) - int(b.extra.first-1)
+	if record.annex != 0 {
+		e.graph.Clear(&e.blocks[record.annex].Block, 0, e.releaseSide)
+		e.freeBlock(e.blocks[record.annex])
+	}
+	e.places[slot].at, record.annex, record.opened = 0, 0, 0
+	wasFull := b.used == ^uint64(0)
+	b.used, b.personal, b.redefined, b.annexed, b.sweepable = b.used&^bit, b.personal&^bit, b.redefined&^bit, b.annexed&^bit, true
+	if wasFull {
+		e.lookups.room[b.layout] = append(e.lookups.room[b.layout], b.ID)
+	} else if b.used == 0 {
+		e.retire(b)
+	}
+}
+
+// retire frees an empty block, unless it is the only one that its layout has room in.
+func (e *Engine) retire(b *block) {
+	room := e.lookups.room[b.layout]
+	at := len(room) - 1
+	for at >= 0 && room[at] != b.ID {
+		at--
+	}
+	if at >= 0 && len(room) == 1 {
+		return
+	} else if at >= 0 {
+		e.lookups.room[b.layout] = slices.Delete(room, at, at+1)
+	}
+	e.freeBlock(b)
+}
+
+// findRoom works out anew which blocks have a free lane. With tidy set, it frees the empty ones.
+func (e *Engine) findRoom(tidy bool) {
+	for l, room := range e.lookups.room {
+		if e.lookups.room[l] = room[:0]; tidy {
+			delete(e.lookups.room, l)
+		}
+	}
+	for _, b := range slices.Backward(e.blocks[1:]) {
+		switch {
+		case b == nil || b.isAnnex || b.used == ^uint64(0) || e.origin != nil:
+		case b.used == 0 && tidy:
+			e.freeBlock(b)
+		default:
+			e.lookups.room[b.layout] = append(e.lookups.room[b.layout], b.ID)
+		}
+	}
+}
+
+func (e *Engine) releaseSide(side blocks.Side) {
+	if side.Plan != 0 {
+		e.freePlan(side.Plan)
+	}
+	if side.Note != 0 {
+		e.privates.Free(side.Note)
+	}
+}
+
+// mayOpenRow reports whether an entity may add a row to its block. Rows that
+// many lanes use pay for more, and no one entity can take them all.
+func (b *block) mayOpenRow(record *entity) bool {
+	if int(record.opened) >= 32+b.extraNodes/16 {
+		return false
+	}
+	limit := 96 + b.extraNodes/8
+	if len(b.extra.entries)-len(b.unusedRows) >= limit && b.sweepable {
+		b.sweep()
+	}
+	return len(b.extra.entries)-len(b.unusedRows) < limit
+}
+
+// openRow adds a row for a key.
+func (b *block) openRow(k key) (row uint32) {
+	if n := len(b.unusedRows); n > 0 {
+		row, b.unusedRows = b.unusedRows[n-1], b.unusedRows[:n-1]
+	} else {
+		row, b.kernels = b.AddRow(max(3, len(b.extra.entries)/2)), append(b.kernels, nil)
+	}
+	b.extra.put(row, k)
+	return row
+}
+
+// sweep takes back the extra rows that no lane has any more.
+func (b *block) sweep() {
+	for row := b.extra.first; int(row) < len(b.Rows); row++ {
+		if k := b.kernels[row]; k != nil && b.Rows[row].Live == 0 {
+			for _, in := range k.Inputs {
+				b.RemoveReader(in, row)
+			}
+			b.kernels[row] = nil
+		}
+	}
+	for row := b.extra.first; int(row) < len(b.Rows); row++ {
+		if r, k := &b.Rows[row], b.key(row); r.Live == 0 && len(r.Readers) == 0 && *k != unusedKey() {
+			*k, b.unusedRows = unusedKey(), append(b.unusedRows, row)
+		}
+	}
+	b.extra.reindex()
+	b.sweepable = false
+}
+
+// annexOf returns an entity's annex, making it if need be.
+func (e *Engine) annexOf(slot uint32) *block {
+	record := e.entityAt(slot)
+	if record.annex == 0 {
+		annex := e.newBlock(e.rules.nowhere, 0)
+		annex.isAnnex, annex.used, annex.slots, record.annex = true, 1, append(annex.slots, slot), annex.ID
+		b, lane := e.home(slot)
+		b.annexed |= 1 << lane
+	}
+	return e.blocks[record.annex]
+}

@@ -1,0 +1,85 @@
+package gauge
+
+// A directory finds rows by key, and by family. It is two hash tables with
+// chains, in flat slices that are quick to copy. The rows it is about start at first.
+type directory struct {
+	first   uint32
+	entries []directoryEntry
+	heads   []directoryLinks
+}
+
+type directoryEntry struct {
+	key
+	next directoryLinks
+}
+
+type directoryLinks struct{ byKey, byFamily uint32 }
+
+// unusedKey marks a row that has been swept.
+func unusedKey() key { return key{kind: literal} }
+
+func (d *directory) at(row uint32) *directoryEntry { return &d.entries[row-d.first] }
+
+func (d *directory) head(k key) *directoryLinks { return &d.heads[k.hash()&uint32(len(d.heads)-1)] }
+
+// find returns the row of a key, or 0.
+func (d *directory) find(k key) uint32 {
+	if len(d.heads) == 0 {
+		return 0
+	}
+	row := d.head(k).byKey
+	for row != 0 && d.at(row).key != k {
+		row = d.at(row).next.byKey
+	}
+	return row
+}
+
+// family yields the rows of a family, with their keys.
+func (d *directory) family(family key) func(func(uint32, *key) bool) {
+	return func(yield func(uint32, *key) bool) {
+		if len(d.heads) == 0 {
+			return
+		}
+		for row := d.head(family).byFamily; row != 0; row = d.at(row).next.byFamily {
+			if k := &d.at(row).key; k.family() == family && !yield(row, k) {
+				return
+			}
+		}
+	}
+}
+
+// put gives a key to the next row, or to one that is unused.
+func (d *directory) put(row uint32, k key) {
+	if int(row-d.first) == len(d.entries) {
+		d.entries = append(d.entries, directoryEntry{})
+	}
+	if d.at(row).key = k; len(d.entries) > len(d.heads) {
+		d.heads = make([]directoryLinks, max(2*len(d.heads), 8))
+		d.reindex()
+	} else {
+		d.index(row)
+	}
+}
+
+func (d *directory) index(row uint32) {
+	en := d.at(row)
+	if en.key == unusedKey() {
+		return
+	}
+	head := &d.head(en.key).byKey
+	if en.next.byKey, *head = *head, row; !en.isPlain() {
+		head = &d.head(en.family()).byFamily
+		en.next.byFamily, *head = *head, row
+	}
+}
+
+func (d *directory) reindex() {
+	clear(d.heads)
+	for i := range d.entries {
+		d.index(d.first + uint32(i))
+	}
+}
+
+func (d *directory) copyFrom(src *directory) {
+	d.first, d.entries, d.heads = src.first, append(d.entries[:0], src.entries...), append(d.heads[:0], src.heads...)
+}

@@ -1,0 +1,178 @@
+// Package blocks is the dependency graph of one world: cells, edges and stale
+// marks. It knows no attribute.
+//
+// Entities that are built alike are the lanes of a [Block], up to 64 of them. A
+// node is one lane of one [Row], so a set of entities is one machine word, and a
+// row's values lie side by side for a vector loop. Marking or evaluating a
+// row costs the same for one lane as for all.
+//
+// There are three kinds of edge. A row's Readers read it in every lane. A [Link]
+// joins two rows of a block in some lanes. An edge between any two nodes is a
+// record in a doubly linked list of its source's readers.
+//
+// The invariant is that whatever reads a stale node is stale, and that a row
+// with a stale node is in its block's Stale set, and the block in the Dirty list.
+package blocks
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+)
+
+// Lanes is the most entities that a block holds.
+const Lanes = 64
+
+// A Place is a lane of a block. The zero Place is nowhere.
+type Place uint32
+
+// At returns a lane of a block.
+func At(block uint32, lane uint) Place { return Place(block<<6 | uint32(lane)) }
+
+// Block returns the number of the block.
+func (p Place) Block() uint32 { return uint32(p >> 6) }
+
+// Lane returns the lane in the block.
+func (p Place) Lane() uint { return uint(p & 63) }
+
+// Mask returns the set of just this lane.
+func (p Place) Mask() uint64 { return 1 << (p & 63) }
+
+// A Node is one row at one place. The zero Node is none, since row 0 only holds zeros.
+type Node struct {
+	Place
+	Row uint32
+}
+
+// A Row is one node of each lane. It fills a cache line.
+type Row struct {
+	Fresh uint64 // lanes whose cell is current
+	Live  uint64 // lanes that have the node
+	Own   uint64 // lanes that do not simply follow the row
+	loud  uint64 // lanes that are armed, linked or read from elsewhere
+	// Readers is shared among blocks and their copies, so it is replaced and never edited.
+	Readers []uint32
+	detail  uint32
+}
+
+// Stale returns the lanes that need evaluating.
+func (r *Row) Stale() uint64 { return r.Live &^ r.Fresh }
+
+// A Block is up to 64 entities.
+type Block struct {
+	Rows  []Row
+	Cells []float64 // a lane's cell of a row is at row<<Shift | lane
+	Shift uint8
+	ID    uint32
+	// Stale has a bit for each row that may have stale lanes.
+	Stale []uint64
+	// Changed is the lanes that were marked since the user last cleared it. Graph.Changed lists the block if there are any.
+	Changed uint64
+	// Queued is set while the block is in Graph.Dirty.
+	Queued  bool
+	details []Detail // the first stays zero
+}
+
+// Reset makes b a block with some rows, of which no lane is live but those of row 0. It reuses b's memory.
+func (b *Block) Reset(rows int, shift uint8) {
+	b.Shift, b.Rows, b.Cells, b.Stale = shift, zeroed(b.Rows, rows), zeroed(b.Cells, rows<<shift), zeroed(b.Stale, (rows+63)/64)
+	b.details = append(b.details[:0], Detail{})
+	b.Rows[0].Fresh = ^uint64(0)
+}
+
+func zeroed[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n)
+	}
+	clear(old[:n])
+	return old[:n]
+}
+
+// AddRow returns a new row. If that takes more memory, it makes room for spare more.
+func (b *Block) AddRow(spare int) uint32 {
+	row := len(b.Rows)
+	if row == cap(b.Rows) {
+		b.Rows = append(make([]Row, 0, row+1+spare), b.Rows...)
+	}
+	if cells := (row + 1) << b.Shift; cells > cap(b.Cells) {
+		b.Cells = append(make([]float64, 0, cells+spare<<b.Shift), b.Cells...)
+	}
+	if b.Rows, b.Cells = append(b.Rows, Row{}), b.Cells[:(row+1)<<b.Shift]; row%64 == 0 {
+		b.Stale = append(b.Stale, 0)
+	}
+	return uint32(row)
+}
+
+// Widen gives a block more lanes.
+func (b *Block) Widen(shift uint8) {
+	cells := make([]float64, len(b.Rows)<<shift)
+	for row := range b.Rows {
+		copy(cells[row<<shift:], b.Column(uint32(row)))
+	}
+	b.Cells, b.Shift = cells, shift
+}
+
+// Column returns a row's cells. They move when the block grows.
+func (b *Block) Column(row uint32) []float64 { return b.Cells[row<<(b.Shift&7):][:1<<(b.Shift&7)] }
+
+// Cell returns where a node's value is kept.
+func (b *Block) Cell(row uint32, lane uint) *float64 { return &b.Cells[uint(row)<<(b.Shift&7)|lane] }
+
+// CopyFrom makes b equal to src, reusing b's memory.
+func (b *Block) CopyFrom(src *Block) {
+	b.Cells = append(b.Cells[:0], src.Cells...)
+	b.CopyAllButCells(src)
+}
+
+// CopyAllButCells is CopyFrom for a caller that knows which cells differ.
+func (b *Block) CopyAllButCells(src *Block) {
+	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), append(b.Stale[:0], src.Stale...)
+	b.Shift, b.ID, b.Changed, b.Queued = src.Shift, src.ID, src.Changed, src.Queued
+	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
+	for i := range src.details {
+		b.details[i].copyFrom(&src.details[i])
+	}
+}
+
+// A Graph is all the blocks of a world, and the edges between them.
+type Graph struct {
+	// Blocks is the user's to fill, each at its ID.
+	Blocks []*Block
+	// Dirty lists the blocks that may have stale nodes, and Changed those with Changed lanes. Both may name blocks that are gone.
+	Dirty, Changed []uint32
+	// OnStale hears of armed nodes going stale, while their cells still hold the old values.
+	OnStale func(block, row uint32, lanes uint64)
+
+	edges arena.Pool[edge]
+	work  []task
+}
+
+// Block returns the block of a place.
+func (g *Graph) Block(p Place) *Block { return g.Blocks[p.Block()] }
+
+// Cell returns where a node's value is kept.
+func (g *Graph) Cell(n Node) *float64 { return g.Block(n.Place).Cell(n.Row, n.Lane()) }
+
+// IsFresh reports whether a node is current.
+func (g *Graph) IsFresh(n Node) bool { return g.Block(n.Place).Rows[n.Row].Fresh&n.Mask() != 0 }
+
+// CopyFrom makes g's edges and lists equal to src's. The blocks are the user's to copy.
+func (g *Graph) CopyFrom(src *Graph) {
+	g.Dirty, g.Changed = append(g.Dirty[:0], src.Dirty...), append(g.Changed[:0], src.Changed...)
+	g.edges.CopyFrom(&src.edges, nil)
+}
+
+// Compact gives back the memory that is not in use.
+func (g *Graph) Compact() {
+	g.Blocks, g.Dirty, g.Changed, g.work = slices.Clone(g.Blocks), slices.Clone(g.Dirty), slices.Clone(g.Changed), nil
+	g.edges.Compact()
+}
+
+// EachLane yields the lanes of a set, lowest first.
+func EachLane(lanes uint64) func(func(uint) bool) {
+	return func(yield func(uint) bool) {
+		for ; lanes != 0 && yield(uint(bits.TrailingZeros64(lanes))&63); lanes &= lanes - 1 {
+		}
+	}
+}

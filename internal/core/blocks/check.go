@@ -1,0 +1,57 @@
+package blocks
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Check verifies the graph's invariants, for tests. It visits every node and edge.
+func (g *Graph) Check() error {
+	for _, b := range g.Blocks {
+		for row := 1; b != nil && row < len(b.Rows); row++ {
+			if problem := g.checkRow(b, uint32(row)); problem != "" {
+				return fmt.Errorf("row %d of block %d %s", row, b.ID, problem)
+			}
+		}
+		if b != nil && b.Queued && !slices.Contains(g.Dirty, b.ID) {
+			return fmt.Errorf("block %d is missing from the dirty list", b.ID)
+		}
+	}
+	return nil
+}
+
+func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
+	r, d := &b.Rows[row], b.Peek(row)
+	loud := d.Armed | d.read
+	switch {
+	case (r.Fresh|r.Own)&^r.Live != 0, d.Armed&^r.Fresh != 0, d.Unlinked&(r.Fresh|^r.Own) != 0:
+		return "has inconsistent sets"
+	case r.Stale() != 0 && (!b.Queued || b.Stale[row/64]>>(row%64)&1 == 0):
+		return "is stale, and not listed"
+	}
+	for _, reader := range r.Readers {
+		if x := &b.Rows[reader]; x.Fresh&^x.Own&^r.Fresh != 0 {
+			return "has a fresh reader where it is not fresh"
+		}
+	}
+	for _, l := range d.links {
+		if loud |= l.Lanes; l.Lanes&b.Rows[l.Row].Fresh&^r.Fresh != 0 || !slices.Contains(b.Peek(l.Row).Sources, Link{l.Lanes, row}) {
+			return "has a broken link"
+		}
+	}
+	if loud != r.loud {
+		return "disagrees with its detail"
+	}
+	for lane, side := range d.Sides {
+		n := Node{At(b.ID, uint(lane)), row}
+		if (side.readers != 0) != (d.read&n.Mask() != 0) {
+			return "disagrees with its lists of readers"
+		}
+		for prev, i := uint32(0), side.readers; i != 0; prev, i = i, g.edges.At(i).next {
+			if e := g.edges.At(i); e.prev != prev || e.source != n || g.IsFresh(e.reader) && !g.IsFresh(n) {
+				return "has a broken edge"
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,235 @@
+package blocks
+
+import "slices"
+
+// A Detail is what a row has beyond its cells. Most rows have none.
+type Detail struct {
+	// Unlinked is the Own lanes whose inputs must be worked out again.
+	Unlinked uint64
+	Sides    []Side // by lane, as far as any has been used
+	// Sources are the links to the rows that this one reads, and links those to the rows that read it.
+	Sources []Link
+	links   []Link
+	// Armed is the fresh lanes whose going stale is passed to OnStale, once.
+	Armed uint64
+	read  uint64 // lanes with readers elsewhere
+	// These sets are the user's.
+	Exists, Watched, Looped uint64
+}
+
+// A Side is what one node has beyond its cell.
+type Side struct {
+	Plan, Note uint32 // the user's
+	readers    uint32 // the first edge of its list
+}
+
+// A Link is an edge between two rows of a block, in some lanes. Row is its other end.
+type Link struct {
+	Lanes uint64
+	Row   uint32
+}
+
+type edge struct {
+	source, reader Node // source is zero once it has vanished
+	prev, next     uint32
+}
+
+func (d *Detail) copyFrom(src *Detail) {
+	sides, sources, links := d.Sides, d.Sources, d.links
+	*d = *src
+	d.Sides, d.Sources, d.links = append(sides[:0], src.Sides...), append(sources[:0], src.Sources...), append(links[:0], src.links...)
+}
+
+// Peek returns a row's detail, to be read. It is zero if the row has none.
+func (b *Block) Peek(row uint32) *Detail { return &b.details[b.Rows[row].detail] }
+
+// Detail returns a row's detail, making it if need be. Details move when one is next made.
+func (b *Block) Detail(row uint32) *Detail {
+	r := &b.Rows[row]
+	if r.detail == 0 {
+		r.detail, b.details = uint32(len(b.details)), append(b.details, Detail{})
+	}
+	return &b.details[r.detail]
+}
+
+// PeekSide returns a node's side, or zero.
+func (b *Block) PeekSide(row uint32, lane uint) Side {
+	if sides := b.Peek(row).Sides; lane < uint(len(sides)) {
+		return sides[lane]
+	}
+	return Side{}
+}
+
+// Side returns a node's side, to be written.
+func (b *Block) Side(row uint32, lane uint) *Side {
+	d := b.Detail(row)
+	if lane >= uint(len(d.Sides)) {
+		d.Sides = append(d.Sides, make([]Side, 1<<b.Shift-len(d.Sides))...)
+	}
+	return &d.Sides[lane]
+}
+
+func (b *Block) noteLoud(row uint32) {
+	d := b.Peek(row)
+	loud := d.Armed | d.read
+	for _, l := range d.links {
+		loud |= l.Lanes
+	}
+	b.Rows[row].loud = loud
+}
+
+// Arm asks for one call of OnStale when any of some fresh nodes goes stale.
+func (b *Block) Arm(row uint32, lanes uint64) {
+	b.Detail(row).Armed |= lanes
+	b.Rows[row].loud |= lanes
+}
+
+// Disarm undoes Arm.
+func (b *Block) Disarm(row uint32, lanes uint64) {
+	if d := b.Peek(row); d.Armed&lanes != 0 {
+		d.Armed &^= lanes
+		b.noteLoud(row)
+	}
+}
+
+// AddReader has a row read another in every lane.
+func (b *Block) AddReader(source, reader uint32) {
+	if r := &b.Rows[source]; source != 0 && source != reader && !slices.Contains(r.Readers, reader) {
+		r.Readers = append(slices.Clip(r.Readers), reader)
+	}
+}
+
+// RemoveReader undoes AddReader.
+func (b *Block) RemoveReader(source, reader uint32) {
+	r := &b.Rows[source]
+	if at := slices.Index(r.Readers, reader); at >= 0 {
+		r.Readers = slices.Concat(r.Readers[:at], r.Readers[at+1:])
+	}
+}
+
+// Link has a row read another in one lane.
+func (b *Block) Link(source, reader uint32, lane uint) {
+	if source == 0 || source == reader {
+		return
+	}
+	if addLane(&b.Detail(reader).Sources, source, 1<<lane) {
+		addLane(&b.Detail(source).links, reader, 1<<lane)
+		b.Rows[source].loud |= 1 << lane
+	}
+}
+
+// addLane reports whether the lane is new to the link.
+func addLane(links *[]Link, row uint32, lane uint64) bool {
+	for i := range *links {
+		if l := &(*links)[i]; l.Row == row {
+			isNew := l.Lanes&lane == 0
+			l.Lanes |= lane
+			return isNew
+		}
+	}
+	*links = append(*links, Link{lane, row})
+	return true
+}
+
+// ClearLinks undoes every Link of a reader in one lane.
+func (b *Block) ClearLinks(reader uint32, lane uint) {
+	sources := &b.Peek(reader).Sources
+	for i := len(*sources) - 1; i >= 0; i-- {
+		if l := (*sources)[i]; l.Lanes>>lane&1 != 0 {
+			links := &b.Peek(l.Row).links
+			removeLane(links, slices.IndexFunc(*links, func(l Link) bool { return l.Row == reader }), lane)
+			removeLane(sources, i, lane)
+			b.noteLoud(l.Row)
+		}
+	}
+}
+
+func removeLane(links *[]Link, at int, lane uint) {
+	all := *links
+	if all[at].Lanes &^= 1 << lane; all[at].Lanes == 0 {
+		all[at], *links = all[len(all)-1], all[:len(all)-1]
+	}
+}
+
+// Attach makes an edge between any two nodes, and returns its number. The cost
+// is constant, however many readers the source has.
+func (g *Graph) Attach(source, reader Node) uint32 {
+	i, b := g.edges.New(), g.Block(source.Place)
+	side := b.Side(source.Row, source.Lane())
+	if *g.edges.At(i) = (edge{source, reader, 0, side.readers}); side.readers != 0 {
+		g.edges.At(side.readers).prev = i
+	} else {
+		b.Peek(source.Row).read |= source.Mask()
+		b.Rows[source.Row].loud |= source.Mask()
+	}
+	side.readers = i
+	return i
+}
+
+// Attached reports whether an edge still has its source.
+func (g *Graph) Attached(i uint32) bool { return g.edges.At(i).source.Row != 0 }
+
+// Detach undoes Attach.
+func (g *Graph) Detach(i uint32) {
+	e := g.edges.At(i)
+	if g.edges.Free(i); e.source.Row == 0 {
+		return
+	}
+	if e.next != 0 {
+		g.edges.At(e.next).prev = e.prev
+	}
+	if e.prev != 0 {
+		g.edges.At(e.prev).next = e.next
+		return
+	}
+	b := g.Block(e.source.Place)
+	d := b.Peek(e.source.Row)
+	if d.Sides[e.source.Lane()].readers = e.next; e.next == 0 {
+		d.read &^= e.source.Mask()
+		b.noteLoud(e.source.Row)
+	}
+}
+
+// Clear removes a lane's nodes. Their readers elsewhere go stale and unlinked.
+// release is first given the side of each node that has a Plan or a Note, and must detach the node's own edges.
+func (g *Graph) Clear(b *Block, lane uint, release func(Side)) (nodes int) {
+	bit, read := uint64(1)<<lane, false
+	for row := 1; row < len(b.Rows); row++ {
+		r := &b.Rows[row]
+		if r.Live&bit == 0 {
+			continue
+		}
+		nodes++
+		if r.Live, r.Fresh, r.Own = r.Live&^bit, r.Fresh&^bit, r.Own&^bit; r.detail == 0 {
+			continue
+		}
+		d := &b.details[r.detail]
+		d.Unlinked, d.Exists, d.Watched, d.Looped = d.Unlinked&^bit, d.Exists&^bit, d.Watched&^bit, d.Looped&^bit
+		if b.Disarm(uint32(row), bit); lane < uint(len(d.Sides)) && d.Sides[lane].Plan|d.Sides[lane].Note != 0 {
+			b.ClearLinks(uint32(row), lane)
+			release(d.Sides[lane])
+			d.Sides[lane].Plan, d.Sides[lane].Note = 0, 0
+		}
+		read = read || d.read&bit != 0
+	}
+	for row := uint32(1); read && int(row) < len(b.Rows); row++ {
+		if d := b.Peek(row); d.read&bit != 0 {
+			first := d.Sides[lane].readers
+			d.read, d.Sides[lane].readers = d.read&^bit, 0
+			b.noteLoud(row)
+			g.cutReaders(first)
+		}
+	}
+	return nodes
+}
+
+func (g *Graph) cutReaders(first uint32) {
+	for i := first; i != 0; {
+		e := g.edges.At(i)
+		e.source, i = Node{}, e.next
+		// The reader may be a node of the same entity that has been cleared already.
+		if g.Block(e.reader.Place).Rows[e.reader.Row].Live&e.reader.Mask() != 0 {
+			g.Unlink(e.reader)
+		}
+	}
+}

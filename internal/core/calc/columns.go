@@ -1,0 +1,292 @@
+package calc
+
+import "github.com/archegauge/arche-gauge/internal/core/vector"
+
+// MaxLanes is the most entities that Columns takes at once.
+const MaxLanes = 64
+
+// columnScratch hands out columns, which are all taken back when the next evaluation starts.
+type columnScratch struct {
+	all   []*[MaxLanes]float64
+	used  int
+	width int
+	in    [][]float64
+	steps [Multiply + 1][][]float64
+}
+
+func (s *columnScratch) start(shift uint8) { s.used, s.width = 0, 1<<shift }
+
+func (s *columnScratch) take() []float64 {
+	if s.used == len(s.all) {
+		s.all = append(s.all, new([MaxLanes]float64))
+	}
+	s.used++
+	return s.all[s.used-1][:s.width]
+}
+
+func (s *columnScratch) filled(x float64) []float64 {
+	column := s.take()
+	vector.Fill(column, x)
+	return column
+}
+
+// bind points s.in at a kernel's inputs.
+func (s *columnScratch) bind(k *Kernel, cells []float64, shift uint8) {
+	s.start(shift)
+	s.in = s.in[:0]
+	for _, row := range k.Inputs {
+		s.in = append(s.in, cells[row<<shift:][:s.width])
+	}
+	for _, l := range k.Literals {
+		s.in[l.At] = s.filled(l.X)
+	}
+}
+
+func (c *Calculator) column(f *Formula, in [][]float64) []float64 {
+	out := c.columns.take()
+	c.VM.EvalColumns(f.Program, in[:f.count], out)
+	return out
+}
+
+// FormulaColumn is FormulaOf for every lane of a block. The column lasts until the next call that makes one.
+func (c *Calculator) FormulaColumn(k *Kernel, cells []float64, shift uint8) []float64 {
+	if k.Formula == nil {
+		return cells[:1<<shift]
+	}
+	c.columns.bind(k, cells, shift)
+	return c.column(k.Formula, c.columns.in[len(k.Inputs)-len(k.FormulaRows):])
+}
+
+// Columns evaluates a kernel that is InColumns for some lanes of a block, and
+// stores the values in its row. It returns the lanes that it did not give up on.
+func (c *Calculator) Columns(k *Kernel, cells []float64, shift uint8, lanes uint64) (done uint64) {
+	s := &c.columns
+	row := cells[k.Self<<shift:][:1<<shift]
+	if k.Shape == Bare && (k.Base == 0 || k.Formula == nil) {
+		source := cells[k.Base<<shift:][:len(row)]
+		if k.Formula != nil {
+			source = c.FormulaColumn(k, cells, shift)
+		}
+		// A lane without a base fails here, and takes the long way.
+		if done = vector.StoreSum(row, source, k.Fixed.Reduced, lanes); done == lanes || k.Formula != nil {
+			return done
+		}
+	}
+	s.bind(k, cells, shift)
+	if k.Loops {
+		short, good := c.foldColumns(k, true)
+		vector.Affine(short, short, 1, 0)
+		for i, input := range k.Inputs {
+			if input == k.Self {
+				s.in[i] = short
+			}
+		}
+		lanes &= good
+	}
+	x, good := c.foldColumns(k, false)
+	return vector.Store(row, x, lanes&good)
+}
+
+// foldColumns is evaluate for every lane. good is the lanes in which nothing went wrong.
+func (c *Calculator) foldColumns(k *Kernel, short bool) (x []float64, good uint64) {
+	s, d := &c.columns, k.Def
+	low, high, good := c.termColumns(k, short)
+	if low != nil || high != nil || d.Pool != NoPool {
+		if low == nil {
+			low = s.filled(d.Limits.Min)
+		}
+		if high == nil {
+			high = s.filled(d.Limits.Max)
+		}
+		good &^= vector.Less(high, low)
+	}
+	var base []float64
+	if k.Based {
+		if base = s.in[0]; d.Pool != NoPool {
+			var settled uint64
+			base, settled = c.policyColumns(d.Pool, base, s.in[1], low, high)
+			good &= settled
+		}
+	}
+	if x = s.take(); k.Result == TheBase {
+		vector.AddBase(x, base, 0)
+		return x, good
+	}
+	switch fixed := k.Fixed.Reduced; {
+	case base == nil:
+		vector.Fill(x, fixed)
+	case d.Reducer == Sum:
+		vector.AddBase(x, base, fixed)
+	default:
+		vector.AddBase(x, base, 1)
+		vector.Affine(x, x, fixed, 0)
+	}
+	if d.Reducer == Sum {
+		addColumns(x, s.steps[Add])
+	} else {
+		multiplyColumns(x, s.steps[Add], 1)
+	}
+	c.scaleColumns(x, &k.Fixed)
+	if good &= vector.Finite(x); low != nil {
+		vector.ClampColumns(x, x, low, high)
+	} else if d.Limits != Unbounded() {
+		vector.Clamp(x, x, d.Limits.Min, d.Limits.Max)
+	}
+	d.Round.columns(x)
+	return x, good
+}
+
+// termColumns leaves the columns of the modifiers in steps, and returns those of the bounds that are formulas.
+// Where its condition is false, a modifier has the value that changes no bit of the result.
+func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, good uint64) {
+	s := &c.columns
+	for step := range s.steps {
+		s.steps[step] = s.steps[step][:0]
+	}
+	good = ^uint64(0)
+	for i := range k.Terms {
+		t := &k.Terms[i]
+		if short && t.Held {
+			continue
+		}
+		var x []float64
+		if t.Value != nil {
+			x = c.column(t.Value, s.in[t.First:])
+		} else {
+			x = s.filled(t.Number)
+		}
+		if t.When != nil {
+			neutral := 0.0
+			if t.Step == Multiply {
+				neutral = 1
+			}
+			vector.Keep(x, c.column(t.When, s.in[int(t.First)+t.Value.Inputs():]), neutral)
+		}
+		switch good &= vector.Finite(x); t.Step {
+		case Min:
+			low = x
+		case Max:
+			high = x
+		case Subtract:
+			vector.Affine(x, x, -1, 0)
+			s.steps[Add] = append(s.steps[Add], x)
+		default:
+			s.steps[t.Step] = append(s.steps[t.Step], x)
+		}
+	}
+	return low, high, good
+}
+
+// scaleColumns is Totals.Scale, with the terms of each step taken in first.
+func (c *Calculator) scaleColumns(x []float64, fixed *Totals) {
+	s := &c.columns
+	for step, start := range [...]float64{Increased: fixed.increased, More: fixed.more, Multiply: fixed.times} {
+		terms := s.steps[step]
+		switch step := Step(step); {
+		case step < Increased:
+		case len(terms) > 0:
+			factor := s.filled(start)
+			if step == Increased {
+				addColumns(factor, terms)
+				vector.Affine(factor, factor, 1, 1)
+			} else if step == More {
+				multiplyColumns(factor, terms, 1)
+			} else {
+				multiplyColumns(factor, terms, 0)
+			}
+			vector.Mul(x, x, factor)
+		case step == Increased && start != 0:
+			vector.Affine(x, x, 1+start, 0)
+		case step != Increased && start != 1:
+			vector.Affine(x, x, start, 0)
+		}
+	}
+	if fixed.divisor != 1 {
+		for i := range x {
+			x[i] /= fixed.divisor
+		}
+	}
+}
+
+// sortColumns puts each lane's values in ascending order.
+func sortColumns(columns [][]float64) {
+	for i := 1; i < len(columns); i++ {
+		for j := i; j > 0; j-- {
+			vector.Order(columns[j-1], columns[j])
+		}
+	}
+}
+
+func addColumns(x []float64, terms [][]float64) {
+	sortColumns(terms)
+	for _, term := range terms {
+		vector.Add(x, x, term)
+	}
+}
+
+// multiplyColumns multiplies x by plus + each term.
+func multiplyColumns(x []float64, terms [][]float64, plus float64) {
+	sortColumns(terms)
+	for _, term := range terms {
+		vector.Affine(term, term, 1, plus)
+		vector.Mul(x, x, term)
+	}
+}
+
+func (r Rounding) columns(x []float64) {
+	switch r {
+	case Floor:
+		vector.Floor(x, x)
+	case Ceil:
+		vector.Ceil(x, x)
+	case Nearest:
+		vector.Round(x, x)
+	case Trunc:
+		vector.Trunc(x, x)
+	}
+}
+
+// Settle is Policy.Apply for every lane. A bound's column is nil if it is d's constant. It returns
+// the new bases and the max, which last until the next call, and the lanes that it did not give up on.
+func (c *Calculator) Settle(d *Definition, base, lastMax, low, high []float64) (settled, newMax []float64, good uint64) {
+	s := &c.columns
+	if s.used, s.width = 0, len(base); low == nil {
+		low = s.filled(d.Limits.Min)
+	}
+	if high == nil {
+		high = s.filled(d.Limits.Max)
+	}
+	settled, good = c.policyColumns(d.Pool, base, lastMax, low, high)
+	return settled, high, good &^ vector.Less(high, low)
+}
+
+func (c *Calculator) policyColumns(p Policy, base, lastMax, low, high []float64) (out []float64, good uint64) {
+	s := &c.columns
+	out, good = s.take(), vector.Finite(high)
+	has, from := vector.Finite(base), base
+	full := good &^ has
+	if p != KeepBase {
+		if moved := vector.Differ(high, lastMax) & has & good; moved != 0 {
+			moved &= vector.Finite(lastMax)
+			x := s.take()
+			if p == KeepRatio {
+				vector.Fill(x, 0)
+				moved &= vector.Less(x, lastMax)
+				vector.Mul(x, base, high)
+				vector.Quotient(x, &vector.Operand{Column: x, K: 1}, &vector.Operand{Column: lastMax, K: 1})
+			} else {
+				vector.Difference(x, &vector.Operand{Column: high, K: 1}, &vector.Operand{Column: lastMax, K: 1})
+				vector.Add(x, base, x)
+			}
+			copy(out, base)
+			full |= moved &^ vector.Differ(base, lastMax)
+			moved &^= full
+			good &^= moved &^ vector.Store(out, x, moved)
+			from = out
+		}
+	}
+	if vector.ClampColumns(out, from, low, high); full != 0 {
+		vector.Store(out, high, full)
+	}
+	return out, good
+}
