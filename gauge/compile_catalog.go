@@ -40,8 +40,6 @@ type catalog struct {
 	// edition counts the loads that have replaced a rule, and templateEdition those that may have replaced a template.
 	edition, templateEdition uint64
 	former                   formerRules
-	// rolls is set once a named rule has a roll, so that spawn numbers matter.
-	rolls bool
 	// immunities is set once an effect makes immune, so that other games need not look.
 	immunities bool
 
@@ -59,7 +57,6 @@ type compiler struct {
 	compiled
 	rolledTexts cache[rolledText, string]
 	tagTexts    cache[tags.Mask, string]
-	required    cache[int, *requirement]
 	// staged is the rule set being compiled, whose rules may name each other.
 	staged *staging
 }

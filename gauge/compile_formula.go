@@ -181,9 +181,6 @@ func (b *binder) bindRoll(r *reference, ref *expr.Ref, allowed setting) (err err
 	if allowed < running {
 		return b.refuse(ref, ref.Name+"() works only where a formula is evaluated once; in an effect, use snapshot()")
 	}
-	if b.staged != nil {
-		b.staged.rolls = true
-	}
 	r.from, r.roll = inDice, &roll{kind: rollKind(ref.Name), text: ref.Text}
 	for i, argument := range [...]*expr.Program{ref.Inner, ref.Second} {
 		if argument != nil && err == nil {

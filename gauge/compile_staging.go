@@ -22,7 +22,7 @@ type staging struct {
 	widened int
 	// numbersChanged is set if any formula may give something else: a curve, a constant or a group changed.
 	numbersChanged, curvesChanged bool
-	patchesChanged, rolls         bool
+	patchesChanged                bool
 
 	// The handles of new rules are made first, since lines name them.
 	newInstants  map[string]*Instant
@@ -190,7 +190,7 @@ func (s *staging) install(rules Rules) {
 		weights := slices.Clone(group.Weights)
 		c.groups[s.intern(group.Name)] = &weights
 	}
-	c.constants, c.patches, c.rolls = s.newConstants, s.newPatches, c.rolls || s.rolls
+	c.constants, c.patches = s.newConstants, s.newPatches
 	maps.Copy(c.instants, s.newInstants)
 	maps.Copy(c.effects, s.newEffects)
 	maps.Copy(c.abilities, s.newAbilities)

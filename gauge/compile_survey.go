@@ -2,8 +2,11 @@ package gauge
 
 import "github.com/archegauge/arche-gauge/internal/core/line"
 
-// A survey is what all the loaded rules say of names. It is made when a load first needs it.
-type survey struct{ mentioned, parts map[ID]bool }
+// A survey is what all the loaded rules say of names. It is made when a save or a load first needs it.
+type survey struct {
+	mentioned, parts map[ID]bool
+	rolls            bool
+}
 
 func (c *catalog) mentions(attr ID) bool { return c.survey().mentioned[attr] }
 
@@ -11,7 +14,7 @@ func (c *catalog) survey() *survey {
 	if s := c.surveyed.Load(); s != nil {
 		return s
 	}
-	s, seen := &survey{map[ID]bool{}, map[ID]bool{}}, map[*schema]bool{}
+	s, seen := &survey{mentioned: map[ID]bool{}, parts: map[ID]bool{}}, map[*schema]bool{}
 	for _, t := range c.templates {
 		b := t.blueprint
 		if s.triggers(b.triggers); seen[b.schema] {
@@ -52,7 +55,7 @@ func (c *catalog) survey() *survey {
 func (s *survey) formulas(formulas ...*formula) {
 	for _, f := range formulas {
 		for r := range f.references {
-			if r.kind <= baseNode {
+			if s.rolls = s.rolls || r.roll != nil; r.kind <= baseNode {
 				s.mentioned[r.attr] = true
 			}
 		}
@@ -83,6 +86,7 @@ func (s *survey) triggers(triggers []*trigger) {
 	for _, t := range triggers {
 		s.formulas(t.becomes, t.when, t.cooldown.formula, t.chance.formula)
 		s.routines(&t.routine)
+		s.rolls = s.rolls || t.chance.given
 	}
 }
 

@@ -91,7 +91,7 @@ func (e *Engine) buffer() *scopeBuffer {
 	return &e.evaluator.buffer
 }
 
-// bind fills a frame's scope by matching arguments to a signature. defaults is nil unless it is an effect's or an ability's.
+// bind fills a frame's scope by matching arguments to a signature. defaults are for its first numbers, and may be nil.
 func (e *Engine) bind(f *frame, sig *signature, args []Arg, defaults []float64) error {
 	if err := e.match(f, sig, args, defaults); err != nil {
 		return err

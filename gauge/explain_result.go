@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -128,7 +129,7 @@ func (x *Explanation) writeInputs(b *strings.Builder, inputs []Input, indent str
 		if in.Entity.engine != nil && (in.Entity != x.Entity || in.Alias != "") {
 			where = " on " + in.Entity.String()
 		}
-		fmt.Fprintf(b, "%s%s is %s%s\n", indent, in.Reference, num.Format(in.Value), where)
+		fmt.Fprintf(b, "%s%s is %s%s\n", indent, in.label(), num.Format(in.Value), where)
 		if inner := in.Explanation; inner != nil && !inner.onlyBase() {
 			inner.write(b, indent+"  ")
 		}
@@ -141,4 +142,14 @@ func (x *Explanation) writeInputs(b *strings.Builder, inputs []Input, indent str
 // onlyBase reports whether there is nothing to add to the value.
 func (x *Explanation) onlyBase() bool {
 	return len(x.Steps) == 1 && len(x.LeftOut) == 0 && x.Steps[0].Text == "base"
+}
+
+// label is what was read. Of max(A@Alias), one source only gives A@Alias.
+func (in *Input) label() string {
+	if name, n := expr.ScanName(in.Reference); in.Entity.engine != nil && (name == "max" || name == "min") {
+		if inner, called := strings.CutPrefix(strings.TrimSpace(in.Reference[n:]), "("); called {
+			return strings.TrimSpace(strings.TrimSuffix(inner, ")"))
+		}
+	}
+	return in.Reference
 }

@@ -21,7 +21,8 @@ type Run struct {
 	Name string
 	// Part is the key whose lines ran: "on_apply", "do", "on_end", "on_expire" or
 	// "on_use"; for a trigger, such as "after take" or "becomes Health <= 0". It is blank for an instant.
-	// Each application has an "on_apply" record, each ending an "on_end" and each use an "on_use", lines or not.
+	// An application has an "on_apply" record and a use an "on_use", lines or not. So has the end of an
+	// effect an "on_end", unless its entity was despawned.
 	Part   string
 	Entity Attributes
 	Query  tags.Mask

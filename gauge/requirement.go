@@ -1,11 +1,8 @@
 package gauge
 
 import (
-	"encoding/binary"
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
@@ -16,79 +13,14 @@ import (
 // ECS component. The zero value is always met.
 type Requirement struct {
 	engine *Engine
-	index  int
+	// Nothing tells when a game has let one go. So it holds its first few numbers
+	// itself, and the engine keeps one compiled copy of all that differ only in those.
+	index    uint32
+	decimals [requirementNumbers]uint8
+	numbers  [requirementNumbers]float64
 }
 
-type requirement struct {
-	signature
-	clauses []*formula
-}
-
-// A requirementTable keeps the text of each requirement, as it would a name.
-// Nothing tells when a game has let one go, so the compiled form is only cached.
-type requirementTable struct {
-	mutex sync.Mutex
-	texts []string // each clause after its length
-	index map[string]int
-}
-
-// CompileRequirement compiles formulas such as "Strength >= 15". The engine
-// keeps one copy of the text of each different list.
-func (e *Engine) CompileRequirement(clauses ...string) (Requirement, error) {
-	r, problems := e.rules.compileRequirement(clauses)
-	if problems != nil {
-		return Requirement{}, problems
-	}
-	var text []byte
-	for _, clause := range clauses {
-		text = append(binary.AppendUvarint(text, uint64(len(clause))), clause...)
-	}
-	t := &e.rules.requirements
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	index, known := t.index[string(text)]
-	if !known {
-		if t.index == nil {
-			t.index = map[string]int{}
-		}
-		index, t.texts = len(t.texts), append(t.texts, string(text))
-		t.index[t.texts[index]] = index
-	}
-	e.rules.required.put(index, r)
-	return Requirement{e, index}, nil
-}
-
-func (c *compiler) compileRequirement(clauses []string) (r *requirement, problems Problems) {
-	r = &requirement{}
-	r.clauses = c.compileRequires(clauses, 0, &r.signature, place{problems: &problems})
-	return r, problems
-}
-
-// compileRequires compiles a list of conditions, of which some are inherited.
-func (c *compiler) compileRequires(texts []string, inherited int, sig *signature, at place) []*formula {
-	clauses := make([]*formula, len(texts))
-	for i, text := range texts {
-		var err error
-		clauses[i], err = c.compile(text, sig, asked)
-		at.at(strconv.Itoa(i - inherited)).ok(err)
-	}
-	return clauses
-}
-
-// Clauses returns the formulas.
-func (r Requirement) Clauses() (clauses []string) {
-	if r.engine == nil {
-		return nil
-	}
-	t := &r.engine.rules.requirements
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for text := []byte(t.texts[r.index]); len(text) > 0; {
-		size, n := binary.Uvarint(text)
-		clauses, text = append(clauses, strings.TrimSpace(string(text[n:][:size]))), text[n:][size:]
-	}
-	return clauses
-}
+const requirementNumbers = 4
 
 // A Failure is a clause that is not true, with the values it read.
 type Failure struct {
@@ -120,11 +52,11 @@ func (r Requirement) Met(a Attributes, args ...Arg) bool {
 	if r.engine == nil {
 		return true
 	}
-	clauses, f, err := r.bind(a, args)
+	compiled, f, err := r.bind(a, args)
 	if err != nil {
 		return false
 	}
-	unmet, _ := a.engine.firstFalse(clauses, &f.scope)
+	unmet, _ := a.engine.firstFalse(compiled.clauses, &f.scope)
 	a.engine.endQuestion()
 	return unmet == nil
 }
@@ -134,17 +66,28 @@ func (r Requirement) Check(a Attributes, args ...Arg) ([]Failure, error) {
 	if r.engine == nil {
 		return nil, nil
 	}
-	clauses, f, err := r.bind(a, args)
+	compiled, f, err := r.bind(a, args)
 	if err != nil {
 		return nil, err
 	}
 	defer a.engine.endQuestion()
-	notes, err := a.engine.noteFalse(clauses, &f.scope)
-	return failuresOf(clauses, notes), a.fail(err)
+	notes, err := a.engine.noteFalse(compiled.clauses, &f.scope)
+	failures := failuresOf(compiled.clauses, notes)
+	for i := range failures {
+		failures[i].Clause = r.fillIn(failures[i].Clause)
+		failures[i].Values = slices.DeleteFunc(failures[i].Values, func(v NamedValue) bool { return r.fillIn(v.Name) != v.Name })
+		if len(failures[i].Values) == 0 {
+			failures[i].Values = nil
+		}
+	}
+	if err != nil {
+		err = &kindError{err, r.fillIn(err.Error())}
+	}
+	return failures, a.fail(err)
 }
 
 // bind opens a frame, unless it fails.
-func (r Requirement) bind(a Attributes, args []Arg) ([]*formula, *frame, error) {
+func (r *Requirement) bind(a Attributes, args []Arg) (*requirement, *frame, error) {
 	if !a.Alive() {
 		return nil, nil, ErrDead
 	}
@@ -152,20 +95,12 @@ func (r Requirement) bind(a Attributes, args []Arg) ([]*formula, *frame, error) 
 	if e.rules.catalog != r.engine.rules.catalog {
 		return nil, nil, a.fail(invalid("the requirement is not from this engine"))
 	}
-	compiled := e.rules.required[r.index]
-	if compiled == nil {
-		var problems Problems
-		if compiled, problems = e.rules.compileRequirement(r.Clauses()); problems != nil {
-			return nil, nil, a.fail(problems)
-		}
-		e.rules.required.put(r.index, compiled)
-	}
-	f := e.call.push(a.handle)
-	if err := e.bind(f, &compiled.signature, args, nil); err != nil {
+	compiled, f := r.compiled(), e.call.push(a.handle)
+	if err := e.bind(f, &compiled.signature, args, r.numbers[:compiled.blanks]); err != nil {
 		e.call.pop()
 		return nil, nil, a.fail(err)
 	}
-	return compiled.clauses, f, nil
+	return compiled, f, nil
 }
 
 // endQuestion closes the frame of a call that only reads.
@@ -211,62 +146,3 @@ func failuresOf(clauses []*formula, notes []float64) (failures []Failure) {
 	}
 	return failures
 }
-
-// conditions are the requires of an effect or an ability.
-type conditions struct {
-	rule    string
-	clauses []*formula
-}
-
-// require returns an error unless all the conditions are true. Only if it is
-// asked to explain does the error say which are not.
-func (e *Engine) require(c *conditions, f *frame, explain bool) error {
-	if !explain {
-		unmet, err := e.firstFalse(c.clauses, &f.scope)
-		if unmet != nil && err == nil {
-			err = ErrRefused
-		}
-		return err
-	}
-	notes, err := e.noteFalse(c.clauses, &f.scope)
-	if len(notes) == 0 {
-		return err
-	}
-	// Each size of room is a type, so that the error and its notes are one allocation.
-	var u *unmetError
-	if len(notes) <= 4 {
-		small := &struct {
-			unmetError
-			room [4]float64
-		}{}
-		u, small.notes = &small.unmetError, small.room[:0]
-	} else {
-		large := &struct {
-			unmetError
-			room [32]float64
-		}{}
-		u, large.notes = &large.unmetError, large.room[:0]
-	}
-	u.entity, u.conditions, u.notes = e.nameOf(f.target), c, append(u.notes, notes...)
-	return u
-}
-
-// An unmetError is a refusal by a requirement. Refusals are common and seldom
-// read, so its text is only made when it is asked for.
-type unmetError struct {
-	entity entityName
-	*conditions
-	notes []float64
-}
-
-func (u *unmetError) Error() string {
-	var texts []string
-	for _, failure := range failuresOf(u.clauses, u.notes) {
-		texts = append(texts, failure.String())
-	}
-	return fmt.Sprintf("%s: %s: %v: %s", u.entity, u.rule, ErrRequirement, strings.Join(texts, "; "))
-}
-
-func (*unmetError) Unwrap() error { return ErrRequirement }
-
-func (*unmetError) Is(target error) bool { return target == ErrRefused }

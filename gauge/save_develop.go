@@ -107,7 +107,7 @@ func fitTriggers(states []triggerState, triggers []*trigger, saved []save.Trigge
 		for s, state := range saved {
 			for i, t := range triggers {
 				if !taken[s] && !given[i] && state.On == t.moment.String() && (state.Template == "" || state.Template == t.name) &&
-					(state.What == t.what() || !needs.text && t.moment == onRise && state.What != "") && (state.Index == t.ordinal || !needs.place) {
+					(state.What == t.what() || !needs.text && t.moment == onRise) && (state.Index == t.ordinal || !needs.place) {
 					taken[s], given[i] = true, true
 					states[i] = triggerState{min(after(now, state.Wait), schedule.Never-1), state.True && t.moment == onRise}
 				}

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/save"
@@ -27,7 +28,9 @@ type roleImage struct {
 }
 
 // savedUntil stands among an effect's triggers for an until that is true and has been noted.
-func savedUntil() save.Trigger { return save.Trigger{On: onRise.String(), True: true} }
+func savedUntil() save.Trigger {
+	return save.Trigger{On: onRise.String(), What: "until", Index: math.MaxInt32, True: true}
+}
 
 // savedTicks writes Never as 0, and loadedTicks undoes that.
 func savedTicks(ticks int64) int64 {
@@ -103,10 +106,14 @@ func (e *Engine) fit(image *effectImage) {
 	}
 	e.fitTimers(image, in, s)
 	in.triggers = append(in.triggers[:0], make([]triggerState, len(r.triggers))...)
-	if len(image.Triggers) > 0 {
-		fitTriggers(in.triggers, r.triggers, image.Triggers, e.now(in))
+	saved := image.Triggers
+	last := len(saved) - 1
+	if in.untilSpent = last >= 0 && saved[last].Index == savedUntil().Index; in.untilSpent {
+		saved, in.untilSpent = saved[:last], r.until != nil
 	}
-	in.untilSpent = r.until != nil && slices.Contains(image.Triggers, savedUntil())
+	if len(saved) > 0 {
+		fitTriggers(in.triggers, r.triggers, saved, e.now(in))
+	}
 	e.spend(in.target, &s.dice)
 	e.setScope(image.index, s)
 }

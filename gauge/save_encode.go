@@ -18,6 +18,7 @@ type encoder struct {
 
 	numbers []int32  // by slot: the entity's place in the group, from 1
 	orders  []uint64 // of the group's effects, ascending
+	rolled  bool     // some entity has a stream
 	absent  []handle
 	// definitions holds what the attributes of record point to.
 	definitions []*save.Definition
@@ -35,7 +36,7 @@ func (e *Engine) encodeAll(withBorn bool) *encoder {
 	w := &e.saver.encoder
 	e.encode(e.ordered(), withBorn)
 	world := save.World{Seed: e.seed}
-	if e.rules.rolls || e.seed != 0 {
+	if e.seed != 0 || w.rolled || e.rules.survey().rolls {
 		world.Spawned = e.born // the rolls of entities yet to be spawned depend on it
 	}
 	w.SetWorld(world)
@@ -45,7 +46,7 @@ func (e *Engine) encodeAll(withBorn bool) *encoder {
 // encode encodes a group of entities.
 func (e *Engine) encode(slots []uint32, withBorn bool) *encoder {
 	w := &e.saver.encoder
-	w.engine, w.unnamed.slot, w.orders = e, 0, w.orders[:0]
+	w.engine, w.unnamed.slot, w.orders, w.rolled = e, 0, w.orders[:0], false
 	for i, slot := range slots {
 		if grow := int(slot) + 1 - len(w.numbers); grow > 0 {
 			w.numbers = append(w.numbers, make([]int32, grow)...)
@@ -66,6 +67,7 @@ func (e *Engine) encode(slots []uint32, withBorn bool) *encoder {
 		if e.capture(slot, &w.image); !withBorn || w.image.owner != "" {
 			w.image.born = 0
 		}
+		w.rolled = w.rolled || len(w.image.streams) > 0
 		w.fill(slot)
 		w.addReferences()
 		w.Add(&w.record)
