@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -110,4 +111,12 @@ func TestAWarningInATableNamesItsCell(t *testing.T) {
 	require.Empty(t, result.Unusable)
 	require.Len(t, result.Warnings, 1)
 	assert.Regexp(t, `^m.csv:302:6: .*nothing defines "Mihgt"`, result.Warnings[0].Error())
+}
+
+func TestTheScenariosOfRulesThatActShowOnlyWhatTheyMeanTo(t *testing.T) {
+	for name, count := range map[string]int{"actions": 2, "corners": 2, "triggers": 0, "abilities": 0, "groups": 0} {
+		text, err := os.ReadFile("../../../../scenarios/" + name + ".yaml")
+		require.NoError(t, err)
+		assert.Len(t, check(string(text)).Warnings, count, name)
+	}
 }
