@@ -114,7 +114,7 @@ func TestAWarningInATableNamesItsCell(t *testing.T) {
 }
 
 func TestTheScenariosOfRulesThatActShowOnlyWhatTheyMeanTo(t *testing.T) {
-	for name, count := range map[string]int{"actions": 2, "corners": 2, "triggers": 0, "abilities": 0, "groups": 0} {
+	for name, count := range map[string]int{"actions": 2, "corners": 2, "triggers": 0, "abilities": 0, "groups": 0, "scripts": 0} {
 		text, err := os.ReadFile("../../../../scenarios/" + name + ".yaml")
 		require.NoError(t, err)
 		assert.Len(t, check(string(text)).Warnings, count, name)

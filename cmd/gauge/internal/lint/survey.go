@@ -77,7 +77,8 @@ func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
 	}
 	s.joinFamilies()
 	for _, text := range set.Script {
-		if c, err := script.Parse(text); err == nil && !c.MustFail {
+		// A command that must be refused says nothing of the rules, but an expect that must fail still reads.
+		if c, err := script.Parse(text); err == nil && (!c.MustFail || c.Verb.Name == "expect") {
 			s.command(c)
 		}
 	}
