@@ -280,3 +280,18 @@ func TestAPanicInIncludeIsReportedAndLosesNothing(t *testing.T) {
 	assert.Equal(t, []string{"second"}, s.apply(s.Delta()))
 	assert.Len(t, reports, 2)
 }
+
+func TestADeltaAfterARestoreLooksOnlyAtWhatDiffers(t *testing.T) {
+	w, asked := newWorld(t), 0
+	all := crowd(w, 500)
+	s := w.stream(replica.Options{Include: func(gauge.Attributes) bool { asked++; return true }})
+	var c gauge.Checkpoint
+	require.NoError(t, w.Checkpoint(&c))
+	w.set(all[7], "Strength", 3)
+	s.sync()
+
+	asked = 0
+	require.NoError(t, w.Restore(&c))
+	assert.Equal(t, []string{all[7].Owner()}, s.apply(s.Delta()))
+	assert.Equal(t, 1, asked)
+}

@@ -218,3 +218,27 @@ func TestAReportHandlerThatRemovesAnEntityMidReadHarmsNoNeighbour(t *testing.T) 
 		assert.Equal(g, 7.0, b.GetByName("Health"))
 	})
 }
+
+func TestARestoreReadsOnlyWhatDiffersOrMoved(t *testing.T) {
+	type Gauged struct {
+		Meter
+		Health float64 `gauge:"write=Health"`
+	}
+	conform(t, func(g *game) {
+		g.ok(derive[Gauged](g))
+		entities, batch, err := g.spawnBatch(g.hero, 3, is[Gauged]())
+		g.ok(err)
+		g.tick()
+		var c gauge.Checkpoint
+		g.ok(g.stats.Checkpoint(&c))
+		g.ok(batch[0].SetBaseByName("Strength", 30))
+		g.tick()
+		get[Gauged](g, entities[1]).Health = 1
+
+		g.ok(g.Restore(&c))
+		g.tick()
+		for i, reads := range []int{3, 2, 1} {
+			assert.Equal(g, Gauged{Meter{5, reads}, 100}, *get[Gauged](g, entities[i]))
+		}
+	})
+}
