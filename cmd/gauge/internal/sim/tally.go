@@ -19,6 +19,8 @@ type tally struct {
 
 	// causes holds, by depth, the routes of the record at hand and of those that led to it.
 	causes []Route
+	// recent spares most writes the hashing of their route, which saves a duel 4% of its instructions.
+	recent [64]*Flow
 	// written is the bases that the record at hand has written so far.
 	written map[base]bool
 	// changes is the starts and ends of effects since time last passed.
@@ -48,6 +50,7 @@ func newTally(runner *script.Runner, credit []string) *tally {
 func (t *tally) take() *totals {
 	taken := t.totals
 	t.totals = newTotals()
+	clear(t.recent[:])
 	return taken
 }
 
@@ -65,7 +68,11 @@ func (t *tally) onRun(run gauge.Run) {
 		if w.Wanted != w.Before || w.After != w.Before {
 			route.To, route.Attribute = t.runner.NameOf(w.Entity), t.runner.Engine().Name(w.Attribute)
 			route.Raised = cmp.Or(w.After-w.Before, w.Wanted-w.Before) > 0
-			t.addFlow(route, math.Abs(w.After-w.Before), math.Abs(w.Wanted-w.After), 1)
+			recent := &t.recent[(w.Entity.Index()*8+int(w.Attribute)+len(route.Rule))%len(t.recent)]
+			if *recent == nil || (*recent).Route != *route {
+				*recent = t.flow(route)
+			}
+			(*recent).add(math.Abs(w.After-w.Before), math.Abs(w.Wanted-w.After), 1)
 		}
 	}
 	if len(run.Writes) > 1 {

@@ -46,18 +46,22 @@ type totals struct {
 
 func newTotals() *totals { return &totals{flows: map[Route]*Flow{}, up: map[Bearing]float64{}} }
 
-func (t *totals) addFlow(route *Route, amount, excess, times float64) {
+func (t *totals) flow(route *Route) *Flow {
 	flow := t.flows[*route]
 	if flow == nil {
 		flow = &Flow{Route: *route}
 		t.flows[*route] = flow
 	}
-	flow.Amount, flow.Excess, flow.Times = flow.Amount+amount, flow.Excess+excess, flow.Times+times
+	return flow
+}
+
+func (f *Flow) add(amount, excess, times float64) {
+	f.Amount, f.Excess, f.Times = f.Amount+amount, f.Excess+excess, f.Times+times
 }
 
 func (t *totals) add(more *totals) {
 	for _, flow := range more.flows {
-		t.addFlow(&flow.Route, flow.Amount, flow.Excess, flow.Times)
+		t.flow(&flow.Route).add(flow.Amount, flow.Excess, flow.Times)
 	}
 	for bearing, up := range more.up {
 		t.up[bearing] += up
