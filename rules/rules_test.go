@@ -199,6 +199,7 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		"constants: {A: 1, B: A + §flor(1)}":                                                   "flor",
 		"renamed: {attributes: {§A: B}}\ntemplates: {t: {attributes: {A: 1}}}":                 "A",
 		"renamed: {params: {e: {§p: q}}}\neffects: {e: {params: {p: 1}}}":                      "p",
+		"constants: {A: 1}\ntemplates: {t: {attributes: {§A: 2}}}":                             "constant",
 		"script: >\n  §spawn a\n  spawn b":                                                     "script: |",
 		"script:\n  - §add a s: A += 1":                                                        "quotes",
 	} {

@@ -68,6 +68,7 @@ func TestWhatTheEngineFindsIsShownAtItsCell(t *testing.T) {
 	for _, c := range [][3]string{
 		{"templates, extends: monster", "id,Size,Attack\na,,2 * flor(Size)", `t.csv:2:8: column "Attack": `},
 		{"templates, extends: monster", "id,extends\na,a", `t.csv:2:3: column "extends": `},
+		{"templates", "id,Large\na,1", `t.csv:2:3: column "Large": `},
 		{"effects, extends: weapon", "id,damage\na,1 + flor(2)", `t.csv:2:7: column "damage": `},
 		{"effects", "id,stacking\na,stak", `t.csv:2:3: column "stacking": `},
 		{"abilities", "id,cost.Mana\na,flor(1)", `t.csv:2:3: column "cost.Mana": `},

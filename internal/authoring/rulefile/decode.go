@@ -31,7 +31,7 @@ type decoder struct {
 // decode makes a set of parsed files. held is what the engine has already.
 func decode(in input, held gauge.Rules) *Set {
 	d := decoder{declared: map[declaration]declared{}, Set: &Set{
-		input: in, places: map[Path]document.Text{}, attributes: map[[2]string]document.Text{}, rows: map[string]tableRow{},
+		input: in, places: map[Path]document.Text{}, attributes: map[[2]string]document.Text{}, rows: map[string]*tableRow{},
 	}}
 	for _, f := range in.ruleFiles {
 		d.Files, d.problems, d.folder = append(d.Files, f.name), append(d.problems, f.problems...), f.folder

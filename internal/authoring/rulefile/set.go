@@ -36,7 +36,7 @@ type Set struct {
 
 	places     map[Path]document.Text
 	attributes map[[2]string]document.Text // by template and attribute
-	rows       map[string]tableRow         // by template
+	rows       map[string]*tableRow        // by template
 	problems   []document.Problem
 
 	// The input is kept to be decoded again, for an engine that holds parents or constants of its own.
@@ -164,7 +164,7 @@ func (s *Set) Sort(problems []document.Problem) []document.Problem {
 // Place returns the text of a rule, or else of the nearest rule around it. A
 // template, attribute, instant or effect is placed at its name.
 func (s *Set) Place(p Path) document.Text {
-	if cell, ok := s.placeDefault(p); ok {
+	if cell, ok := s.placeInRow(p); ok {
 		return cell
 	}
 	for p != "" {
@@ -185,8 +185,8 @@ func (s *Set) PlaceAttribute(template, attribute string) document.Text {
 	if text, ok := s.attributes[[2]string{template, attribute}]; ok {
 		return text
 	}
-	if text, ok := s.rows[template].place(attribute); ok {
-		return text
+	if row := s.rows[template]; row != nil {
+		return row.place(attribute)
 	}
 	if text, ok := s.attributes[[2]string{template}]; ok {
 		return text

@@ -202,7 +202,7 @@ const orIgnore = "; if the column is no part of the rules, list it under ignore"
 // expandTables turns the tables into rules. Every row is declared before any is
 // read, since a row may extend one that comes later.
 func (d *decoder) expandTables() {
-	var rows []tableRow
+	var rows []*tableRow
 	for _, t := range d.waiting {
 		if t.kind == "curve" {
 			d.curveTable(t)

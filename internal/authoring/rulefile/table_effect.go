@@ -69,7 +69,7 @@ func (d *decoder) cellKeys(kind string) []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(known)), func(key string) bool { return key == "params" || key == "cost" || key == "triggers" })
 }
 
-func (r rowReader) effectRow(row tableRow) {
+func (r rowReader) effectRow(row *tableRow) {
 	t := row.table
 	entry := func(into *document.Node, key string, value *document.Node) {
 		text := value.Text()

@@ -19,7 +19,7 @@ type tableRow struct {
 }
 
 // declareRows claims the names of a table's rows, and appends those that have one.
-func (d *decoder) declareRows(rows []tableRow, t *table) []tableRow {
+func (d *decoder) declareRows(rows []*tableRow, t *table) []*tableRow {
 	for _, cells := range t.Rows {
 		key, named := cells.Cell(t.Key)
 		if !named {
@@ -28,7 +28,7 @@ func (d *decoder) declareRows(rows []tableRow, t *table) []tableRow {
 			}
 			continue
 		}
-		row := tableRow{table: t, Row: cells, name: t.Text(key), parent: t.extends}
+		row := &tableRow{table: t, Row: cells, name: t.Text(key), parent: t.extends}
 		if own, given := cells.Cell(t.parents); given {
 			row.parent = t.TextFor(own, notation.Unquote(own.Value))
 		}
@@ -37,7 +37,7 @@ func (d *decoder) declareRows(rows []tableRow, t *table) []tableRow {
 		}
 		row.member = &member{parent: row.parent.Value}
 		if t.kind == "template" {
-			d.readDefaults(&row) // other rows' formulas may name them
+			d.readDefaults(row) // other rows' formulas may name them
 		}
 		d.family.add(t.kind, notation.Unquote(key.Value), row.member)
 		rows = append(rows, row)
@@ -69,7 +69,7 @@ func (r rowReader) once(t *table, column int, subject string) bool {
 	return first
 }
 
-func (r rowReader) read(row tableRow) {
+func (r rowReader) read(row *tableRow) {
 	t, parent := row.table, row.parent.Value
 	if parent != "" && r.family.members[declaration{t.kind, parent}] == nil {
 		if r.family.missed = true; r.once(t, t.parents, parent) {

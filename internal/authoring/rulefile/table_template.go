@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -33,7 +34,7 @@ func (d *decoder) readDefaults(row *tableRow) {
 	row.member.defaults = defaults
 }
 
-func (r rowReader) templateRow(row tableRow) {
+func (r rowReader) templateRow(row *tableRow) {
 	t := row.table
 	spec := gauge.TemplateSpec{Name: notation.Unquote(row.name.Value), Extends: row.parent.Value}
 	var unusable []string
@@ -50,11 +51,7 @@ func (r rowReader) templateRow(row tableRow) {
 	if spec.Defaults = row.member.defaults; unusable != nil { // left out, or the engine would report them again
 		spec.Defaults = slices.DeleteFunc(slices.Clone(spec.Defaults), func(d gauge.Default) bool { return slices.Contains(unusable, d.Attribute) })
 	}
-	path := Path("templates").Index(len(r.Rules.Templates))
-	r.places[path], r.attributes[[2]string{spec.Name}], r.rows[spec.Name] = row.name, row.name, row
-	if spec.Extends != "" {
-		r.places[path.Key("extends")] = row.parent
-	}
+	r.rows[spec.Name] = row
 	r.Rules.Templates = append(r.Rules.Templates, spec)
 }
 
@@ -101,7 +98,7 @@ func (r rowReader) checkAttribute(t *table, heading document.Cell, parent string
 }
 
 // readsOnlyWhatExists reports, and returns false for, a cell whose formula would read a silent 0.
-func (r rowReader) readsOnlyWhatExists(row tableRow, c document.Cell, attribute string) bool {
+func (r rowReader) readsOnlyWhatExists(row *tableRow, c document.Cell, attribute string) bool {
 	t, parent := row.table, row.parent.Value
 	if !r.isPlain(t.Text(c), notation.Unquote(row.name.Value)) {
 		return false
@@ -139,25 +136,33 @@ func (r rowReader) isPart(template, composite, name string) bool {
 	return definition != nil && slices.ContainsFunc(definition.Parts, func(p gauge.Part) bool { return p.Name == name })
 }
 
-// place returns the row's cell for an attribute. Cells are too many for each to have an entry in places.
-func (row tableRow) place(attribute string) (document.Text, bool) {
+// place returns the row's cell for an attribute, or else its name. Rows and
+// their cells are too many for each to have an entry in places.
+func (row *tableRow) place(attribute string) document.Text {
 	for _, c := range row.Cells {
 		if heading, counts := row.table.headings[c.Column()]; counts && row.table.heading(heading) == attribute {
-			return row.table.Text(c), true
+			return row.table.Text(c)
 		}
 	}
-	return document.Text{}, false
+	return row.name
 }
 
-// placeDefault returns the cell of a path such as templates/3/defaults/5.
-func (s *Set) placeDefault(p Path) (document.Text, bool) {
-	var i, j uint
-	if len(s.rows) == 0 || !strings.Contains(string(p), "/defaults/") {
+// placeInRow returns the cell of a path such as templates/3/defaults/5, if that template is a row.
+func (s *Set) placeInRow(p Path) (document.Text, bool) {
+	rest, isTemplate := strings.CutPrefix(string(p), "templates/")
+	index, rest, _ := strings.Cut(rest, "/")
+	i, err := strconv.Atoi(index)
+	if !isTemplate || err != nil || i < 0 || i >= len(s.Rules.Templates) || s.rows[s.Rules.Templates[i].Name] == nil {
 		return document.Text{}, false
 	}
-	if _, err := fmt.Sscanf(string(p), "templates/%d/defaults/%d", &i, &j); err != nil || i >= uint(len(s.Rules.Templates)) || j >= uint(len(s.Rules.Templates[i].Defaults)) {
-		return document.Text{}, false
+	t := &s.Rules.Templates[i]
+	row := s.rows[t.Name]
+	key, rest, _ := strings.Cut(rest, "/")
+	index, _, _ = strings.Cut(rest, "/")
+	if j, err := strconv.Atoi(index); key == "defaults" && err == nil && j >= 0 && j < len(t.Defaults) {
+		return row.place(t.Defaults[j].Attribute), true
+	} else if key == "extends" && t.Extends != "" {
+		return row.parent, true
 	}
-	t := s.Rules.Templates[i]
-	return s.rows[t.Name].place(t.Defaults[j].Attribute)
+	return row.name, true
 }
