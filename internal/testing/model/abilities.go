@@ -20,7 +20,7 @@ func asEffect(spec gauge.AbilitySpec) gauge.EffectSpec {
 	}
 }
 
-// A use of an ability that has been weighed and not yet made.
+// An attempt is a use of an ability that has been weighed and not yet made.
 type attempt struct {
 	*run
 	in      *instance // what its wait and its cast are made from
@@ -28,6 +28,9 @@ type attempt struct {
 }
 
 func (w *World) attempt(e Entity, spec gauge.AbilitySpec, args Args) (a attempt, err error) {
+	if slices.ContainsFunc(w.effects, func(o *instance) bool { return o.target == e && o.life == ofCast }) {
+		return attempt{refusal: gauge.RefusalCasting}, nil
+	}
 	in, ok := w.bind(e, asEffect(spec), args)
 	if !ok {
 		return a, ErrRefused
@@ -38,8 +41,6 @@ func (w *World) attempt(e Entity, spec gauge.AbilitySpec, args Args) (a attempt,
 		return a, ErrRefused
 	}
 	switch waits := w.rivals(in); {
-	case len(w.where(func(o *instance) bool { return o.target == e && o.life == ofCast })) > 0:
-		a.refusal = gauge.RefusalCasting
 	case len(w.unmet(spec.Requires, a.scope)) > 0:
 		a.refusal = gauge.RefusalRequirement
 	case len(waits) > 0 && waits[0].stacks >= max(1, spec.Charges):

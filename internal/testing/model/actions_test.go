@@ -120,6 +120,21 @@ func (r *rig) require(d random.Dice) {
 	sameList(r, "failed clauses", got, want)
 }
 
+func (r *rig) evaluateExpression(d random.Dice) {
+	e, a := r.entity(d)
+	if !r.world.Alive(e) {
+		return
+	}
+	formula, args := d.Formula(d.InInstant(), 2), r.args(d, 95, d.Query())
+	r.Logf("print %v %s  # by an Expression, with%s", e, formula, args.text)
+	expression, err := r.engine.CompileExpression(formula)
+	r.Must(err)
+	want, wantErr := r.world.Expression(e, formula, args.naive)
+	if got, err := expression.Eval(a, args.engine...); r.agree(err, wantErr) {
+		r.sameBits(formula, spot{entity: e}, got, want)
+	}
+}
+
 // apply applies an effect, often several times over so that it stacks.
 func (r *rig) apply(d random.Dice) {
 	e, a := r.entity(d)

@@ -158,6 +158,16 @@ func (w *World) inRole(role string, sc scope) []Entity {
 	return []Entity{e}
 }
 
+// Expression returns the value of a formula that takes arguments. A role that is missing reads 0.
+func (w *World) Expression(e Entity, formula string, args Args) (float64, error) {
+	params := slices.DeleteFunc(w.mentions([]string{formula}, nil), func(ref expr.Ref) bool { return ref.Kind != expr.Param })
+	x := w.Read().formula(formula, args.on(e))
+	if !w.bound(params, args.on(e)) || !finite(x) {
+		return 0, ErrRefused
+	}
+	return plain(x), nil
+}
+
 // Unmet returns the clauses of a requirement that are not true.
 func (w *World) Unmet(e Entity, clauses []string, args Args) ([]string, error) {
 	if !w.bound(w.mentions(clauses, nil), args.on(e)) {

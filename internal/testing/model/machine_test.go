@@ -31,7 +31,7 @@ func playing(s random.Style) []operation {
 		{14, (*rig).add}, {5, (*rig).addNumber}, {2, (*rig).addSet},
 		{6, (*rig).remove}, {2, (*rig).removeEqual}, {4, (*rig).setEnabled},
 		{when(s.Aliases, 10), (*rig).link}, {when(s.Funcs, 2), (*rig).changeOutside},
-		{7, (*rig).do}, {2, (*rig).applyPending}, {1, (*rig).require},
+		{7, (*rig).do}, {2, (*rig).applyPending}, {1, (*rig).require}, {1, (*rig).evaluateExpression},
 		{10, (*rig).apply}, {2, (*rig).endEffect}, {3, (*rig).advance}, {14, (*rig).tick},
 		{when(s.Acts, 15), (*rig).do}, {when(s.Acts, 10), (*rig).apply}, {when(s.Acts, 15), (*rig).use}, {when(s.Acts, 1), (*rig).seed},
 	}

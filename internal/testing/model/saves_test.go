@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/model"
@@ -78,7 +79,7 @@ func (r *rig) moveToNewEngine(d random.Dice) {
 		_, err := r.engine.LoadSnapshot(bytes.NewReader(save.Bytes()))
 		r.Must(err)
 		r.Must(r.engine.SaveSnapshot(&again))
-		same(r, "a snapshot saved again", again.String(), save.String())
+		same(r, "a snapshot saved again, and the first", strconv.Quote(again.String()), strconv.Quote(save.String()))
 	} else {
 		r.Logf("export everyone to a new engine")
 		r.Must(old.Export(&save, old.Entities()...))

@@ -1,6 +1,7 @@
 package random
 
 import (
+	"os"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -49,18 +50,25 @@ func (d Dice) Label() string {
 	return Pick(d, d.Effect(), d.Effect(), "magic")
 }
 
-func addEmptyActs(set *gauge.Rules, s Style) {
+// addActs adds the rules of a style that acts, without lines. They start with some
+// timing and stacking, so that even a game with few edits has something to act on.
+func addActs(set *gauge.Rules, s Style) {
+	burn, ward, hex := &set.Effects[0], &set.Effects[1], &set.Effects[2]
+	burn.Stacking, burn.MaxStacks, burn.Duration, burn.Every = gauge.StackingStack, 3, gauge.Number(3), gauge.Number(1)
+	ward.MaxStacks, ward.Duration = 3, gauge.Number(2)
+	hex.Stacking = gauge.StackingRefresh
 	set.Effects = append(set.Effects, gauge.EffectSpec{Name: heir, Extends: "ward", Params: map[string]float64{"p": 3}})
-	for i := range effectNames() {
-		set.Effects[i].MaxStacks = 3
-	}
 	for _, name := range instantNames() {
 		set.Instants = append(set.Instants, gauge.InstantSpec{Name: name})
 	}
 	if s.abilities {
-		for _, name := range abilityNames() {
-			set.Abilities = append(set.Abilities, gauge.AbilitySpec{Name: name, Params: map[string]float64{"p": 2}})
+		set.Abilities = []gauge.AbilitySpec{
+			{Name: "bash", Params: map[string]float64{"p": 2}, Cooldown: gauge.Number(2), Charges: 2},
+			{Name: "bolt", Params: map[string]float64{"p": 2}, Cast: gauge.Number(1)},
 		}
+	}
+	if s.rolls && os.Getenv("ORDERED") == "" { // PENDING
+		set.Effects = append(set.Effects, gauge.EffectSpec{Name: "luck", OnApply: []string{"A = random()"}, Params: map[string]float64{"p": 2}})
 	}
 }
 
@@ -92,7 +100,7 @@ func (d Dice) reviseActs(set *gauge.Rules) {
 		set.Abilities = slices.Clone(set.Abilities)
 		d.reviseAbility(&set.Abilities[d.IntN(len(set.Abilities))])
 	default:
-		d.reviseEffect(&set.Effects[d.IntN(len(set.Effects))])
+		d.reviseEffect(&set.Effects[d.IntN(4)])
 	}
 }
 
@@ -113,6 +121,8 @@ func (d Dice) reviseEffect(spec *gauge.EffectSpec) {
 		spec.Modifiers = []gauge.Modifier{{Attribute: d.Name(), Value: gauge.Formula("snapshot(" + d.roll() + ")")}}
 	case n < 86 && d.rates:
 		*Pick(d, &spec.DurationRate, &spec.PeriodRate) = d.rate()
+	case n < 90 && d.loops && spec.Name != heir: // it comes back for as long as its until is true
+		spec.Until, spec.OnEnd = d.Condition(d.InInstant()), []string{"apply self " + spec.Name + " caster=self Up=self when $p > 0"}
 	case spec.Name != heir:
 		*spec = d.withActsOf(*spec, d.effect(spec.Name))
 	}
@@ -167,7 +177,7 @@ func (d Dice) defaultFormula() string {
 	if d.rolls && d.Percent(60) {
 		return "roll(1, 3)"
 	}
-	return d.count()
+	return Pick(d, d.count(), d.count(), "floor(sqrt(min("+d.Name()+", 9)))")
 }
 
 // rate returns a rate that may be 0, negative or not finite, but not so large that periods swarm.
@@ -209,6 +219,9 @@ func (d Dice) trigger(inEffect bool) (t gauge.Trigger) {
 	for range 1 + d.IntN(2) {
 		t.Do = append(t.Do, d.lines(c)...)
 	}
+	if d.Meddles && d.Percent(20) {
+		t.Do = append(t.Do, "meddle")
+	}
 	if c.once, c.rolls = true, true; d.Percent(25) {
 		t.When = d.Condition(c.Vocabulary)
 	}
@@ -232,7 +245,7 @@ func (d Dice) reviseAbility(spec *gauge.AbilitySpec) {
 	case n < 62:
 		spec.Cast = gauge.Formula(d.span())
 	case n < 70:
-		spec.Cost = map[string]gauge.Value{d.Name(): gauge.Number(1.5), d.Name(): gauge.Formula(d.Formula(c.Vocabulary, 1))}
+		spec.Cost = map[string]gauge.Value{d.Name(): gauge.Number(1.5), d.Name(): gauge.Formula(d.Formula(c.Vocabulary, 1) + " + " + d.Name() + " / 9")}
 	case n < 74:
 		c.once = true
 		spec.Requires = []string{d.Condition(c.Vocabulary)}

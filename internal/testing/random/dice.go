@@ -27,6 +27,7 @@ type Style struct {
 	Constants bool // also defaults, and templates that follow them
 
 	Acts      bool // named instants, lines that act, triggers, and an effect's own state
+	Meddles   bool // triggers may call a Go function, which the model does not have
 	rolls     bool
 	rates     bool
 	abilities bool

@@ -3,6 +3,7 @@ package random
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,6 +58,32 @@ func (r engineReader) Via(alias, name string, q tags.Mask) float64 {
 	return r.Reader.Via(r.ids[alias], r.ids[name], q)
 }
 
+// meddle returns a trigger's Go function that does what no line can, such as despawning in the middle of a chain.
+func meddle(ids map[string]gauge.ID) func(*gauge.Firing) {
+	return func(f *gauge.Firing) {
+		holder, caster, p := f.Entity(), f.Role(ids["caster"]), f.Param(ids["p"])
+		// What these calls do or refuse shows in the state.
+		switch math.Mod(math.Abs(math.Floor(holder.Query(ids["A"], f.Query())+p)), 8) {
+		case 0:
+			_ = caster.Despawn()
+		case 1:
+			_ = holder.Despawn()
+		case 2:
+			panic("meddled")
+		case 3:
+			holder.Dispel("magic")
+		case 4:
+			take, _ := holder.Engine().Instant("take")
+			_, _ = caster.Do(take, gauge.Role(ids["caster"], holder), gauge.Role(ids["Up"], holder), gauge.Param(ids["p"], p))
+		case 5:
+			_ = holder.Link(ids["Up"], caster)
+		default:
+			_ = f.SetParam(ids["p"], 1)
+			_, _ = caster.AddNumber("curse", ids["B"], gauge.Add, 0.7)
+		}
+	}
+}
+
 // touchy is a formula function that panics on some inputs.
 func touchy(args []float64) float64 {
 	if args[0] < 0 {
@@ -85,7 +112,7 @@ func (d Dice) NewEngine(rules gauge.Rules, outside *float64) (*gauge.Engine, map
 	for _, i := range d.Perm(len(names)) {
 		ids[names[i]] = e.ID(names[i])
 	}
-	err := errors.Join(e.DefineFunc("touchy", 1, touchy), e.DefineReducer("weighted", weighted))
+	err := errors.Join(e.DefineFunc("touchy", 1, touchy), e.DefineReducer("weighted", weighted), e.DefineTriggerFunc("meddle", meddle(ids)))
 	for name, fn := range d.modifierFuncs(outside) {
 		err = errors.Join(err, e.DefineModifierFunc(name, func(in *gauge.Reader) float64 { return fn(engineReader{in, ids}) }))
 	}

@@ -40,7 +40,7 @@ func emptyRules(s Style) gauge.Rules {
 		set.Groups = []gauge.Group{{Name: "fading", Weights: []float64{1, 0.7, 0.3}}}
 	}
 	if s.Acts {
-		addEmptyActs(&set, s)
+		addActs(&set, s)
 	}
 	return set
 }

@@ -108,7 +108,10 @@ func (p *player) hearRun(run gauge.Run) {
 		text += fmt.Sprint(", number ", run.Number, ", cause ", run.Cause)
 	}
 	for _, role := range run.Roles {
-		text += " " + role.Name + "=" + p.label(role.Entity)
+		// One that died before this step may have lost its label to a load.
+		if text += " " + role.Name + "="; slices.Contains(p.slots, role.Entity) {
+			text += p.labels[role.Entity]
+		}
 	}
 	p.hear("run %s, variables %v, rolls %v, writes %v, failed %v", text, run.Variables, run.Rolls, p.describeWrites(run.Writes), run.Err != nil)
 }
@@ -127,8 +130,8 @@ func (p *player) poll() {
 		p.hear("periods %v", p.periods)
 	}
 	for _, c := range p.tracker.Changes() {
-		// In split ticks, a tracker also keeps what went and came back.
-		if !p.splits || c.Created || c.Old != c.New || c.OldBase != c.Base {
+		// In split ticks, a tracker also keeps what went and came back, and what changed before a death.
+		if !p.splits || c.Entity.Alive() && (c.Created || c.Old != c.New || c.OldBase != c.Base) {
 			p.hear("tracked %s", p.describeChange(c))
 		}
 	}

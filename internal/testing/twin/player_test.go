@@ -64,6 +64,15 @@ func (p *player) startEngine(d random.Dice) {
 	p.subscribe(random.NewDice(p.style, p.game.Salt, 5))
 }
 
+// forgetTheDead drops the handles that no load could give back.
+func (r roster) forgetTheDead() {
+	for slot, a := range r.slots {
+		if !a.Alive() {
+			r.slots[slot] = gauge.Attributes{}
+		}
+	}
+}
+
 // say adds a step to the script. Those that the twin shares with the first engine go unsaid.
 func (p *player) say(format string, args ...any) {
 	if p.strays {

@@ -2,6 +2,7 @@ package twin
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,7 +68,6 @@ func (p *player) respawn(d random.Dice) {
 	if a := p.slots[slot]; a.Alive() {
 		p.say("despawn %s", p.label(a))
 		p.noteError(a.Despawn())
-		p.slots[slot] = gauge.Attributes{} // no load can give a game its dead handles back
 	}
 	if d.Percent(70) {
 		p.spawn(d, slot)
@@ -207,16 +207,32 @@ func (p *player) tick(d random.Dice) {
 	dt := random.Pick[time.Duration](d, 0, 100, 300, 500, 1000, 1000, 2000, 4500) * time.Millisecond
 	p.echo, p.since, p.ticked, p.periods = d.Percent(25), p.engine.Now(), true, map[string]int{}
 	p.say("tick %v  # a listener writes: %v", dt, p.echo && !p.splits)
+	d = random.NewDice(d.Style, 0, d.Uint64()) // only the twin throws these
 	ticks := []time.Duration{dt}
-	if parts := d.Split(dt); p.splits && p.isTwin {
-		ticks = parts
-		p.script.Logf("# the twin ticks %v", parts)
+	if p.splits && p.isTwin {
+		ticks = d.Split(dt)
+		p.script.Logf("# the twin ticks %v", ticks)
 	}
 	for _, dt := range ticks {
+		if p.splits && p.isTwin && d.Percent(30) {
+			dt -= p.tickPartOf(d, dt)
+		}
 		_, err := p.engine.Update(dt)
 		p.script.Must(err)
 	}
 	p.poll()
+}
+
+// tickPartOf reads wherever pools have settled, stops at one such point, and returns the time that passed.
+func (p *player) tickPartOf(d random.Dice, dt time.Duration) time.Duration {
+	passed, err := p.engine.UpdateUntil(dt, func(time.Duration) bool {
+		a, _ := p.entity(d)
+		a.Get(p.ids[d.Name()])
+		return d.Percent(30)
+	})
+	p.script.Must(err)
+	p.script.Logf("# the twin stops %v into %v, by UpdateUntil", passed, dt)
+	return passed
 }
 
 func (p *player) seed(d random.Dice) {
@@ -247,5 +263,11 @@ func (p *player) reload(d random.Dice) {
 	p.rules = d.Revise(old)
 	changed := random.ChangedRules(old, p.rules)
 	p.say("reload with:\n%v\n# end of the reload", random.RuleFile(changed))
-	p.script.Must(p.engine.LoadRules(changed))
+	if !d.Percent(25) || !p.isTwin {
+		p.script.Must(p.engine.LoadRules(changed))
+		return
+	}
+	p.script.Logf("# the twin then restores a checkpoint from before the reload")
+	var checkpoint gauge.Checkpoint
+	p.script.Must(errors.Join(p.engine.Checkpoint(&checkpoint), p.engine.LoadRules(changed), p.engine.Restore(&checkpoint)))
 }

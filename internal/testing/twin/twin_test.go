@@ -26,6 +26,7 @@ type match struct {
 }
 
 func newMatch(script *random.Script, g random.Game, s random.Style, splits bool) *match {
+	s.Meddles = true
 	rules := g.Rules(s)
 	script.Logf("%v\nscript: |", random.RuleFile(rules))
 	m := &match{Script: script, game: g, waiting: true}
@@ -64,6 +65,7 @@ func (m *match) step(seed uint64, take step) {
 			m.Stop()
 		}
 		seen[i] = p.observations
+		p.forgetTheDead()
 	}
 	if !ordered { // PENDING
 		for i := range seen {
