@@ -53,7 +53,7 @@ func (r *Reading) loopedBase(n *node) float64 {
 	for _, t := range n.terms {
 		if t.use != asModifier && !r.dependsOn(t, group, map[*node]bool{}) {
 			x := r.run(t.value, t.scope, func(p place) float64 { return r.at(p).value })
-			limit[t.use] = optional{x, finite(x)}
+			limit[t.use] = ifFinite(x)
 		}
 	}
 	base := currentBase(n.def, n.stored, resolveBounds(n.def, limit[asBaseMin], limit[asBaseMax]))

@@ -8,6 +8,13 @@ type optional struct {
 	ok bool
 }
 
+func ifFinite(x float64) optional {
+	if !finite(x) {
+		return optional{}
+	}
+	return optional{x, true}
+}
+
 // bounds are the min and max in force.
 type bounds struct{ lo, hi optional }
 

@@ -76,8 +76,7 @@ func (r *Reading) bounds(e Entity, name string) bounds {
 		if !given(v) {
 			return optional{}
 		}
-		x := r.formula(v.String(), scope{self: e})
-		return optional{x, finite(x)}
+		return ifFinite(r.formula(v.String(), scope{self: e}))
 	}
 	return resolveBounds(def, limit(def.Min), limit(def.Max))
 }
