@@ -113,7 +113,11 @@ func (r *rules) mentions(formulas, lines []string) []expr.Ref {
 	}
 	for _, text := range lines {
 		l := r.line(text)
-		refs = append(refs, expr.Ref{Alias: l.Role})
+		if l.Verb == line.Write {
+			refs = append(refs, expr.Ref{Kind: expr.Attribute, Alias: l.Role})
+		} else {
+			refs = append(refs, whom(l.Role))
+		}
 		if name := l.Name.Text; l.Verb == line.Set && l.Op == line.Override {
 			own[name] = true
 		} else if l.Verb == line.Set && !own[name] {
@@ -121,7 +125,7 @@ func (r *rules) mentions(formulas, lines []string) []expr.Ref {
 		}
 		add(r.program(l.Value.Text))
 		for _, arg := range l.Roles {
-			refs = append(refs, expr.Ref{Alias: arg.Who})
+			refs = append(refs, whom(arg.Who))
 		}
 		for _, arg := range l.Params {
 			add(r.program(arg.Value.Text))
@@ -131,13 +135,25 @@ func (r *rules) mentions(formulas, lines []string) []expr.Ref {
 	return refs
 }
 
+// whom stands for a WHO among references. Like stacks(), it needs no attribute of the entity.
+func whom(role string) expr.Ref { return expr.Ref{Kind: expr.Stacks, Alias: role} }
+
+// optionalRole reports whether a rule expects that a role may be nobody: it counts it or takes
+// the best of it, and neither reads nor writes its attributes otherwise.
+func optionalRole(refs []expr.Ref, role string) bool {
+	uses := func(kinds ...expr.RefKind) bool {
+		return slices.ContainsFunc(refs, func(ref expr.Ref) bool { return ref.Alias == role && slices.Contains(kinds, ref.Kind) })
+	}
+	return uses(expr.Count, expr.Highest, expr.Lowest) && !uses(expr.Attribute, expr.Base)
+}
+
 // bound reports whether the target is alive and every role and parameter has a meaning.
 func (w *World) bound(refs []expr.Ref, sc scope) bool {
 	for _, ref := range refs {
 		_, isRole := sc.roles[ref.Alias]
 		_, isAlias := w.sheet(sc.self).aliases[ref.Alias]
 		x, isParam := sc.params[ref.Name]
-		if ref.Alias != "" && !isRole && !isAlias || ref.Kind == expr.Param && (!isParam || !finite(x)) {
+		if ref.Alias != "" && !isRole && !isAlias && !optionalRole(refs, ref.Alias) || ref.Kind == expr.Param && (!isParam || !finite(x)) {
 			return false
 		}
 	}
