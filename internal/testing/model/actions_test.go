@@ -74,12 +74,10 @@ func (r *rig) do(d random.Dice) {
 	r.Logf("do %v %s%s", e, what, args.text)
 	want, wantErr := r.world.Do(e, spec, args.naive)
 	made, err := a.Do(instant, args.engine...)
-	if !r.agree(err, wantErr) || d.Acts {
-		return // what the writes set off may have moved the bases, and the log has the writes
+	if !r.agree(err, wantErr) || d.Acts || r.inSandbox {
+		return // what the writes set off may have moved the bases, and a sandbox has entities that the rig does not know
 	}
-	if ordered { // PENDING
-		sameList(r, "writes", r.writesOf(made), want)
-	}
+	sameList(r, "writes", r.writesOf(made), want)
 	for _, write := range made {
 		at := spot{entity: r.entityOf(write.Entity), name: r.engine.Name(write.Attribute)}
 		r.sameBits("stored base", at, write.After, r.world.Stored(at.entity, at.name))
@@ -137,16 +135,19 @@ func (r *rig) evaluateExpression(d random.Dice) {
 
 // apply applies an effect, often several times over so that it stacks.
 func (r *rig) apply(d random.Dice) {
-	e, a := r.entity(d)
+	e, _ := r.entity(d)
 	name := d.Effect()
-	effect, _ := r.engine.Effect(name)
 	for range random.Pick(d, 1, 1, 2, 3) {
-		args := r.args(d, 50, d.Query())
-		r.Logf("apply %v %s%s", e, name, args.text)
-		want, wantErr := r.world.Apply(e, name, args.naive)
-		if got, err := a.Apply(effect, args.engine...); r.agree(err, wantErr) {
-			same(r, "the instance", r.pair(got, want), want)
-		}
+		r.applyTo(e, name, r.args(d, 50, d.Query()))
+	}
+}
+
+func (r *rig) applyTo(e model.Entity, name string, args arguments) {
+	r.Logf("apply %v %s%s", e, name, args.text)
+	effect, _ := r.engine.Effect(name)
+	want, wantErr := r.world.Apply(e, name, args.naive)
+	if got, err := r.sheets[e].Apply(effect, args.engine...); r.agree(err, wantErr) {
+		same(r, "the instance", r.pair(got, want), want)
 	}
 }
 

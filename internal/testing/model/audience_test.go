@@ -3,7 +3,6 @@ package model_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -177,10 +176,6 @@ func (r *rig) compareEvents() {
 				want = append(want, changeAt{at, change})
 			}
 		}
-		if !ordered { // PENDING
-			spots := r.spots(l, r.world.Entities()...)
-			slices.SortFunc(got, func(a, b changeAt) int { return slices.Index(spots, a.at) - slices.Index(spots, b.at) })
-		}
 		sameList(r, fmt.Sprint("changes for listener ", i), got, want)
 	}
 	for _, at := range r.echoes {
@@ -205,9 +200,7 @@ func (r *rig) compareWatches() {
 				listed = append(listed, r.entityOf(a))
 			}
 		}
-		if ordered { // PENDING
-			sameList(r, "the order of a watch", listed, slices.DeleteFunc(r.world.Entities(), func(e model.Entity) bool { return !slices.Contains(listed, e) }))
-		}
+		sameList(r, "the order of a watch", listed, slices.DeleteFunc(r.world.Entities(), func(e model.Entity) bool { return !slices.Contains(listed, e) }))
 		r.copyValues(l, listed)
 		for _, at := range r.spots(l, r.world.Entities()...) {
 			r.sameBits("a watch's copy", at, l.copied[at], r.see(naive, at).Value)
@@ -235,8 +228,6 @@ func find(changes []changeAt, at spot) (model.Change, bool) {
 	}
 	return model.Change{}, false
 }
-
-var ordered = os.Getenv("ORDERED") != "" // PENDING
 
 func (r *rig) takeChanges(l *listener) (changes []changeAt) {
 	heard := l.heard

@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -155,9 +154,6 @@ func (r *rig) compareStructure(e model.Entity) {
 		var sources []model.Entity
 		for _, source := range a.Sources(r.ids[alias]) {
 			sources = append(sources, r.entityOf(source))
-		}
-		if !ordered { // PENDING
-			slices.SortFunc(sources, func(a, b model.Entity) int { return cmp.Compare(r.world.Owner(a), r.world.Owner(b)) })
 		}
 		sameList(r, of+alias, sources, r.world.Sources(e, alias))
 	}

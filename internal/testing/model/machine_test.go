@@ -26,6 +26,7 @@ func when(on bool, weight int) int {
 
 // playing returns the operations of a running game.
 func playing(s random.Style) []operation {
+	crowded := 1 + when(s.Crowd > 0, 4)
 	return []operation{
 		{14, (*rig).setBase}, {2 + when(s.Crowd > 0, 20), (*rig).setBases}, {1, (*rig).resetBase}, {5, (*rig).define}, {4, (*rig).respawn},
 		{14, (*rig).add}, {5, (*rig).addNumber}, {2, (*rig).addSet},
@@ -34,13 +35,15 @@ func playing(s random.Style) []operation {
 		{7, (*rig).do}, {2, (*rig).applyPending}, {1, (*rig).require}, {1, (*rig).evaluateExpression},
 		{10, (*rig).apply}, {2, (*rig).endEffect}, {3, (*rig).advance}, {14, (*rig).tick},
 		{when(s.Acts, 15), (*rig).do}, {when(s.Acts, 10), (*rig).apply}, {when(s.Acts, 15), (*rig).use}, {when(s.Acts, 1), (*rig).seed},
+		{crowded, (*rig).equipCrowd}, {crowded / 2, (*rig).unequipCrowd}, {crowded / 2, (*rig).applyToCrowd}, {crowded / 2, (*rig).readCrowd},
+		{when(s.Aliases, crowded/2), (*rig).linkCrowd}, {crowded / 3, (*rig).thinOut}, {1, (*rig).compact}, {1, (*rig).pileUp},
 	}
 }
 
 func everything(s random.Style) []operation {
 	return append(playing(s), []operation{
 		{4, (*rig).listen}, {3, (*rig).reload}, {when(s.Tags, 1), (*rig).compareManyQueries},
-		{2, (*rig).explain}, {1, (*rig).whatIf},
+		{2, (*rig).explain}, {3, (*rig).whatIf},
 	}...)
 }
 
@@ -86,6 +89,14 @@ func TestEngineAgreesWithModel(t *testing.T) {
 	})
 }
 
+func TestRulesThatActAgreeWithModel(t *testing.T) {
+	random.Check(t, 300, 50, func(script *random.Script, g random.Game) {
+		s := g.Style()
+		s.Acts = true
+		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
+	})
+}
+
 func TestSavingAndLoadingAtAnyPointChangesNoLaterBit(t *testing.T) {
 	random.Check(t, 350, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
@@ -98,7 +109,8 @@ func TestLanesAgreeWithModel(t *testing.T) {
 	random.Check(t, 120, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Crowd = []int{6, 6, 6, 10, 10, 10, 21, 90}[g.Salt%8]
-		newRig(script, s, g.Rules(s)).play(g, everything(s))
+		s.Acts = g.Salt%5 == 0 && s.Crowd < 20
+		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
 	})
 }
 

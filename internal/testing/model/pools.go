@@ -113,7 +113,7 @@ func (w *World) settle() {
 			}
 			if b := r.bounds(e, name); b.hi.ok {
 				base := currentBase(def, state, b).x
-				next[place{entity: e, name: name}] = stored{base: base, hasBase: true, oldMax: b.hi.x, anchored: true}
+				next[place{entity: e, name: name}] = stored{base: base, hasBase: true, oldMax: b.hi.x, anchored: true, leftAt: state.leftAt}
 			}
 		}
 	}

@@ -23,9 +23,10 @@ type rig struct {
 	ids     map[string]gauge.ID
 	cast
 	audience
-	pending *pendingInstant
-	memory  *memory
-	ballast []gauge.Attributes
+	pending   *pendingInstant
+	memory    *memory
+	ballast   []gauge.Attributes
+	inSandbox bool
 }
 
 // A cast pairs the model's entities and handles with the engine's. Operations

@@ -142,7 +142,13 @@ func (w *World) adopt(e Entity, old template) {
 	s := w.entities[e]
 	s.triggers = carryOver(old.triggers, w.templates[s.template].triggers, s.triggers, w.now)
 	for name, state := range s.stored {
-		if !state.hasBase {
+		was, inTemplate := old.attributes[name]
+		if inTemplate && was.Formula == "" && (w.isDefault(was, state) || state.leftAt == optional{state.base, true}) {
+			state.leftAt = optional{state.base, true}
+		} else {
+			state.leftAt = optional{}
+		}
+		if s.stored[name] = state; !state.hasBase {
 			s.stored[name] = stored{} // a pool starts over
 		}
 	}
@@ -154,12 +160,15 @@ func (w *World) adopt(e Entity, old template) {
 	for name, def := range w.templates[s.template].attributes {
 		was, state := old.attributes[name], s.stored[name]
 		_, redefined := s.defined[name]
-		if !redefined && was.Formula == "" && def.Formula != "" && given(was.Base) && !given(def.Base) && state.base == w.authored(was).base {
-			state.base, state.hasBase = 0, false // the formula takes the place of the old default
+		if state.leftAt.ok && !redefined && def.Formula != "" {
+			state.base, state.hasBase, state.leftAt = 0, false, optional{} // the formula takes the place of the old default
 		}
 		follows := w.templates[s.template].followsDefaults && !redefined && def.Pool == "" && w.isDefault(was, state)
 		if fresh := w.authored(def); !state.hasBase || follows {
-			state.base, state.hasBase = fresh.base, fresh.hasBase
+			state.base, state.hasBase, state.leftAt = fresh.base, fresh.hasBase, optional{}
+		}
+		if w.isDefault(def, state) {
+			state.leftAt = optional{}
 		}
 		s.stored[name] = state
 	}

@@ -95,9 +95,6 @@ func (r *rig) moveToNewEngine(d random.Dice) {
 
 func (r *rig) loadBases(random.Dice) {
 	if m := r.memory; m != nil {
-		if r.style.Acts && !ordered { // PENDING
-			r.update(0)
-		}
 		r.Logf("LoadBases(%s)", bytes.TrimSpace(m.bases.Bytes()))
 		r.dismissListeners() // changes to other entities stay pending, which the model does not follow
 		_, err := r.engine.LoadBases(bytes.NewReader(m.bases.Bytes()))

@@ -1,6 +1,9 @@
 package model_test
 
-import "github.com/archegauge/arche-gauge/internal/testing/random"
+import (
+	"github.com/archegauge/arche-gauge/internal/testing/model"
+	"github.com/archegauge/arche-gauge/internal/testing/random"
+)
 
 func (r *rig) explain(d random.Dice) {
 	at := r.randomSpot(d)
@@ -14,23 +17,27 @@ func (r *rig) explain(d random.Dice) {
 }
 
 // whatIf changes an entity in a sandbox and in a copy of the model. The real engine must not notice.
+// The sandbox is given that one entity, and has to fetch whatever else a question touches.
 func (r *rig) whatIf(d random.Dice) {
 	e, real := r.entity(d)
 	if !r.world.Alive(e) {
 		return
 	}
-	before, naive := r.engine.Checksum(), r.world.Clone()
-	a, m, source := r.engine.Sandbox().Of(real), d.AnyModifier(), d.Source()
-	r.Logf("what if %v had %v and no %s", e, m, source)
-	same(r, "RemoveSource in a sandbox", a.RemoveSource(source), naive.Remove(e, fromSource(source)))
-	_, err := a.Add("item", m)
-	_, wantErr := naive.Add(e, "item", m)
-	r.agree(err, wantErr)
-	reading := naive.Read()
-	for _, name := range d.Names {
-		at := spot{e, name, d.Query()}
-		engineMask, modelMask := r.masks(at.query)
-		r.sameBits("value in a sandbox", at, a.Query(r.ids[name], engineMask), reading.Value(e, name, modelMask))
+	before, inside := r.engine.Checksum(), *r
+	inside.world, inside.cast, inside.inSandbox = r.world.Clone(), r.cast.clone(), true
+	inside.slots, inside.sheets[e] = []model.Entity{e}, r.engine.Sandbox().Of(real)
+	steps := []func(*rig, random.Dice){(*rig).add, (*rig).remove, (*rig).setBase, (*rig).setEnabled, (*rig).define, (*rig).compareOne}
+	if !d.Acts { // else the model would also fire the triggers of entities that the sandbox never copies
+		steps = append(steps, (*rig).do, (*rig).apply, (*rig).endEffect)
 	}
+	r.Logf("# in a sandbox:")
+	for range d.IntN(4) {
+		random.Pick(d, steps...)(&inside, d)
+	}
+	naive := inside.world.Read()
+	for _, name := range d.Names {
+		inside.compareValue(naive, spot{e, name, d.Query()})
+	}
+	r.Logf("# out of the sandbox")
 	same(r, "checksum after a sandbox, and before", r.engine.Checksum(), before)
 }

@@ -54,9 +54,10 @@ type sheet struct {
 type stored struct {
 	base     float64
 	hasBase  bool
-	oldMax   float64 // a pool's max when it was last settled
-	anchored bool    // oldMax is known
-	waiting  bool    // a pool takes oldMax when it is next settled: it was loaded, or its max was not finite
+	oldMax   float64  // a pool's max when it was last settled
+	anchored bool     // oldMax is known
+	leftAt   optional // the default that the base still was when a reload changed that
+	waiting  bool     // a pool takes oldMax when it is next settled: it was loaded, or its max was not finite
 }
 
 // New returns an empty world.

@@ -60,10 +60,13 @@ func (r *rig) define(d random.Dice) {
 }
 
 func (r *rig) add(d random.Dice) {
-	e, a := r.entity(d)
-	source, m := d.Source(), d.AnyModifier()
+	e, _ := r.entity(d)
+	r.addTo(e, d.Source(), d.AnyModifier())
+}
+
+func (r *rig) addTo(e model.Entity, source string, m gauge.Modifier) {
 	r.Logf("add %v %s: %v", e, source, m)
-	got, err := a.Add(source, m)
+	got, err := r.sheets[e].Add(source, m)
 	if want, wantErr := r.world.Add(e, source, m); r.agree(err, wantErr) {
 		r.handles[want] = got
 	}
@@ -164,13 +167,18 @@ func (r *rig) setEnabled(d random.Dice) {
 }
 
 func (r *rig) link(d random.Dice) {
-	e, a := r.entity(d)
-	alias := d.Alias()
-	var sources []model.Entity
-	var sheets []gauge.Attributes
-	for range random.Pick(d, 0, 1, 1, 1, 1, 2, 3) {
-		source, sheet := r.entity(d)
-		sources, sheets = append(sources, source), append(sheets, sheet)
+	e, _ := r.entity(d)
+	sources := make([]model.Entity, random.Pick(d, 0, 1, 1, 1, 1, 2, 3))
+	for i := range sources {
+		sources[i], _ = r.entity(d)
+	}
+	r.linkTo(e, d.Alias(), sources...)
+}
+
+func (r *rig) linkTo(e model.Entity, alias string, sources ...model.Entity) {
+	a, sheets := r.sheets[e], []gauge.Attributes{}
+	for _, source := range sources {
+		sheets = append(sheets, r.sheets[source])
 	}
 	r.Logf("link %v %s %v", e, alias, sources)
 	if err := r.world.Link(e, alias, sources...); len(sources) == 0 {

@@ -1,7 +1,6 @@
 package random
 
 import (
-	"os"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -66,9 +65,6 @@ func addActs(set *gauge.Rules, s Style) {
 			{Name: "bash", Params: map[string]float64{"p": 2}, Cooldown: gauge.Number(2), Charges: 2},
 			{Name: "bolt", Params: map[string]float64{"p": 2}, Cast: gauge.Number(1)},
 		}
-	}
-	if s.rolls && os.Getenv("ORDERED") == "" { // PENDING
-		set.Effects = append(set.Effects, gauge.EffectSpec{Name: "luck", OnApply: []string{"A = random()"}, Params: map[string]float64{"p": 2}})
 	}
 }
 

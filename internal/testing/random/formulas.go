@@ -180,3 +180,18 @@ func (d Dice) Attribute(name string) gauge.Attribute {
 	}
 	return a
 }
+
+// Affix returns a maker of modifiers that differ only in their numbers, as rolled gear does.
+func (d Dice) Affix() func() gauge.Modifier {
+	m := d.AnyModifier()
+	input := d.reference(d.InputsOf(m.Attribute))
+	form := Pick(d, "#", input+" * #", "# * "+input+" + #", input+" / # - #", "# + "+input, "min("+input+" * #, #)")
+	return func() gauge.Modifier {
+		text := form
+		for strings.Contains(text, "#") {
+			text = strings.Replace(text, "#", num.Format(d.Number()), 1)
+		}
+		m.Value = gauge.Formula(text)
+		return m
+	}
+}

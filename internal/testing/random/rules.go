@@ -1,7 +1,6 @@
 package random
 
 import (
-	"os"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
@@ -66,7 +65,7 @@ func (d Dice) Revise(set gauge.Rules) gauge.Rules {
 
 func (d Dice) reviseTemplate(t *gauge.TemplateSpec) {
 	switch name := d.Name(); {
-	case d.Constants && d.Percent(10) && os.Getenv("ORDERED") != "": // PENDING
+	case d.Constants && d.Percent(10):
 		t.FollowDefaults = !t.FollowDefaults
 	case d.Constants && name != "Hit" && d.Percent(20):
 		t.Defaults = slices.DeleteFunc(slices.Clone(t.Defaults), func(row gauge.Default) bool { return row.Attribute == name })

@@ -79,7 +79,8 @@ func (m *match) trySandbox(d random.Dice) {
 	m.Logf("# the twin, in a sandbox:")
 	inside, sandbox := *m.twin, m.twin.engine.Sandbox()
 	inside.roster = inside.clone()
-	for slot, a := range m.twin.slots {
+	inside.slots = inside.slots[:1+d.IntN(len(inside.slots))] // it has to fetch the others itself
+	for slot, a := range inside.slots {
 		inside.slots[slot] = sandbox.Of(a)
 		inside.labels[inside.slots[slot]] = m.twin.label(a)
 	}

@@ -84,7 +84,7 @@ func (p *player) describeChange(c gauge.Change) string {
 
 func (p *player) hearChange(c gauge.Change) {
 	p.hear("change %s", p.describeChange(c))
-	if ordered && p.echo && !p.deaf && p.echoes < 3 {
+	if p.echo && !p.deaf && p.echoes < 3 {
 		p.echoes++
 		p.noteError(c.Entity.SetBase(c.Attribute, float64(p.echoes)))
 	}

@@ -32,7 +32,7 @@ func entitySteps(s random.Style) []step {
 
 // stateSteps are those that a rollback undoes.
 func stateSteps(s random.Style) []step {
-	return slices.Concat(entitySteps(s), times(10, (*player).tick), times(2, (*player).respawn, (*player).setBases), times(1, (*player).saveOrLoadBases, (*player).seed))
+	return slices.Concat(entitySteps(s), times(10, (*player).tick), times(2, (*player).respawn, (*player).setBases), times(1, (*player).saveOrLoadBases, (*player).seed, (*player).equipCrowd, (*player).thinOut))
 }
 
 func allSteps(s random.Style) []step {
@@ -71,6 +71,32 @@ func (p *player) respawn(d random.Dice) {
 	}
 	if d.Percent(70) {
 		p.spawn(d, slot)
+	}
+}
+
+// thinOut despawns most entities, which leaves Compact something to move, or fills all the slots again.
+func (p *player) thinOut(d random.Dice) {
+	refill := d.Percent(60)
+	for slot, a := range p.slots {
+		if a.Alive() && !refill && d.Percent(75) {
+			p.say("despawn %s", p.label(a))
+			p.noteError(a.Despawn())
+		} else if !a.Alive() && refill {
+			p.spawn(d, slot)
+		}
+	}
+}
+
+// equipCrowd gives everyone a modifier of one form with its own numbers, and often links each to the next.
+func (p *player) equipCrowd(d random.Dice) {
+	source, affix, chain := d.Source(), d.Affix(), d.Percent(40) && len(p.slots) < 1000
+	p.say("add everyone %s: such as %v  # and link each Up to the next: %v", source, affix(), chain)
+	for slot, a := range p.slots {
+		// What fails shows in the state.
+		_, _ = a.Add(source, affix())
+		if chain && slot > 0 {
+			_ = p.slots[slot-1].Link(p.ids["Up"], a)
+		}
 	}
 }
 

@@ -7,12 +7,11 @@
 package twin
 
 import (
-	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
@@ -28,6 +27,9 @@ type match struct {
 func newMatch(script *random.Script, g random.Game, s random.Style, splits bool) *match {
 	s.Meddles = true
 	rules := g.Rules(s)
+	// Rolls and Hash know an entity without an owner id by its spawn number. With
+	// seed 0, a snapshot holds the count of spawns only if some named rule can roll.
+	rules.Effects = append(rules.Effects, gauge.EffectSpec{Name: "luck", OnApply: []string{"A = random()"}})
 	script.Logf("%v\nscript: |", random.RuleFile(rules))
 	m := &match{Script: script, game: g, waiting: true}
 	m.first, m.twin = newPlayer(script, g, s, rules, splits, false), newPlayer(script, g, s, rules, splits, true)
@@ -67,19 +69,6 @@ func (m *match) step(seed uint64, take step) {
 		seen[i] = p.observations
 		p.forgetTheDead()
 	}
-	if !ordered { // PENDING
-		for i := range seen {
-			seen[i].watched = nil
-			for j, n := range seen[i].notes {
-				f := strings.Fields(strings.NewReplacer("[", " ", "]", " ").Replace(n))
-				if strings.Contains(n, "[") {
-					slices.Sort(f)
-					seen[i].notes[j] = strings.Join(f, " ")
-				}
-			}
-			slices.Sort(seen[i].notes)
-		}
-	}
 	m.compare("what was observed", seen[0].notes, seen[1].notes)
 	// Whether a value that went and came back is listed depends on reads, but the order of a list does not.
 	m.compare("the order of a watch", shared(seen[0].watched, seen[1].watched), shared(seen[1].watched, seen[0].watched))
@@ -105,7 +94,7 @@ func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 	random.Check(t, 300, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = g.Salt%3 != 0
-		s.Crowd = []int{0, 0, 0, 8}[g.Salt%4]
+		s.Crowd = []int{0, 0, 0, 0, 0, 8, 14, 100}[g.Salt%8]
 		newMatch(script, g, s, false).play(allSteps(s), allDisturbances())
 	})
 }
@@ -126,11 +115,12 @@ func TestATwinOnMoreCoresObservesTheSame(t *testing.T) {
 		s := g.Style()
 		s.Crowd, s.Funcs, s.Acyclic = 17_000, false, true
 		everyone := func(p *player, d random.Dice) {
+			if d.Percent(40) {
+				p.equipCrowd(d)
+			}
 			p.setBases(d)
 			p.tick(d)
 		}
 		newMatch(script, g, s, false).play([]step{everyone}, []disturbance{(*match).read})
 	})
 }
-
-var ordered = os.Getenv("ORDERED") != "" // PENDING
