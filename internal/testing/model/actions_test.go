@@ -147,7 +147,10 @@ func (r *rig) applyTo(e model.Entity, name string, args arguments) {
 	effect, _ := r.engine.Effect(name)
 	want, wantErr := r.world.Apply(e, name, args.naive)
 	if got, err := r.sheets[e].Apply(effect, args.engine...); r.agree(err, wantErr) {
-		same(r, "the instance", r.pair(got, want), want)
+		// A sandbox's copy of an instance has two names: its own, and the real one's.
+		if h := r.pair(got, want); !r.inSandbox {
+			same(r, "the instance", h, want)
+		}
 	}
 }
 
@@ -178,7 +181,9 @@ func (r *rig) endEffect(d random.Dice) {
 	case len(running) > 0 && d.Percent(50):
 		i := d.IntN(len(running))
 		r.Logf("End effect %d of %v, twice", i, e)
-		r.compareEffects(e)
+		if !r.inSandbox { // there the real instance names its copy
+			r.compareEffects(e)
+		}
 		for range 2 {
 			want := r.world.End(e, running[i].Handle)
 			same(r, "End", a.End(r.instances[running[i].Handle]), want)

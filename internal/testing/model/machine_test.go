@@ -108,7 +108,7 @@ func TestSavingAndLoadingAtAnyPointChangesNoLaterBit(t *testing.T) {
 func TestLanesAgreeWithModel(t *testing.T) {
 	random.Check(t, 120, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
-		s.Crowd = []int{6, 6, 6, 10, 10, 10, 21, 90}[g.Salt%8]
+		s.Crowd = g.Crowd(6, 6, 6, 10, 10, 10, 21, 90)
 		s.Acts = g.Salt%5 == 0 && s.Crowd < 20
 		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
 	})

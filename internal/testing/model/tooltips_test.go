@@ -23,6 +23,7 @@ func (r *rig) whatIf(d random.Dice) {
 	if !r.world.Alive(e) {
 		return
 	}
+	r.compareEffects(e)
 	before, inside := r.engine.Checksum(), *r
 	inside.world, inside.cast, inside.inSandbox = r.world.Clone(), r.cast.clone(), true
 	inside.slots, inside.sheets[e] = []model.Entity{e}, r.engine.Sandbox().Of(real)

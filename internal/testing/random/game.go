@@ -31,6 +31,12 @@ import (
 type Game struct {
 	Salt         uint64
 	Edits, Steps []uint64
+	Halvings     int // of its crowd, while it was shrunk
+}
+
+// Crowd picks one of some numbers of further entities.
+func (g Game) Crowd(sizes ...int) int {
+	return Pick(NewDice(Style{}, g.Salt, 6), sizes...) >> g.Halvings
 }
 
 // Check plays random games of about the given number of steps. The first that
@@ -84,7 +90,7 @@ func newGame(salt uint64, steps int) Game {
 	return Game{Salt: salt, Edits: seeds(Pick(d, 10, 30, 50)), Steps: seeds(steps)}
 }
 
-// shrink drops ever shorter stretches of steps and edits while the game still fails. rapid's own
+// shrink drops ever shorter stretches of steps and edits while the game still fails, and then halves its crowd. rapid's own
 // shrinking spends its time on making the seeds small, which only gives another game.
 func shrink(g Game, fails func(Game) bool) Game {
 	deadline := time.Now().Add(time.Minute)
@@ -101,6 +107,10 @@ func shrink(g Game, fails func(Game) bool) Game {
 			}
 		}
 	}
+	for g.Halvings++; g.Halvings < 8 && time.Now().Before(deadline) && fails(g); {
+		g.Halvings++
+	}
+	g.Halvings--
 	return g
 }
 
@@ -147,7 +157,8 @@ func try(g Game, play func(*Script, Game)) (s *Script) {
 	s = &Script{}
 	defer func() {
 		if r := recover(); r != nil && r != s {
-			s.failure = fmt.Sprintf("panic: %v\n%s", r, debug.Stack())
+			stack, _, _ := strings.Cut(string(debug.Stack()), "pgregory.net/rapid")
+			s.failure = fmt.Sprintf("panic: %v\n%s", r, stack)
 		}
 	}()
 	play(s, g)

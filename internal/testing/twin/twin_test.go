@@ -94,7 +94,7 @@ func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 	random.Check(t, 300, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = g.Salt%3 != 0
-		s.Crowd = []int{0, 0, 0, 0, 0, 8, 14, 100}[g.Salt%8]
+		s.Crowd = g.Crowd(0, 0, 0, 0, 0, 8, 14, 100)
 		newMatch(script, g, s, false).play(allSteps(s), allDisturbances())
 	})
 }
