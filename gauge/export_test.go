@@ -1,5 +1,7 @@
 package gauge
 
+import "reflect"
+
 // CheckGraph verifies the invariants of the engine's graph.
 func (e *Engine) CheckGraph() error { return e.graph.Check() }
 
@@ -16,3 +18,36 @@ func (e *Engine) Layouts() int {
 
 // TakeNoShortcuts has every value worked out, and every write made, the general way.
 func (e *Engine) TakeNoShortcuts() { e.evaluator.general = true }
+
+// Annexes returns how many entities have nodes in a block of their own.
+func (e *Engine) Annexes() (n int) {
+	for _, b := range e.blocks {
+		if b != nil && b.isAnnex {
+			n++
+		}
+	}
+	return n
+}
+
+// Observed reports whether writes and evaluations have a listener or a Watch to look after.
+func (e *Engine) Observed() bool { return e.observers.any() }
+
+// StateAndCopy returns the engine's state, and what copyState makes of an empty one.
+func (e *Engine) StateAndCopy() (original, copied reflect.Value) {
+	var s state
+	e.copyState(&s, &e.state)
+	return reflect.ValueOf(&e.state).Elem(), reflect.ValueOf(&s).Elem()
+}
+
+// ModifiersVisited returns how many modifiers a search for a source goes through. It gives all of
+// them that source behind the engine's back, so that the search finds each one that it looks at.
+func (a Attributes) ModifiersVisited(source string) int {
+	e := a.engine
+	e.ofSource(a.slot, source)
+	for i := e.entityAt(a.slot).firstModifier; i != 0; i = e.modifiers.At(i).next {
+		m := e.modifiers.At(i)
+		defer func(was string) { m.source = was }(m.source)
+		m.source = source
+	}
+	return len(e.ofSource(a.slot, source))
+}

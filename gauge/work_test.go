@@ -42,6 +42,9 @@ func TestWorkGrowsLinearly(t *testing.T) {
 			}
 			w.expect(a, "A", float64(2*n))
 			for i := range n {
+				if i%(n/4) == 0 {
+					require.Equal(w.t, 2, a.ModifiersVisited(fmt.Sprint(i)), "removing a source visits the modifiers of others")
+				}
 				require.Equal(w.t, 2, a.RemoveSource(fmt.Sprint(i)))
 			}
 			w.expect(a, "A", 0)
@@ -94,6 +97,29 @@ func TestUpdateWithNothingDueEvaluatesNothing(t *testing.T) {
 	calls = 0
 	require.Zero(t, w.tick(time.Second))
 	require.Zero(t, calls)
+}
+
+func TestAClosedWatchCostsNothing(t *testing.T) {
+	play := func(prepare func(*world)) gauge.Stats {
+		w := newWorld(t)
+		template := w.template("t", base("A", 1), formula("B", "A{*} * 2"))
+		prepare(w)
+		require.False(t, w.Observed())
+		for i := range 100 {
+			w.set(w.spawn(template), "A", float64(i))
+		}
+		w.tick(0)
+		return w.Stats()
+	}
+	var watch *gauge.Watch
+	closed := play(func(w *world) {
+		watch = w.Watch(gauge.Key{Attribute: w.ID("B")}, gauge.Key{Attribute: w.ID("B"), Query: w.mask("FIRE")})
+		watch.AddBases(w.ID("A"))
+		require.True(t, w.Observed())
+		watch.Close()
+	})
+	require.Equal(t, play(func(*world) {}), closed)
+	require.Empty(t, watch.Take())
 }
 
 func TestSteadyStateAllocatesNothing(t *testing.T) {
