@@ -25,6 +25,8 @@ type stage struct {
 	turn sync.Mutex
 	// lockedOut makes each write wait for a word from the test, and then time out.
 	lockedOut atomic.Pointer[chan struct{}]
+	// blind leaves all questions unanswered, while writes go through.
+	blind atomic.Bool
 }
 
 func newStage(t *testing.T, tab *browser.Tab, rules string) *stage {
@@ -35,6 +37,10 @@ func newStage(t *testing.T, tab *browser.Tab, rules string) *stage {
 		if word := s.lockedOut.Load(); word != nil && r.Method == http.MethodPost {
 			<-*word
 			http.Error(w, errPaused.message, errPaused.status)
+			return
+		}
+		if s.blind.Load() && r.Method == http.MethodGet {
+			<-r.Context().Done()
 			return
 		}
 		s.ServeHTTP(w, r)
@@ -85,6 +91,7 @@ func TestThePage(t *testing.T) {
 		{"it never shows another entity than the chosen", armoury, neverAnotherEntity},
 		{"the plot leaves out what it did not sample", armoury, plotHasGaps},
 		{"no write lands after it has said that nothing was written", armoury, noLateWrites},
+		{"arrow keys step from the last base written", armoury, arrowsOutrunFrames},
 		{"numbers do not mislead", ledger, numbersDoNotMislead},
 		{"names and numbers are whole at every width", ledger, wholeAtEveryWidth},
 		{"a fight is tried", duel, aFightIsTried},
@@ -206,6 +213,17 @@ func noLateWrites(t *testing.T, s *stage) {
 	tab.Press("Enter")
 	tab.See(cell("Health", ".value")+", #toast", "7,")
 	s.play(func() { assert.Equal(t, 20.0, ada.GetByName("Strength")) })
+}
+
+func arrowsOutrunFrames(_ *testing.T, s *stage) {
+	s.enter("hero", "ada")
+	s.open("#owner=ada")
+	s.tab.Click(cell("Strength", "input"), "")
+	s.blind.Store(true)
+	for _, want := range []string{"21", "22"} {
+		s.tab.Press("ArrowUp")
+		s.tab.Wait(`!document.activeElement.edited && document.activeElement.value`, want)
+	}
 }
 
 const ledger = `

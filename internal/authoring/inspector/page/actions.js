@@ -11,7 +11,10 @@ function baseEditor(entity, { name, base, noBase }) {
     const stored = await write("base", { entity: entity.id, attribute: name, base: x });
     if (stored && stored.base !== x) toast(`${name} cannot be ${x}: its bounds made it ${stored.base}.`);
     if (input.sent && input.value === String(x)) release(input);
-    if (!stored) draw();
+    // The next frame may come after the next key, which must step from this base.
+    const shown = stored && state.entity?.id === entity.id && state.entity.attributes?.find(attribute => attribute.name === name);
+    if (shown) Object.assign(shown, { base: stored.base, noBase: false });
+    draw();
   };
   const submit = (input, step) => {
     const from = input.edited ? parseNumber(input.value) : base;
