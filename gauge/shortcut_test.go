@@ -90,9 +90,10 @@ func newSheetGame(t *testing.T, seed uint64, prepare func(*gauge.Engine)) *sheet
 	g := &sheetGame{world: newWorld(t), Rand: rand.New(rand.NewPCG(seed, 0))}
 	prepare(g.Engine)
 	spec, points := gauge.TemplateSpec{Name: "sheet"}, []expr.Point{{X: -3, Y: 0.1}, {X: 7, Y: 30}, {X: 200, Y: 11.3}}
+	modifiers := oneOf(g, 1, 2, 4)
 	for i := range sheetWidth {
 		spec.Attributes = append(spec.Attributes, g.attribute(i))
-		for i >= sheetBases && g.IntN(5) < 2 {
+		for i >= sheetBases && g.IntN(5) < modifiers {
 			spec.Modifiers = append(spec.Modifiers, g.modifiers(g.modifier(i, g.reach(i)))...)
 		}
 	}
