@@ -271,18 +271,25 @@ func exercise(w *world) {
 	require.Equal(w.t, sum, w.Checksum())
 }
 
-// FuzzSnapshot mends the frame around each payload, so that it gets past the checksum.
 func FuzzSnapshot(f *testing.F) {
-	seed := golden(f, "snapshot-v1.bin")
+	fuzzPayload(f, "snapshot-v1.bin", func(t *testing.T) *world { return savedRules(t) }, func(t *testing.T) *world { return savedWorld(t) })
+}
+
+// fuzzPayload imports variations of a golden file into an empty world, or loads them over a game.
+// It mends the frame around each payload, so that it gets past the checksum.
+func fuzzPayload(f *testing.F, name string, empty, played func(*testing.T) *world) {
+	seed := golden(f, name)
 	f.Add(seed[16:len(seed)-4], false)
 	f.Add(seed[16:len(seed)-4], true)
 	f.Fuzz(func(t *testing.T, payload []byte, asImport bool) {
 		frame := append(binary.LittleEndian.AppendUint32(bytes.Clone(seed[:12]), uint32(len(payload))), payload...)
 		frame = binary.LittleEndian.AppendUint32(frame, crc32.ChecksumIEEE(frame))
-		w, load := savedWorld(t), (*gauge.Engine).LoadSnapshot
+		start, load := played, (*gauge.Engine).LoadSnapshot
 		if asImport {
-			w, load = savedRules(t), (*gauge.Engine).Import
+			start, load = empty, (*gauge.Engine).Import
 		}
+		w := start(t)
+		w.SetReportHandler(func(gauge.Report) {})
 		before := w.Checksum()
 		if _, err := load(w.Engine, bytes.NewReader(frame)); err != nil {
 			require.Equal(t, before, w.Checksum())

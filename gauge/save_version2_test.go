@@ -137,3 +137,7 @@ func TestEqualStateGivesTheGoldenBytesOfVersion2(t *testing.T) {
 func TestAGameThatFitsVersion1KeepsItsChecksum(t *testing.T) {
 	require.Equal(t, uint64(0xd11fe288f9b4b3f9), savedWorld(t).Checksum())
 }
+
+func FuzzSnapshotVersion2(f *testing.F) {
+	fuzzPayload(f, "snapshot-v2.bin", func(t *testing.T) *world { return newScene(t, fightRules).world }, func(t *testing.T) *world { return fightSaved(t).world })
+}
