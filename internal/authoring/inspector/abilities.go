@@ -44,12 +44,12 @@ func (in *Inspector) abilities(a gauge.Attributes, query tags.Mask, given argume
 		if err == nil {
 			r, err = a.Readiness(ab, append(args, gauge.Under(query))...)
 		}
-		// Readiness judges a button before its target is picked, but a use needs every role.
+		// Readiness judges a button before its target is picked, so "ready" would promise too much.
 		unfilled := slices.IndexFunc(takes.Roles, func(role string) bool { return roles[role] == "" && !slices.Contains(aliases, role) })
 		if err != nil {
 			r.Refusal = gauge.Refusal(strings.TrimPrefix(err.Error(), name+": "))
-		} else if unfilled >= 0 && (r.Refusal == "" || r.Refusal == gauge.RefusalRequirement) {
-			r.Refusal, r.Detail = gauge.Refusal("needs @"+takes.Roles[unfilled]), ""
+		} else if unfilled >= 0 && r.Refusal == "" {
+			r.Refusal = gauge.Refusal("nobody is @" + takes.Roles[unfilled])
 		}
 		out = append(out, ability{takes, string(r.Refusal), r.Detail, r.Charges, r.MaxCharges, r.Wait.Seconds(), r.Steps})
 	}

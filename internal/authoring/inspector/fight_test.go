@@ -208,7 +208,7 @@ func aFightIsTried(t *testing.T, s *stage) {
 	tab.Match("#toast", "“much” is not a number")
 	tab.Type("[data-param=power]", "1")
 	tab.Click("#apply button", "Apply")
-	tab.See("#detail output, .effect .note", "8,cooldown,at 2× speed")
+	tab.See("#detail output, .effect .note", "8,cooldown,speed ×2")
 	tab.Type("#effect-name", "<b>calm</b>")
 	tab.Click("#apply button", "Apply")
 	tab.Match("#toast", "<b>calm</b>.*Mana > 100")

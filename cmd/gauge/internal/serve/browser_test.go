@@ -1,10 +1,10 @@
 package serve
 
 import (
+	"bytes"
 	"net"
 	"os"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -108,13 +108,16 @@ func TestScreenshot(t *testing.T) {
 		t.Skip("GAUGE_SCREENSHOT is not set")
 	}
 	tab := browser.Start(t)
-	tab.Display(1280, 736, "dark")
-	tab.Open(newDesk(t, camp(t)).run() + "#owner=ada&attribute=Attack&tags=PHYSICAL")
-	for _, step := range [][2]string{{"28", "46"}, {"36", "51"}, {"24", "44"}, {"44", "57"}} {
-		time.Sleep(1600 * time.Millisecond)
-		setBase(tab, "Strength", step[0])
-		tab.See("#detail output", step[1])
-	}
-	time.Sleep(400 * time.Millisecond)
+	tab.Display(1280, 980, "dark")
+	d := newArena(t)
+	script, err := os.ReadFile("duel.yaml")
+	require.NoError(t, err)
+	setUp, _, _ := bytes.Cut(script, []byte("  tick "))
+	require.NoError(t, os.WriteFile("duel.yaml", setUp, 0o600))
+	tab.Open(d.run() + "#owner=ada&attribute=Health")
+	tab.Click("#fresh button", "Dismiss")
+	tab.Wait(`parseFloat(document.querySelector("#time").textContent) > 9`, "true")
+	tab.Click("#pace button", "Pause")
+	tab.See("#status", "paused")
 	tab.Screenshot(path)
 }

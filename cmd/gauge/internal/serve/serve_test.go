@@ -33,13 +33,25 @@ func newDesk(t *testing.T, text string) *desk {
 	t.Chdir(t.TempDir())
 	d := &desk{t: t, text: text}
 	d.edit()
+	return d.start()
+}
+
+// newArena serves a copy of the example's files.
+func newArena(t *testing.T) *desk {
+	folder := t.TempDir()
+	require.NoError(t, os.CopyFS(folder, os.DirFS("../../../../examples/arena/rules")))
+	t.Chdir(folder)
+	return (&desk{t: t}).start()
+}
+
+func (d *desk) start() *desk {
 	var err error
 	d.Server, err = New(Config{
 		Patterns: []string{"*.yaml"}, Writable: true,
 		Log:     func(message string) { d.said = append(d.said, message) },
 		Problem: func(p document.Problem, _ bool) { d.said = append(d.said, p.Error()) },
 	})
-	require.NoError(t, err)
+	require.NoError(d.t, err)
 	return d
 }
 
@@ -97,6 +109,14 @@ func TestWhatAHotReloadCannotShowStartsAfresh(t *testing.T) {
 			assert.Equal(t, 5.0, d.entity("troll").GetByName("Level"))
 		})
 	}
+}
+
+func TestTheArenaRunsWithoutAWarning(t *testing.T) {
+	d := newArena(t)
+	d.tick(time.Minute)
+	assert.Empty(t, d.shown())
+	assert.Empty(t, d.errors)
+	assert.Positive(t, d.entity("ada").GetByName("Vitality"))
 }
 
 func TestErrorsKeepTheLastGoodRules(t *testing.T) {

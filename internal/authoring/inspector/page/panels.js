@@ -57,7 +57,7 @@ function timeLeft({ endless, left, clock }) {
 }
 
 function rateText({ rate, endless }) {
-  if (rate !== 1 && !endless) return rate === 0 ? "frozen" : `at ${short(rate)}× speed`;
+  if (rate !== 1 && !endless) return rate === 0 ? "frozen" : `speed ×${short(rate)}`;
 }
 
 // effectCard measures the time left against the most that was seen of that instance, since the engine keeps no total.
