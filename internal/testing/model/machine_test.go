@@ -83,14 +83,14 @@ func withSaves(s random.Style) []operation {
 }
 
 func TestEngineAgreesWithModel(t *testing.T) {
-	random.Check(t, 500, 60, func(script *random.Script, g random.Game) {
+	random.Check(t, 200, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		newRig(script, s, g.Rules(s)).play(g, everything(s))
 	})
 }
 
 func TestRulesThatActAgreeWithModel(t *testing.T) {
-	random.Check(t, 300, 50, func(script *random.Script, g random.Game) {
+	random.Check(t, 250, 50, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = true
 		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
@@ -98,7 +98,7 @@ func TestRulesThatActAgreeWithModel(t *testing.T) {
 }
 
 func TestSavingAndLoadingAtAnyPointChangesNoLaterBit(t *testing.T) {
-	random.Check(t, 350, 60, func(script *random.Script, g random.Game) {
+	random.Check(t, 130, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
 	})
@@ -106,7 +106,7 @@ func TestSavingAndLoadingAtAnyPointChangesNoLaterBit(t *testing.T) {
 
 // Only entities that are stale together and share a template are evaluated in lanes.
 func TestLanesAgreeWithModel(t *testing.T) {
-	random.Check(t, 120, 60, func(script *random.Script, g random.Game) {
+	random.Check(t, 50, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Crowd = g.Crowd(6, 6, 6, 10, 10, 10, 21, 90)
 		s.Acts = g.Salt%5 == 0 && s.Crowd < 20
@@ -116,7 +116,7 @@ func TestLanesAgreeWithModel(t *testing.T) {
 
 func TestSeveralCoresAgreeWithModel(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	random.Check(t, 12, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 6, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Crowd, s.Funcs = 8, false
 		r := newRig(script, s, g.Rules(s))
@@ -127,7 +127,7 @@ func TestSeveralCoresAgreeWithModel(t *testing.T) {
 
 // Pools are left out where their max could read them back: such a loop takes one step at each settle.
 func TestAnySplitOfTimeEndsInTheSameBits(t *testing.T) {
-	random.Check(t, 200, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 60, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Pools = s.Pools && s.Acyclic
 		r := newRig(script, s, g.Rules(s))

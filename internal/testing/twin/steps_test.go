@@ -49,6 +49,9 @@ func (p *player) populate(d random.Dice) {
 // spawn gives most entities an owner id, so that their order is not that of spawning.
 func (p *player) spawn(d random.Dice, slot int) {
 	name, owner := d.Template(), ""
+	if slot > 200 {
+		name = "parent" // only the work of many alike is shared among cores
+	}
 	template, _ := p.engine.Template(name)
 	a, err := p.engine.Spawn(template)
 	p.script.Must(err)

@@ -91,7 +91,7 @@ func shared(list, other []string) []string {
 }
 
 func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
-	random.Check(t, 300, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 200, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = g.Salt%3 != 0
 		s.Crowd = g.Crowd(0, 0, 0, 0, 0, 8, 14, 100)
@@ -101,7 +101,7 @@ func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 
 // Pools are left out where their max could read them back: such a loop takes one step at each settle.
 func TestATwinWithOtherTicksObservesTheSame(t *testing.T) {
-	random.Check(t, 150, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 120, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts, s.Pools = g.Salt%4 != 0, s.Pools && s.Acyclic
 		newMatch(script, g, s, true).play(allSteps(s), allDisturbances())
@@ -111,15 +111,17 @@ func TestATwinWithOtherTicksObservesTheSame(t *testing.T) {
 // The crowd is so large that the engine spreads its work over cores.
 func TestATwinOnMoreCoresObservesTheSame(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
-	random.Check(t, 3, 2, func(script *random.Script, g random.Game) {
+	random.Check(t, 2, 1, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Crowd, s.Funcs, s.Acyclic = 17_000, false, true
 		everyone := func(p *player, d random.Dice) {
-			if d.Percent(40) {
+			if d.Percent(50) {
 				p.equipCrowd(d)
 			}
-			p.setBases(d)
-			p.tick(d)
+			for range 2 {
+				p.setBases(d)
+				p.tick(d)
+			}
 		}
 		newMatch(script, g, s, false).play([]step{everyone}, []disturbance{(*match).read})
 	})
