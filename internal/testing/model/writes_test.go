@@ -28,10 +28,10 @@ func (r *rig) despawn(e model.Entity) {
 	r.agree(r.sheets[e].Despawn(), want)
 }
 
-// fill spawns an entity into a slot, whose number is its owner id.
+// fill spawns an entity into a slot, which decides its owner id. The ids are not in the order of the slots.
 func (r *rig) fill(d random.Dice, slot int) {
 	template := d.Template()
-	r.slots[slot] = r.spawn(template, "id"+strconv.Itoa(slot))
+	r.slots[slot] = r.spawn(template, "id"+strconv.Itoa((slot*37+59)%101))
 	r.Logf("spawn %v %s  # owner %s", r.slots[slot], template, r.world.Owner(r.slots[slot]))
 }
 
