@@ -151,7 +151,7 @@ func TestSimpleKnowsScalingsAndProducts(t *testing.T) {
 		assert.True(t, ok, text)
 		assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got), text) // as text, -0 is not 0
 	}
-	for _, text := range []string{"1", "a / 3", "a * 2 * 3", "a + b", "a * b * 2", "a * (b + 0)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
+	for _, text := range []string{"1", "a / 3", "a * 2 * 3", "a + b + 1", "a * b * 2", "a * (b + 0)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
 		_, ok := mustCompile(t, text).Simple()
 		assert.False(t, ok, text)
 	}

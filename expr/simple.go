@@ -22,6 +22,8 @@ func (p *Program) Simple() (simple.Form, bool) {
 	below := ins.op == opLess || ins.op == opLessEqual
 	ordering := below || ins.op == opGreater || ins.op == opGreaterEqual
 	switch {
+	case ins.op == opAddPlus && head.mode == fromInput && ins.mode == fromInput:
+		return simple.Form{Kind: simple.Sum, A: int(head.index), K: head.k, C: head.c, B: int(ins.index), BK: ins.k, BC: ins.c, Plus: ins.plus}, true
 	case ins.op == opMul && head.loadsPlainInput() && ins.loadsPlainInput():
 		return simple.Form{Kind: simple.Product, A: int(head.index), B: int(ins.index)}, true
 	case ordering && head.loadsPlainInput() && ins.mode == fromConstant:

@@ -198,19 +198,19 @@ func (b *binder) bindName(r *reference, ref *expr.Ref) {
 	case expr.Stacks:
 		r.kind = stacksNode
 	case expr.Remaining:
-		r.kind, r.aggregate = timeLeft, calc.HighestOf
+		r.kind = timeLeft
 	case expr.Count:
 		r.kind = aliveNode
 	case expr.Highest:
-		r.aggregate = calc.HighestOf
+		r.kind = highestNode
 	case expr.Lowest:
-		r.aggregate = calc.LowestOf
+		r.kind = lowestNode
 	}
 	if r.alias != 0 && b.sig != nil {
 		use := asValue
 		if r.kind == stacksNode || r.kind == timeLeft {
 			use = asParty
-		} else if r.kind == aliveNode || r.aggregate != calc.SumOf {
+		} else if r.kind == aliveNode || r.kind >= highestNode {
 			use = asCrowd
 		}
 		r.index = b.sig.role(r.alias, use)

@@ -55,7 +55,7 @@ func (c *catalog) survey() *survey {
 func (s *survey) formulas(formulas ...*formula) {
 	for _, f := range formulas {
 		for r := range f.references {
-			if s.rolls = s.rolls || r.roll != nil; r.kind <= baseNode {
+			if s.rolls = s.rolls || r.roll != nil; r.atSource().kind <= baseNode {
 				s.mentioned[r.attr] = true
 			}
 		}

@@ -168,8 +168,8 @@ func (e *Engine) deactivate(i uint32) {
 // numbersChanged has all that reads an instance's roles or numbers follow them.
 func (e *Engine) numbersChanged(in *instance) {
 	for m := in.firstModifier; m != 0; m = e.modifiers.At(m).next {
-		if c := &e.modifiers.At(m).clause; !c.constant() {
-			e.invalidate(in.target, c.attr, c.tags)
+		if m := e.modifiers.At(m); !m.constant() {
+			e.invalidateModifier(m)
 		}
 	}
 	e.resetAlarms(in)
@@ -267,6 +267,9 @@ func (e *Engine) retime(i uint32, in *instance, left int64) {
 
 // stacksChanged marks what reads the stacks of an instance, by its name or a label.
 func (e *Engine) stacksChanged(in *instance) {
+	if b, _ := e.home(in.target); !b.readsStacks {
+		return
+	}
 	for _, name := range in.rule.names {
 		e.unlink(e.locate(in.target, key{attr: name, kind: stacksNode}))
 	}

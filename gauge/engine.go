@@ -93,6 +93,7 @@ type lookups struct {
 	spare    []*block                // let go, and kept for their memory
 	bySource map[uint32]*sourceIndex // for entities with many modifiers
 	found    []uint32
+	family   []node
 	// ordered is the slots in the order of Entities, as of a population.
 	ordered    []uint32
 	population uint64
@@ -158,7 +159,7 @@ func (e *Engine) Stats() Stats {
 			s.Entities += bits.OnesCount64(b.used)
 		}
 		for i := range b.Rows {
-			s.Nodes += bits.OnesCount64(b.Rows[i].Live)
+			s.Nodes += bits.OnesCount64(b.Rows[i].Live & b.used)
 			s.Stale += bits.OnesCount64(b.Rows[i].Stale())
 		}
 	}

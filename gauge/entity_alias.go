@@ -51,9 +51,29 @@ func (e *Engine) setSources(slot uint32, alias ID, sources []handle, linked bool
 	}
 	own.linked, own.sources = linked, append(own.sources[:0], sources...)
 	e.touch(slot)
-	for n := range e.familyOf(slot, key{alias: alias}) {
-		e.graph.Unlink(n)
+	for _, n := range e.familyOf(slot, key{alias: alias}) {
+		if len(sources) != 1 || !e.redirect(n, sources[0]) {
+			e.graph.Unlink(n)
+		}
 	}
+}
+
+// redirect moves a node that reads one other entity over to another, as when a
+// weapon changes hands, and reports whether it could. That spares linking it anew.
+func (e *Engine) redirect(n node, source handle) bool {
+	b := e.blockOf(n)
+	i := b.PeekSide(n.Row, n.Lane()).Plan
+	if i == 0 || b.Peek(n.Row).Unlinked&n.Mask() != 0 || e.origin != nil {
+		return false
+	}
+	p, to := e.plans.At(i), e.locate(source.slot, b.key(n.Row).atSource())
+	if len(p.inputs) != 1 || p.inputs[0].edge == 0 || to.Row == 0 || to.Place == n.Place {
+		return false
+	}
+	e.graph.Mark(&b.Block, n.Row, n.Mask())
+	e.graph.Detach(p.inputs[0].edge)
+	p.inputs[0] = planInput{node: to, edge: e.graph.Attach(to, n)}
+	return true
 }
 
 func (e *Engine) isAlias(slot uint32, alias ID) bool {

@@ -81,11 +81,11 @@ func (e *Engine) admit(slot uint32, attr ID) error {
 // create makes an attribute exist, and returns its value node under the empty query.
 func (e *Engine) create(slot uint32, attr ID) node {
 	b, lane := e.home(slot)
-	if en := b.layout.entry(attr); en != nil && en.def != nil {
-		return node{Place: blocks.At(b.ID, lane), Row: en.plain[valueNode]}
+	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr {
+		return node{Place: blocks.At(b.ID, lane), Row: q.value}
 	}
 	n := e.materialise(slot, key{attr: attr})
-	if !e.wasCreated(n) {
+	if !e.exists(slot, attr) {
 		e.blockOf(n).Detail(n.Row).Exists |= n.Mask()
 		b.personal |= 1 << lane
 		if e.touch(slot); e.observers.any() && !e.observers.rebuilding {

@@ -35,6 +35,7 @@ type worker struct {
 	calc   calc.Calculator
 	in     []float64
 	old    [blocks.Lanes]float64
+	owns   calc.Owns
 	// parallel is set while other cores run. It then only touches its own
 	// blocks, and leaves what it cannot finish, or has to tell the watches, to the caller's core.
 	parallel bool
@@ -135,7 +136,10 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 			done |= w.keep(b, row, lane, w.calc.Run(k, nil, b.Cells[lane:], b.Shift))
 		}
 	}
-	if own != 0 {
+	if own != 0 && !w.parallel && b.key(row).alias != 0 {
+		done |= w.copySources(b, row, own)
+	}
+	if own &^= done; own != 0 {
 		done |= w.runOwn(b, row, own)
 	}
 	if b.Rows[row].Fresh |= done; w.parallel {
@@ -153,26 +157,44 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	}
 }
 
-// runOwn evaluates the lanes that have a plan, one by one. The template's formula is still run for all at once.
+// runOwn evaluates the lanes that have a plan. It first fetches all the plans, whose cache misses then overlap.
 func (w *worker) runOwn(b *block, row uint32, lanes uint64) (done uint64) {
-	k, d := b.kernels[row], b.Peek(row)
-	var formulas []float64
-	if k != nil && k.Shape != calc.General && bits.OnesCount64(lanes) >= minLanes {
-		formulas = w.calc.FormulaColumn(k, b.Cells, b.Shift)
-	}
-	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := uint(bits.TrailingZeros64(lanes)) & 63
-		x := none()
-		switch p := w.engine.plans.At(d.Sides[lane].Plan); {
-		case p.whole:
-			x = w.runWhole(node{Place: blocks.At(b.ID, lane), Row: row}, p, d.Looped)
-		case p.Loops() && d.Looped>>lane&1 == 0:
-		case formulas != nil:
-			x = w.calc.RunSummed(k, &p.Own, formulas[lane], b.Cells[lane:], b.Shift)
-		case k.Pure:
-			x = w.calc.Run(k, &p.Own, b.Cells[lane:], b.Shift)
+	plans, d, whole := &w.engine.plans, b.Peek(row), uint64(0)
+	for rest, sides := lanes, d.Sides; rest != 0; rest &= rest - 1 {
+		lane := bits.TrailingZeros64(rest) & 63
+		p := plans.At(sides[lane].Plan)
+		if w.owns[lane] = &p.Own; p.whole {
+			whole |= 1 << lane
+		} else if p.Loops() && d.Looped>>lane&1 == 0 {
+			lanes &^= 1 << lane // its cycle has yet to be reported
 		}
-		done |= w.keep(b, row, lane, x)
+	}
+	if k := b.kernels[row]; lanes&^whole != 0 && k.Pure {
+		done = w.calc.OwnColumn(k, &w.owns, b.Cells, b.Shift, lanes&^whole)
+	}
+	for lane := range blocks.EachLane(whole) {
+		done |= w.keep(b, row, lane, w.runWhole(node{Place: blocks.At(b.ID, lane), Row: row}, plans.At(d.Sides[lane].Plan), d.Looped))
+	}
+	return done
+}
+
+// copySources evaluates the lanes of a row that read one fresh node of another entity through an alias.
+func (w *worker) copySources(b *block, row uint32, lanes uint64) (done uint64) {
+	e, sides, column := w.engine, b.Peek(row).Sides, b.Column(row)
+	last, value := node{}, 0.0 // neighbours tend to share their source
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros64(lanes) & 63
+		inputs := e.plans.At(sides[lane].Plan).inputs
+		if len(inputs) != 1 {
+			continue
+		}
+		if source := inputs[0].node; source != last {
+			if !e.graph.IsFresh(source) {
+				continue
+			}
+			last, value = source, *e.graph.Cell(source)
+		}
+		column[lane], done = value, done|1<<lane
 	}
 	return done
 }
@@ -187,9 +209,6 @@ func (w *worker) runWhole(n node, p *plan, looped uint64) float64 {
 		if in := &p.inputs[i]; in.edge != 0 && (w.parallel || !g.IsFresh(in.node)) {
 			return none()
 		}
-	}
-	if len(p.inputs) == 1 && p.recipe == nil {
-		return *g.Cell(p.inputs[0].node) // the commonest by far: an alias with one source
 	}
 	return w.engine.runWhole(&w.calc, &w.in, n, p)
 }

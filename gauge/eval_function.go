@@ -84,7 +84,7 @@ func (r *Reader) readAt(at address) float64 {
 	for i, source := range sources.inputs {
 		values[i] = r.readAt(source.address)
 	}
-	return at.aggregate.Of(values)
+	return at.kind.aggregate().Of(values)
 }
 
 // reach evaluates a node and records the dependency. It fails if the node leads back to the reader's.

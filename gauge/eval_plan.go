@@ -13,9 +13,9 @@ type plan struct {
 	whole bool
 	// calls, pure and loops are about a whole plan. It loops if it reads its own node.
 	calls, pure, loops bool
-	inputs             []planInput
 	calc.Own
-	recipe *planRecipe // kept for reuse while the plan is not whole
+	inputs []planInput
+	recipe *planRecipe // nil for an alias; kept for reuse while the plan is not whole
 }
 
 type planRecipe struct {
@@ -76,9 +76,11 @@ func (e *Engine) tune(b *block, n node, k *key) bool {
 	if kernel == nil || !kernel.Pure || n.Row >= b.extra.first && b.annexed&n.Mask() != 0 {
 		return false
 	}
-	own := e.privateAt(n)
+	var own *private
 	if k.query != 0 {
 		own = e.privateOf(b.slots[lane], key{attr: k.attr})
+	} else if note := b.PeekSide(n.Row, lane).Note; note != 0 {
+		own = e.privates.At(note)
 	}
 	loose := e.evaluator.linker.loose[:0]
 	if own != nil {
@@ -95,10 +97,8 @@ func (e *Engine) tune(b *block, n node, k *key) bool {
 			loose = append(loose, m.fixedValue())
 		}
 	}
-	for i := 0; n.Row >= b.extra.first && i < len(kernel.Inputs); i++ {
-		if in := kernel.Inputs[i]; in != 0 && b.Rows[in].Live&n.Mask() == 0 {
-			e.bear(b, in, lane)
-		}
+	if n.Row >= b.extra.first {
+		e.bearInputs(b, kernel, lane, 0)
 	}
 	if len(loose) == 0 {
 		e.dropPlan(b, n)
@@ -110,7 +110,7 @@ func (e *Engine) tune(b *block, n node, k *key) bool {
 	p := e.planFor(b, n)
 	e.evaluator.linker.loose = loose
 	e.makeOwn(p)
-	p.Fixed.Fold(loose, kernel.Def.Reducer)
+	p.SetConstants(loose, kernel.Def.Reducer)
 	return true
 }
 
@@ -198,8 +198,7 @@ func (e *Engine) linkToKernel(b *block, n node, r *recipe) bool {
 	}
 	p := e.planFor(b, n)
 	e.makeOwn(p)
-	p.Fixed, p.Terms = r.Fixed, append(p.Terms, l.terms...)
-	p.Arrange(n.Row)
+	p.Set(&r.Fixed, l.terms, n.Row)
 	for _, in := range l.rows[r.sharedInputs:] {
 		b.Link(in.Row, n.Row, n.Lane())
 	}
@@ -212,9 +211,10 @@ func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
 	shared.gather(&world{catalog: e.rules.catalog, entry: b.layout.entry(k.attr)}, k.on(0))
 	for i, in := range inputs {
 		rows[i] = in.Row
-		b.AddReader(in.Row, row)
 	}
+	b.AddReader(row, rows)
 	b.kernels[row] = shared.kernel(rows, row)
+	b.kernels[row].Path, _ = b.layout.pathTo(b.kernels[row])
 }
 
 // linked notes that a node's inputs are known again, and takes away the links to the old ones.
@@ -238,13 +238,12 @@ func (e *Engine) planFor(b *block, n node) *plan {
 	return e.plans.At(side.Plan)
 }
 
-// makeOwn makes a plan one of numbers only, with no terms yet.
+// makeOwn makes a plan one of numbers only.
 func (e *Engine) makeOwn(p *plan) {
 	if p.whole {
 		e.detachAll(p.inputs)
 		p.whole, p.inputs = false, p.inputs[:0]
 	}
-	p.Clear()
 }
 
 func (e *Engine) dropPlan(b *block, n node) {
@@ -299,6 +298,9 @@ func (e *Engine) setInputs(n node, p *plan, inputs []planInput) {
 
 // runWhole evaluates a whole plan whose inputs are fresh.
 func (e *Engine) runWhole(c *calc.Calculator, buffer *[]float64, n node, p *plan) float64 {
+	if len(p.inputs) == 1 && p.recipe == nil {
+		return *e.graph.Cell(p.inputs[0].node) // the commonest by far: an alias with one source
+	}
 	in := sized(buffer, len(p.inputs))
 	for i := range p.inputs {
 		if from := &p.inputs[i]; from.Row != 0 {
@@ -308,7 +310,7 @@ func (e *Engine) runWhole(c *calc.Calculator, buffer *[]float64, n node, p *plan
 		}
 	}
 	if p.recipe == nil {
-		return e.blockOf(n).key(n.Row).aggregate.Of(in)
+		return e.blockOf(n).key(n.Row).kind.aggregate().Of(in)
 	}
 	if p.loops {
 		short := c.Evaluate(&p.recipe.Head, p.recipe.terms, in, true)

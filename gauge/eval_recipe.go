@@ -48,7 +48,7 @@ func (r *recipe) gather(w *world, at address) {
 	switch {
 	case at.kind.stored():
 	case at.alias != 0:
-		if r.Aggregate, r.def = at.aggregate, nil; w.engine != nil {
+		if r.Aggregate, r.def = at.kind.aggregate(), nil; w.engine != nil {
 			r.gatherSources(w.engine, at)
 		}
 		return

@@ -31,9 +31,44 @@ func (e *Engine) current(n node) float64 {
 	return *b.Cell(n.Row, n.Lane())
 }
 
-// refresh evaluates one stale node: it finds what the node runs, brings the inputs of that up to date, and runs it.
-// A node on a cycle always has a stale input, so one whose inputs can be brought up to date is on none.
+// refresh evaluates a stale node. It first goes through the kernel's path, which needs no recursion.
 func (e *Engine) refresh(b *block, row uint32, lane uint, depth int) {
+	if k := b.kernels[row]; k != nil && depth <= maxPull && !e.evaluator.general && len(e.observers.watches) == 0 {
+		for path := k.Path; ; path = path[1:] {
+			if path = e.runLinear(b, path, lane); len(path) == 0 {
+				break
+			}
+			e.refreshAny(b, path[0].Self, lane, depth+shortPull)
+		}
+		if b.Rows[row].Fresh>>(lane&63)&1 != 0 {
+			return
+		}
+	}
+	e.refreshAny(b, row, lane, depth)
+}
+
+// runLinear evaluates the stale nodes of a path, and returns it from the first that takes
+// more than a few products and sums. It makes no call, so all stays in registers.
+func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
+	rows, cells, shift, bit := b.Rows, b.Cells[lane:], b.Shift&7, uint64(1)<<(lane&63)
+	for i, k := range path {
+		r := &rows[k.Self]
+		if r.Fresh&bit != 0 {
+			continue
+		}
+		x := k.Sum(k.Term(cells, shift), cells, shift)
+		if !k.Linear || r.Own&bit != 0 || !num.Finite(x) {
+			return path[i:]
+		}
+		cells[k.Self<<shift], r.Fresh = x, r.Fresh|bit
+		e.evaluator.computed++
+	}
+	return nil
+}
+
+// refreshAny finds what a stale node runs, brings the inputs of that up to date, and runs it.
+// A node on a cycle always has a stale input, so one whose inputs can be brought up to date is on none.
+func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 	bit := uint64(1) << (lane & 63)
 	if depth > maxPull || e.evaluator.general {
 		e.solve(b, row, lane)
@@ -69,15 +104,14 @@ func (e *Engine) refresh(b *block, row uint32, lane uint, depth int) {
 	}
 }
 
-// planOf returns the plan of a node, or nil. It links the node first if need be.
+// planOf returns the plan of a node that is Own, or nil if it turns out to need none. It links the node first if need be.
 func (e *Engine) planOf(b *block, row uint32, lane uint) *plan {
 	if b.Peek(row).Unlinked>>(lane&63)&1 != 0 {
-		e.relink(b, row, lane)
+		if e.relink(b, row, lane); b.Rows[row].Own>>(lane&63)&1 == 0 {
+			return nil
+		}
 	}
-	if i := b.PeekSide(row, lane).Plan; i != 0 {
-		return e.plans.At(i)
-	}
-	return nil
+	return e.plans.At(b.Peek(row).Sides[lane].Plan)
 }
 
 // pullLinks brings up to date what a node's own terms read, and reports whether the node itself is still to do.

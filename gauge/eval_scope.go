@@ -240,7 +240,7 @@ func (e *Engine) fetch(r *reference, s *scope, buffer *scopeBuffer) float64 {
 			}
 		}
 		buffer.sums = sums
-		return in.aggregate.Of(sums)
+		return in.kind.aggregate().Of(sums)
 	}
 }
 

@@ -58,8 +58,10 @@ func (a Attributes) AddNumber(source string, attr ID, op Op, x float64) (Handle,
 
 func (a Attributes) add(source string, c *clause) (Handle, error) {
 	e := a.engine
-	if err := e.admitModifier(a.slot, c.attr); err != nil {
-		return Handle{}, a.fail(err)
+	if b, _ := e.home(a.slot); b.quick[int(c.attr)&(len(b.quick)-1)].defined != c.attr || c.attr == noName {
+		if err := e.admitModifier(a.slot, c.attr); err != nil {
+			return Handle{}, a.fail(err)
+		}
 	}
 	i := e.addModifier(a.slot, c, source, 0)
 	return Handle{e.issuer(), modifierRef{i, e.serial}}, nil
@@ -159,14 +161,12 @@ func (e *Engine) putOn(slot, i uint32, m *modifier) {
 		e.entityAt(slot).modifiers++
 		e.indexSource(slot, i)
 	}
-	if m.tags == 0 {
-		e.graph.Unlink(value)
-	}
-	e.invalidateQueries(slot, m.attr, m.tags)
+	e.invalidate(slot, value, m.attr, m.tags)
 }
 
 func (e *Engine) freeModifier(i uint32) {
-	*e.modifiers.At(i) = modifier{}
+	m := e.modifiers.At(i)
+	m.serial, m.call = 0, nil // the game's function may hold on to a lot
 	e.modifiers.Free(i)
 }
 
@@ -184,15 +184,16 @@ func (e *Engine) removeModifier(i uint32) {
 	} else {
 		e.modifiers.At(m.prev).next = m.next
 	}
+	own := e.privates.At(m.private)
 	if e.modifiers.At(m.nextOn).prevOn = m.prevOn; m.prevOn == 0 {
-		e.privates.At(m.private).firstModifier = m.nextOn
+		own.firstModifier = m.nextOn
 	} else {
 		e.modifiers.At(m.prevOn).nextOn = m.nextOn
 	}
 	if m.instance == 0 {
 		e.entityAt(m.slot).modifiers--
 	}
-	e.invalidate(m.slot, m.attr, m.tags)
+	e.invalidate(m.slot, own.node, m.attr, m.tags)
 	e.freeModifier(i)
 }
 

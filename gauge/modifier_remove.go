@@ -116,7 +116,7 @@ func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*clause) bool)
 		own, _ := e.ensurePrivate(slot, e.create(slot, attr))
 		if at, found := slices.BinarySearch(own.hidden, uint32(i)); !found {
 			own.hidden = slices.Insert(own.hidden, at, uint32(i))
-			e.invalidate(slot, attr, en.clauses[i].tags)
+			e.invalidate(slot, own.node, attr, en.clauses[i].tags)
 			count++
 		}
 	}
@@ -148,6 +148,6 @@ func (a Attributes) SetSourceEnabled(source string, on bool) int {
 func (e *Engine) enable(i uint32, on bool) {
 	if m := e.modifiers.At(i); m.disabled == on {
 		m.disabled = !on
-		e.invalidate(m.slot, m.attr, m.tags)
+		e.invalidateModifier(m)
 	}
 }

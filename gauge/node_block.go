@@ -31,6 +31,8 @@ type block struct {
 	extraNodes int
 	// sweepable is set if an entity has left since the last sweep.
 	sweepable, isAnnex bool
+	// readsStacks is set once some entity has had a node for stacks().
+	readsStacks bool
 }
 
 func (b *block) copyFrom(src *block) {
@@ -42,6 +44,7 @@ func (b *block) copyAllButCells(src *block) {
 	b.CopyAllButCells(&src.Block)
 	b.extra.copyFrom(&src.extra)
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
+	b.readsStacks = src.readsStacks
 	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
 	b.kernels, b.slots, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.slots[:0], src.slots...), append(b.unusedRows[:0], src.unusedRows...)
 }
@@ -59,7 +62,7 @@ func (b *block) find(k key) uint32 {
 		if en := b.layout.entry(k.attr); en != nil && en.plain[k.kind] != 0 {
 			return en.plain[k.kind]
 		}
-	} else if b.layout.tagged {
+	} else if b.layout.directory.families&k.family().familyBit() != 0 {
 		if row := b.layout.directory.find(k); row != 0 {
 			return row
 		}
@@ -99,11 +102,8 @@ func (e *Engine) newBlock(l *layout, shift uint8) *block {
 		Block: b.Block, quick: l.quick, layout: l, kernels: append(b.kernels[:0], l.kernels...), slots: b.slots[:0],
 		extra: directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
 	}
-	b.Reset(len(l.kernels), shift)
-	b.ID, b.Changed, b.Queued = id, 0, false
-	for row, readers := range l.readers {
-		b.Rows[row].Readers = readers
-	}
+	b.Reset(l.readers, l.flat, shift)
+	b.ID, b.Changed, b.Queued, b.readsStacks = id, 0, false, l.readsStacks
 	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
 	return b
 }
@@ -152,14 +152,12 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 	b, lane := e.takeLane(l, slot)
 	bit, at := uint64(1)<<lane, blocks.At(b.ID, lane)
 	e.places[slot].at, e.entityAt(slot).blueprint = at, t
-	rows, cells, shift := b.Rows[:len(proto.cells)], b.Cells[lane:], b.Shift&7
-	for row := 1; row < len(rows); row++ {
-		cells[row<<shift] = proto.cells[row]
-		rows[row].Live |= bit
-		rows[row].Fresh |= bit
+	cells, shift := b.Cells[lane:], b.Shift&7
+	for row, x := range proto.cells {
+		cells[row<<shift] = x
 	}
 	for _, row := range proto.stale {
-		rows[row].Fresh &^= bit
+		b.Rows[row].Fresh &^= bit
 		if e.graph.Bear(&b.Block, row, bit); !b.kernels[row].Pure {
 			e.graph.Unlink(blocks.Node{Place: at, Row: row})
 		}
@@ -173,11 +171,15 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 func (e *Engine) demolish(slot uint32) {
 	b, lane := e.home(slot)
 	record, bit := e.entityAt(slot), uint64(1)<<lane
-	b.extraNodes -= e.graph.Clear(&b.Block, lane, e.releaseSide) - int(b.extra.first-1)
 	if record.annex != 0 {
+		// What it has in its block may read the annex, and must not be told of as going stale.
+		for row := range b.Rows {
+			b.Disarm(uint32(row), bit)
+		}
 		e.graph.Clear(&e.blocks[record.annex].Block, 0, e.releaseSide)
 		e.freeBlock(e.blocks[record.annex])
 	}
+	b.extraNodes -= e.graph.Clear(&b.Block, lane, e.releaseSide)
 	e.places[slot].at, record.annex, record.opened = 0, 0, 0
 	wasFull := b.used == ^uint64(0)
 	b.used, b.personal, b.redefined, b.annexed, b.sweepable = b.used&^bit, b.personal&^bit, b.redefined&^bit, b.annexed&^bit, true
@@ -256,11 +258,9 @@ func (b *block) openRow(k key) (row uint32) {
 
 // sweep takes back the extra rows that no lane has any more.
 func (b *block) sweep() {
+	b.RemoveReaders()
 	for row := b.extra.first; int(row) < len(b.Rows); row++ {
-		if k := b.kernels[row]; k != nil && b.Rows[row].Live == 0 {
-			for _, in := range k.Inputs {
-				b.RemoveReader(in, row)
-			}
+		if b.Rows[row].Live == 0 {
 			b.kernels[row] = nil
 		}
 	}

@@ -3,9 +3,11 @@ package gauge
 // A directory finds rows by key, and by family. It is two hash tables with
 // chains, in flat slices that are quick to copy. The rows it is about start at first.
 type directory struct {
-	first   uint32
-	entries []directoryEntry
-	heads   []directoryLinks
+	first uint32
+	// families has a bit for each family, by the low bits of its name, so that most names need no look.
+	families uint64
+	entries  []directoryEntry
+	heads    []directoryLinks
 }
 
 type directoryEntry struct {
@@ -27,25 +29,14 @@ func (d *directory) find(k key) uint32 {
 	if len(d.heads) == 0 {
 		return 0
 	}
-	row := d.head(k).byKey
-	for row != 0 && d.at(row).key != k {
-		row = d.at(row).next.byKey
-	}
-	return row
-}
-
-// family yields the rows of a family, with their keys.
-func (d *directory) family(family key) func(func(uint32, *key) bool) {
-	return func(yield func(uint32, *key) bool) {
-		if len(d.heads) == 0 {
-			return
+	for row := d.head(k).byKey; row != 0; {
+		en := d.at(row)
+		if en.attr == k.attr && en.query == k.query && en.kind == k.kind && en.alias == k.alias {
+			return row
 		}
-		for row := d.head(family).byFamily; row != 0; row = d.at(row).next.byFamily {
-			if k := &d.at(row).key; k.family() == family && !yield(row, k) {
-				return
-			}
-		}
+		row = en.next.byKey
 	}
+	return 0
 }
 
 // put gives a key to the next row, or to one that is unused.
@@ -68,18 +59,19 @@ func (d *directory) index(row uint32) {
 	}
 	head := &d.head(en.key).byKey
 	if en.next.byKey, *head = *head, row; !en.isPlain() {
-		head = &d.head(en.family()).byFamily
+		head, d.families = &d.head(en.family()).byFamily, d.families|en.family().familyBit()
 		en.next.byFamily, *head = *head, row
 	}
 }
 
 func (d *directory) reindex() {
 	clear(d.heads)
+	d.families = 0
 	for i := range d.entries {
 		d.index(d.first + uint32(i))
 	}
 }
 
 func (d *directory) copyFrom(src *directory) {
-	d.first, d.entries, d.heads = src.first, append(d.entries[:0], src.entries...), append(d.heads[:0], src.heads...)
+	d.first, d.families, d.entries, d.heads = src.first, src.families, append(d.entries[:0], src.entries...), append(d.heads[:0], src.heads...)
 }

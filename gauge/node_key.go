@@ -6,7 +6,7 @@ import (
 )
 
 // A kind says what about a name a node holds.
-type kind uint16
+type kind uint32
 
 const (
 	valueNode  kind = iota // the value under a query
@@ -29,41 +29,60 @@ const (
 
 	literal  // not a node: an input that is a fixed number
 	timeLeft // not a node: remaining(NAME), which changes as time passes
+
+	// These only go with an alias, whose sources are otherwise summed.
+	highestNode
+	lowestNode
 )
 
 // stored reports whether nodes of this kind are written rather than computed.
-func (k kind) stored() bool { return k >= storedNode }
+func (k kind) stored() bool { return storedNode <= k && k < kinds }
 
 func (k kind) isAlarm() bool { return untilNode <= k && k <= rateNode }
 
 // A key names a node within an entity. With an alias, the node aggregates that
 // key over the alias's sources, so formulas only read their own entity.
+// It has no more than four fields, so that the compiler keeps it in registers.
 type key struct {
-	query     tags.Mask
-	attr      ID
-	alias     ID
-	kind      kind
-	aggregate calc.Aggregate
+	query tags.Mask
+	attr  ID
+	alias ID
+	kind  kind
 }
 
 // atSource returns what a key with an alias reads in each source.
-func (k key) atSource() key { return key{query: k.query, attr: k.attr, kind: k.kind} }
+func (k key) atSource() key {
+	if k.kind >= highestNode {
+		k.kind = valueNode
+	}
+	return key{query: k.query, attr: k.attr, kind: k.kind}
+}
+
+// aggregate says how the sources of an alias make one number.
+func (k kind) aggregate() calc.Aggregate {
+	switch k {
+	case highestNode, timeLeft:
+		return calc.HighestOf
+	case lowestNode:
+		return calc.LowestOf
+	}
+	return calc.SumOf
+}
 
 // An address names a node within the world.
 type address struct {
-	query     tags.Mask
-	attr      ID
-	alias     ID
-	kind      kind
-	aggregate calc.Aggregate
-	slot      uint32
+	query tags.Mask
+	attr  ID
+	alias ID
+	kind  kind
+	slot  uint32
 }
 
 func (k key) on(slot uint32) address {
-	return address{k.query, k.attr, k.alias, k.kind, k.aggregate, slot}
+	return address{k.query, k.attr, k.alias, k.kind, slot}
 }
 
-func (a address) key() key { return key{a.query, a.attr, a.alias, a.kind, a.aggregate} }
+func (a address) key() key { return key{a.query, a.attr, a.alias, a.kind} }
 
 func (k key) isPlain() bool { return k.query == 0 && k.alias == 0 }
 
@@ -79,3 +98,6 @@ func (k key) hash() uint32 {
 	x := uint64(k.query)*0x9E3779B97F4A7C15 + uint64(k.attr) + uint64(k.alias)<<24 + uint64(k.kind)<<48
 	return uint32(x * 0xBF58476D1CE4E5B9 >> 32)
 }
+
+// familyBit is for a key that family has returned.
+func (k key) familyBit() uint64 { return 1 << ((k.attr + k.alias) & 63) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
@@ -19,23 +20,23 @@ type layout struct {
 	directory directory
 	kernels   []*calc.Kernel // by row; nil for what is stored
 	readers   [][]uint32     // by row
+	flat      []bool         // by row: its readers include theirs
 
-	attributes []*entry // the template's, by name
-	names      []string // the same
-	guests     []*entry // names that are read but not defined
-	pools      []ID
-	// tagged is set if some row has a query or an alias.
-	tagged bool
+	attributes  []*entry // the template's, by name
+	names       []string // the same
+	guests      []*entry // names that are read but not defined
+	pools       []ID
+	readsStacks bool
 }
 
 // A quickEntry has what the commonest calls need.
 type quickEntry struct {
 	attr ID
-	// valued is attr if there is a row for its value under the empty query, and otherwise noName.
-	valued ID
-	value  uint32
-	base   uint32 // the row of the base if it has no bounds to be checked against, or 0
-	entry  uint32
+	// defined is attr if the template has the attribute, and otherwise noName.
+	defined ID
+	value   uint32 // its row under the empty query
+	base    uint32 // the row of the base if it has no bounds to be checked against, or 0
+	entry   uint32
 }
 
 // noName marks a free place in the table.
@@ -107,6 +108,7 @@ func (c *catalog) newLayout(s *schema) *layout {
 		}
 	}
 	b.wire()
+	b.flat = blocks.Flatten(b.readers)
 	b.index()
 	return b.layout
 }
@@ -139,8 +141,8 @@ func (b *layoutBuilder) place(root key) {
 		}
 		k, row := top.key, uint32(len(b.recipes))
 		b.directory.put(row, k)
+		b.readsStacks = b.readsStacks || k.kind == stacksNode
 		if b.recipes, stack = append(b.recipes, top.recipe), stack[:len(stack)-1]; !k.isPlain() {
-			b.tagged = true
 			continue
 		}
 		if b.byName[k.attr] == nil {
@@ -165,23 +167,27 @@ func (b *layoutBuilder) wire() {
 			}
 		}
 		b.kernels[row] = r.kernel(inputs, row)
+		// A kernel is on its own path if nothing else has to be looked at before it.
+		k, complete := b.kernels[row], false
+		if k.Path, complete = b.pathTo(k); complete {
+			k.Path = append(k.Path, k)
+		}
 	}
 }
 
 func (b *layoutBuilder) index() {
 	b.quick, b.entries = make([]quickEntry, 2<<bits.Len(uint(len(b.byName)))), make([]entry, 0, len(b.byName))
 	for i := range b.quick {
-		b.quick[i] = quickEntry{attr: noName, valued: noName}
+		b.quick[i] = quickEntry{attr: noName, defined: noName}
 	}
 	for _, attr := range slices.SortedFunc(maps.Keys(b.byName), b.catalog.compareNames) {
 		b.entries = append(b.entries, *b.byName[attr])
 		en := &b.entries[len(b.entries)-1]
-		q := quickEntry{attr: attr, valued: attr, value: en.plain[valueNode], entry: uint32(len(b.entries) - 1)}
-		if q.value == 0 {
-			q.valued = noName
-		} else if en.def == nil {
+		q := quickEntry{attr: attr, defined: noName, value: en.plain[valueNode], entry: uint32(len(b.entries) - 1)}
+		if en.def == nil && q.value != 0 {
 			b.guests = append(b.guests, en)
-		} else {
+		} else if en.def != nil {
+			q.defined = attr
 			b.attributes, b.names = append(b.attributes, en), append(b.names, b.catalog.name(attr))
 			if en.rank = uint32(len(b.names)); en.def.fixedBounds() && en.def.Limits == calc.Unbounded() && en.based {
 				q.base = en.plain[storedNode]
@@ -227,4 +233,29 @@ func (b *blueprint) prototypeIn(l *layout) *prototype {
 	}
 	b.prototype.Store(p)
 	return p
+}
+
+// maxPathRows is the most rows that a kernel lists as its path. Longer ones would cost more to go through than to find by recursion.
+const maxPathRows = 32
+
+// pathTo returns the kernels of a layout that one leads back to, each after those
+// that it reads. It is not complete if they are too many, or some are on a cycle or in extra rows.
+func (l *layout) pathTo(k *calc.Kernel) (path []*calc.Kernel, complete bool) {
+	complete = true
+	for _, in := range k.Inputs {
+		switch {
+		case int(in) >= len(l.kernels) || in >= k.Self:
+			complete = false
+		case l.kernels[in] == nil:
+		case !slices.Contains(l.kernels[in].Path, l.kernels[in]) || len(path)+len(l.kernels[in].Path) > maxPathRows:
+			complete = false
+		default:
+			for _, step := range l.kernels[in].Path {
+				if !slices.Contains(path, step) {
+					path = append(path, step)
+				}
+			}
+		}
+	}
+	return path, complete
 }

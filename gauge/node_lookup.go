@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -15,6 +16,7 @@ type node = blocks.Node
 // A private is what one entity has for a name beyond its template. An
 // attribute's hangs on its value node under the empty query, an alias's on its link node.
 type private struct {
+	node          node
 	def           *definition
 	firstModifier uint32
 	based         bool // was given a base that the template has no node for
@@ -41,11 +43,6 @@ func (e *Engine) home(slot uint32) (*block, uint) {
 func (e *Engine) blockOf(n node) *block { return e.blocks[n.Block()] }
 
 func (e *Engine) layoutOf(slot uint32) *layout { return e.blocks[e.places[slot].at.Block()].layout }
-
-func (e *Engine) addressOf(n node) address {
-	b := e.blockOf(n)
-	return b.key(n.Row).on(b.slots[n.Lane()])
-}
 
 // locate returns an entity's node for a key, or none. It changes nothing.
 func (e *Engine) locate(slot uint32, k key) node {
@@ -74,6 +71,7 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	}
 	b, lane := e.home(slot)
 	row := b.extra.find(k)
+	b.readsStacks = b.readsStacks || k.kind == stacksNode
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
 		row = b.openRow(k)
 		record.opened++
@@ -81,21 +79,37 @@ func (e *Engine) materialise(slot uint32, k key) node {
 		b, lane = e.annexOf(slot), 0
 		row = b.openRow(k)
 	}
-	e.bear(b, row, lane)
+	e.bear(b, row, lane, 0)
 	return node{Place: blocks.At(b.ID, lane), Row: row}
 }
 
-// bear gives a lane its node in an extra row. What that reads is worked out when it is first evaluated.
-func (e *Engine) bear(b *block, row uint32, lane uint) {
-	r, bit := &b.Rows[row], uint64(1)<<lane
-	if b.extraNodes++; b.key(row).kind.stored() {
-		*b.Cell(row, lane), r.Live, r.Fresh = none(), r.Live|bit, r.Fresh|bit
-	} else {
-		*b.Cell(row, lane), r.Own = 0, r.Own|bit
-		b.Detail(row).Unlinked |= bit
-		e.graph.Bear(&b.Block, row, bit)
-	}
+// bear gives a lane its node in an extra row. For an entity with nothing of its own that is the row's
+// kernel, if it has one. Otherwise what the node reads is worked out when it is first evaluated.
+func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
+	r, bit, kind := &b.Rows[row], uint64(1)<<lane, b.key(row).kind
+	b.extraNodes++
 	e.graph.Touch(&b.Block, bit)
+	if kind.stored() {
+		*b.Cell(row, lane), r.Live, r.Fresh = none(), r.Live|bit, r.Fresh|bit
+		return
+	}
+	*b.Cell(row, lane) = 0
+	e.graph.Bear(&b.Block, row, bit)
+	k := b.kernels[row]
+	if k == nil || !k.Pure || kind != valueNode || (b.personal|b.annexed)&bit != 0 || depth > maxPull {
+		r.Own |= bit
+		b.Detail(row).Unlinked |= bit
+		return
+	}
+	e.bearInputs(b, k, lane, depth+shortPull)
+}
+
+func (e *Engine) bearInputs(b *block, k *calc.Kernel, lane uint, depth int) {
+	for _, in := range k.Inputs {
+		if in >= b.extra.first && b.Rows[in].Live>>lane&1 == 0 {
+			e.bear(b, in, lane, depth)
+		}
+	}
 }
 
 // extrasOf yields an entity's nodes beyond its layout's, with their keys. It may be given more meanwhile.
@@ -116,28 +130,34 @@ func (e *Engine) extrasOf(slot uint32) func(func(node, key) bool) {
 	}
 }
 
-// familyOf yields an entity's nodes under tagged queries of an attribute, or through an alias, with their keys.
-func (e *Engine) familyOf(slot uint32, family key) func(func(node, *key) bool) {
-	return func(yield func(node, *key) bool) {
-		at := e.places[slot].at
-		b := e.blocks[at.Block()]
-		for step, d := 0, &b.layout.directory; ; step++ {
-			if step > 0 || b.layout.tagged {
-				for row, k := range d.family(family) {
-					if b.Rows[row].Live&at.Mask() != 0 && !yield(node{Place: at, Row: row}, k) {
-						return
-					}
-				}
-			}
-			if step > 0 && b.annexed&at.Mask() == 0 {
-				return
-			} else if step > 0 {
-				at = blocks.At(e.entityAt(slot).annex, 0)
-				b = e.blocks[at.Block()]
-			}
-			d = &b.extra
+// familyOf returns, in scratch space, an entity's nodes under tagged queries of an attribute, or through an alias.
+func (e *Engine) familyOf(slot uint32, family key) []node {
+	at, nodes := e.places[slot].at, e.lookups.family[:0]
+	b := e.blocks[at.Block()]
+	nodes = b.appendFamily(b.appendFamily(nodes, &b.layout.directory, family, at), &b.extra, family, at)
+	if b.annexed&at.Mask() != 0 {
+		annex := e.blocks[e.entityAt(slot).annex]
+		nodes = annex.appendFamily(nodes, &annex.extra, family, blocks.At(annex.ID, 0))
+	}
+	e.lookups.family = nodes
+	return nodes
+}
+
+func (b *block) appendFamily(nodes []node, d *directory, family key, at blocks.Place) []node {
+	if d.families&family.familyBit() == 0 {
+		return nodes
+	}
+	for row := d.head(family).byFamily; row != 0; row = d.at(row).next.byFamily {
+		if d.at(row).family() == family && b.Rows[row].Live&at.Mask() != 0 {
+			nodes = append(nodes, node{Place: at, Row: row})
 		}
 	}
+	return nodes
+}
+
+// mayHaveFamily is a quick test that is false for most names.
+func (b *block) mayHaveFamily(family key) bool {
+	return (b.layout.directory.families|b.extra.families)&family.familyBit() != 0 || b.annexed != 0
 }
 
 func (e *Engine) isPersonal(slot uint32) bool {
@@ -165,33 +185,39 @@ func (e *Engine) ensurePrivate(slot uint32, n node) (*private, uint32) {
 	side := e.blockOf(n).Side(n.Row, n.Lane())
 	if side.Note == 0 {
 		side.Note = e.privates.New()
-		e.privates.At(side.Note).copyFrom(&private{})
+		e.privates.At(side.Note).copyFrom(&private{node: n})
 		b, lane := e.home(slot)
 		b.personal |= 1 << lane
 	}
 	return e.privates.At(side.Note), side.Note
 }
 
-// invalidate marks the nodes of an attribute that a modifier with the given tags counts for.
-func (e *Engine) invalidate(slot uint32, attr ID, mask tags.Mask) {
-	if mask == 0 {
-		e.unlink(e.locate(slot, key{attr: attr}))
+// invalidate marks the nodes of an attribute that a modifier with the given
+// tags counts for. value is the attribute's node under the empty query, if it has one.
+func (e *Engine) invalidate(slot uint32, value node, attr ID, mask tags.Mask) {
+	b, lane := e.home(slot)
+	if mask == 0 && value.Row != 0 {
+		e.graph.Unlink(value)
+	} else {
+		e.graph.Touch(&b.Block, 1<<lane)
 	}
-	e.invalidateQueries(slot, attr, mask)
-}
-
-func (e *Engine) invalidateQueries(slot uint32, attr ID, mask tags.Mask) {
-	e.touch(slot)
-	for n, k := range e.familyOf(slot, key{attr: attr}) {
-		if mask.Within(k.query) {
-			e.graph.Unlink(n)
+	if b.mayHaveFamily(key{attr: attr}) {
+		for _, n := range e.familyOf(slot, key{attr: attr}) {
+			if mask.Within(e.blockOf(n).key(n.Row).query) {
+				e.graph.Unlink(n)
+			}
 		}
 	}
 }
 
+// invalidateModifier marks the nodes that a modifier counts for.
+func (e *Engine) invalidateModifier(m *modifier) {
+	e.invalidate(m.slot, e.privates.At(m.private).node, m.attr, m.tags)
+}
+
 // invalidateDefinition marks every computed node of an attribute.
 func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
-	e.invalidate(slot, attr, 0)
+	e.invalidate(slot, e.locate(slot, key{attr: attr}), attr, 0)
 	for _, kind := range [...]kind{baseNode, minNode, maxNode} {
 		e.unlink(e.locate(slot, key{attr: attr, kind: kind}))
 	}

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
@@ -44,22 +45,27 @@ func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) 
 	if en := b.layout.entry(k.attr); en != nil {
 		entry.rank, entry.baseRow = en.rank, en.plain[storedNode]
 	}
-	for lane := range blocks.EachLane(lanes) {
-		entry.handle, entry.node, entry.old = e.handleOf(b.slots[lane]), node{Place: blocks.At(b.ID, lane), Row: row}, *b.Cell(row, lane)
-		entry.oldBase = e.baseForEvents(b, &entry)
-		e.journal = append(e.journal, entry)
+	values, bases, first := b.Column(row), b.Column(entry.baseRow), len(e.journal)
+	e.journal = slices.Grow(e.journal, bits.OnesCount64(lanes))[:first+bits.OnesCount64(lanes)]
+	for added := e.journal[first:]; lanes != 0; added, lanes = added[1:], lanes&(lanes-1) {
+		lane, to := uint(bits.TrailingZeros64(lanes)), &added[0]
+		*to = entry
+		to.handle, to.node, to.old, to.oldBase = e.handleOf(b.slots[lane]), node{Place: blocks.At(b.ID, lane), Row: row}, values[lane], bases[lane]
+		if !b.holdsBase(to, to.oldBase) {
+			to.oldBase = e.baseForEvents(to.slot, to.Attribute)
+		}
 	}
+}
+
+// holdsBase reports whether the cell in an entry's baseRow is what baseForEvents would return. Row 0 has the 0 of an attribute that is only computed.
+func (b *block) holdsBase(entry *journalEntry, cell float64) bool {
+	return !isNone(cell) && (entry.baseRow != 0 || entry.rank != 0 && b.personal&entry.node.Mask() == 0)
 }
 
 // baseForEvents returns the base as stored, or 0. A pool that has none yet
 // counts as full, so getting its first base is no change. Nothing may be
 // evaluated during a write, so its bounds are taken as their cells hold them.
-func (e *Engine) baseForEvents(b *block, entry *journalEntry) float64 {
-	slot, attr := entry.slot, entry.Attribute
-	if base := *b.Cell(entry.baseRow, entry.node.Lane()); entry.baseRow != 0 && !isNone(base) ||
-		entry.baseRow == 0 && entry.rank != 0 && b.personal&entry.node.Mask() == 0 {
-		return base // row 0 has the 0 of an attribute that is only computed
-	}
+func (e *Engine) baseForEvents(slot uint32, attr ID) float64 {
 	if base := e.stored(slot, attr, storedNode); !isNone(base) {
 		return base
 	}
@@ -170,35 +176,34 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 // collectChanges empties the journal, and returns the changes that listeners
 // are to hear of, in their order. Nothing may be stale.
 func (e *Engine) collectChanges() []Change {
-	o := &e.observers
-	o.changes = o.changes[:0]
-	for _, i := range e.journalOrder() {
-		entry := &e.journal[i]
+	o, order := &e.observers, e.journalOrder()
+	changes := slices.Grow(o.changes[:0], len(order))
+	hearsAll := slices.ContainsFunc(o.world, func(s *subscription) bool { return len(s.keys) == 0 })
+	for _, item := range order {
+		entry := &e.journal[uint32(item)]
 		b, n := e.blockOf(entry.node), entry.node
-		covered := o.covers(entry.handle, entry.Key)
-		if covered {
-			e.addChange(b, entry)
-		}
+		covered := hearsAll && entry.Query == 0 || o.covers(entry.handle, entry.Key)
 		if covered && (entry.rank != 0 || e.exists(entry.slot, entry.Attribute)) {
-			b.Arm(n.Row, n.Mask())
+			b.Rearm(n.Row, n.Mask())
 		} else {
 			b.Detail(n.Row).Watched &^= n.Mask()
 		}
+		value, base := *b.Cell(n.Row, n.Lane()), *b.Cell(entry.baseRow, n.Lane())
+		if !b.holdsBase(entry, base) {
+			base = e.baseForEvents(entry.slot, entry.Attribute)
+		}
+		if entry.created {
+			entry.oldBase, entry.old = base, value
+		}
+		if covered && (entry.created || entry.old != value || entry.oldBase != base) {
+			changes = changes[:len(changes)+1]
+			c := &changes[len(changes)-1] // filled in place, which spares a copy
+			c.Entity, c.Attribute, c.Query, c.Created = Attributes{e, entry.handle}, entry.Attribute, entry.Query, entry.created
+			c.OldBase, c.Base, c.Old, c.New = entry.oldBase, base, entry.old, value
+		}
 	}
-	e.journal = e.journal[:0]
-	return o.changes
-}
-
-func (e *Engine) addChange(b *block, entry *journalEntry) {
-	value, base := *b.Cell(entry.node.Row, entry.node.Lane()), e.baseForEvents(b, entry)
-	if entry.created {
-		entry.oldBase, entry.old = base, value
-	} else if entry.old == value && entry.oldBase == base {
-		return
-	}
-	c := extend(&e.observers.changes) // filled in place, which spares a copy
-	c.Entity, c.Attribute, c.Query, c.Created = Attributes{e, entry.handle}, entry.Attribute, entry.Query, entry.created
-	c.OldBase, c.Base, c.Old, c.New = entry.oldBase, base, entry.old, value
+	e.journal, o.changes = e.journal[:0], changes
+	return changes
 }
 
 // quietly runs a load that returns the entities it wrote, and raises no change

@@ -78,12 +78,16 @@ func (c *callback[T]) call(e *Engine, arg T, about Attributes, attr ID) {
 		return
 	}
 	if err := guard(c.fn, arg); err != nil {
-		report := Report{Entity: about, Attribute: e.Name(attr), Err: fmt.Errorf("a listener: %w", err)}
-		if about.engine != nil {
-			report.Subject = about.String()
-		}
-		e.Report(report)
+		e.reportListener(err, about, attr)
 	}
+}
+
+func (e *Engine) reportListener(err error, about Attributes, attr ID) {
+	report := Report{Entity: about, Attribute: e.Name(attr), Err: fmt.Errorf("a listener: %w", err)}
+	if about.engine != nil {
+		report.Subject = about.String()
+	}
+	e.Report(report)
 }
 
 // A subscription is a change listener, with the keys it is about.
@@ -220,13 +224,7 @@ func (e *Engine) announce() {
 	events, uses, newest := o.effectEvents, o.abilityEvents, o.count
 	o.effectEvents, o.spareEffects = o.spareEffects[:0], events
 	o.abilityEvents, o.spareAbilities = o.spareAbilities[:0], uses
-	for _, change := range e.collectChanges() {
-		for s := range o.of(change.Entity.handle) {
-			if s.number <= newest && s.covers(Key{change.Attribute, change.Query}) {
-				s.call(e, change, change.Entity, change.Attribute)
-			}
-		}
-	}
+	e.tellChanges(e.collectChanges(), newest)
 	for _, event := range events {
 		tell(e, o.effects, event, event.Entity)
 	}
@@ -256,5 +254,43 @@ func (w *waitingEvents) copyFrom(src *waitingEvents) {
 func tell[T any](e *Engine, listeners []*callback[T], event T, about Attributes) {
 	for _, c := range listeners {
 		c.call(e, event, about, 0)
+	}
+}
+
+// tellChanges calls the subscriptions up to the newest with each change that they cover.
+func (e *Engine) tellChanges(changes []Change, newest uint64) {
+	for t := (teller{changes: changes, newest: newest}); len(t.changes) > 0; {
+		if err := guard(t.tell, &e.observers); err != nil {
+			e.reportListener(err, t.changes[0].Entity, t.changes[0].Attribute)
+		}
+	}
+}
+
+// A teller remembers how far it has come, so that one guard serves all the calls, and it can go on after a panic.
+type teller struct {
+	changes []Change
+	// called is the number of the last subscription that has had the first change.
+	called, newest uint64
+}
+
+func (t *teller) tell(o *observers) {
+	for ; len(t.changes) > 0; t.changes, t.called = t.changes[1:], 0 {
+		c := &t.changes[0]
+		if len(o.byEntity) > 0 {
+			for s := range o.of(c.Entity.handle) {
+				t.call(s, c)
+			}
+			continue
+		}
+		for _, s := range o.world {
+			t.call(s, c)
+		}
+	}
+}
+
+func (t *teller) call(s *subscription, c *Change) {
+	if t.called < s.number && s.number <= t.newest && !s.cancelled && s.fn != nil && s.covers(Key{c.Attribute, c.Query}) {
+		t.called = s.number
+		s.fn(*c)
 	}
 }

@@ -10,21 +10,22 @@ import (
 type journalSorter struct {
 	slots []uint32
 	// ends is by slot, and is all 0 between calls.
-	ends  []int32
-	order []int32
+	ends []int32
+	// order has an entry's rank in the high half, and its position in the low.
+	order []uint64
 }
 
-// journalOrder returns the positions of the entries of live entities: by entity,
+// journalOrder returns, in the low halves, the positions of the entries of live entities: by entity,
 // then by attribute name, then by query. They are dealt out to their entities, so that only those need sorting.
-func (e *Engine) journalOrder() []int32 {
+func (e *Engine) journalOrder() []uint64 {
 	s := &e.observers.sorter
 	ends, total := sized(&s.ends, max(cap(e.places), len(s.ends))), int32(0)
 	s.slots = s.slots[:0]
 	for i := range e.journal {
-		if h := e.journal[i].handle; e.isAlive(h) {
-			if ends[h.slot]++; ends[h.slot] == 1 {
-				s.slots = append(s.slots, h.slot)
-			}
+		if entry := &e.journal[i]; !e.isAlive(entry.handle) {
+			entry.slot = 0
+		} else if ends[entry.slot]++; ends[entry.slot] == 1 {
+			s.slots = append(s.slots, entry.slot)
 		}
 	}
 	for _, slot := range e.sorted(s.slots) {
@@ -32,9 +33,9 @@ func (e *Engine) journalOrder() []int32 {
 	}
 	s.order = slices.Grow(s.order[:0], int(total))[:total]
 	for i := range e.journal {
-		if h := e.journal[i].handle; e.isAlive(h) {
-			s.order[ends[h.slot]] = int32(i)
-			ends[h.slot]++
+		if entry := &e.journal[i]; entry.slot != 0 {
+			s.order[ends[entry.slot]] = uint64(entry.rank)<<32 | uint64(i)
+			ends[entry.slot]++
 		}
 	}
 	start := int32(0)
@@ -45,22 +46,16 @@ func (e *Engine) journalOrder() []int32 {
 	return s.order
 }
 
-func (e *Engine) sortEntries(order []int32) {
-	compare := func(i, j int32) int {
-		a, b := &e.journal[i], &e.journal[j]
-		if a.rank != b.rank && a.rank != 0 && b.rank != 0 {
-			return int(a.rank) - int(b.rank)
+// sortEntries sorts the entries of one entity. Their ranks will do, unless some have none or the same.
+func (e *Engine) sortEntries(order []uint64) {
+	slices.Sort(order)
+	last := uint64(0)
+	for _, item := range order {
+		if item>>32 == last {
+			slices.SortFunc(order, func(a, b uint64) int { return e.rules.compareKeys(e.journal[uint32(a)].Key, e.journal[uint32(b)].Key) })
+			return
 		}
-		return e.rules.compareKeys(a.Key, b.Key)
-	}
-	if len(order) > 12 {
-		slices.SortFunc(order, compare)
-		return
-	}
-	for i := 1; i < len(order); i++ {
-		for j := i; j > 0 && compare(order[j], order[j-1]) < 0; j-- {
-			order[j], order[j-1] = order[j-1], order[j]
-		}
+		last = item >> 32
 	}
 }
 

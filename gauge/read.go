@@ -18,7 +18,7 @@ func (a Attributes) Get(attr ID) float64 {
 	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.places)) && e.places[a.slot].stamp == a.stamp {
 		at := e.places[a.slot].at
 		b := e.blocks[at.Block()]
-		if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.valued == attr {
+		if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr {
 			if b.Rows[q.value].Fresh&at.Mask() != 0 {
 				return *b.Cell(q.value, at.Lane())
 			}
@@ -44,7 +44,7 @@ func (e *Engine) freshCell(h handle, attr ID) *float64 {
 		return nil
 	}
 	b, lane := e.home(h.slot)
-	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.valued == attr && b.Rows[q.value].Fresh>>lane&1 != 0 {
+	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr && b.Rows[q.value].Fresh>>lane&1 != 0 {
 		return b.Cell(q.value, lane)
 	}
 	return nil
@@ -160,10 +160,7 @@ func (e *Engine) hasMaxQueries(slot uint32, attr ID) bool {
 	b, _ := e.home(slot)
 	count := len(b.Rows) + len(e.blocks[e.entityAt(slot).annex].Rows)
 	if count >= MaxQueries {
-		count = 0
-		for range e.familyOf(slot, key{attr: attr}) {
-			count++
-		}
+		count = len(e.familyOf(slot, key{attr: attr}))
 	}
 	return count >= MaxQueries
 }

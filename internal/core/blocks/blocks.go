@@ -54,6 +54,8 @@ type Row struct {
 	// Readers is shared among blocks and their copies, so it is replaced and never edited.
 	Readers []uint32
 	detail  uint32
+	// flat is set if Readers has all that reads the row, however indirectly. Marking then needs no walk.
+	flat bool
 }
 
 // Stale returns the lanes that need evaluating.
@@ -65,6 +67,8 @@ type Block struct {
 	Cells []float64 // a lane's cell of a row is at row<<Shift | lane
 	Shift uint8
 	ID    uint32
+	// The first fixed rows are live in every lane, and fresh in those that are not in use.
+	fixed int
 	// Stale has a bit for each row that may have stale lanes.
 	Stale []uint64
 	// Changed is the lanes that were marked since the user last cleared it. Graph.Changed lists the block if there are any.
@@ -74,11 +78,15 @@ type Block struct {
 	details []Detail // the first stays zero
 }
 
-// Reset makes b a block with some rows, of which no lane is live but those of row 0. It reuses b's memory.
-func (b *Block) Reset(rows int, shift uint8) {
+// Reset makes b a block whose fixed rows have the given readers, as [Flatten] left them. It reuses b's memory.
+func (b *Block) Reset(readers [][]uint32, flat []bool, shift uint8) {
+	rows := len(readers)
 	b.Shift, b.Rows, b.Cells, b.Stale = shift, zeroed(b.Rows, rows), zeroed(b.Cells, rows<<shift), zeroed(b.Stale, (rows+63)/64)
-	b.details = append(b.details[:0], Detail{})
-	b.Rows[0].Fresh = ^uint64(0)
+	b.details, b.fixed = append(b.details[:0], Detail{}), rows
+	for row := range b.Rows {
+		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), Readers: readers[row], flat: flat[row]}
+	}
+	b.Rows[0].Live = 0
 }
 
 func zeroed[T any](old []T, n int) []T {
@@ -98,7 +106,7 @@ func (b *Block) AddRow(spare int) uint32 {
 	if cells := (row + 1) << b.Shift; cells > cap(b.Cells) {
 		b.Cells = append(make([]float64, 0, cells+spare<<b.Shift), b.Cells...)
 	}
-	if b.Rows, b.Cells = append(b.Rows, Row{}), b.Cells[:(row+1)<<b.Shift]; row%64 == 0 {
+	if b.Rows, b.Cells = append(b.Rows, Row{flat: true}), b.Cells[:(row+1)<<b.Shift]; row%64 == 0 {
 		b.Stale = append(b.Stale, 0)
 	}
 	return uint32(row)
@@ -128,7 +136,7 @@ func (b *Block) CopyFrom(src *Block) {
 // CopyAllButCells is CopyFrom for a caller that knows which cells differ.
 func (b *Block) CopyAllButCells(src *Block) {
 	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), append(b.Stale[:0], src.Stale...)
-	b.Shift, b.ID, b.Changed, b.Queued = src.Shift, src.ID, src.Changed, src.Queued
+	b.fixed, b.Shift, b.ID, b.Changed, b.Queued = src.fixed, src.Shift, src.ID, src.Changed, src.Queued
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
 	for i := range src.details {
 		b.details[i].copyFrom(&src.details[i])

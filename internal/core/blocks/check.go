@@ -29,11 +29,6 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 	case r.Stale() != 0 && (!b.Queued || b.Stale[row/64]>>(row%64)&1 == 0):
 		return "is stale, and not listed"
 	}
-	for _, reader := range r.Readers {
-		if x := &b.Rows[reader]; x.Fresh&^x.Own&^r.Fresh != 0 {
-			return "has a fresh reader where it is not fresh"
-		}
-	}
 	for _, l := range d.links {
 		if loud |= l.Lanes; l.Lanes&b.Rows[l.Row].Fresh&^r.Fresh != 0 || !slices.Contains(b.Peek(l.Row).Sources, Link{l.Lanes, row}) {
 			return "has a broken link"

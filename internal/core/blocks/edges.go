@@ -84,26 +84,18 @@ func (b *Block) Arm(row uint32, lanes uint64) {
 	b.Rows[row].loud |= lanes
 }
 
+// Rearm is Arm for a row that has been armed before. It is short enough to be inlined.
+func (b *Block) Rearm(row uint32, lanes uint64) {
+	r := &b.Rows[row]
+	b.details[r.detail].Armed |= lanes
+	r.loud |= lanes
+}
+
 // Disarm undoes Arm.
 func (b *Block) Disarm(row uint32, lanes uint64) {
 	if d := b.Peek(row); d.Armed&lanes != 0 {
 		d.Armed &^= lanes
 		b.noteLoud(row)
-	}
-}
-
-// AddReader has a row read another in every lane.
-func (b *Block) AddReader(source, reader uint32) {
-	if r := &b.Rows[source]; source != 0 && source != reader && !slices.Contains(r.Readers, reader) {
-		r.Readers = append(slices.Clip(r.Readers), reader)
-	}
-}
-
-// RemoveReader undoes AddReader.
-func (b *Block) RemoveReader(source, reader uint32) {
-	r := &b.Rows[source]
-	if at := slices.Index(r.Readers, reader); at >= 0 {
-		r.Readers = slices.Concat(r.Readers[:at], r.Readers[at+1:])
 	}
 }
 
@@ -190,19 +182,20 @@ func (g *Graph) Detach(i uint32) {
 	}
 }
 
-// Clear removes a lane's nodes. Their readers elsewhere go stale and unlinked.
-// release is first given the side of each node that has a Plan or a Note, and must detach the node's own edges.
+// Clear removes a lane's nodes, and returns how many were not in fixed rows. Their readers elsewhere go stale and
+// unlinked. release is first given the side of each node that has a Plan or a Note, and must detach the node's own edges.
 func (g *Graph) Clear(b *Block, lane uint, release func(Side)) (nodes int) {
 	bit, read := uint64(1)<<lane, false
 	for row := 1; row < len(b.Rows); row++ {
 		r := &b.Rows[row]
-		if r.Live&bit == 0 {
+		if r.Fresh |= bit; row >= b.fixed {
+			nodes += int(r.Live >> lane & 1)
+			r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
+		}
+		if r.detail == 0 {
 			continue
 		}
-		nodes++
-		if r.Live, r.Fresh, r.Own = r.Live&^bit, r.Fresh&^bit, r.Own&^bit; r.detail == 0 {
-			continue
-		}
+		r.Own &^= bit
 		d := &b.details[r.detail]
 		d.Unlinked, d.Exists, d.Watched, d.Looped = d.Unlinked&^bit, d.Exists&^bit, d.Watched&^bit, d.Looped&^bit
 		if b.Disarm(uint32(row), bit); lane < uint(len(d.Sides)) && d.Sides[lane].Plan|d.Sides[lane].Note != 0 {
@@ -227,9 +220,6 @@ func (g *Graph) cutReaders(first uint32) {
 	for i := first; i != 0; {
 		e := g.edges.At(i)
 		e.source, i = Node{}, e.next
-		// The reader may be a node of the same entity that has been cleared already.
-		if g.Block(e.reader.Place).Rows[e.reader.Row].Live&e.reader.Mask() != 0 {
-			g.Unlink(e.reader)
-		}
+		g.Unlink(e.reader)
 	}
 }

@@ -32,7 +32,9 @@ func (g *Graph) Bear(b *Block, row uint32, lanes uint64) {
 // WillChange marks all that depends on some lanes of a row that is stored rather
 // than computed. The caller writes the cells afterwards.
 func (g *Graph) WillChange(b *Block, row uint32, lanes uint64) {
-	g.enqueue(b, lanes)
+	if b.Changed&lanes != lanes || !b.Queued {
+		g.enqueue(b, lanes)
+	}
 	if g.spread(b, row, lanes); len(g.work) > 0 {
 		g.finish()
 	}
@@ -40,11 +42,14 @@ func (g *Graph) WillChange(b *Block, row uint32, lanes uint64) {
 
 // Unlink marks a node whose inputs are no longer the same, and all that depends on it.
 func (g *Graph) Unlink(n Node) {
-	b := g.Block(n.Place)
-	b.Rows[n.Row].Own |= n.Mask()
-	b.Detail(n.Row).Unlinked |= n.Mask()
-	g.Touch(b, n.Mask())
-	g.Mark(b, n.Row, n.Mask())
+	b, bit := g.Block(n.Place), n.Mask()
+	b.Rows[n.Row].Own |= bit
+	b.Detail(n.Row).Unlinked |= bit
+	if b.mark(n.Row, bit) != 0 {
+		g.WillChange(b, n.Row, bit)
+	} else {
+		g.Touch(b, bit)
+	}
 }
 
 // Mark makes some lanes of a row stale, and all that depends on them.
@@ -56,41 +61,49 @@ func (g *Graph) Mark(b *Block, row uint32, lanes uint64) {
 
 // mark returns the lanes that were fresh.
 func (b *Block) mark(row uint32, lanes uint64) uint64 {
-	r := &b.Rows[row]
-	if lanes &= r.Fresh; lanes != 0 {
-		r.Fresh &^= lanes
-		b.Stale[row/64] |= 1 << (row % 64)
-	}
+	lanes &= b.Rows[row].Fresh
+	b.Rows[row].Fresh &^= lanes
+	b.Stale[row/64] |= 1 << (row % 64)
 	return lanes
 }
 
-// spread marks the readers of some lanes. It stops at nodes that are stale already. It follows
-// one path itself and leaves the other branches as work, so depth is no concern.
+// spread marks the readers of some lanes. It stops at nodes that are stale
+// already, and leaves what lies beyond the others as work, so depth is no concern.
 func (g *Graph) spread(b *Block, row uint32, lanes uint64) {
-	rows, stale := b.Rows, b.Stale
-	for row != 0 {
-		r := &rows[row]
-		if r.loud&lanes != 0 {
-			g.tell(b, row, lanes)
-		}
-		next, nextLanes := uint32(0), uint64(0)
-		for _, reader := range r.Readers {
-			x := &rows[reader]
-			hit := x.Fresh & lanes
-			if hit == 0 {
-				continue
-			}
-			x.Fresh &^= hit
-			if stale[reader/64] |= 1 << (reader % 64); len(x.Readers) == 0 && x.loud&hit == 0 {
-				continue
-			}
-			if next != 0 {
-				g.work = append(g.work, task{b.ID, next, nextLanes, true})
-			}
-			next, nextLanes = reader, hit
-		}
-		row, lanes = next, nextLanes
+	r := &b.Rows[row]
+	if r.loud&lanes != 0 {
+		g.tell(b, row, lanes)
 	}
+	if !r.flat {
+		for _, reader := range r.Readers {
+			if hit := b.mark(reader, lanes); hit != 0 {
+				g.work = append(g.work, task{b.ID, reader, hit, true})
+			}
+		}
+		return
+	}
+	for readers := r.Readers; ; readers = readers[1:] {
+		var hit uint64
+		if readers, hit = b.markQuietly(readers, lanes); hit == 0 {
+			return
+		}
+		g.tell(b, readers[0], hit)
+	}
+}
+
+// markQuietly marks some rows, up to the first that somebody has to hear of. It returns the list from there on, and the lanes to tell of.
+func (b *Block) markQuietly(readers []uint32, lanes uint64) ([]uint32, uint64) {
+	rows, stale := b.Rows, b.Stale
+	for i, reader := range readers {
+		r := &rows[reader]
+		if hit := r.Fresh & lanes; hit != 0 {
+			r.Fresh &^= hit
+			if stale[reader/64] |= 1 << (reader % 64); r.loud&hit != 0 {
+				return readers[i:], hit
+			}
+		}
+	}
+	return nil, 0
 }
 
 func (g *Graph) finish() {

@@ -48,13 +48,24 @@ func (c *Calculator) column(f *Formula, in [][]float64) []float64 {
 	return out
 }
 
-// FormulaColumn is FormulaOf for every lane of a block. The column lasts until the next call that makes one.
-func (c *Calculator) FormulaColumn(k *Kernel, cells []float64, shift uint8) []float64 {
-	if k.Formula == nil {
-		return cells[:1<<shift]
+// termColumn is termOf for every lane of a block.
+func (c *Calculator) termColumn(k *Kernel, cells []float64, shift uint8) []float64 {
+	s, a := &c.columns, cells[k.a<<shift:][:1<<shift]
+	switch {
+	case k.formula != nil:
+		s.bind(k, cells, shift)
+		return c.column(k.formula, s.in[k.Terms[0].First:])
+	case k.b == 0 && (k.a == 0 || k.ak == 1 && k.ac == 0):
+		return a
 	}
-	c.columns.bind(k, cells, shift)
-	return c.column(k.Formula, c.columns.in[len(k.Inputs)-len(k.FormulaRows):])
+	s.start(shift)
+	out := s.take()
+	if k.b == 0 {
+		vector.Affine(out, a, k.ak, k.ac)
+	} else {
+		vector.Sum(out, &vector.Operand{Column: a, K: k.ak, C: k.ac}, &vector.Operand{Column: cells[k.b<<shift:][:len(a)], K: k.bk, C: k.bc}, k.plus)
+	}
+	return out
 }
 
 // Columns evaluates a kernel that is InColumns for some lanes of a block, and
@@ -62,13 +73,13 @@ func (c *Calculator) FormulaColumn(k *Kernel, cells []float64, shift uint8) []fl
 func (c *Calculator) Columns(k *Kernel, cells []float64, shift uint8, lanes uint64) (done uint64) {
 	s := &c.columns
 	row := cells[k.Self<<shift:][:1<<shift]
-	if k.Shape == Bare && (k.Base == 0 || k.Formula == nil) {
+	if k.Shape == Bare && (k.Base == 0 || len(k.Terms) == 0) {
 		source := cells[k.Base<<shift:][:len(row)]
-		if k.Formula != nil {
-			source = c.FormulaColumn(k, cells, shift)
+		if len(k.Terms) > 0 {
+			source = c.termColumn(k, cells, shift)
 		}
 		// A lane without a base fails here, and takes the long way.
-		if done = vector.StoreSum(row, source, k.Fixed.Reduced, lanes); done == lanes || k.Formula != nil {
+		if done = vector.StoreSum(row, source, k.Fixed.Reduced, lanes); done == lanes || len(k.Terms) > 0 {
 			return done
 		}
 	}

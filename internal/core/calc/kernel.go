@@ -3,20 +3,31 @@ package calc
 import (
 	"slices"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
 // A Kernel computes one node for all the entities that share it. It reads their
-// cells, which lie in rows: an entity's cell of a row is at row<<shift.
+// cells, which lie in rows: an entity's cell of a row is at row<<shift, and the shift is 0, 2, 4 or 6.
 type Kernel struct {
-	// Shape and the three fields after it are all that the commonest kernels need.
+	// The fields down to Self are all that the commonest kernels need.
 	Shape Shape
+	// Linear is set if the kernel is Bare and has no formula.
+	Linear bool
 	// Base is the row of the stored base, or 0. Row 0 holds zeros.
 	Base uint32
-	// Formula is the one term of a kernel that is not General, or nil. FormulaRows are what it reads.
-	Formula     *Formula
-	FormulaRows []uint32
+	// The one term of a kernel that is not General is (a×ak + ac) + (b×bk + bc) + plus, unless there is a formula.
+	a, b                 uint32
+	ak, ac, bk, bc, plus float64
+	offset               float64
+	Self                 uint32
+
+	formula *Formula
+	// programs has the formula as it reads the cells themselves, by half the shift, unless it has literals.
+	programs [4]*expr.Program
+	// Path is the user's.
+	Path []*Kernel
 
 	Head
 	Terms []Term
@@ -27,7 +38,6 @@ type Kernel struct {
 	Loose []Value
 	// Loops is set if some terms read the kernel's own row, Self. Those are held.
 	Loops bool
-	Self  uint32
 	// Pure is set if no game code is called, and InColumns if Columns can run it.
 	Pure, InColumns bool
 }
@@ -94,8 +104,28 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	default:
 		k.Shape = Bare
 	}
-	if k.InColumns = k.InColumns || k.Shape == Bare; len(k.Terms) == 1 {
-		k.Formula, k.FormulaRows = k.Terms[0].Value, inputs[k.Terms[0].First:]
+	if k.InColumns, k.offset = k.InColumns || k.Shape == Bare, k.Fixed.Reduced; len(k.Terms) == 1 {
+		k.setFormula(k.Terms[0].Value, inputs[k.Terms[0].First:])
+	}
+	k.Linear = k.Shape == Bare && k.formula == nil
+}
+
+func (k *Kernel) setFormula(f *Formula, rows []uint32) {
+	// Adding 0 changes no bit of what goes into a sum that starts from 0.
+	if form := &f.Form; k.Literals == nil && (form.Kind == simple.Affine || form.Kind == simple.Sum) {
+		if k.a, k.ak, k.ac = rows[form.A], form.K, form.C; form.Kind == simple.Sum {
+			k.b, k.bk, k.bc, k.plus = rows[form.B], form.BK, form.BC, form.Plus
+		}
+		return
+	}
+	k.formula = f
+	var room [8]int
+	for half := 0; half < len(k.programs) && k.Literals == nil; half++ {
+		cells := room[:0]
+		for _, row := range rows {
+			cells = append(cells, int(row)<<(2*half))
+		}
+		k.programs[half] = f.Program.Relocate(cells)
 	}
 }
 
@@ -121,13 +151,24 @@ func (c *Calculator) gather(k *Kernel, cells []float64, shift uint8) []float64 {
 	return in
 }
 
-// FormulaOf returns the value of the formula of a kernel that is not General, or 0.
-func (c *Calculator) FormulaOf(k *Kernel, cells []float64, shift uint8) float64 {
-	f := k.Formula
-	if f == nil {
-		return 0
+// Term returns the one term of a kernel that is not General and has no formula, or 0.
+func (k *Kernel) Term(cells []float64, shift uint8) float64 {
+	return float64(cells[k.a<<(shift&7)]*k.ak) + k.ac + (float64(cells[k.b<<(shift&7)]*k.bk) + k.bc) + k.plus
+}
+
+// Sum returns the value of a Bare kernel, given its term. Like Term, it is short enough to be inlined.
+func (k *Kernel) Sum(term float64, cells []float64, shift uint8) float64 {
+	return k.offset + OrZero(cells[k.Base<<(shift&7)]) + term
+}
+
+// termOf returns the value of the one term of a kernel that is not General, or 0.
+func (c *Calculator) termOf(k *Kernel, cells []float64, shift uint8) float64 {
+	if k.formula == nil {
+		return k.Term(cells, shift)
+	} else if p := k.programs[shift/2&3]; p != nil {
+		return c.VM.Eval(p, cells)
 	}
-	return c.VM.Eval(f.Program, c.gather(k, cells, shift)[len(k.Inputs)-len(k.FormulaRows):])
+	return c.VM.Eval(k.formula.Program, c.gather(k, cells, shift)[k.Terms[0].First:])
 }
 
 // Run evaluates a kernel for one entity, whose cells start at cells[0]. own is
@@ -135,15 +176,9 @@ func (c *Calculator) FormulaOf(k *Kernel, cells []float64, shift uint8) float64 
 func (c *Calculator) Run(k *Kernel, own *Own, cells []float64, shift uint8) float64 {
 	switch {
 	case k.Shape == Bare && own == nil:
-		x := 0.0
-		if f := k.Formula; f != nil && f.Form.Kind == simple.Affine && k.Literals == nil {
-			x = float64(cells[k.FormulaRows[f.Form.A]<<(shift&7)]*f.Form.K) + f.Form.C
-		} else if f != nil {
-			x = c.VM.Eval(f.Program, c.gather(k, cells, shift)[len(k.Inputs)-len(k.FormulaRows):])
-		}
-		return k.Fixed.Reduced + OrZero(cells[k.Base<<(shift&7)]) + x
+		return k.Sum(c.termOf(k, cells, shift), cells, shift)
 	case k.Shape != General:
-		return c.RunSummed(k, own, c.FormulaOf(k, cells, shift), cells, shift)
+		return c.runSummed(k, own, c.termOf(k, cells, shift), cells, shift)
 	case k.Def == nil:
 		return 0 // an alias without sources
 	}
@@ -169,24 +204,22 @@ func (c *Calculator) runGeneral(k *Kernel, own *Own, cells []float64, shift uint
 	return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, shift), short)
 }
 
-// RunSummed is Run for a kernel that is not General, given the value of its formula.
-func (c *Calculator) RunSummed(k *Kernel, own *Own, formula float64, cells []float64, shift uint8) float64 {
-	if own == nil || len(own.Terms) == 0 {
-		fixed := &k.Fixed
-		if own != nil {
-			fixed = &own.Fixed
-		}
-		return k.finish(fixed.Reduced+OrZero(cells[k.Base<<(shift&7)])+formula, fixed)
-	}
-	if !own.Loops() {
-		return c.runOwn(k, own, own.Terms, formula, cells, shift)
+// runSummed is Run for a kernel that is not General, given the value of its term.
+func (c *Calculator) runSummed(k *Kernel, own *Own, term float64, cells []float64, shift uint8) float64 {
+	switch {
+	case own == nil:
+		return k.finish(k.Sum(term, cells, shift), &k.Fixed)
+	case len(own.Terms) == 0:
+		return k.finish(own.Fixed.Reduced+OrZero(cells[k.Base<<(shift&7)])+term, &own.Fixed)
+	case !own.Loops():
+		return c.runOwn(k, own, own.Terms, term, cells, shift)
 	}
 	self := &cells[k.Self<<(shift&7)]
 	old := *self
-	*self = c.runOwn(k, own, own.terms(true), formula, cells, shift)
+	*self = c.runOwn(k, own, own.terms(true), term, cells, shift)
 	x := None()
 	if num.Finite(*self) {
-		x = c.runOwn(k, own, own.Terms, formula, cells, shift)
+		x = c.runOwn(k, own, own.Terms, term, cells, shift)
 	}
 	*self = old
 	return x

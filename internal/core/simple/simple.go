@@ -1,6 +1,5 @@
 // Package simple describes the formulas that are no more than a few numbers.
-// The engine keeps those numbers in columns, so that entities whose formulas
-// differ only in them are evaluated together.
+// The engine keeps just those numbers, and evaluates them without a program.
 package simple
 
 // Kind is the shape of a [Form].
@@ -11,6 +10,7 @@ const (
 	Affine  Kind = iota + 1 // in[A]*K + C, in two roundings
 	Product                 // in[A] * in[B]
 	Range                   // 1 if Low <= in[A] && in[A] <= High, else 0
+	Sum // (in[A]*K + C) + (in[B]*BK + BC) + Plus, from left to right
 )
 
 // A Form gives the same bits as its formula. Fields that its kind does not use are 0.
@@ -18,6 +18,7 @@ type Form struct {
 	Kind Kind
 	A, B int
 	K, C float64 // C is -0 if the formula adds nothing
+	BK, BC, Plus float64
 	// Low and High are exact: what a comparison forgives is worked into them.
 	// An open end is infinite, and Low > High if the formula is never true.
 	Low, High float64
