@@ -145,13 +145,14 @@ func TestSimpleKnowsScalingsAndProducts(t *testing.T) {
 		"5 - a / 4":       {Kind: simple.Affine, K: -0.25, C: 5},
 		"0 ? a : b * 1.5": {Kind: simple.Affine, A: 1, K: 1.5, C: negativeZero()},
 		"a * $rolled":     {Kind: simple.Product, B: 1},
+		"a * 2 + b + 1":   {Kind: simple.Sum, K: 2, C: negativeZero(), B: 1, BK: 1, BC: negativeZero(), Plus: 1},
 		"a * a":           {Kind: simple.Product},
 	} {
 		got, ok := mustCompile(t, text).Simple()
 		assert.True(t, ok, text)
 		assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got), text) // as text, -0 is not 0
 	}
-	for _, text := range []string{"1", "a / 3", "a * 2 * 3", "a + b + 1", "a * b * 2", "a * (b + 0)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
+	for _, text := range []string{"1", "a / 3", "a * 2 * 3", "a + b + a", "a * b * 2", "a * (b + 0)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
 		_, ok := mustCompile(t, text).Simple()
 		assert.False(t, ok, text)
 	}

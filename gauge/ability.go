@@ -72,9 +72,11 @@ func (a Attributes) Readiness(ab *Ability, args ...Arg) (Readiness, error) {
 	case ready.Charges <= 0:
 		ready.Refusal = RefusalCooldown
 	default:
+		f.writes, f.asked = f.asked, f.writes // the game may still be reading the writes of its last run
 		if short, err = e.price(f, r); short != nil {
 			ready.Refusal, ready.Detail = RefusalCost, e.Name(short.attr)
 		}
+		f.writes, f.asked = f.asked, f.writes
 	}
 	return ready, a.failIn(r.spec.Name, err)
 }

@@ -1,6 +1,9 @@
 package gauge
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An Ability is a compiled [AbilitySpec]. It follows a hot reload.
 type Ability struct {
@@ -126,18 +129,21 @@ func (ab *Ability) install(r *abilityRule) {
 }
 
 // nameCasts has casts answer to their name, unless the game uses that for effects of its own.
-func (c *compiler) nameCasts() {
-	if len(c.abilities) == 0 {
+func (s *staging) nameCasts() {
+	cast, _ := s.names.find(castName)
+	taken := func(r *effectRule) bool { return r.isCalled(cast) }
+	if len(s.abilities) == 0 || !s.replaces && len(s.abilityRules) == 0 && !slices.ContainsFunc(s.effectRules, taken) {
 		return
 	}
-	names := []ID{c.intern(castName)}
-	for _, fx := range c.effects {
-		if fx.rule.isCalled(names[0]) {
+	cast = s.intern(castName)
+	names := []ID{cast}
+	for _, fx := range s.effects {
+		if taken(fx.rule) {
 			names = nil
 			break
 		}
 	}
-	for _, ab := range c.abilities {
+	for _, ab := range s.abilities {
 		ab.rule.cast.names = names
 	}
 }

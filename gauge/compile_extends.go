@@ -10,6 +10,10 @@ import (
 // MaxExtends is how many templates, effects or abilities may extend each other in a line.
 const MaxExtends = 100
 
+// maxInherited is how many modifiers, lines and the like the effects, or the abilities, of one
+// load may inherit in all. Each heir has its own copy, so a small file could ask for gigabytes.
+const maxInherited = 500_000
+
 func errExtends(what string) error {
 	return &kindError{ErrLimit, fmt.Sprintf("more than %d %s extend each other in a line", MaxExtends, what)}
 }
@@ -18,10 +22,25 @@ func errExtends(what string) error {
 type extender[Spec any] interface {
 	own() Spec
 	lineage() (name, parent string)
+	// size counts the things in it that are compiled one by one.
+	size() int
 }
 
 func (s EffectSpec) lineage() (name, parent string)  { return s.Name, s.Extends }
 func (s AbilitySpec) lineage() (name, parent string) { return s.Name, s.Extends }
+
+func (s EffectSpec) size() int {
+	n := len(s.Modifiers) + len(s.Params) + len(s.ParamFormulas) + len(s.Extras) + len(s.Requires) + len(s.Labels) + len(s.Immune) +
+		len(s.Replaces) + len(s.Do) + len(s.OnApply) + len(s.OnEnd) + len(s.OnExpire)
+	for _, t := range s.Triggers {
+		n += 1 + len(t.Do)
+	}
+	return n
+}
+
+func (s AbilitySpec) size() int {
+	return len(s.Params) + len(s.ParamFormulas) + len(s.Extras) + len(s.Cost) + len(s.Requires) + len(s.Labels) + len(s.OnUse) + len(s.Do)
+}
 
 // A family works out what the effects, or the abilities, of a rule set inherit.
 type family[Spec extender[Spec], Rule any] struct {
@@ -51,10 +70,14 @@ func (f *family[Spec, Rule]) resolveAll(specs []Spec, root place) (all []relativ
 	if replaces {
 		all = append(all, f.descendants(root)...)
 	}
-	for i := 0; i < len(all) && !root.full(); i++ {
+	for i, inherited := 0, 0; i < len(all) && !root.full(); i++ {
 		var err error
 		if all[i].whole, err = f.resolve(nameOf(all[i].written)); !all[i].at.field("extends").ok(err) {
 			all[i].whole = all[i].written
+		}
+		if inherited += all[i].whole.size() - all[i].written.size(); inherited > maxInherited {
+			all[i].at.field("extends").ok(&kindError{ErrLimit, fmt.Sprintf("the %s inherit more than %d modifiers and lines in all", f.plural, maxInherited)})
+			return nil
 		}
 	}
 	return all

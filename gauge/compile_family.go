@@ -35,7 +35,9 @@ func (s *staging) compileFamily(name string) {
 			s.blame(line, err)
 			break
 		}
-		line, name = append(line, spec), spec.Extends
+		if line, name = append(line, spec), spec.Extends; !staged {
+			parent = loaded.retiredParent
+		}
 	}
 	for i, spec := range slices.Backward(line) {
 		if parent != nil && parent.depth >= MaxExtends {
@@ -74,11 +76,12 @@ func (s *staging) compileOne(spec stagedSpec, parent *blueprint) *blueprint {
 	var b *blueprint
 	if isNew || !same {
 		b = s.compileTemplate(&spec.TemplateSpec, parent, at, warn)
+		b.parent, b.skipped = parent, len(skipped)
 	}
 	for _, problem := range skipped {
 		if isNew && !errors.Is(problem.Err, ErrLimit) {
 			warn(0, fmt.Errorf("%w; the row is skipped", problem.Err))
-		} else if isNew || !loaded.lenient {
+		} else if isNew || !loaded.lenient || s.numbersChanged && len(skipped) > loaded.blueprint.skipped {
 			place{problems: &s.problems, path: spec.at.path}.named(spec.Name).ok(problem.Err)
 		}
 	}

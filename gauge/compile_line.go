@@ -196,12 +196,18 @@ func (c *lineCompiler) checkParameter(s *statement, name string) error {
 		return nil
 	}
 	known, staged := c.staging().parameters[s.name]
+	if !staged {
+		known, staged = c.staging().loadedParameters[s.name]
+	}
 	switch {
 	case staged:
 	case s.effect != nil && s.effect.rule != nil:
 		known = parameterNames(s.effect.rule.spec.Params, s.effect.rule.spec.ParamFormulas)
 	case s.ability != nil && s.ability.rule != nil:
 		known = parameterNames(s.ability.rule.spec.Params, s.ability.rule.spec.ParamFormulas)
+	}
+	if staging := c.staging(); !staged && staging.parameters != nil {
+		staging.loadedParameters[s.name] = known
 	}
 	if _, found := slices.BinarySearch(known, name); !found {
 		return fmt.Errorf("%s: %w", c.name(s.name), unknown("parameter", name, known))

@@ -75,15 +75,17 @@ func (s *staging) checkPatches(rules *Rules, root place) {
 	p.renamed.Effects, p.retired.Effects = merge(in(effects), old.renamed.Effects, renamed.Effects, old.retired.Effects, retired.Effects, "effects")
 	p.renamed.Abilities, p.retired.Abilities = merge(in(abilities), old.renamed.Abilities, renamed.Abilities, old.retired.Abilities, retired.Abilities, "abilities")
 	owners := slices.Concat(sortedKeys(old.renamed.Params), sortedKeys(renamed.Params), sortedKeys(old.retired.Params), sortedKeys(retired.Params))
-	slices.Sort(owners)
+	if slices.Sort(owners); len(owners) > 0 {
+		p.renamed.Params, p.retired.Params = map[string]map[string]string{}, map[string][]string{}
+	}
 	for _, rule := range slices.Compact(owners) {
 		has := func(name string) bool { return slices.Contains(params[rule], name) }
 		to, gone := merge(has, old.renamed.Params[rule], renamed.Params[rule], old.retired.Params[rule], retired.Params[rule], "params", rule)
 		if len(to) > 0 {
-			p.renamed.Params = mergeByName(map[string]map[string]string{rule: to}, p.renamed.Params, map[string]bool(nil))
+			p.renamed.Params[rule] = to
 		}
 		if len(gone) > 0 {
-			p.retired.Params = mergeByName(map[string][]string{rule: gone}, p.retired.Params, map[string]bool(nil))
+			p.retired.Params[rule] = gone
 		}
 	}
 	var problems []save.Problem
@@ -145,36 +147,75 @@ type formerRules struct {
 	abilities map[*Ability]string
 }
 
-// followRenames takes old names out of use, and has their handles stand for the rules that took their place.
-func (c *catalog) followRenames() {
+// followRenames takes old names out of use, and has their handles stand for the rules
+// that took their place. It reports whether any name has gone out of use just now.
+func (c *catalog) followRenames() (moved bool) {
 	if c.patches.Empty() && c.former.templates == nil {
-		return
+		return false
 	}
-	follow(c, save.KindTemplate, c.templates, &c.former.templates, func(t, heir *Template) {
+	to, gone := &c.patches.renamed, &c.patches.retired
+	templates := follow(c, save.KindTemplate, to.Templates, gone.Templates, c.templates, &c.former.templates, func(t, heir *Template) {
 		if t.retired = heir == nil; heir != nil {
 			t.spec, t.blueprint = heir.spec, heir.blueprint
 		}
 	})
-	follow(c, save.KindEffect, c.effects, &c.former.effects, func(fx, heir *Effect) {
+	effects := follow(c, save.KindEffect, to.Effects, gone.Effects, c.effects, &c.former.effects, func(fx, heir *Effect) {
 		if fx.retired = heir == nil; heir != nil {
 			fx.rule = heir.rule
 		}
 	})
-	follow(c, save.KindAbility, c.abilities, &c.former.abilities, func(ab, heir *Ability) {
+	abilities := follow(c, save.KindAbility, to.Abilities, gone.Abilities, c.abilities, &c.former.abilities, func(ab, heir *Ability) {
 		if ab.retired = heir == nil; heir != nil {
 			ab.rule, ab.wait.rule, ab.cast.rule = heir.rule, heir.wait.rule, heir.cast.rule
 		}
 	})
+	if moved = templates || effects || abilities; moved {
+		c.adoptOrphans()
+	}
+	return moved
+}
+
+// adoptOrphans has the rules that stay loaded extend a renamed parent by its new name. Of a retired one, they keep what they have.
+func (c *catalog) adoptOrphans() {
+	for _, t := range c.templates {
+		if !adopt(c, save.KindTemplate, &t.spec.Extends, c.templates) {
+			t.spec.Extends, t.retiredParent = "", t.blueprint.parent
+		}
+	}
+	for _, fx := range c.effects {
+		if r := fx.rule; !adopt(c, save.KindEffect, &r.written.Extends, c.effects) {
+			r.written = r.spec
+			r.written.Extends, r.written.Unset = "", nil
+		}
+	}
+	for _, ab := range c.abilities {
+		if r := ab.rule; !adopt(c, save.KindAbility, &r.written.Extends, c.abilities) {
+			r.written = r.spec
+			r.written.Extends, r.written.Unset = "", nil
+		}
+	}
+}
+
+// adopt renames a parent, and reports false if there is one and it is gone.
+func adopt[Rule any](c *catalog, kind string, parent *string, loaded map[string]*Rule) bool {
+	if *parent != "" && loaded[*parent] == nil {
+		*parent, _ = c.patches.Resolve(kind, *parent)
+		return loaded[*parent] != nil
+	}
+	return true
 }
 
 // follow does that for one kind of rule. A rule whose new name nothing defines yet stays as it is.
-func follow[Rule any](c *catalog, kind string, loaded map[string]*Rule, former *map[*Rule]string, inherit func(rule, heir *Rule)) {
+func follow[Rule any](c *catalog, kind string, renamed map[string]string, retired []string,
+	loaded map[string]*Rule, former *map[*Rule]string, inherit func(rule, heir *Rule),
+) (moved bool) {
 	if *former == nil {
 		*former = map[*Rule]string{}
 	}
-	for name, rule := range loaded {
-		if to, retired := c.patches.Resolve(kind, name); retired || to != name && loaded[to] != nil {
-			(*former)[rule] = name
+	for _, name := range slices.AppendSeq(slices.Clone(retired), maps.Keys(renamed)) {
+		name = strings.TrimSpace(name)
+		if to, gone := c.patches.Resolve(kind, name); loaded[name] != nil && (gone || to != name && loaded[to] != nil) {
+			(*former)[loaded[name]], moved = name, true
 			delete(loaded, name)
 		}
 	}
@@ -182,4 +223,5 @@ func follow[Rule any](c *catalog, kind string, loaded map[string]*Rule, former *
 		to, _ := c.patches.Resolve(kind, name)
 		inherit(rule, loaded[to])
 	}
+	return moved
 }

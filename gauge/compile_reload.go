@@ -15,6 +15,8 @@ type migration struct {
 	moving  map[uint32]bool // the entities that are rebuilt
 	effects []*effectImage
 	image   entityImage
+	// verbatim is set if the rules are as they were, and the entities only change places.
+	verbatim bool
 }
 
 // migrate rebuilds the entities whose template has changed, and refits the instances whose effect has. It leaves all others alone.
@@ -38,12 +40,12 @@ func (e *Engine) migrate() {
 		}
 		e.despawn(slot)
 	}
-	e.rebuild(slots)
+	e.rebuild(slots, false)
 }
 
 // rebuild builds some entities anew, and refits their effects and all that are outdated.
-func (e *Engine) rebuild(slots []uint32) {
-	m := &migration{Engine: e, decoder: decoder{compiler: &e.rules}, moving: make(map[uint32]bool, len(slots))}
+func (e *Engine) rebuild(slots []uint32, verbatim bool) {
+	m := &migration{Engine: e, decoder: decoder{compiler: &e.rules}, moving: make(map[uint32]bool, len(slots)), verbatim: verbatim}
 	for _, slot := range slots {
 		m.moving[slot] = true
 		for b, n := range e.watchedNodes(slot) {
@@ -106,7 +108,7 @@ func (m *migration) suspend(i uint32, in *instance) (retakes bool) {
 	}
 	m.deactivate(i)
 	image.effect, m.effects = old.effect.rule.effect, append(m.effects, image)
-	if saved := (save.Entity{Effects: []save.Effect{image.Effect}}); !m.patches.Empty() && m.patches.Entity(&saved, m.notes.hear) && len(saved.Effects) > 0 {
+	if saved := (save.Entity{Effects: []save.Effect{image.Effect}}); m.patching() && m.patches.Entity(&saved, m.notes.hear) && len(saved.Effects) > 0 {
 		image.Effect = saved.Effects[0]
 	}
 	r := image.effect.rule
@@ -120,6 +122,10 @@ func (m *migration) suspend(i uint32, in *instance) (retakes bool) {
 func (m *migration) rebuildEntity(slot uint32) {
 	image, old := &m.image, m.blueprintOf(slot)
 	m.capture(slot, image)
+	if m.verbatim {
+		m.redevelop(slot, old)
+		return
+	}
 	now := old.template.blueprint
 	// What only the old template gave goes with it.
 	image.attributes = slices.DeleteFunc(image.attributes, func(a attributeImage) bool {
@@ -146,15 +152,20 @@ func (m *migration) rebuildEntity(slot uint32) {
 			m.noteOrphan(now, a.attr)
 		}
 	}
-	m.strip(slot)
-	m.build(slot, now)
-	m.developEntity(slot, image, func(h handle) handle { return h })
+	m.redevelop(slot, now)
 	for _, attr := range m.poolsOf(slot) {
 		// A pool without a base starts over: a default that it gets now is meant for the new max.
 		if !wasPool[attr] {
 			m.writer.starting = append(m.writer.starting, startingPool{baseKey: baseKey{slot, attr}})
 		}
 	}
+}
+
+// redevelop builds an entity anew from m.image.
+func (m *migration) redevelop(slot uint32, b *blueprint) {
+	m.strip(slot)
+	m.build(slot, b)
+	m.developEntity(slot, &m.image, func(h handle) handle { return h })
 }
 
 // followDefault lets a base that is its default move with it, if the template asks for that.

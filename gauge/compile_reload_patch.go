@@ -6,9 +6,11 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
+func (m *migration) patching() bool { return !m.verbatim && !m.patches.Empty() }
+
 // rename returns the present name of an attribute, or 0 if it is retired.
 func (m *migration) rename(attr ID) ID {
-	if m.patches.Empty() {
+	if !m.patching() {
 		return attr
 	}
 	saved := save.Modifier{Attribute: m.name(attr)}
@@ -20,7 +22,7 @@ func (m *migration) rename(attr ID) ID {
 
 // patchImage takes a live entity through the patches, as a save would go. Go functions without a name, and handles, stay as they are.
 func (m *migration) patchImage(image *entityImage) {
-	if m.patches.Empty() {
+	if !m.patching() {
 		return
 	}
 	// The records carry positions in place of bases, by which the attributes that survive are found again.

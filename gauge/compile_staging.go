@@ -25,12 +25,13 @@ type staging struct {
 	patchesChanged                bool
 
 	// The handles of new rules are made first, since lines name them.
-	newInstants  map[string]*Instant
-	newEffects   map[string]*Effect
-	newAbilities map[string]*Ability
-	parameters   map[ID][]string // of the effects and abilities that are compiled
-	newConstants constantTable
-	newPatches   patches
+	newInstants      map[string]*Instant
+	newEffects       map[string]*Effect
+	newAbilities     map[string]*Ability
+	parameters       map[ID][]string // of the effects and abilities that are compiled
+	loadedParameters map[ID][]string // of the others that lines have named
+	newConstants     constantTable
+	newPatches       patches
 
 	specs        map[string]stagedSpec
 	blueprints   map[string]*blueprint
@@ -55,7 +56,8 @@ func (c *compiler) staging() *staging {
 
 func (c *compiler) compileRules(rules Rules, lenient bool) *staging {
 	s := &staging{
-		compiler: c, lenient: lenient, specs: map[string]stagedSpec{}, blueprints: map[string]*blueprint{}, parameters: map[ID][]string{},
+		compiler: c, lenient: lenient, specs: map[string]stagedSpec{}, blueprints: map[string]*blueprint{},
+		parameters: map[ID][]string{}, loadedParameters: map[ID][]string{},
 		newInstants: map[string]*Instant{}, newEffects: map[string]*Effect{}, newAbilities: map[string]*Ability{},
 	}
 	c.staged, s.widened = s, len(c.widening.added)
@@ -207,7 +209,10 @@ func (s *staging) install(rules Rules) {
 	for _, rule := range s.abilityRules {
 		c.abilities[rule.spec.Name].install(rule)
 	}
-	s.followRenames()
+	if s.followRenames() {
+		s.replaces = true
+		s.templateEdition++
+	}
 	s.nameCasts()
 	c.surveyed.Store(nil)
 }
@@ -220,7 +225,7 @@ func (s *staging) installTemplates() {
 			s.templates[name] = t
 		}
 		if spec, staged := s.specs[name]; staged {
-			t.spec, t.lenient = spec.TemplateSpec, s.lenient
+			t.spec, t.lenient, t.retiredParent = spec.TemplateSpec, s.lenient, nil
 		}
 		t.blueprint = s.blueprints[name]
 		t.blueprint.template = t

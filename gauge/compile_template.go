@@ -22,6 +22,8 @@ type Template struct {
 	blueprint *blueprint
 	// lenient is set if unusable rows are skipped rather than refused.
 	lenient, retired bool
+	// retiredParent is the last version of the template that it extended, once that is retired.
+	retiredParent *blueprint
 }
 
 // Name returns the template's name. It is blank for a nil template.
@@ -67,7 +69,9 @@ type blueprint struct {
 	prototype atomic.Pointer[prototype]
 
 	strict         bool
+	parent         *blueprint
 	depth          int // ancestors
+	skipped        int // unusable rows
 	triggers       []*trigger
 	rises          bool // some trigger is a becomes
 	immune         []ID

@@ -20,13 +20,16 @@ type widening struct {
 	reached map[key]bool
 	// added lists the edges, and the keys reached (with no from), in order, so that the last can be taken back.
 	added []followEdge
+	// named counts the keys that formulas spell out. They start a widening, and do not count towards the limit.
+	named int
 	// borrowed is set in a sandbox until it has a copy of its own.
 	borrowed bool
 }
 
 type followEdge struct {
-	from ID
-	to   key
+	from  ID
+	to    key
+	named bool
 }
 
 // noteFollows adds the references of some formulas of an attribute, unless they would pass the limit.
@@ -36,7 +39,11 @@ func (c *compiler) noteFollows(attr ID, formulas ...*formula) error {
 	for _, f := range formulas {
 		for i := range f.inputs() {
 			r := &f.refs[i]
-			if edge := (followEdge{attr, key{attr: r.attr, query: r.query}}); r.current && !w.edges[edge] && !w.add(edge) {
+			edge := followEdge{from: attr, to: key{attr: r.attr, query: r.query}}
+			if !r.current {
+				edge.from, edge.named = 0, true
+			}
+			if isNew := r.current && !w.edges[edge] || !r.current && r.query != 0 && !w.reached[edge.to]; isNew && !w.add(edge) {
 				w.undo(before)
 				return &kindError{ErrLimit, fmt.Sprintf("references that add a tag to {*} lead to more than %d different queries", maxWidened)}
 			}
@@ -53,19 +60,21 @@ func (w *widening) add(edge followEdge) (ok bool) {
 			w.put(item)
 		}
 	}
-	w.put(edge)
 	next := len(w.added)
-	w.reach(edge.to, 0)
+	if w.put(edge); !edge.named {
+		next++
+		w.reach(edge.to, 0)
+	}
 	for _, query := range w.queries[edge.from] {
 		w.reach(edge.to, query)
 	}
-	for ; next < len(w.added) && len(w.reached) <= maxWidened; next++ {
+	for ; next < len(w.added) && len(w.reached)-w.named <= maxWidened; next++ {
 		at := w.added[next].to
 		for _, to := range w.follows[at.attr] {
 			w.reach(to, at.query)
 		}
 	}
-	return len(w.reached) <= maxWidened
+	return len(w.reached)-w.named <= maxWidened
 }
 
 func (w *widening) reach(k key, query tags.Mask) {
@@ -75,6 +84,9 @@ func (w *widening) reach(k key, query tags.Mask) {
 }
 
 func (w *widening) put(item followEdge) {
+	if item.named {
+		w.named++
+	}
 	if w.added = append(w.added, item); item.from != 0 {
 		w.edges[item], w.follows[item.from] = true, append(w.follows[item.from], item.to)
 	} else {
@@ -85,6 +97,9 @@ func (w *widening) put(item followEdge) {
 // undo takes back all but the first n items.
 func (w *widening) undo(n int) {
 	for _, item := range slices.Backward(w.added[n:]) {
+		if item.named {
+			w.named--
+		}
 		if item.from != 0 {
 			delete(w.edges, item)
 			w.follows[item.from] = w.follows[item.from][:len(w.follows[item.from])-1]

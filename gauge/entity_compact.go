@@ -58,7 +58,7 @@ func (e *Engine) repack() {
 		})
 	}
 	if slices.Sort(slots); len(slots) > 0 {
-		e.rebuild(slots)
+		e.rebuild(slots, true)
 	}
 	e.findRoom(true)
 }

@@ -77,7 +77,9 @@ func (a Attributes) Despawn() error {
 	if err != nil {
 		return err
 	}
-	e.despawn(a.slot)
+	if e.wakeAll(); a.Alive() {
+		e.despawn(a.slot)
+	}
 	e.deliverReports()
 	return nil
 }

@@ -110,7 +110,10 @@ func (e *Engine) newBlock(l *layout, shift uint8) *block {
 
 func (e *Engine) freeBlock(b *block) {
 	e.blocks[b.ID], e.graph.Blocks[b.ID], e.freeBlocks = nil, nil, append(e.freeBlocks, b.ID)
-	e.keepSpare(b)
+	// Each new block is listed as changed, and a game without checkpoints never empties that list.
+	if e.keepSpare(b); len(e.graph.Changed) > 2*len(e.blocks)+blocks.Lanes {
+		e.reviseTouched()
+	}
 }
 
 // A layout's first block starts with four lanes, and widens as it fills.

@@ -96,7 +96,7 @@ func (k key) family() key {
 
 func (k key) hash() uint32 {
 	x := uint64(k.query)*0x9E3779B97F4A7C15 + uint64(k.attr) + uint64(k.alias)<<24 + uint64(k.kind)<<48
-	return uint32(x * 0xBF58476D1CE4E5B9 >> 32)
+	return uint32((x ^ x>>32) * 0xBF58476D1CE4E5B9 >> 32)
 }
 
 // familyBit is for a key that family has returned.

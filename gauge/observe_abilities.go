@@ -28,7 +28,7 @@ func (e *Engine) OnAbility(fn func(AbilityEvent)) (cancel func()) {
 }
 
 func (e *Engine) announceAbility(self handle, ab *Ability, kind AbilityEventKind) {
-	if o := &e.observers; len(o.abilities) > 0 {
+	if o := &e.observers; len(o.abilities) > 0 && o.hasRoom(len(o.abilityEvents)) {
 		o.abilityEvents = append(o.abilityEvents, AbilityEvent{kind, Attributes{e, self}, ab, e.Now()})
 	}
 }

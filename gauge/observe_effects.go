@@ -68,7 +68,9 @@ func (e *Engine) queueEvent(i uint32, kind EffectEventKind, why EndReason) {
 		}
 		event.Periods = 1
 	}
-	in.lastTick, *queue = int32(len(*queue)), append(*queue, event)
+	if e.observers.hasRoom(len(*queue)) {
+		in.lastTick, *queue = int32(len(*queue)), append(*queue, event)
+	}
 }
 
 func (e *Engine) announceEnd(i uint32, in *instance, why EndReason) {

@@ -221,7 +221,8 @@ func (e *Engine) notifyLoad(slots []uint32) {
 // announce calls the listeners, at the end of an Update.
 func (e *Engine) announce() {
 	o := &e.observers
-	events, uses, newest := o.effectEvents, o.abilityEvents, o.count
+	events, uses, newest, lost := o.effectEvents, o.abilityEvents, o.count, o.lost
+	o.lost = 0
 	o.effectEvents, o.spareEffects = o.spareEffects[:0], events
 	o.abilityEvents, o.spareAbilities = o.spareAbilities[:0], uses
 	e.tellChanges(e.collectChanges(), newest)
@@ -231,6 +232,9 @@ func (e *Engine) announce() {
 	for _, event := range uses {
 		tell(e, o.abilities, event, event.Entity)
 	}
+	if lost > 0 {
+		e.Report(Report{Err: &kindError{ErrLimit, fmt.Sprintf("an Update tells of %d events of effects and as many of abilities, and %d more were left out", maxRecords, lost)}})
+	}
 	e.DeliverRuns()
 }
 
@@ -239,6 +243,16 @@ type waitingEvents struct {
 	effectEvents  []EffectEvent
 	abilityEvents []AbilityEvent
 	log           runLog
+	// lost counts the events that found their queue full.
+	lost int
+}
+
+// hasRoom reports whether a queue of some length can take another event.
+func (w *waitingEvents) hasRoom(length int) bool {
+	if length >= maxRecords {
+		w.lost++
+	}
+	return length < maxRecords
 }
 
 func (w *waitingEvents) waiting() bool {
@@ -249,6 +263,7 @@ func (w *waitingEvents) copyFrom(src *waitingEvents) {
 	w.effectEvents = append(w.effectEvents[:0], src.effectEvents...)
 	w.abilityEvents = append(w.abilityEvents[:0], src.abilityEvents...)
 	w.log.copyFrom(&src.log)
+	w.lost = src.lost
 }
 
 func tell[T any](e *Engine, listeners []*callback[T], event T, about Attributes) {

@@ -72,10 +72,11 @@ func (e *Engine) DeliverRuns() {
 		tell(e, o.runs, records[i], records[i].Entity)
 	}
 	if lost > 0 {
-		e.Report(Report{Err: &kindError{ErrLimit, fmt.Sprintf("the log holds %d runs at a time, and %d more were left out", maxRecords, lost)}})
+		e.Report(Report{Err: &kindError{ErrLimit, fmt.Sprintf("the log holds %d runs, or writes and rolls, at a time, and %d more runs were left out", maxRecords, lost)}})
 	}
 }
 
+// maxRecords is how many records may wait, and how many writes and rolls in them.
 const maxRecords = 1_000_000
 
 // A runLog holds the records that wait for their listeners. Those past its length keep their slices for reuse.
@@ -83,6 +84,7 @@ type runLog struct {
 	records []Run
 	cause   int // the number of the innermost run
 	lost    int
+	details int // writes and rolls
 }
 
 func (l *runLog) next() *Run {
@@ -97,7 +99,7 @@ func (l *runLog) next() *Run {
 }
 
 func (l *runLog) copyFrom(src *runLog) {
-	l.records, l.cause, l.lost = l.records[:0], 0, src.lost
+	l.records, l.cause, l.lost, l.details = l.records[:0], 0, src.lost, src.details
 	for _, from := range src.records {
 		r := l.next()
 		from.Roles, from.Variables = append(r.Roles, from.Roles...), append(r.Variables, from.Variables...)
@@ -108,7 +110,7 @@ func (l *runLog) copyFrom(src *runLog) {
 
 func (e *Engine) openRecord(f *frame, routine *routine) {
 	l := &e.observers.log
-	if len(l.records) == maxRecords {
+	if len(l.records) == maxRecords || l.details > maxRecords {
 		l.lost++
 		return
 	}
@@ -167,6 +169,7 @@ func (e *Engine) fillRecord(f *frame, err error) {
 	if err == nil {
 		r.Writes = append(r.Writes, f.writes...)
 	}
+	e.observers.log.details += len(r.Writes) + len(r.Rolls)
 }
 
 // noteArguments notes an instant's roles, and the parameters that its lines do not use.

@@ -17,6 +17,10 @@ const (
 	maxEffects = 10_000
 	// effectsPerRun is how many effects of its entity a run can go through for the price of one more run.
 	effectsPerRun = 128
+	// stepsPerRun is how many lines, writes or dice cost as much as one more run.
+	stepsPerRun = 16
+	// cutPenalty is how many times its runs a chain that was cut counts within the call, since the next is likely to be cut too.
+	cutPenalty = 10
 )
 
 // A call is the public call in progress, with the runs that it has set off.
@@ -54,6 +58,8 @@ type frame struct {
 	// carried and paid are, for the log, the rolls and costs of the application or use that the run belongs to.
 	carried []NamedValue
 	paid    []Write
+	// asked is room for the costs of a use that is only asked about.
+	asked []Write
 
 	// args are what an instant's triggers can read by name.
 	args []Arg
@@ -135,14 +141,19 @@ func (e *Engine) endRun(f *frame) {
 	}
 }
 
+func (c *call) pay(runs int) { c.runs, c.total = c.runs+runs, c.total+runs }
+
 // charge counts a run on an entity, and reports whether the chain may go on.
 func (e *Engine) charge(self handle, r *routine) bool {
 	c := &e.call
 	if c.cut || !e.isAlive(self) {
 		return false
 	}
-	price := 1 + int(e.entityAt(self.slot).effects)/effectsPerRun
-	switch c.runs, c.total = c.runs+price, c.total+price; {
+	price := 1
+	if c.depth > 0 { // a period or an ending is handed its effect, and need not look for it
+		price += int(e.entityAt(self.slot).effects) / effectsPerRun
+	}
+	switch c.pay(price); {
 	case c.runs > maxRuns:
 		e.cutChain(self, r, fmt.Sprintf("more than %d runs were set off at once", maxRuns))
 	case c.total > maxRunsInAll:
@@ -153,7 +164,7 @@ func (e *Engine) charge(self handle, r *routine) bool {
 
 // cutChain drops all that is pending in the chain, and reports the path to the run that was one too many.
 func (e *Engine) cutChain(self handle, last *routine, why string) {
-	e.call.cut = true
+	e.call.cut, e.call.total = true, e.call.total+(cutPenalty-1)*e.call.runs
 	if !e.firstTime(address{slot: self.slot}, faultKey{kind: chainCut, text: last.label()}) {
 		return
 	}

@@ -54,11 +54,12 @@ func (e *Engine) runInstant(f *frame, instant *Instant, args []Arg) error {
 		e.fireAround(f, instant, beforeRun)
 		f.rereadParams(&r.signature)
 	}
-	if !e.call.cut && e.isAlive(f.self) {
+	happens := !e.call.cut && e.isAlive(f.self)
+	if happens {
 		err = e.perform(f, &r.routine)
 	}
 	switch {
-	case err == nil && len(after.roles) > 0:
+	case err == nil && happens && len(after.roles) > 0:
 		f.publishVariables(&r.signature)
 		e.fireAround(f, instant, afterRun)
 	case err != nil && e.call.progress != progress:

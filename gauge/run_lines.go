@@ -36,7 +36,7 @@ func (e *Engine) runRoutine(f *frame, r *routine) (ok bool) {
 // perform evaluates the lines, makes the writes, and lets the other lines act. On an error it has changed nothing.
 func (e *Engine) perform(f *frame, r *routine) error {
 	err := e.evaluateLines(r, &f.scope, &f.pending)
-	if err == nil {
+	if e.call.pay((len(r.statements) + len(f.writes) + len(f.acts)) / stepsPerRun); err == nil {
 		err = e.commit(f.writes)
 	}
 	if f.record != 0 {

@@ -149,7 +149,7 @@ func (e *Engine) throw(r *roll, s *scope, buffer *scopeBuffer) (x float64, err e
 		if n > maxDice {
 			return 0, &kindError{ErrLimit, fmt.Sprintf("%s throws more than %d dice", r.text, maxDice)}
 		}
-		e.call.total += int(max(n, 0)) / effectsPerRun
+		e.call.pay(int(max(n, 0)) / stepsPerRun)
 		for one := 0.0; n > 0 && err == nil; n-- {
 			one, err = d.whole(1, num.Floor(args[1]))
 			x += one

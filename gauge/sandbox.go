@@ -20,6 +20,7 @@ type origin struct {
 	engine   *Engine
 	copies   map[handle]handle     // by the real entity
 	entities map[handle]Attributes // by their copies
+	asleep   []handle              // the stand-ins that may not have been woken, oldest first
 }
 
 // A sandboxList is the sandboxes of an engine that may still be in use.
@@ -31,7 +32,7 @@ type sandboxList struct {
 // Sandbox returns an empty sandbox that shares the engine's rules and ids.
 func (e *Engine) Sandbox() *Sandbox {
 	box := newEngine(e.rules.catalog)
-	box.origin = &origin{e, map[handle]handle{}, map[handle]Attributes{}}
+	box.origin = &origin{engine: e, copies: map[handle]handle{}, entities: map[handle]Attributes{}}
 	box.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
 	box.seed, box.clock.now, box.templateEdition, box.rules.sandboxed = e.seed, e.clock.now, e.rules.templateEdition, true
 	box.borrowWidening()
@@ -49,7 +50,9 @@ func (e *Engine) Sandbox() *Sandbox {
 }
 
 func (e *Engine) borrowWidening() {
-	e.rules.widening = widening{added: slices.Clip(e.origin.engine.rules.widening.added), borrowed: true}
+	w := e.origin.engine.rules.widening
+	w.added, w.borrowed = slices.Clip(w.added), true
+	e.rules.widening = w
 }
 
 // updateSandboxes has the sandboxes follow a load of rules.
@@ -70,7 +73,7 @@ const nearby = 8
 // Of returns the sandbox's copy of an entity. The first call copies it as it is then,
 // with the nearest few that its values can read through aliases and roles. Any other is
 // copied as it is when a question first touches it, so the cost follows the question
-// and not the size of the world. A dead entity gives the zero value.
+// and not the size of the world. An Update or a Despawn touches all that can be reached. A dead entity gives the zero value.
 func (s *Sandbox) Of(a Attributes) Attributes {
 	e := s.engine
 	if a.engine == e {
@@ -118,7 +121,7 @@ func (e *Engine) standIn(real handle) handle {
 	}
 	if h = deadRole(len(o.copies)); o.engine.isAlive(real) {
 		h = e.handleOf(e.newSlot())
-		o.entities[h] = Attributes{o.engine, real}
+		o.entities[h], o.asleep = Attributes{o.engine, real}, append(o.asleep, h)
 	}
 	o.copies[real] = h
 	return h
@@ -127,6 +130,16 @@ func (e *Engine) standIn(real handle) handle {
 // reach reports whether an entity is alive. In a sandbox it has the entity copied, if that is yet to be done.
 func (e *Engine) reach(h handle) bool {
 	return e.isAlive(h) && (e.places[h.slot].at != 0 || e.wake(h, false))
+}
+
+// wakeAll copies, in a sandbox, every entity that its copies can reach. Time and a despawn act on those whether or not they are read.
+func (e *Engine) wakeAll() {
+	for o := e.origin; o != nil && len(o.asleep) > 0; {
+		h := o.asleep[0]
+		if o.asleep = o.asleep[1:]; e.isAlive(h) && e.places[h.slot].at == 0 {
+			e.wake(h, true)
+		}
+	}
 }
 
 // wake copies a real entity into its stand-in. It only adds blocks, so it can be done in the middle of an evaluation, unless it is to act.

@@ -81,7 +81,22 @@ func (e *Engine) Checkpoint(c *Checkpoint) error {
 	maps.Copy(c.byEntity, o.byEntity)
 	e.reviseTouched()
 	e.copyState(&c.state, &e.state)
+	e.touchStale()
 	return nil
+}
+
+// touchStale counts the entities that have stale nodes as changed since the checkpoint. A
+// write stops at what is stale already, so it would change their values without touching them.
+func (e *Engine) touchStale() {
+	for _, id := range e.graph.Dirty {
+		if b := e.blocks[id]; b != nil {
+			for row := range b.Rows {
+				if lanes := b.Rows[row].Stale(); lanes != 0 {
+					e.graph.Touch(&b.Block, lanes)
+				}
+			}
+		}
+	}
 }
 
 // Restore puts back the state of a checkpoint, under the rules as they are
@@ -98,6 +113,9 @@ func (e *Engine) Restore(c *Checkpoint) error {
 	o := &e.observers
 	differing := e.differingFrom(&c.state)
 	e.copyState(&e.state, &c.state)
+	if e.touchStale(); e.saver.hasher != nil {
+		e.saver.hasher.rewind(e.clock.now)
+	}
 	for _, slot := range differing {
 		if int(slot) < len(e.places) && e.places[slot].at != 0 {
 			o.list(e.handleOf(slot))

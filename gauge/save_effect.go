@@ -66,9 +66,9 @@ func (e *Engine) captureEffect(i uint32, in *instance, image *effectImage) {
 	slices.SortFunc(image.roles, func(a, b roleImage) int { return e.rules.compareNames(a.name, b.name) })
 	for n := stacksNumber + 1; n < len(in.numbers); n++ {
 		if number := &r.numbers.all[n]; number.snapshot != nil {
-			fx.Snapshots = append(fx.Snapshots, save.Number{Name: number.snapshot.text(), Value: in.numbers[n]})
+			fx.Snapshots = append(fx.Snapshots, save.Number{Name: number.snapshot.text(), Value: positiveZero(in.numbers[n])})
 		} else {
-			fx.Params = append(fx.Params, save.Number{Name: e.Name(number.name), Value: in.numbers[n]})
+			fx.Params = append(fx.Params, save.Number{Name: e.Name(number.name), Value: positiveZero(in.numbers[n])})
 		}
 	}
 }
@@ -83,9 +83,17 @@ func (e *Engine) resume(images []*effectImage) {
 	for _, image := range images {
 		e.activate(image.index)
 	}
+	type contest struct {
+		target uint32
+		effect *Effect
+		per    handle
+	}
+	decided := map[contest]bool{}
 	for _, image := range images {
-		if in := e.instances.At(image.index); in.dormant {
-			e.crown(in.target, in.rule.effect, in.per)
+		in := e.instances.At(image.index)
+		if c := (contest{in.target, in.rule.effect, in.per}); in.dormant && !decided[c] {
+			decided[c] = true
+			e.crown(c.target, c.effect, c.per)
 		}
 	}
 }
@@ -123,6 +131,9 @@ func (e *Engine) fitNumbers(image *effectImage, s *scope) {
 	copy(s.numbers, r.defaults)
 	if r.spec.Stacking == StackingStack {
 		s.numbers[stacksNumber] = float64(image.Stacks)
+	}
+	if r.part == waitPart { // the ability may have fewer charges now than are spent
+		s.numbers[stacksNumber] = min(s.numbers[stacksNumber], float64(r.spec.MaxStacks))
 	}
 	for _, saved := range image.Params {
 		if id, _ := e.FindID(saved.Name); r.numbers.find(id) > stacksNumber {

@@ -11,6 +11,8 @@ import (
 //
 // It is the same on every platform for engines whose snapshots are the same,
 // whatever was read. Unlike [Engine.Checksum], its values may differ between releases.
+// Peers that join by snapshot and spawn entities without an owner id need a
+// [Engine.Seed] other than 0, which has snapshots carry the count that names those.
 func (e *Engine) Hash() uint64 {
 	if e.saver.hasher == nil {
 		e.saver.hasher = &hasher{weights: map[handle]uint64{}}
@@ -49,6 +51,8 @@ type hashPart struct {
 	name         uint64
 	references   []hashReference
 	listed       bool
+	// ready is when the last cooldown of the entity's triggers ends, or has ended.
+	ready int64
 }
 
 type hashReference struct {
@@ -63,6 +67,30 @@ func (h *hasher) add(slot uint32) {
 	if !h.parts[slot].listed {
 		h.parts[slot].listed, h.changed = true, append(h.changed, slot)
 	}
+}
+
+// rewind lists the entities whose triggers are on cooldown again, now that time has gone back.
+func (h *hasher) rewind(now int64) {
+	for slot := range h.parts {
+		if h.parts[slot].ready > now {
+			h.add(uint32(slot))
+		}
+	}
+}
+
+func (e *Engine) lastReady(slot uint32) (last int64) {
+	note := func(states []triggerState) {
+		for _, s := range states {
+			last = max(last, s.ready)
+		}
+	}
+	if i := e.entityAt(slot).actor; i != 0 {
+		note(e.actors.At(i).triggers)
+	}
+	for _, in := range e.effectsOf(slot) {
+		note(in.triggers)
+	}
+	return last
 }
 
 func (h *hasher) refer(to handle, weight uint64) {
@@ -88,7 +116,7 @@ func (h *hasher) rehash(e *Engine, slot uint32) (again bool) {
 	e.capture(slot, &h.image)
 	name := e.nameOf(slot)
 	p.stamp, p.name = e.places[slot].stamp, scatter(hashText(name.text)+name.born)|1
-	again = p.fill(e, &h.image)
+	again, p.ready = p.fill(e, &h.image), e.lastReady(slot)
 	h.sum, h.ticking = h.sum+p.sum+p.name*h.weights[handle{slot, p.stamp}], h.ticking+p.ticking
 	for _, r := range p.references {
 		h.refer(r.to, r.weight)

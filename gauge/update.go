@@ -21,6 +21,9 @@ func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
 // UpdateUntil is [Engine.Update], but asks stop wherever pools have settled,
 // with the time that has passed, and goes no further once it returns true. stop may only read.
 func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) bool) (passed time.Duration, err error) {
+	if e.origin != nil && e.idle() == nil {
+		e.wakeAll()
+	}
 	if err := e.checkUpdate(dt); err != nil {
 		return 0, err
 	}

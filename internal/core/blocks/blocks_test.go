@@ -44,18 +44,25 @@ func newNet(seed uint64) *net {
 	n.Blocks = []*blocks.Block{nil}
 	for id := uint32(1); id <= blockCount; id++ {
 		b := &blocks.Block{ID: id}
-		b.Reset(rows, shift)
 		n.Blocks = append(n.Blocks, b)
+		readers, late := make([][]uint32, rows), map[uint32]uint32{}
 		for row := uint32(1); row < rows; row++ {
-			n.Bear(b, row, 1<<(1<<shift)-1)
 			source, reads := n.row(), n.IntN(3) > 0
-			if reads {
-				b.AddReader(source, row)
+			if reads && source != row && n.IntN(2) == 0 {
+				readers[source] = append(readers[source], row)
+			} else if reads {
+				late[row] = source
 			}
 			for lane := range uint(1 << shift) {
 				if n.nodes = append(n.nodes, nodeAt(id, row, lane)); reads && source != row {
 					n.arcs = append(n.arcs, arc{source: nodeAt(id, source, lane), reader: nodeAt(id, row, lane)})
 				}
+			}
+		}
+		b.Reset(readers, blocks.Flatten(readers), shift)
+		for row := uint32(1); row < rows; row++ {
+			if source, reads := late[row]; reads {
+				b.AddReader(row, []uint32{source})
 			}
 		}
 	}
@@ -164,18 +171,17 @@ func TestMarkingReachesJustWhatDependsOnANode(t *testing.T) {
 
 func TestCheckFindsAStaleNodeWithAFreshReader(t *testing.T) {
 	for name, join := range map[string]func(*blocks.Graph, *blocks.Block){
-		"reader": func(_ *blocks.Graph, b *blocks.Block) { b.AddReader(1, 2) },
+		"reader": func(_ *blocks.Graph, b *blocks.Block) { b.AddReader(2, []uint32{1}) },
 		"link":   func(_ *blocks.Graph, b *blocks.Block) { b.Link(1, 2, 0) },
 		"edge":   func(g *blocks.Graph, _ *blocks.Block) { g.Attach(nodeAt(1, 1, 0), nodeAt(1, 2, 0)) },
 	} {
 		b := &blocks.Block{ID: 1}
 		g := &blocks.Graph{Blocks: []*blocks.Block{nil, b}}
-		b.Reset(3, 0)
-		g.Bear(b, 1, 1)
-		g.Bear(b, 2, 1)
+		b.Reset(make([][]uint32, 3), make([]bool, 3), 0)
 		join(g, b)
+		g.Mark(b, 1, 1)
 		require.NoError(t, g.Check(), name)
-		b.Rows[2].Fresh = 1
+		b.Rows[2].Fresh |= 1
 		require.Error(t, g.Check(), name)
 	}
 }

@@ -119,7 +119,10 @@ func (c *Calculator) foldColumns(k *Kernel, short bool) (x []float64, good uint6
 			good &= settled
 		}
 	}
-	if x = s.take(); k.Result == TheBase {
+	if x = s.take(); k.Result == TheBase && base == nil {
+		vector.Fill(x, 0)
+		return x, good
+	} else if k.Result == TheBase {
 		vector.AddBase(x, base, 0)
 		return x, good
 	}

@@ -193,7 +193,7 @@ func TestRunGivesTheBitsOfEvaluateOrGivesUp(t *testing.T) {
 					own = &calc.Own{Fixed: r.Fixed}
 				}
 				terms, inputs, own.Terms = append(terms, term), more, append(own.Terms, ownTerm)
-				own.Arrange(selfRow)
+				own.Set(&r.Fixed, slices.Clone(own.Terms), selfRow)
 			}
 		}
 		for lane := range 4 {

@@ -10,14 +10,14 @@ const (
 	Affine  Kind = iota + 1 // in[A]*K + C, in two roundings
 	Product                 // in[A] * in[B]
 	Range                   // 1 if Low <= in[A] && in[A] <= High, else 0
-	Sum // (in[A]*K + C) + (in[B]*BK + BC) + Plus, from left to right
+	Sum                     // (in[A]*K + C) + (in[B]*BK + BC) + Plus, from left to right
 )
 
 // A Form gives the same bits as its formula. Fields that its kind does not use are 0.
 type Form struct {
-	Kind Kind
-	A, B int
-	K, C float64 // C is -0 if the formula adds nothing
+	Kind         Kind
+	A, B         int
+	K, C         float64 // C is -0 if the formula adds nothing
 	BK, BC, Plus float64
 	// Low and High are exact: what a comparison forgives is worked into them.
 	// An open end is infinite, and Low > High if the formula is never true.
