@@ -14,7 +14,7 @@ func TestAPoolKeepsItsRecordsThroughCopiesAndCompaction(t *testing.T) {
 		for range random.IntN(300) {
 			i := p.New()
 			require.NotZero(t, i)
-			require.NotContains(t, want, i)
+			require.Zero(t, want[i])
 			*p.At(i), want[i] = round+1, round+1
 		}
 		from := random.Uint32N(p.End() + 1)

@@ -29,6 +29,12 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 	case r.Stale() != 0 && (!b.Queued || b.Stale[row/64]>>(row%64)&1 == 0):
 		return "is stale, and not listed"
 	}
+	for _, reader := range r.Readers {
+		// A lane with a plan of its own need not read what the row's kernel does.
+		if read := &b.Rows[reader]; r.Stale()&read.Fresh&^read.Own != 0 && !r.flat {
+			return "is stale, and has a fresh reader"
+		}
+	}
 	for _, l := range d.links {
 		if loud |= l.Lanes; l.Lanes&b.Rows[l.Row].Fresh&^r.Fresh != 0 || !slices.Contains(b.Peek(l.Row).Sources, Link{l.Lanes, row}) {
 			return "has a broken link"
