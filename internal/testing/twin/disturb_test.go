@@ -128,8 +128,12 @@ func (m *match) saveAndLoad(d random.Dice) {
 	if fresh {
 		p.startEngine(d)
 	}
-	loaded, err := p.engine.LoadSnapshot(&save)
+	loaded, err := p.engine.LoadSnapshot(bytes.NewReader(save.Bytes()))
 	m.Must(err)
+	var again bytes.Buffer
+	if m.Must(p.engine.SaveSnapshot(&again)); !bytes.Equal(again.Bytes(), save.Bytes()) {
+		m.Fatalf("the snapshot was\n%q\nand saved again is\n%q", save.Bytes(), again.Bytes())
+	}
 	for i, a := range saved {
 		p.slots[slices.Index(old.slots, a)], p.labels[loaded[i]] = loaded[i], old.labels[a]
 	}
