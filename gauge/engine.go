@@ -92,6 +92,7 @@ type lookups struct {
 	room     map[*layout][]uint32    // the blocks with a free lane
 	spare    []*block                // let go, and kept for their memory
 	bySource map[uint32]*sourceIndex // for entities with many modifiers
+	wired    map[wiring]*calc.Kernel
 	found    []uint32
 	family   []node
 	// ordered is the slots in the order of Entities, as of a population.
@@ -108,7 +109,7 @@ func newEngine(c *catalog) *Engine {
 	e.evaluator.buffer.calc.Calling, e.evaluator.calc.Calling = &e.calling, &e.calling
 	e.evaluator.solver = solver{engine: e, calc: &e.evaluator.calc, mode: caching}
 	e.places, e.revisions = []placement{{}}, []uint64{0}
-	e.newBlock(c.nowhere, 0) // block 0 is where no entity is
+	e.newBlock(c.nowhere, 0, 0) // block 0 is where no entity is
 	return e
 }
 

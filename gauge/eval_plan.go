@@ -205,16 +205,35 @@ func (e *Engine) linkToKernel(b *block, n node, r *recipe) bool {
 	return true
 }
 
+// A wiring names the kernel of an extra row. Blocks whose entities were asked the same have it in common.
+type wiring struct {
+	layout *layout
+	key
+	row uint32
+}
+
+// maxWirings is how many kernels are remembered for other blocks.
+const maxWirings = 4096
+
 // wire gives an extra row its kernel.
 func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
-	k, shared, rows := *b.key(row), &recipe{}, make([]uint32, len(inputs))
-	shared.gather(&world{catalog: e.rules.catalog, entry: b.layout.entry(k.attr)}, k.on(0))
-	for i, in := range inputs {
-		rows[i] = in.Row
+	name := wiring{b.layout, *b.key(row), row}
+	k := e.lookups.wired[name]
+	if k == nil || !slices.EqualFunc(k.Inputs, inputs, func(row uint32, in calc.Input) bool { return row == in.Row }) {
+		shared, rows := &recipe{}, make([]uint32, len(inputs))
+		shared.gather(&world{catalog: e.rules.catalog, entry: b.layout.entry(name.attr)}, name.on(0))
+		for i, in := range inputs {
+			rows[i] = in.Row
+		}
+		k = shared.kernel(rows, row)
+		k.Path, _ = b.layout.pathTo(k)
+		if e.lookups.wired == nil || len(e.lookups.wired) >= maxWirings {
+			e.lookups.wired = map[wiring]*calc.Kernel{}
+		}
+		e.lookups.wired[name] = k
 	}
-	b.AddReader(row, rows)
-	b.kernels[row] = shared.kernel(rows, row)
-	b.kernels[row].Path, _ = b.layout.pathTo(b.kernels[row])
+	b.AddReader(row, k.Inputs)
+	b.kernels[row] = k
 }
 
 // linked notes that a node's inputs are known again, and takes away the links to the old ones.

@@ -36,12 +36,7 @@ type block struct {
 }
 
 func (b *block) copyFrom(src *block) {
-	b.Cells = append(b.Cells[:0], src.Cells...)
-	b.copyAllButCells(src)
-}
-
-func (b *block) copyAllButCells(src *block) {
-	b.CopyAllButCells(&src.Block)
+	b.CopyFrom(&src.Block)
 	b.extra.copyFrom(&src.extra)
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
 	b.readsStacks = src.readsStacks
@@ -91,7 +86,7 @@ func (e *Engine) keepSpare(b *block) {
 	}
 }
 
-func (e *Engine) newBlock(l *layout, shift uint8) *block {
+func (e *Engine) newBlock(l *layout, shift uint8, spareRows int) *block {
 	b, id := e.takeBlock(), uint32(len(e.blocks))
 	if n := len(e.freeBlocks); n > 0 {
 		id, e.freeBlocks = e.freeBlocks[n-1], e.freeBlocks[:n-1]
@@ -99,9 +94,10 @@ func (e *Engine) newBlock(l *layout, shift uint8) *block {
 		e.blocks, e.graph.Blocks = append(e.blocks, nil), append(e.graph.Blocks, nil)
 	}
 	*b = block{
-		Block: b.Block, quick: l.quick, layout: l, kernels: append(b.kernels[:0], l.kernels...), slots: b.slots[:0],
+		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), slots: b.slots[:0],
 		extra: directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
 	}
+	b.Reserve(len(l.readers)+spareRows, shift)
 	b.Reset(l.readers, l.flat, shift)
 	b.ID, b.Changed, b.Queued, b.readsStacks = id, 0, false, l.readsStacks
 	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
@@ -119,19 +115,28 @@ func (e *Engine) freeBlock(b *block) {
 // A layout's first block starts with four lanes, and widens as it fills.
 const narrowest, widest = 2, 6
 
+// extraRowsOf guesses how many extra rows a layout's new block will need, from the newest there is. Growing later would copy it all.
+func (e *Engine) extraRowsOf(l *layout) int {
+	const most = 8
+	if last := e.blocks[len(e.blocks)-1]; last != nil && last.layout == l {
+		return min(cap(last.Rows)-len(l.readers), most)
+	}
+	return 0
+}
+
 // takeLane finds a place for an entity of a layout.
 func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	var b *block
 	switch room, known := e.lookups.room[l]; {
 	case e.origin != nil:
-		b = e.newBlock(l, 0) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
+		b = e.newBlock(l, 0, 0) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
 	case len(room) > 0:
 		b = e.blocks[room[len(room)-1]]
 	case known:
-		b = e.newBlock(l, widest)
+		b = e.newBlock(l, widest, e.extraRowsOf(l))
 		e.lookups.room[l] = append(room, b.ID)
 	default:
-		b = e.newBlock(l, narrowest)
+		b = e.newBlock(l, narrowest, 0)
 		e.lookups.room[l] = append(room, b.ID)
 	}
 	lane := uint(bits.TrailingZeros64(^b.used))
@@ -210,6 +215,9 @@ func (e *Engine) retire(b *block) {
 
 // findRoom works out anew which blocks have a free lane. With tidy set, it frees the empty ones.
 func (e *Engine) findRoom(tidy bool) {
+	if tidy {
+		e.lookups.wired = nil // so that layouts which are out of use can go
+	}
 	for l, room := range e.lookups.room {
 		if e.lookups.room[l] = room[:0]; tidy {
 			delete(e.lookups.room, l)
@@ -280,7 +288,7 @@ func (b *block) sweep() {
 func (e *Engine) annexOf(slot uint32) *block {
 	record := e.entityAt(slot)
 	if record.annex == 0 {
-		annex := e.newBlock(e.rules.nowhere, 0)
+		annex := e.newBlock(e.rules.nowhere, 0, 0)
 		annex.isAnnex, annex.used, annex.slots, record.annex = true, 1, append(annex.slots, slot), annex.ID
 		b, lane := e.home(slot)
 		b.annexed |= 1 << lane

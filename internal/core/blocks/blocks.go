@@ -78,6 +78,13 @@ type Block struct {
 	details []Detail // the first stays zero
 }
 
+// Reserve has b's next Reset leave room for some rows in all.
+func (b *Block) Reserve(rows int, shift uint8) {
+	if cap(b.Rows) < rows || cap(b.Cells) < rows<<shift {
+		b.Rows, b.Cells = make([]Row, 0, rows), make([]float64, 0, rows<<shift)
+	}
+}
+
 // Reset makes b a block whose fixed rows have the given readers, as [Flatten] left them. It reuses b's memory.
 func (b *Block) Reset(readers [][]uint32, flat []bool, shift uint8) {
 	rows := len(readers)
@@ -130,11 +137,6 @@ func (b *Block) Cell(row uint32, lane uint) *float64 { return &b.Cells[uint(row)
 // CopyFrom makes b equal to src, reusing b's memory.
 func (b *Block) CopyFrom(src *Block) {
 	b.Cells = append(b.Cells[:0], src.Cells...)
-	b.CopyAllButCells(src)
-}
-
-// CopyAllButCells is CopyFrom for a caller that knows which cells differ.
-func (b *Block) CopyAllButCells(src *Block) {
 	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), append(b.Stale[:0], src.Stale...)
 	b.fixed, b.Shift, b.ID, b.Changed, b.Queued = src.fixed, src.Shift, src.ID, src.Changed, src.Queued
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
