@@ -148,12 +148,12 @@ func TestSimpleKnowsScalingsAndProducts(t *testing.T) {
 		"a * 2 + b + 1":   {Kind: simple.Sum, K: 2, C: negativeZero(), B: 1, BK: 1, BC: negativeZero(), Plus: 1},
 		"a * a":           {Kind: simple.Product},
 	} {
-		got, ok := mustCompile(t, text).Simple()
+		got, ok := simple.Of(mustCompile(t, text))
 		assert.True(t, ok, text)
 		assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got), text) // as text, -0 is not 0
 	}
 	for _, text := range []string{"1", "a / 3", "a * 2 * 3", "a + b + a", "a * b * 2", "a * (b + 0)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
-		_, ok := mustCompile(t, text).Simple()
+		_, ok := simple.Of(mustCompile(t, text))
 		assert.False(t, ok, text)
 	}
 }
@@ -164,7 +164,7 @@ func TestASimpleRangeEndsExactlyWhereItsComparisonDoes(t *testing.T) {
 		for _, op := range []string{"<", "<=", ">", ">="} {
 			for _, text := range []string{"a" + op + c, c + op + "a"} {
 				p := mustCompile(t, text)
-				form, ok := p.Simple()
+				form, ok := simple.Of(p)
 				require.True(t, ok && form.Kind == simple.Range, text)
 				xs := edgeCases()
 				for _, end := range []float64{form.Low, form.High} {

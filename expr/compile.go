@@ -9,6 +9,8 @@ import (
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+
+	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
 // Limits on a formula. Past them Compile returns an error.
@@ -100,6 +102,7 @@ func (c *compiler) program(tree ast.Node, source string) (*Program, *Error) {
 		head: c.code[0], code: c.code[1:],
 		functions: c.functions, impure: c.impure, source: source,
 	}
+	p.described = simple.DescribedBy(p.findForm)
 	if n := len(c.distinct.list); n > 0 {
 		p.refs = c.distinct.list[:n:n]
 	}

@@ -47,6 +47,7 @@ type Program struct {
 	impure    bool
 	refs      []Ref
 	source    string
+	described // lets the engine, and nobody else, ask for findForm
 }
 
 // Source returns the formula as it was written.

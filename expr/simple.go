@@ -6,11 +6,13 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
-// Simple reports whether the formula is, to the bit, one of the forms that the
+type described = simple.Described
+
+// findForm reports whether the formula is, to the bit, one of the forms that the
 // engine keeps as a few numbers: a scaled and shifted reference, a product of two
 // references, or an order comparison of a reference with a constant. The form's
 // A and B are places in [Program.Refs].
-func (p *Program) Simple() (simple.Form, bool) {
+func (p *Program) findForm() (simple.Form, bool) {
 	head := &p.head
 	if len(p.code) == 0 && head.mode == fromInput {
 		return simple.Form{Kind: simple.Affine, A: int(head.index), K: head.k, C: head.c}, true

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/archegauge/arche-gauge/internal/core/save"
@@ -145,13 +146,15 @@ func (d digest) flag(set bool) digest {
 	return d
 }
 
-// hashText is FNV-1a.
+// hashText takes eight bytes at a time, since names are most of what is hashed.
 func hashText(s string) uint64 {
-	hash := uint64(14695981039346656037)
-	for i := range len(s) {
-		hash = (hash ^ uint64(s[i])) * 1099511628211
+	hash := uint64(len(s))
+	for ; len(s) > 8; s = s[8:] {
+		hash = scatter(hash ^ binary.LittleEndian.Uint64([]byte(s[:8])))
 	}
-	return hash
+	var last [8]byte
+	copy(last[:], s)
+	return scatter(hash*0x9E3779B97F4A7C15 ^ binary.LittleEndian.Uint64(last[:]))
 }
 
 func (d digest) value(v save.Value) digest {

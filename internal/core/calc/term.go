@@ -25,7 +25,7 @@ type Blank struct {
 
 // NewFormula looks a program over.
 func NewFormula(p *expr.Program) Formula {
-	form, _ := p.Simple()
+	form, _ := simple.Of(p)
 	return Formula{Program: p, Pure: p.Pure(), Form: form, count: len(p.Refs())}
 }
 

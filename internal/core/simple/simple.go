@@ -23,3 +23,14 @@ type Form struct {
 	// An open end is infinite, and Low > High if the formula is never true.
 	Low, High float64
 }
+
+// Described is embedded in a program, which so can tell its form without exporting a method.
+type Described struct{ find func() (Form, bool) }
+
+// DescribedBy returns a Described that calls find.
+func DescribedBy(find func() (Form, bool)) Described { return Described{find} }
+
+func (d *Described) form() (Form, bool) { return d.find() }
+
+// Of returns the form of a compiled formula, if it has one.
+func Of(program interface{ form() (Form, bool) }) (Form, bool) { return program.form() }
