@@ -59,7 +59,7 @@ type relative[Spec any] struct {
 
 // resolveAll returns the specs of a rule set, and after them the loaded ones that descend from any of those.
 func (f *family[Spec, Rule]) resolveAll(specs []Spec, root place) (all []relative[Spec]) {
-	f.staged = make(map[string]Spec, len(specs))
+	f.staged, all = make(map[string]Spec, len(specs)), make([]relative[Spec], 0, len(specs))
 	replaces := false
 	nameOf := func(s Spec) string { name, _ := s.lineage(); return name }
 	eachNamed(specs, f.what, f.plural, root, nameOf, func(name string, spec Spec, at place) {
@@ -138,7 +138,9 @@ type heir struct {
 }
 
 func (h *heir) takes(key string, given bool) bool {
-	h.keys = append(h.keys, key)
+	if len(h.unset) > 0 {
+		h.keys = append(h.keys, key)
+	}
 	return !given && !slices.Contains(h.unset, key)
 }
 

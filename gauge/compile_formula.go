@@ -89,7 +89,7 @@ func (c *compiler) compile(text string, sig *signature, allowed setting) (*formu
 	if f := c.formulas[text]; f != nil && sig == nil && f.needs <= allowed {
 		return f, nil
 	}
-	program, err := expr.Compile(strings.TrimSpace(text), c.env)
+	program, err := c.program(strings.TrimSpace(text))
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +98,18 @@ func (c *compiler) compile(text string, sig *signature, allowed setting) (*formu
 		c.formulas.put(text, f)
 	}
 	return f, err
+}
+
+// program compiles a text once for all the rules of a load, since heirs repeat what their parents say.
+func (c *compiler) program(text string) (p *expr.Program, err error) {
+	if c.staged == nil || c.staged.programs == nil {
+		return expr.Compile(text, c.env)
+	}
+	if p = c.staged.programs[text]; p == nil {
+		p, err = expr.Compile(text, c.env)
+		c.staged.programs[text] = p
+	}
+	return p, err
 }
 
 // compileOptional is compile for text that may be left blank.

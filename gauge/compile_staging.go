@@ -33,6 +33,9 @@ type staging struct {
 	newConstants     constantTable
 	newPatches       patches
 
+	// programs is nil until curves and constants, which go into them, are settled.
+	programs map[string]*expr.Program
+
 	specs        map[string]stagedSpec
 	blueprints   map[string]*blueprint
 	order        []string // of blueprints
@@ -76,6 +79,7 @@ func (c *compiler) compileRules(rules Rules, lenient bool) *staging {
 		c.schemas = nil // their kernels have the old numbers in them
 	}
 
+	s.programs = map[string]*expr.Program{}
 	later := slices.Concat(s.declareInstants(rules.Instants, root), s.declareEffects(rules.Effects, root), s.declareAbilities(rules.Abilities, root))
 	// Whether the patches change decides which templates are compiled, and then those say which names are defined.
 	s.patchesChanged = !s.patches.includes(&rules)
@@ -142,7 +146,9 @@ func (s *staging) declareEffects(specs []EffectSpec, root place) (later []func()
 		what: "effect", plural: "effects", loaded: s.effects, inherit: inheritEffect,
 		writtenOf: func(fx *Effect) *EffectSpec { return &fx.rule.written },
 	}
-	for _, spec := range f.resolveAll(specs, root) {
+	all := f.resolveAll(specs, root)
+	for i := range all {
+		spec := &all[i]
 		name := spec.written.Name
 		if s.effects[name] == nil {
 			s.newEffects[name] = &Effect{catalog: s.catalog}
@@ -163,7 +169,9 @@ func (s *staging) declareAbilities(specs []AbilitySpec, root place) (later []fun
 		what: "ability", plural: "abilities", loaded: s.abilities, inherit: inheritAbility,
 		writtenOf: func(ab *Ability) *AbilitySpec { return &ab.rule.written },
 	}
-	for _, spec := range f.resolveAll(specs, root) {
+	all := f.resolveAll(specs, root)
+	for i := range all {
+		spec := &all[i]
 		name := spec.written.Name
 		if s.abilities[name] == nil {
 			s.newAbilities[name] = &Ability{catalog: s.catalog}

@@ -69,7 +69,15 @@ func (e *Engine) DeliverRuns() {
 	o.log, o.delivering = runLog{records: o.spareRuns[:0]}, true
 	defer func() { o.spareRuns, o.delivering = records, false }()
 	for i := range records {
-		tell(e, o.runs, records[i], records[i].Entity)
+		// This is tell, without the copies that it would make of so large a record.
+		for _, c := range o.runs {
+			if c.cancelled || c.fn == nil {
+				continue
+			}
+			if err := guard(func(r *Run) { c.fn(*r) }, &records[i]); err != nil {
+				e.reportListener(err, records[i].Entity, 0)
+			}
+		}
 	}
 	if lost > 0 {
 		e.Report(Report{Err: &kindError{ErrLimit, fmt.Sprintf("the log holds %d runs, or writes and rolls, at a time, and %d more runs were left out", maxRecords, lost)}})
