@@ -189,7 +189,7 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	}
 }
 
-// runOwn evaluates the lanes that have a plan. It first fetches all the plans, whose cache misses then overlap.
+// runOwn evaluates the lanes that have a plan. It first fetches all the plans and their terms, whose cache misses then overlap.
 func (w *worker) runOwn(b *block, row uint32, lanes uint64) (done uint64) {
 	plans, d, whole := &w.engine.plans, b.Peek(row), uint64(0)
 	for rest, sides := lanes, d.Sides; rest != 0; rest &= rest - 1 {
@@ -199,6 +199,11 @@ func (w *worker) runOwn(b *block, row uint32, lanes uint64) (done uint64) {
 			whole |= 1 << lane
 		} else if p.Loops() && d.Looped>>lane&1 == 0 {
 			lanes &^= 1 << lane // its cycle has yet to be reported
+		}
+	}
+	for rest := lanes &^ whole; rest != 0; rest &= rest - 1 {
+		if terms := w.owns[bits.TrailingZeros64(rest)&63].Terms; len(terms) > 0 {
+			w.fetched += uint64(terms[0].Row + terms[len(terms)-1].Row)
 		}
 	}
 	if k := b.kernels[row]; lanes&^whole != 0 && k.Pure {

@@ -57,12 +57,17 @@ type linker struct {
 	sources []handle
 }
 
-// relink works out what an unlinked node reads now. Buffs and aliases are most of what gets here, and they need no recipe.
+// relink works out what an unlinked node reads now. Buffs, stacks and aliases are most of what gets here, and they need no recipe.
 func (e *Engine) relink(b *block, row uint32, lane uint) {
 	n, k, slot := node{Place: blocks.At(b.ID, lane), Row: row}, b.key(row), b.slots[lane]
 	switch {
 	case k.alias != 0 && e.relinkSources(n, *k, slot):
-	case k.kind == valueNode && k.alias == 0 && e.tune(b, n, k):
+	case k.kind == valueNode && k.alias == 0 && !e.evaluator.general && e.tune(b, n, k):
+	case k.kind == stacksNode && k.alias == 0 && b.kernels[row] != nil:
+		p, loose := e.planFor(b, n), append(e.evaluator.linker.loose[:0], calc.Value{X: e.stacksOf(slot, k.attr)})
+		e.evaluator.linker.loose = loose
+		e.makeOwn(p)
+		p.SetConstants(loose, calc.Sum)
 	default:
 		r := &e.evaluator.linker.recipe
 		e.gather(r, k.on(slot))

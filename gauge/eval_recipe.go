@@ -77,6 +77,14 @@ func (r *recipe) gatherSources(e *Engine, at address) {
 	}
 }
 
+// unlike returns the step that counts a condition once it no longer has some truth.
+func unlike(truth bool) calc.Step {
+	if truth {
+		return calc.IfFalse
+	}
+	return calc.IfTrue
+}
+
 // gatherAlarm gives an alarm a term for each condition, which counts if that is no longer as it was last seen.
 func (r *recipe) gatherAlarm(w *world, at address) {
 	e := w.engine
@@ -88,12 +96,6 @@ func (r *recipe) gatherAlarm(w *world, at address) {
 			}
 			r.addTerm(w, &clause{value: f}, s, 0, scopeFor(at.slot, query, in))
 		}
-	}
-	unlike := func(truth bool) calc.Step {
-		if truth {
-			return calc.IfFalse
-		}
-		return calc.IfTrue
 	}
 	if at.kind == becomesNode {
 		for h := range e.triggersOf(e.handleOf(at.slot)) {

@@ -1,6 +1,7 @@
 package gauge_test
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -60,4 +61,16 @@ func TestHeirsCannotMultiplyARuleFilePastALimit(t *testing.T) {
 		rules.Effects = append(rules.Effects, gauge.EffectSpec{Name: fmt.Sprint("child", i), Extends: "parent"})
 	}
 	require.ErrorIs(t, gauge.New().LoadRules(rules), gauge.ErrLimit)
+}
+
+func TestAPeriodThatAReloadCouldNotTakeIsNotTakenAtALaterLoad(t *testing.T) {
+	s := newScene(t, "effects: {hex: {}}")
+	a := s.a("unit")
+	s.give(a, "hex")
+	s.load("effects: {hex: {every: Pace, do: Taken += 1}}")
+	s.set(a, "Pace", 1)
+	before := s.Checksum()
+	_, err := s.LoadSnapshot(bytes.NewReader(snapshot(s.world)))
+	require.NoError(t, err)
+	require.Equal(t, before, s.Checksum())
 }

@@ -176,7 +176,10 @@ func (e *Engine) fitTimers(image *effectImage, in *instance, s *scope) {
 		in.ends = timer{after(now, retake(&r.duration)), 0, 1}
 	}
 	if otherClock || r.every.given != (in.every != schedule.Never) {
-		in.every = retake(&r.every)
+		// One that cannot be used gets the longest there is, or each later load would try again.
+		if in.every = retake(&r.every); r.every.given && in.every == schedule.Never {
+			in.every = maxTicks
+		}
 		in.beat = timer{after(now, in.every), 0, 1}
 	}
 	if r.durationRate == nil {

@@ -35,20 +35,35 @@ func (e *Engine) checkRises(rounds *int) bool {
 
 // noteTruths notes what each becomes of an entity is now, and tells rose, which may be nil, of those that were false before.
 func (e *Engine) noteTruths(slot uint32, rose func(held)) {
+	term := -1 // of the alarm
 	for h := range e.triggersOf(e.handleOf(slot)) {
 		if h.becomes == nil || h.in != nil && h.in.dormant {
 			continue
 		}
+		term++
 		f := e.openTrigger(&h, nil)
 		x, _ := e.eval(h.becomes, &f.scope, e.buffer()) // the node reports a panic
 		e.call.pop()
 		if truth := calc.Truthy(x); truth != e.stateOf(&h).truth {
 			e.changeState(&h).truth = truth
-			if e.resetAlarm(slot, becomesNode); truth && rose != nil {
+			if e.turnAlarm(slot, term, truth); truth && rose != nil {
 				rose(h)
 			}
 		}
 	}
+}
+
+// turnAlarm has one term of an entity's becomes alarm wait for the opposite of a truth. What the alarm reads stays the same, so a whole plan can be kept.
+func (e *Engine) turnAlarm(slot uint32, term int, truth bool) {
+	n := e.locate(slot, key{kind: becomesNode})
+	b := e.blockOf(n)
+	i := b.PeekSide(n.Row, n.Lane()).Plan
+	if i == 0 || !e.plans.At(i).whole || b.Peek(n.Row).Unlinked&n.Mask() != 0 || e.evaluator.general {
+		e.resetAlarm(slot, becomesNode)
+		return
+	}
+	e.plans.At(i).recipe.terms[term].Step = unlike(truth)
+	e.graph.Mark(&b.Block, n.Row, n.Mask())
 }
 
 // TriggerInfo describes a trigger that an entity holds.
