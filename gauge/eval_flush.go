@@ -1,7 +1,6 @@
 package gauge
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -23,6 +22,7 @@ func (e *Engine) flush() {
 	e.flushOnCores()
 	w := e.evaluator.workers.main(e)
 	for i := 0; i < len(g.Dirty); i++ { // evaluating may give further blocks new nodes
+		e.lookAhead(g.Dirty, i)
 		w.runBlock(g.Dirty[i])
 	}
 	g.Dirty = g.Dirty[:0]
@@ -57,9 +57,7 @@ func (w *worker) runBlock(id uint32) {
 	if b == nil || !b.Queued {
 		return
 	}
-	if b.Queued = false; len(w.engine.graph.Dirty) > cachedBlocks {
-		w.fetch(b)
-	}
+	b.Queued = false
 	for i := 0; i < len(b.Stale); i++ {
 		for b.Stale[i] != 0 {
 			row := uint32(i*64 + bits.TrailingZeros64(b.Stale[i]))
@@ -73,34 +71,6 @@ func (w *worker) runBlock(id uint32) {
 			}
 		}
 	}
-}
-
-// cachedBlocks is about how many blocks a core's caches hold.
-const cachedBlocks = 64
-
-// fetch reads the cells of a block's stale nodes, if its rows have only a few.
-// Each is in a cache line of its own, and in so tight a loop the misses overlap.
-func (w *worker) fetch(b *block) {
-	rows, cells, shift, sum := b.Rows, b.Cells, b.Shift&7, uint64(0)
-	for i, stale := range b.Stale {
-		for ; stale != 0; stale &= stale - 1 {
-			row := i*64 + bits.TrailingZeros64(stale)
-			lanes := rows[row].Stale()
-			if bits.OnesCount64(lanes) >= minLanes {
-				return
-			}
-			for ; lanes != 0; lanes &= lanes - 1 {
-				at := cells[bits.TrailingZeros64(lanes):]
-				sum += math.Float64bits(at[row<<shift]) + math.Float64bits(at[0]) // row 0 stands in for an input that is not there
-				if k := b.kernels[row]; k != nil {
-					for _, in := range k.Inputs {
-						sum += math.Float64bits(at[in<<shift])
-					}
-				}
-			}
-		}
-	}
-	w.fetched = sum
 }
 
 // run evaluates some stale lanes of a row, and reports whether it could. Only a parallel worker cannot.
@@ -145,8 +115,10 @@ func (w *worker) pull(b *block, row uint32, lanes uint64, depth int) (ready uint
 			ready &= b.Rows[in].Fresh
 		}
 	}
-	for _, l := range b.Peek(row).Sources {
-		ready &^= l.Lanes &^ b.Rows[l.Row].Fresh
+	if lanes&b.Rows[row].Own != 0 {
+		for _, l := range b.Peek(row).Sources {
+			ready &^= l.Lanes &^ b.Rows[l.Row].Fresh
+		}
 	}
 	return ready &^ b.Rows[row].Fresh
 }

@@ -112,7 +112,9 @@ func (c *core) flushShares() {
 		if start >= len(dirty) {
 			break
 		}
-		for _, id := range dirty[start:min(start+blocksPerShare, len(dirty))] {
+		share := dirty[start:min(start+blocksPerShare, len(dirty))]
+		for i, id := range share {
+			c.engine.prefetchAhead(share, i) // no further, since the rest may be another core's
 			c.runBlock(id)
 		}
 	}

@@ -54,7 +54,10 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 		return e.setBasesOneByOne(entities, attr, values)
 	}
 	for _, c := range cores {
-		for _, run := range c.share.runs {
+		for i, run := range c.share.runs {
+			if len(c.share.runs) > cachedBlocks {
+				e.prefetchRuns(c.share.runs, i, attr)
+			}
 			e.writeRun(run, attr, values[run.start:][:run.count])
 		}
 	}

@@ -277,3 +277,14 @@ TEXT ·Round(SB), NOSPLIT, $0-48
 
 twin:
 	JMP ·roundTwin(SB)
+
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVQ         pointer_data+8(FP), SI
+	MOVQ         lines+16(FP), CX
+
+next:
+	PREFETCHT0   (SI)
+	ADDQ         $64, SI
+	DECQ         CX
+	JGT          next
+	RET

@@ -195,3 +195,9 @@ func Select(dst []float64, condition, a, b *Operand)
 //
 //go:noescape
 func Curve(dst, a []float64, points []Point, linear bool)
+
+// Prefetch has the CPU start loading some cache lines, from where a pointer points on. It changes
+// nothing, and does not wait. The pointer may be of any type, and the lines may run past its object.
+//
+//go:noescape
+func Prefetch(pointer any, lines int)

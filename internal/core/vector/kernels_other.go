@@ -77,3 +77,6 @@ func Lerp(dst []float64, a, b, t *Operand) { lerpTwin(dst, a, b, t) }
 func Select(dst []float64, condition, a, b *Operand) { selectTwin(dst, condition, a, b) }
 
 func Curve(dst, a []float64, points []Point, linear bool) { curveTwin(dst, a, points, linear) }
+
+// Prefetch is only a hint, and plain Go has no way to give it.
+func Prefetch(pointer any, lines int) {}
