@@ -43,7 +43,6 @@ type worker struct {
 	left     []uint32
 	moves    []move
 	computed int
-	fetched  uint64 // only there so that the compiler keeps the loads
 }
 
 type move struct {
@@ -140,6 +139,9 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 			done |= w.keep(b, row, lane, w.calc.Run(k, nil, b.Cells[lane:], b.Shift))
 		}
 	}
+	if own != 0 && len(e.graph.Dirty) > cachedPlans {
+		e.prefetchPlans(b.Peek(row).Sides, own)
+	}
 	if own != 0 && !w.parallel && b.key(row).alias != 0 {
 		done |= w.copySources(b, row, own)
 	}
@@ -175,7 +177,7 @@ func (w *worker) runOwn(b *block, row uint32, lanes uint64) (done uint64) {
 	}
 	for rest := lanes &^ whole; rest != 0; rest &= rest - 1 {
 		if terms := w.owns[bits.TrailingZeros64(rest)&63].Terms; len(terms) > 0 {
-			w.fetched += uint64(terms[0].Row + terms[len(terms)-1].Row)
+			vector.Prefetch(&terms[0], len(terms)/2+1)
 		}
 	}
 	if k := b.kernels[row]; lanes&^whole != 0 && k.Pure {

@@ -3,6 +3,7 @@ package gauge
 import (
 	"math/bits"
 
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -10,7 +11,10 @@ import (
 // most of a tick would be spent waiting for them, so they are asked for while earlier blocks are worked on.
 const (
 	cachedBlocks = 256 // about how many the caches keep from one tick to the next
+	cachedPlans  = 16  // the same, for blocks whose entities have plans
 	headerLines  = 5
+	sideLines    = 12
+	planLines    = 2
 	mostRows     = 48 // that are fetched without knowing which are needed
 	cellsPerLine = 8
 )
@@ -44,10 +48,16 @@ func (b *block) prefetchRows() {
 
 // prefetchStale asks for the cells that evaluating a block will write and read.
 func (b *block) prefetchStale() {
+	var all uint64
 	for i, stale := range b.Stale {
 		for ; stale != 0; stale &= stale - 1 {
 			row := uint32(i*64 + bits.TrailingZeros64(stale))
 			lanes := b.Rows[row].Stale()
+			if all |= lanes; lanes&b.Rows[row].Own != 0 {
+				if sides := b.Peek(row).Sides; len(sides) > 0 {
+					vector.Prefetch(&sides[0], sideLines)
+				}
+			}
 			if b.prefetchCells(row, lanes); b.kernels[row] == nil {
 				continue
 			}
@@ -55,6 +65,14 @@ func (b *block) prefetchStale() {
 				b.prefetchCells(in, lanes&b.Rows[in].Fresh)
 			}
 		}
+	}
+	b.prefetchCells(0, all) // it stands in for an input that a kernel does not have
+}
+
+// prefetchPlans asks for the plans of some lanes of a row, all at once.
+func (e *Engine) prefetchPlans(sides []blocks.Side, lanes uint64) {
+	for ; lanes != 0; lanes &= lanes - 1 {
+		vector.Prefetch(e.plans.At(sides[bits.TrailingZeros64(lanes)].Plan), planLines)
 	}
 }
 

@@ -214,3 +214,13 @@ func BenchmarkKernels(b *testing.B) {
 		})
 	}
 }
+
+func TestPrefetchTakesAnyPointerAndChangesNothing(t *testing.T) {
+	column := []float64{1, 2}
+	allocations := testing.AllocsPerRun(10, func() {
+		Prefetch(&column[0], 1000)
+		Prefetch((*Operand)(nil), 0)
+	})
+	require.Zero(t, allocations)
+	require.Equal(t, []float64{1, 2}, column)
+}
