@@ -11,8 +11,9 @@ import (
 // references such as A{*|FIRE}. Each of those can double the number.
 const maxWidened = 1 << 16
 
-// widening follows the references that pass their query on. It takes all that an engine has ever
-// compiled as if it were on one entity, so no mix of templates, modifiers, effects and aliases can get past the limit.
+// widening follows the references that pass their query on. It takes all that an engine has compiled
+// as if it were on one entity, so no mix of templates, modifiers, effects and aliases can get past the limit.
+// What is no longer in use stays in it until that would refuse a modifier or a definition.
 type widening struct {
 	edges   map[followEdge]bool
 	follows map[ID][]key       // by the attribute that reads
@@ -22,6 +23,10 @@ type widening struct {
 	added []followEdge
 	// named counts the keys that formulas spell out. They start a widening, and do not count towards the limit.
 	named int
+	// inSets has the formulas of modifier sets, which the game may use at any time.
+	inSets map[followEdge]*formula
+	// recounts is how often it was made anew.
+	recounts int
 	// borrowed is set in a sandbox until it has a copy of its own.
 	borrowed bool
 }
@@ -32,6 +37,22 @@ type followEdge struct {
 	named bool
 }
 
+func edgeOf(reader ID, r *reference) followEdge {
+	to := key{attr: r.attr, query: r.query}
+	if !r.current {
+		return followEdge{to: to, named: true}
+	}
+	return followEdge{from: reader, to: to}
+}
+
+type tooWide struct{}
+
+func (tooWide) Error() string {
+	return fmt.Sprintf("references that add a tag to {*} lead to more than %d different queries", maxWidened)
+}
+
+func (tooWide) Unwrap() error { return ErrLimit }
+
 // noteFollows adds the references of some formulas of an attribute, unless they would pass the limit.
 func (c *compiler) noteFollows(attr ID, formulas ...*formula) error {
 	w := &c.widening
@@ -39,13 +60,10 @@ func (c *compiler) noteFollows(attr ID, formulas ...*formula) error {
 	for _, f := range formulas {
 		for i := range f.inputs() {
 			r := &f.refs[i]
-			edge := followEdge{from: attr, to: key{attr: r.attr, query: r.query}}
-			if !r.current {
-				edge.from, edge.named = 0, true
-			}
+			edge := edgeOf(attr, r)
 			if isNew := r.current && !w.edges[edge] || !r.current && r.query != 0 && !w.reached[edge.to]; isNew && !w.add(edge) {
 				w.undo(before)
-				return &kindError{ErrLimit, fmt.Sprintf("references that add a tag to {*} lead to more than %d different queries", maxWidened)}
+				return tooWide{}
 			}
 		}
 	}
@@ -55,7 +73,7 @@ func (c *compiler) noteFollows(attr ID, formulas ...*formula) error {
 func (w *widening) add(edge followEdge) (ok bool) {
 	if w.borrowed || w.edges == nil {
 		added := w.added
-		*w = widening{edges: map[followEdge]bool{}, follows: map[ID][]key{}, queries: map[ID][]tags.Mask{}, reached: map[key]bool{}}
+		*w = widening{inSets: w.inSets, recounts: w.recounts, edges: map[followEdge]bool{}, follows: map[ID][]key{}, queries: map[ID][]tags.Mask{}, reached: map[key]bool{}}
 		for _, item := range added {
 			w.put(item)
 		}

@@ -114,3 +114,54 @@ func TestQueriesThatMultiplyWithinTheLimitAreAllCounted(t *testing.T) {
 	w.expect(a, "A0", 1024+256)
 	require.Empty(t, w.reports)
 }
+
+func TestQueriesOfEntitiesThatAreGoneRefuseNoModifier(t *testing.T) {
+	w := wideningWorld(t)
+	for i := range 18 {
+		a, text := w.spawn(nil), fmt.Sprintf("Damage{*|T%d} * 0.1", i)
+		if i%2 == 0 {
+			w.add(a, "x", "Damage += "+text)
+		} else {
+			require.NoError(t, a.Define(formula("Damage", text)))
+		}
+		require.NoError(t, a.Despawn())
+	}
+}
+
+func TestQueriesThatCanComeBackStillCountTowardsTheLimit(t *testing.T) {
+	w := wideningWorld(t)
+	first, second := w.widening(0, doublings/2, ""), w.widening(doublings/2, doublings, "")
+	a := w.spawn(nil)
+	require.NoError(t, addEach(a, first))
+	var c gauge.Checkpoint
+	require.NoError(t, w.Checkpoint(&c))
+	require.NoError(t, a.Despawn())
+	require.NoError(t, addEach(w.spawn(nil), second))
+	require.NoError(t, w.Restore(&c))
+	require.ErrorIs(t, addEach(a, second), gauge.ErrLimit, "after a rollback")
+
+	w = wideningWorld(t)
+	_, err := w.CompileSet(first...)
+	require.NoError(t, err)
+	require.ErrorIs(t, addEach(w.spawn(nil), second), gauge.ErrLimit, "in a set")
+}
+
+func wideningRules(depth, firstTag, readers int) gauge.Rules {
+	var r gauge.Rules
+	for i := range 64 {
+		r.Tags = append(r.Tags, gauge.Tag{Name: fmt.Sprint("T", i)})
+	}
+	var all []gauge.Attribute
+	for i := range depth {
+		all = append(all, formula(fmt.Sprint("A", i), fmt.Sprintf("A%d{*} + A%[1]d{*|T%d}", i+1, firstTag+i)))
+	}
+	for i := range readers {
+		all = append(all, formula(fmt.Sprint("Q", i), fmt.Sprintf("A0{T%d|T%d}", 16+i%24, 40+i/24)))
+	}
+	r.Templates = []gauge.TemplateSpec{{Name: "t", Attributes: append(all, base(fmt.Sprint("A", depth), 1))}}
+	return r
+}
+
+func TestNamedQueriesCountTowardsTheLimitOnWidening(t *testing.T) {
+	require.ErrorIs(t, gauge.New().LoadRules(wideningRules(14, 0, 500)), gauge.ErrLimit)
+}

@@ -36,6 +36,9 @@ func (a Attributes) Add(source string, m Modifier) (Handle, error) {
 		return Handle{}, err
 	}
 	c, err := e.rules.compileModifier(m, nil)
+	if e.mayFitNow(err) {
+		c, err = e.rules.compileModifier(m, nil)
+	}
 	if err != nil {
 		return Handle{}, a.fail(err)
 	}
@@ -95,11 +98,21 @@ type ModifierSet struct {
 func (e *Engine) CompileSet(modifiers ...Modifier) (*ModifierSet, error) {
 	set := &ModifierSet{e.rules.catalog, make([]clause, len(modifiers))}
 	errs := make([]error, len(modifiers))
-	for i, m := range modifiers {
-		set.clauses[i], errs[i] = e.rules.compileModifier(m, nil)
+	compile := func() error {
+		for i, m := range modifiers {
+			set.clauses[i], errs[i] = e.rules.compileModifier(m, nil)
+		}
+		return errors.Join(errs...)
 	}
-	if err := errors.Join(errs...); err != nil {
+	err := compile()
+	if e.mayFitNow(err) {
+		err = compile()
+	}
+	if err != nil {
 		return nil, err
+	}
+	for i := range set.clauses {
+		e.keepForSet(&set.clauses[i])
 	}
 	return set, nil
 }

@@ -12,6 +12,7 @@ type Checkpoint struct {
 	engine        *Engine
 	edition       uint64
 	subscriptions uint64
+	recounts      int // of the widening
 	// Restore needs these to make a replay hear what the first run did.
 	events   waitingEvents
 	byEntity map[handle][]*subscription
@@ -75,7 +76,7 @@ func (e *Engine) Checkpoint(c *Checkpoint) error {
 		*c = Checkpoint{engine: e, byEntity: map[handle][]*subscription{}}
 	}
 	o := &e.observers
-	c.edition, c.subscriptions = e.rules.edition, o.count
+	c.edition, c.subscriptions, c.recounts = e.rules.edition, o.count, e.rules.widening.recounts
 	c.events.copyFrom(&o.waitingEvents)
 	clear(c.byEntity)
 	maps.Copy(c.byEntity, o.byEntity)
@@ -132,6 +133,9 @@ func (e *Engine) Restore(c *Checkpoint) error {
 	}
 	if c.edition != e.rules.edition {
 		e.migrate()
+	}
+	if c.recounts != e.rules.widening.recounts {
+		e.recountWidening() // modifiers that it had dropped may be back
 	}
 	if c.subscriptions != o.count {
 		for slot := range e.eachSlot {

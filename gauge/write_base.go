@@ -58,7 +58,14 @@ func (a Attributes) Define(attribute Attribute) error {
 	}
 	var problems Problems
 	var warnings []error
-	main, base := e.rules.compileAttribute(attribute, lazyPlace{list: &place{problems: &problems}}, func(_ ID, err error) { warnings = append(warnings, err) })
+	compile := func() (row, float64) {
+		problems, warnings = nil, nil
+		return e.rules.compileAttribute(attribute, lazyPlace{list: &place{problems: &problems}}, func(_ ID, err error) { warnings = append(warnings, err) })
+	}
+	main, base := compile()
+	if problems != nil && e.mayFitNow(problems) {
+		main, base = compile()
+	}
 	if problems != nil {
 		return a.fail(problems)
 	}
