@@ -31,7 +31,7 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 	}
 	for _, reader := range r.Readers {
 		// A lane with a plan of its own need not read what the row's kernel does.
-		if read := &b.Rows[reader]; r.Stale()&read.Fresh&^read.Own != 0 && !r.flat {
+		if read := &b.Rows[reader]; r.Stale()&read.Fresh&^read.Own != 0 && b.readsDirectly(reader, r) {
 			return "is stale, and has a fresh reader"
 		}
 	}
@@ -55,4 +55,9 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 		}
 	}
 	return ""
+}
+
+// readsDirectly reports whether one of a row's Readers is surely not listed just for reading another, which may have a plan of its own.
+func (b *Block) readsDirectly(reader uint32, r *Row) bool {
+	return !slices.ContainsFunc(r.Readers, func(other uint32) bool { return slices.Contains(b.Rows[other].Readers, reader) })
 }
