@@ -64,10 +64,13 @@ func (c *compiler) noteDefinition(attr ID, d *definition) {
 
 // keepForSet has a recount keep a clause that a modifier set holds.
 func (e *Engine) keepForSet(cl *clause) {
+	if e.origin != nil {
+		return // a sandbox never recounts
+	}
 	w := &e.rules.widening
 	for _, f := range [...]*formula{cl.value, cl.when} {
 		for r := range f.references {
-			if e.origin != nil || !r.current && r.query == 0 {
+			if !r.current && r.query == 0 {
 				continue
 			}
 			if w.inSets == nil {
