@@ -43,7 +43,7 @@ func (e *Engine) resetAlarm(slot uint32, alarm kind) {
 		n = e.materialise(slot, key{kind: alarm})
 		e.alarms[alarm-untilNode] = append(e.alarms[alarm-untilNode], alarmRef{n.Block(), n.Row, n.Mask()})
 	}
-	e.graph.Unlink(n)
+	e.unlink(n)
 }
 
 // An alarmRef is some alarm nodes that have gone stale. By their turn, the lanes or the row may be another's.
@@ -60,7 +60,7 @@ func (e *Engine) ringing(alarm kind) func(func(uint32) bool) {
 		for i := range end {
 			ref := (*list)[i]
 			for lane := range blocks.EachLane(e.rearm(ref, alarm)) {
-				yield(e.blocks[ref.block].slots[lane])
+				yield(e.blocks[ref.block].handles[lane].slot)
 			}
 		}
 		*list = (*list)[:copy(*list, (*list)[end:])]

@@ -92,7 +92,7 @@ type lookups struct {
 	room     map[*layout][]uint32    // the blocks with a free lane
 	spare    []*block                // let go, and kept for their memory
 	bySource map[uint32]*sourceIndex // for entities with many modifiers
-	wired    map[wiring]*calc.Kernel
+	models   map[*layout]uint32      // the last block to wire a row
 	found    []uint32
 	family   []node
 	// ordered is the slots in the order of Entities, as of a population.
@@ -104,7 +104,7 @@ type lookups struct {
 func New() *Engine { return newEngine(newCatalog()) }
 
 func newEngine(c *catalog) *Engine {
-	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{room: map[*layout][]uint32{}}}
+	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{room: map[*layout][]uint32{}, models: map[*layout]uint32{}}}
 	e.graph.OnStale = e.wentStale
 	e.evaluator.buffer.calc.Calling, e.evaluator.calc.Calling = &e.calling, &e.calling
 	e.evaluator.solver = solver{engine: e, calc: &e.evaluator.calc, mode: caching}

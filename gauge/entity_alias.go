@@ -53,26 +53,27 @@ func (e *Engine) setSources(slot uint32, alias ID, sources []handle, linked bool
 	e.touch(slot)
 	for _, n := range e.familyOf(slot, key{alias: alias}) {
 		if len(sources) != 1 || !e.redirect(n, sources[0]) {
-			e.graph.Unlink(n)
+			e.unlink(n)
 		}
 	}
 }
 
-// redirect moves a node that reads one other entity over to another, as when a
+// redirect moves a node that reads one entity over to another, as when a
 // weapon changes hands, and reports whether it could. That spares linking it anew.
 func (e *Engine) redirect(n node, source handle) bool {
 	b := e.blockOf(n)
-	i := b.PeekSide(n.Row, n.Lane()).Plan
-	if i == 0 || b.Peek(n.Row).Unlinked&n.Mask() != 0 || e.origin != nil {
+	edge := b.PeekSide(n.Row, n.Lane()).Edge
+	if edge == 0 || b.Rows[n.Row].Unlinked&n.Mask() != 0 || e.origin != nil {
 		return false
 	}
-	p, to := e.plans.At(i), e.locate(source.slot, b.key(n.Row).atSource())
-	if len(p.inputs) != 1 || p.inputs[0].edge == 0 || to.Row == 0 || to.Place == n.Place {
+	to := e.locate(source.slot, b.key(n.Row).atSource())
+	if to.Row == 0 {
 		return false
 	}
 	e.graph.Mark(&b.Block, n.Row, n.Mask())
-	e.graph.Detach(p.inputs[0].edge)
-	p.inputs[0] = planInput{node: to, edge: e.graph.Attach(to, n)}
+	e.graph.Detach(edge, n.Lane())
+	edge = e.graph.Attach(to, n)
+	b.Peek(n.Row).Sides[n.Lane()].Edge = edge
 	return true
 }
 

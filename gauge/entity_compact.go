@@ -51,7 +51,7 @@ func (e *Engine) repack() {
 			sparse := bits.OnesCount64(b.used) < blocks.Lanes/2
 			for lane := range blocks.EachLane(b.used) {
 				if sparse {
-					slots = append(slots, b.slots[lane])
+					slots = append(slots, b.handles[lane].slot)
 				}
 			}
 			return sparse
@@ -85,7 +85,7 @@ func (e *Engine) dropScratch() {
 	v.solver, v.linker, v.in = solver{engine: e, calc: &v.calc, mode: caching}, linker{}, nil
 	v.workers.all, v.workers.bulk = nil, bulkWrite{}
 	e.writer, e.saver, e.stepper.due, e.call.waiting = writer{}, saver{}, nil, nil
-	e.lookups = lookups{room: e.lookups.room}
+	e.lookups = lookups{room: e.lookups.room, models: e.lookups.models}
 	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
 	o.changes, o.loaded, o.sorter, o.spareEffects, o.spareAbilities, o.spareRuns = nil, nil, journalSorter{}, nil, nil, nil
 	o.byEntity = maps.Collect(maps.All(o.byEntity))

@@ -142,7 +142,7 @@ func (e *Engine) reviseTouched() {
 		if int(id) < len(e.blocks) && e.blocks[id] != nil {
 			b := e.blocks[id]
 			for lane := range blocks.EachLane(b.Changed & b.used) {
-				e.revise(b.slots[lane])
+				e.revise(b.handles[lane].slot)
 			}
 			b.Changed = 0
 		}

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
@@ -9,8 +10,12 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
-// minLanes is the fewest lanes for which a vector loop over the whole row pays.
-const minLanes = 4
+// severalOf reports whether there are enough lanes, four, for a vector loop over the whole row to pay.
+func severalOf(lanes uint64) bool {
+	lanes &= lanes - 1
+	lanes &= lanes - 1
+	return lanes&(lanes-1) != 0
+}
 
 // flush evaluates every stale node.
 func (e *Engine) flush() {
@@ -36,7 +41,6 @@ type worker struct {
 	calc   calc.Calculator
 	in     []float64
 	old    [blocks.Lanes]float64
-	owns   calc.Owns
 	// parallel is set while other cores run. It then only touches its own
 	// blocks, and leaves what it cannot finish, or has to tell the watches, to the caller's core.
 	parallel bool
@@ -56,17 +60,14 @@ func (w *worker) runBlock(id uint32) {
 	if b == nil || !b.Queued {
 		return
 	}
-	b.Queued = false
-	for i := 0; i < len(b.Stale); i++ {
-		for b.Stale[i] != 0 {
-			row := uint32(i*64 + bits.TrailingZeros64(b.Stale[i]))
+	// Evaluating one lane may give another a node, which is then stale.
+	for b.Queued = false; !b.Stale.Empty(); {
+		rows := b.Stale
+		b.Stale = blocks.RowSet{}
+		for row := range rows.Below(len(b.Rows)) {
 			if lanes := b.Rows[row].Stale(); lanes != 0 && !w.run(b, row, lanes, 0) {
-				b.Queued, w.left = true, append(w.left, id)
+				b.Stale, b.Queued, w.left = rows, true, append(w.left, id)
 				return
-			}
-			// Evaluating one lane may have given another a node in this row.
-			if b.Rows[row].Stale() == 0 {
-				b.Stale[i] &^= 1 << (row % 64)
 			}
 		}
 	}
@@ -74,7 +75,7 @@ func (w *worker) runBlock(id uint32) {
 
 // run evaluates some stale lanes of a row, and reports whether it could. Only a parallel worker cannot.
 func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
-	if depth <= maxPull && (w.parallel || bits.OnesCount64(lanes) >= minLanes) && !w.engine.evaluator.general {
+	if depth <= maxPull && (w.parallel || severalOf(lanes)) && !w.engine.evaluator.general {
 		if ready := w.pull(b, row, lanes, depth); ready != 0 {
 			w.runReady(b, row, ready)
 		}
@@ -88,7 +89,7 @@ func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
 // pull links some lanes of a row and evaluates what they read in their block. It returns those that can be run now.
 func (w *worker) pull(b *block, row uint32, lanes uint64, depth int) (ready uint64) {
 	if lanes&b.Rows[row].Own != 0 {
-		for lane := range blocks.EachLane(lanes & b.Peek(row).Unlinked) {
+		for lane := range blocks.EachLane(lanes & b.Rows[row].Unlinked) {
 			if w.parallel {
 				return 0
 			}
@@ -129,24 +130,21 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	if watched {
 		copy(w.old[:], b.Column(row))
 	}
-	done, own := uint64(0), lanes&b.Rows[row].Own
-	switch shared := lanes &^ own; {
-	case shared == 0 || !k.Pure:
-	case k.InColumns && bits.OnesCount64(shared) >= minLanes:
-		done = w.calc.Columns(k, b.Cells, b.Shift, shared)
-	default:
-		for lane := range blocks.EachLane(shared) {
-			done |= w.keep(b, row, lane, w.calc.Run(k, nil, b.Cells[lane:], b.Shift))
+	done, planned := uint64(0), lanes&b.Rows[row].Planned
+	if lanes &^= planned; lanes != 0 && k.Pure {
+		own := b.numbersOf(&b.Rows[row])
+		if own != nil {
+			lanes &^= own.Looping &^ b.Peek(row).Looped // their cycles have yet to be reported
+		}
+		if k.InColumns && severalOf(lanes) {
+			done = w.calc.Columns(k, own, b.Cells, b.Shift, lanes)
+		}
+		for lane := range blocks.EachLane(lanes &^ done) {
+			done |= w.keep(b, row, lane, w.calc.Run(k, own, b.Cells, b.Shift, lane))
 		}
 	}
-	if own != 0 && len(e.graph.Dirty) > cachedPlans {
-		e.prefetchPlans(b.Peek(row).Sides, own)
-	}
-	if own != 0 && !w.parallel && b.key(row).alias != 0 {
-		done |= w.copySources(b, row, own)
-	}
-	if own &^= done; own != 0 {
-		done |= w.runOwn(b, row, own)
+	if planned != 0 {
+		done |= w.runPlanned(b, row, planned)
 	}
 	if b.Rows[row].Fresh |= done; w.parallel {
 		w.computed += bits.OnesCount64(done)
@@ -163,65 +161,39 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	}
 }
 
-// runOwn evaluates the lanes that have a plan. It first fetches all the plans and their terms, whose cache misses then overlap.
-func (w *worker) runOwn(b *block, row uint32, lanes uint64) (done uint64) {
-	plans, d, whole := &w.engine.plans, b.Peek(row), uint64(0)
-	for rest, sides := lanes, d.Sides; rest != 0; rest &= rest - 1 {
-		lane := bits.TrailingZeros64(rest) & 63
-		p := plans.At(sides[lane].Plan)
-		if w.owns[lane] = &p.Own; p.whole {
-			whole |= 1 << lane
-		} else if p.Loops() && d.Looped>>lane&1 == 0 {
-			lanes &^= 1 << lane // its cycle has yet to be reported
-		}
-	}
-	for rest := lanes &^ whole; rest != 0; rest &= rest - 1 {
-		if terms := w.owns[bits.TrailingZeros64(rest)&63].Terms; len(terms) > 0 {
-			vector.Prefetch(&terms[0], len(terms)/2+1)
-		}
-	}
-	if k := b.kernels[row]; lanes&^whole != 0 && k.Pure {
-		done = w.calc.OwnColumn(k, &w.owns, b.Cells, b.Shift, lanes&^whole)
-	}
-	for lane := range blocks.EachLane(whole) {
-		done |= w.keep(b, row, lane, w.runWhole(node{Place: blocks.At(b.ID, lane), Row: row}, plans.At(d.Sides[lane].Plan), d.Looped))
-	}
-	return done
-}
-
-// copySources evaluates the lanes of a row that read one fresh node of another entity through an alias.
-func (w *worker) copySources(b *block, row uint32, lanes uint64) (done uint64) {
-	e, sides, column := w.engine, b.Peek(row).Sides, b.Column(row)
-	last, value := node{}, 0.0 // neighbours tend to share their source
-	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := bits.TrailingZeros64(lanes) & 63
-		inputs := e.plans.At(sides[lane].Plan).inputs
-		if len(inputs) != 1 {
-			continue
-		}
-		if source := inputs[0].node; source != last {
-			if !e.graph.IsFresh(source) {
-				continue
+// runPlanned evaluates those lanes with a plan or an edge whose inputs can be read now.
+func (w *worker) runPlanned(b *block, row uint32, lanes uint64) (done uint64) {
+	e, d := w.engine, b.Peek(row)
+	for lanes != 0 {
+		lane := uint(bits.TrailingZeros64(lanes))
+		if side := &d.Sides[lane]; side.Edge == 0 {
+			lanes &= lanes - 1
+			done |= w.keep(b, row, lane, w.runPlan(node{Place: blocks.At(b.ID, lane), Row: row}, e.plans.At(side.Plan), d.Looped))
+		} else if source, sharing := e.graph.Edge(side.Edge); w.parallel || !e.graph.IsFresh(source) {
+			lanes &^= sharing
+		} else {
+			// Another lane may have the edge for one of several sources.
+			column, x := b.Column(row), *e.graph.Cell(source)
+			for lane := range blocks.EachLane(lanes & sharing) {
+				if d.Sides[lane].Edge == side.Edge {
+					column[lane], done = x, done|1<<lane
+				}
 			}
-			last, value = source, *e.graph.Cell(source)
+			lanes &^= done
 		}
-		column[lane], done = value, done|1<<lane
 	}
 	return done
 }
 
-// runWhole evaluates a whole plan if all its inputs can be read now, and otherwise gives NaN.
-func (w *worker) runWhole(n node, p *plan, looped uint64) float64 {
-	g := &w.engine.graph
-	if !p.pure || p.loops && looped&n.Mask() == 0 {
+// runPlan evaluates a plan if all its inputs can be read now, and otherwise gives NaN.
+func (w *worker) runPlan(n node, p *plan, looped uint64) float64 {
+	if !p.pure || p.loops && looped&n.Mask() == 0 || w.parallel && slices.ContainsFunc(p.inputs, func(in planInput) bool { return in.edge != 0 }) {
 		return none()
 	}
-	for i := range p.inputs {
-		if in := &p.inputs[i]; in.edge != 0 && (w.parallel || !g.IsFresh(in.node)) {
-			return none()
-		}
+	if in := w.engine.readInputs(&w.in, n, p.inputs); len(in) == len(p.inputs) {
+		return w.engine.runPlan(&w.calc, n, p, in)
 	}
-	return w.engine.runWhole(&w.calc, &w.in, n, p)
+	return none()
 }
 
 // keep stores a value unless it is not finite or has something to report, and returns its lane if it did.

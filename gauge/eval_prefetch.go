@@ -3,7 +3,6 @@ package gauge
 import (
 	"math/bits"
 
-	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -11,10 +10,7 @@ import (
 // most of a tick would be spent waiting for them, so they are asked for while earlier blocks are worked on.
 const (
 	cachedBlocks = 256 // about how many the caches keep from one tick to the next
-	cachedPlans  = 16  // the same, for blocks whose entities have plans
 	headerLines  = 5
-	sideLines    = 12
-	planLines    = 2
 	mostRows     = 48 // that are fetched without knowing which are needed
 	cellsPerLine = 8
 )
@@ -43,41 +39,23 @@ func (b *block) prefetchRows() {
 	rows := min(len(b.Rows), mostRows)
 	vector.Prefetch(&b.Rows[0], rows)
 	vector.Prefetch(&b.kernels[0], rows/cellsPerLine+1)
-	vector.Prefetch(&b.Stale[0], 1)
 }
 
 // prefetchStale asks for the cells that evaluating a block will write and read.
 func (b *block) prefetchStale() {
-	var all uint64
-	for i, stale := range b.Stale {
-		for ; stale != 0; stale &= stale - 1 {
-			row := uint32(i*64 + bits.TrailingZeros64(stale))
-			lanes := b.Rows[row].Stale()
-			if all |= lanes; lanes&b.Rows[row].Own != 0 {
-				if sides := b.Peek(row).Sides; len(sides) > 0 {
-					vector.Prefetch(&sides[0], sideLines)
-				}
-			}
-			if b.prefetchCells(row, lanes); b.kernels[row] == nil {
-				continue
-			}
-			for _, in := range b.kernels[row].Inputs {
-				b.prefetchCells(in, lanes&b.Rows[in].Fresh)
-			}
+	for row := range b.Stale.Below(len(b.Rows)) {
+		lanes := b.Rows[row].Stale()
+		if b.prefetchCells(row, lanes); b.kernels[row] == nil {
+			continue
 		}
-	}
-	b.prefetchCells(0, all) // it stands in for an input that a kernel does not have
-}
-
-// prefetchPlans asks for the plans of some lanes of a row, all at once.
-func (e *Engine) prefetchPlans(sides []blocks.Side, lanes uint64) {
-	for ; lanes != 0; lanes &= lanes - 1 {
-		vector.Prefetch(e.plans.At(sides[bits.TrailingZeros64(lanes)].Plan), planLines)
+		for _, in := range b.kernels[row].Inputs {
+			b.prefetchCells(in, lanes&b.Rows[in].Fresh)
+		}
 	}
 }
 
 func (b *block) prefetchCells(row uint32, lanes uint64) {
-	if bits.OnesCount64(lanes) >= minLanes {
+	if severalOf(lanes) {
 		vector.Prefetch(b.Cell(row, 0), 1<<b.Shift/cellsPerLine)
 		return
 	}

@@ -31,39 +31,63 @@ func (e *Engine) current(n node) float64 {
 	return *b.Cell(n.Row, n.Lane())
 }
 
-// refresh evaluates a stale node. It first goes through the kernel's path, which needs no recursion.
+// refresh evaluates a stale node. It first goes down the kernel's path, which needs no recursion, and on which
+// each node has fresh inputs. Most of those are a sum of constants, the base and one formula, and it does them itself.
 func (e *Engine) refresh(b *block, row uint32, lane uint, depth int) {
+	var path []*calc.Kernel
 	if k := b.kernels[row]; k != nil && depth <= maxPull && !e.evaluator.general && len(e.observers.watches) == 0 {
-		for path := k.Path; ; path = path[1:] {
-			if path = e.runLinear(b, path, lane); len(path) == 0 {
-				break
-			}
-			e.refreshAny(b, path[0].Self, lane, depth+shortPull)
+		path = k.Path
+	}
+	bit, stride := uint64(1)<<(lane&63), uint32(1)<<(b.Shift&7)
+	for _, k := range path {
+		r, x := &b.Rows[k.Self], k.Fixed.Reduced
+		if r.Stale()&bit == 0 {
+			continue
+		} else if r.Own&bit != 0 {
+			x = e.constantsOf(b, k, lane)
+			r = &b.Rows[k.Self]
 		}
-		if b.Rows[row].Fresh>>(lane&63)&1 != 0 {
-			return
+		cells := b.Cells[lane:]
+		if k.Shape == calc.General {
+			x = none()
+		} else if k.Linear() {
+			x = k.Sum(x, k.Term(cells, stride), cells, stride)
+		} else if p := k.Program(b.Shift); p != nil {
+			x = k.Sum(x, e.evaluator.calc.VM.Eval(p, cells), cells, stride)
+		} else {
+			x = none()
+		}
+		if k.Shape == calc.Summed {
+			x = k.Finish(x)
+		}
+		if num.Finite(x) {
+			cells[k.Self*stride], r.Fresh = x, r.Fresh|bit
+			e.evaluator.computed++
+		} else {
+			e.refreshAny(b, k.Self, lane, depth+shortPull)
 		}
 	}
-	e.refreshAny(b, row, lane, depth)
+	if b.Rows[row].Fresh&bit == 0 {
+		e.refreshAny(b, row, lane, depth)
+	}
 }
 
-// runLinear evaluates the stale nodes of a path, and returns it from the first that takes
-// more than a few products and sums. It makes no call, so all stays in registers.
-func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
-	rows, cells, shift, bit := b.Rows, b.Cells[lane:], b.Shift&7, uint64(1)<<(lane&63)
-	for i, k := range path {
-		r := &rows[k.Self]
-		if r.Fresh&bit != 0 {
-			continue
+// constantsOf links a node that is Own, and returns the sum of its constants if it adds nothing else to its kernel, or NaN.
+func (e *Engine) constantsOf(b *block, k *calc.Kernel, lane uint) float64 {
+	bit := uint64(1) << (lane & 63)
+	if b.Rows[k.Self].Unlinked&bit != 0 {
+		if k.Self >= b.extra.first {
+			return none() // linking may give the lane inputs that the path has passed by
 		}
-		x := k.Sum(k.Term(cells, shift), cells, shift)
-		if !k.Linear || r.Own&bit != 0 || !num.Finite(x) {
-			return path[i:]
-		}
-		cells[k.Self<<shift], r.Fresh = x, r.Fresh|bit
-		e.evaluator.computed++
+		e.relink(b, k.Self, lane)
 	}
-	return nil
+	switch r := &b.Rows[k.Self]; {
+	case r.Own&bit == 0:
+		return k.Fixed.Reduced
+	case r.Planned&bit == 0:
+		return b.numbersOf(r).Sum(lane)
+	}
+	return none()
 }
 
 // refreshAny finds what a stale node runs, brings the inputs of that up to date, and runs it.
@@ -74,17 +98,14 @@ func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 		e.solve(b, row, lane)
 		return
 	}
-	var own *calc.Own
-	if b.Rows[row].Own&bit != 0 {
-		p := e.planOf(b, row, lane)
-		if p != nil && p.whole {
-			e.refreshWhole(b, node{Place: blocks.At(b.ID, lane), Row: row}, p, depth)
-			return
-		} else if p != nil {
-			if own = &p.Own; len(own.Terms) > 0 && !e.pullLinks(b, row, lane, depth) {
-				return
-			}
-		}
+	if b.Rows[row].Unlinked&bit != 0 {
+		e.relink(b, row, lane)
+	}
+	if r := &b.Rows[row]; r.Planned&bit != 0 {
+		e.refreshPlanned(b, node{Place: blocks.At(b.ID, lane), Row: row}, depth)
+		return
+	} else if r.Own&bit != 0 && !e.pullLinks(b, row, lane, depth) {
+		return
 	}
 	k := b.kernels[row]
 	for _, in := range k.Inputs {
@@ -95,23 +116,13 @@ func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 		}
 	}
 	// A node that reads itself goes to the solver once, which reports the cycle.
-	if (k.Loops || own != nil && own.Loops()) && b.Peek(row).Looped&bit == 0 {
+	if own := b.numbersOf(&b.Rows[row]); (k.Loops || own != nil && own.Looping&bit != 0) && b.Peek(row).Looped&bit == 0 {
 		e.solve(b, row, lane)
-	} else if x := e.evaluator.calc.Run(k, own, b.Cells[lane:], b.Shift); num.Finite(x) {
+	} else if x := e.evaluator.calc.Run(k, own, b.Cells, b.Shift, lane); num.Finite(x) {
 		e.store(b, row, lane, x)
 	} else {
 		e.solve(b, row, lane)
 	}
-}
-
-// planOf returns the plan of a node that is Own, or nil if it turns out to need none. It links the node first if need be.
-func (e *Engine) planOf(b *block, row uint32, lane uint) *plan {
-	if b.Peek(row).Unlinked>>(lane&63)&1 != 0 {
-		if e.relink(b, row, lane); b.Rows[row].Own>>(lane&63)&1 == 0 {
-			return nil
-		}
-	}
-	return e.plans.At(b.Peek(row).Sides[lane].Plan)
 }
 
 // pullLinks brings up to date what a node's own terms read, and reports whether the node itself is still to do.
@@ -128,25 +139,42 @@ func (e *Engine) pullLinks(b *block, row uint32, lane uint, depth int) bool {
 	return true
 }
 
-func (e *Engine) refreshWhole(b *block, n node, p *plan, depth int) {
+// refreshPlanned is refreshAny for a node with a plan, or an edge in place of one.
+func (e *Engine) refreshPlanned(b *block, n node, depth int) {
+	side := b.PeekSide(n.Row, n.Lane())
+	if side.Edge != 0 {
+		if source, _ := e.graph.Edge(side.Edge); e.graph.IsFresh(source) || e.pullInput(source, n, depth) {
+			e.store(b, n.Row, n.Lane(), *e.graph.Cell(source))
+		}
+		return
+	}
+	p := e.plans.At(side.Plan)
 	if p.calls || p.loops && b.Peek(n.Row).Looped&n.Mask() == 0 {
 		e.solve(b, n.Row, n.Lane())
 		return
 	}
-	for i := range p.inputs {
-		if in := p.inputs[i].node; !e.graph.IsFresh(in) && in != n {
-			if e.refresh(e.blockOf(in), in.Row, in.Lane(), depth+longPull); e.graph.IsFresh(n) {
+	in := e.readInputs(&e.evaluator.in, n, p.inputs)
+	if len(in) < len(p.inputs) {
+		for _, from := range p.inputs[len(in):] {
+			if !e.graph.IsFresh(from.node) && from.node != n && !e.pullInput(from.node, n, depth) {
 				return
 			}
 		}
+		in = e.readInputs(&e.evaluator.in, n, p.inputs)
 	}
-	e.store(b, n.Row, n.Lane(), e.runWhole(&e.evaluator.calc, &e.evaluator.in, n, p))
+	e.store(b, n.Row, n.Lane(), e.runPlan(&e.evaluator.calc, n, p, in))
+}
+
+// pullInput evaluates a stale input of a node, and reports whether the node itself is still to do.
+func (e *Engine) pullInput(in, n node, depth int) bool {
+	e.refresh(e.blockOf(in), in.Row, in.Lane(), depth+longPull)
+	return !e.graph.IsFresh(n)
 }
 
 // solve hands a node to the general path.
 func (e *Engine) solve(b *block, row uint32, lane uint) {
 	e.evaluator.calc.Faults = e.evaluator.calc.Faults[:0]
-	e.evaluator.solver.solve(b.key(row).on(b.slots[lane]))
+	e.evaluator.solver.solve(b.key(row).on(b.handles[lane].slot))
 }
 
 func (e *Engine) store(b *block, row uint32, lane uint, x float64) {
@@ -157,6 +185,6 @@ func (e *Engine) store(b *block, row uint32, lane uint, x float64) {
 	*cell = x
 	b.Rows[row].Fresh |= bit
 	if e.evaluator.computed++; len(e.evaluator.calc.Faults) > 0 {
-		e.reportFaults(b.key(row).on(b.slots[lane]))
+		e.reportFaults(b.key(row).on(b.handles[lane].slot))
 	}
 }

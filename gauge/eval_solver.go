@@ -149,7 +149,7 @@ func (s *solver) Group(members []int32) {
 		n := s.nodes[i]
 		ref := e.materialise(n.at.slot, n.at.key())
 		b := e.blockOf(ref)
-		if n.recipe.calls || b.Peek(ref.Row).Unlinked&ref.Mask() != 0 {
+		if n.recipe.calls || b.Rows[ref.Row].Unlinked&ref.Mask() != 0 {
 			e.link(ref, &n.recipe, n.reads)
 		}
 		if e.store(b, ref.Row, ref.Lane(), n.value); loops {

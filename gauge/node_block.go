@@ -18,7 +18,9 @@ type block struct {
 	quick   []quickEntry   // the layout's
 	kernels []*calc.Kernel // by row; nil for what is stored, and for an extra row until some lane shares it
 	layout  *layout
-	slots   []uint32 // by lane
+	handles []handle // by lane
+	// numbers is what entities add to the kernels of some rows. A row has the place of its own, from 1.
+	numbers []calc.Own
 
 	// These are sets of lanes.
 	used      uint64
@@ -41,7 +43,35 @@ func (b *block) copyFrom(src *block) {
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
 	b.readsStacks = src.readsStacks
 	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
-	b.kernels, b.slots, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.slots[:0], src.slots...), append(b.unusedRows[:0], src.unusedRows...)
+	b.kernels, b.handles, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.handles[:0], src.handles...), append(b.unusedRows[:0], src.unusedRows...)
+	b.numbers = slices.Grow(b.numbers[:0], len(src.numbers))[:len(src.numbers)]
+	for i := range src.numbers {
+		b.numbers[i].CopyFrom(&src.numbers[i])
+	}
+}
+
+// numbersOf returns what entities add to the kernel of a row, or nil. They move when a row is next given any.
+func (b *block) numbersOf(r *blocks.Row) *calc.Own {
+	if r.Numbers == 0 {
+		return nil
+	}
+	return &b.numbers[r.Numbers-1]
+}
+
+func (b *block) openNumbers(row uint32) {
+	extend(&b.numbers)
+	b.Rows[row].Numbers = uint32(len(b.numbers))
+	b.setKernel(row, b.kernels[row])
+}
+
+// widen gives a block four times the lanes.
+func (b *block) widen() {
+	b.Widen(b.Shift + 2)
+	for row, k := range b.kernels {
+		if own := b.numbersOf(&b.Rows[row]); own != nil && k != nil {
+			own.Widen(k, 1<<b.Shift)
+		}
+	}
 }
 
 func (b *block) key(row uint32) *key {
@@ -94,11 +124,11 @@ func (e *Engine) newBlock(l *layout, shift uint8, spareRows int) *block {
 		e.blocks, e.graph.Blocks = append(e.blocks, nil), append(e.graph.Blocks, nil)
 	}
 	*b = block{
-		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), slots: b.slots[:0],
+		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), handles: b.handles[:0], numbers: b.numbers[:0],
 		extra: directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
 	}
 	b.Reserve(len(l.readers)+spareRows, shift)
-	b.Reset(l.readers, l.flat, shift)
+	b.Reset(l.readers, shift)
 	b.ID, b.Changed, b.Queued, b.readsStacks = id, 0, false, l.readsStacks
 	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
 	return b
@@ -141,15 +171,15 @@ func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	}
 	lane := uint(bits.TrailingZeros64(^b.used))
 	if lane == 1<<b.Shift {
-		b.Widen(b.Shift + 2)
+		b.widen()
 	}
 	if b.used |= 1 << lane; b.used == ^uint64(0) {
 		e.lookups.room[l] = e.lookups.room[l][:len(e.lookups.room[l])-1]
 	}
-	if int(lane) == len(b.slots) {
-		b.slots = append(slices.Grow(b.slots, 1<<b.Shift-len(b.slots)), 0)
+	if int(lane) == len(b.handles) {
+		b.handles = append(slices.Grow(b.handles, 1<<b.Shift-len(b.handles)), handle{})
 	}
-	b.slots[lane] = slot
+	b.handles[lane] = e.handleOf(slot)
 	return b, lane
 }
 
@@ -167,7 +197,7 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 	for _, row := range proto.stale {
 		b.Rows[row].Fresh &^= bit
 		if e.graph.Bear(&b.Block, row, bit); !b.kernels[row].Pure {
-			e.graph.Unlink(blocks.Node{Place: at, Row: row})
+			e.graph.Unlink(&b.Block, row, bit)
 		}
 	}
 	if e.graph.Touch(&b.Block, bit); t.rises {
@@ -184,10 +214,10 @@ func (e *Engine) demolish(slot uint32) {
 		for row := range b.Rows {
 			b.Disarm(uint32(row), bit)
 		}
-		e.graph.Clear(&e.blocks[record.annex].Block, 0, e.releaseSide)
+		e.graph.Clear(&e.blocks[record.annex].Block, 0, e.release)
 		e.freeBlock(e.blocks[record.annex])
 	}
-	b.extraNodes -= e.graph.Clear(&b.Block, lane, e.releaseSide)
+	b.extraNodes -= e.graph.Clear(&b.Block, lane, e.release)
 	e.places[slot].at, record.annex, record.opened = 0, 0, 0
 	wasFull := b.used == ^uint64(0)
 	b.used, b.personal, b.redefined, b.annexed, b.sweepable = b.used&^bit, b.personal&^bit, b.redefined&^bit, b.annexed&^bit, true
@@ -216,7 +246,7 @@ func (e *Engine) retire(b *block) {
 // findRoom works out anew which blocks have a free lane. With tidy set, it frees the empty ones.
 func (e *Engine) findRoom(tidy bool) {
 	if tidy {
-		e.lookups.wired = nil // so that layouts which are out of use can go
+		clear(e.lookups.models) // so that layouts which are out of use can go
 	}
 	for l, room := range e.lookups.room {
 		if e.lookups.room[l] = room[:0]; tidy {
@@ -234,54 +264,14 @@ func (e *Engine) findRoom(tidy bool) {
 	}
 }
 
-func (e *Engine) releaseSide(side blocks.Side) {
-	if side.Plan != 0 {
-		e.freePlan(side.Plan)
-	}
-	if side.Note != 0 {
+// release frees what a node that is about to be gone has of its own.
+func (e *Engine) release(n node) {
+	b := e.blockOf(n)
+	if e.follow(b, n.Row, n.Lane()); b.PeekSide(n.Row, n.Lane()).Note != 0 {
+		side := b.Side(n.Row, n.Lane())
 		e.privates.Free(side.Note)
+		side.Note = 0
 	}
-}
-
-// mayOpenRow reports whether an entity may add a row to its block. Rows that
-// many lanes use pay for more, and no one entity can take them all.
-func (b *block) mayOpenRow(record *entity) bool {
-	if int(record.opened) >= 32+b.extraNodes/16 {
-		return false
-	}
-	limit := 96 + b.extraNodes/8
-	if len(b.extra.entries)-len(b.unusedRows) >= limit && b.sweepable {
-		b.sweep()
-	}
-	return len(b.extra.entries)-len(b.unusedRows) < limit
-}
-
-// openRow adds a row for a key.
-func (b *block) openRow(k key) (row uint32) {
-	if n := len(b.unusedRows); n > 0 {
-		row, b.unusedRows = b.unusedRows[n-1], b.unusedRows[:n-1]
-	} else {
-		row, b.kernels = b.AddRow(max(3, len(b.extra.entries)/2)), append(b.kernels, nil)
-	}
-	b.extra.put(row, k)
-	return row
-}
-
-// sweep takes back the extra rows that no lane has any more.
-func (b *block) sweep() {
-	b.RemoveReaders()
-	for row := b.extra.first; int(row) < len(b.Rows); row++ {
-		if b.Rows[row].Live == 0 {
-			b.kernels[row] = nil
-		}
-	}
-	for row := b.extra.first; int(row) < len(b.Rows); row++ {
-		if r, k := &b.Rows[row], b.key(row); r.Live == 0 && len(r.Readers) == 0 && *k != unusedKey() {
-			*k, b.unusedRows = unusedKey(), append(b.unusedRows, row)
-		}
-	}
-	b.extra.reindex()
-	b.sweepable = false
 }
 
 // annexOf returns an entity's annex, making it if need be.
@@ -289,7 +279,7 @@ func (e *Engine) annexOf(slot uint32) *block {
 	record := e.entityAt(slot)
 	if record.annex == 0 {
 		annex := e.newBlock(e.rules.nowhere, 0, 0)
-		annex.isAnnex, annex.used, annex.slots, record.annex = true, 1, append(annex.slots, slot), annex.ID
+		annex.isAnnex, annex.used, annex.handles, record.annex = true, 1, append(annex.handles, e.handleOf(slot)), annex.ID
 		b, lane := e.home(slot)
 		b.annexed |= 1 << lane
 	}

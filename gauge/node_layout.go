@@ -18,9 +18,8 @@ type layout struct {
 	entries []entry
 
 	directory directory
-	kernels   []*calc.Kernel // by row; nil for what is stored
-	readers   [][]uint32     // by row
-	flat      []bool         // by row: its readers include theirs
+	kernels   []*calc.Kernel    // by row; nil for what is stored
+	readers   []*blocks.Readers // by row
 
 	attributes  []*entry // the template's, by name
 	names       []string // the same
@@ -108,7 +107,6 @@ func (c *catalog) newLayout(s *schema) *layout {
 		}
 	}
 	b.wire()
-	b.flat = blocks.Flatten(b.readers)
 	b.index()
 	return b.layout
 }
@@ -153,26 +151,24 @@ func (b *layoutBuilder) place(root key) {
 }
 
 func (b *layoutBuilder) wire() {
-	b.kernels, b.readers = make([]*calc.Kernel, len(b.recipes)), make([][]uint32, len(b.recipes))
+	b.kernels = make([]*calc.Kernel, len(b.recipes))
+	direct, isStored := make([][]uint32, len(b.recipes)), func(row uint32) bool { return b.directory.at(row).kind.stored() }
 	for row := uint32(1); int(row) < len(b.recipes); row++ {
-		if b.directory.at(row).kind.stored() {
+		if isStored(row) {
 			continue
 		}
 		r := b.recipes[row]
 		inputs := make([]uint32, len(r.inputs))
 		for i, in := range r.inputs {
 			inputs[i] = b.directory.find(in.key())
-			if readers := &b.readers[inputs[i]]; inputs[i] != 0 && inputs[i] != row && (len(*readers) == 0 || (*readers)[len(*readers)-1] != row) {
+			if readers := &direct[inputs[i]]; inputs[i] != 0 && inputs[i] != row && (len(*readers) == 0 || (*readers)[len(*readers)-1] != row) {
 				*readers = append(*readers, row)
 			}
 		}
 		b.kernels[row] = r.kernel(inputs, row)
-		// A kernel is on its own path if nothing else has to be looked at before it.
-		k, complete := b.kernels[row], false
-		if k.Path, complete = b.pathTo(k); complete {
-			k.Path = append(k.Path, k)
-		}
+		findPath(b.kernels[row], b.kernels, isStored)
 	}
+	b.readers = blocks.Flatten(direct)
 }
 
 func (b *layoutBuilder) index() {
@@ -223,7 +219,7 @@ func (b *blueprint) prototypeIn(l *layout) *prototype {
 			p.cells[row], fresh[row] = none(), true
 		case k.Pure && !slices.ContainsFunc(k.Inputs, func(in uint32) bool { return !fresh[in] }):
 			c.Faults = c.Faults[:0]
-			if x := c.Run(k, nil, p.cells, 0); num.Finite(x) && len(c.Faults) == 0 {
+			if x := c.Run(k, nil, p.cells, 0, 0); num.Finite(x) && len(c.Faults) == 0 {
 				p.cells[row], fresh[row] = x, true
 			}
 		}
@@ -238,24 +234,25 @@ func (b *blueprint) prototypeIn(l *layout) *prototype {
 // maxPathRows is the most rows that a kernel lists as its path. Longer ones would cost more to go through than to find by recursion.
 const maxPathRows = 32
 
-// pathTo returns the kernels of a layout that one leads back to, each after those
-// that it reads. It is not complete if they are too many, or some are on a cycle or in extra rows.
-func (l *layout) pathTo(k *calc.Kernel) (path []*calc.Kernel, complete bool) {
-	complete = true
-	for _, in := range k.Inputs {
-		switch {
-		case int(in) >= len(l.kernels) || in >= k.Self:
-			complete = false
-		case l.kernels[in] == nil:
-		case !slices.Contains(l.kernels[in].Path, l.kernels[in]) || len(path)+len(l.kernels[in].Path) > maxPathRows:
+// findPath gives a kernel its path: those that it leads back to, each after the ones that it reads. The kernel itself
+// comes last if nothing else has to be looked at before it, as when they are too many, on a cycle or not yet wired.
+func findPath(k *calc.Kernel, kernels []*calc.Kernel, isStored func(row uint32) bool) {
+	var path []*calc.Kernel
+	complete := true
+	for _, row := range k.Inputs {
+		switch in := kernels[row]; {
+		case row == 0 || isStored(row):
+		case in == nil || row == k.Self || len(in.Path) == 0 || in.Path[len(in.Path)-1].Self != row || len(path)+len(in.Path) > maxPathRows:
 			complete = false
 		default:
-			for _, step := range l.kernels[in].Path {
-				if !slices.Contains(path, step) {
+			for _, step := range in.Path {
+				if !slices.ContainsFunc(path, func(other *calc.Kernel) bool { return other.Self == step.Self }) {
 					path = append(path, step)
 				}
 			}
 		}
 	}
-	return path, complete
+	if k.Path = path; complete {
+		k.Path = append(path, k)
+	}
 }

@@ -71,6 +71,9 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	}
 	b, lane := e.home(slot)
 	row := b.extra.find(k)
+	if row == 0 {
+		row = e.imitate(b, k)
+	}
 	b.readsStacks = b.readsStacks || k.kind == stacksNode
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
 		row = b.openRow(k)
@@ -97,8 +100,7 @@ func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
 	e.graph.Bear(&b.Block, row, bit)
 	k := b.kernels[row]
 	if k == nil || !k.Pure || kind != valueNode || (b.personal|b.annexed)&bit != 0 || depth > maxPull {
-		r.Own |= bit
-		b.Detail(row).Unlinked |= bit
+		r.Own, r.Unlinked = r.Own|bit, r.Unlinked|bit
 		return
 	}
 	e.bearInputs(b, k, lane, depth+shortPull)
@@ -197,14 +199,14 @@ func (e *Engine) ensurePrivate(slot uint32, n node) (*private, uint32) {
 func (e *Engine) invalidate(slot uint32, value node, attr ID, mask tags.Mask) {
 	b, lane := e.home(slot)
 	if mask == 0 && value.Row != 0 {
-		e.graph.Unlink(value)
+		e.unlink(value)
 	} else {
 		e.graph.Touch(&b.Block, 1<<lane)
 	}
 	if b.mayHaveFamily(key{attr: attr}) {
 		for _, n := range e.familyOf(slot, key{attr: attr}) {
 			if mask.Within(e.blockOf(n).key(n.Row).query) {
-				e.graph.Unlink(n)
+				e.unlink(n)
 			}
 		}
 	}
@@ -223,8 +225,9 @@ func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
 	}
 }
 
+// unlink marks a node, which may be none, whose inputs are no longer the same.
 func (e *Engine) unlink(n node) {
 	if n.Row != 0 {
-		e.graph.Unlink(n)
+		e.graph.Unlink(e.graph.Block(n.Place), n.Row, n.Mask())
 	}
 }

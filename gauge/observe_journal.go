@@ -33,7 +33,7 @@ func (e *Engine) wentStale(id, row uint32, lanes uint64) {
 	case k.kind == valueNode:
 		e.journalNodes(b, row, lanes, false)
 	case b.isAnnex:
-		e.queuePool(b.slots[0], k.attr)
+		e.queuePool(b.handles[0].slot, k.attr)
 	default:
 		e.queuePools(poolRef{id, k.attr, lanes})
 	}
@@ -50,7 +50,7 @@ func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) 
 	for added := e.journal[first:]; lanes != 0; added, lanes = added[1:], lanes&(lanes-1) {
 		lane, to := uint(bits.TrailingZeros64(lanes)), &added[0]
 		*to = entry
-		to.handle, to.node, to.old, to.oldBase = e.handleOf(b.slots[lane]), node{Place: blocks.At(b.ID, lane), Row: row}, values[lane], bases[lane]
+		to.handle, to.node, to.old, to.oldBase = b.handles[lane], node{Place: blocks.At(b.ID, lane), Row: row}, values[lane], bases[lane]
 		if !b.holdsBase(to, to.oldBase) {
 			to.oldBase = e.baseForEvents(to.slot, to.Attribute)
 		}

@@ -148,7 +148,7 @@ func (e *Engine) tellWatches(b *block, row uint32, lanes uint64) {
 	for _, w := range e.observers.watches {
 		if w.covers(b.key(row)) {
 			for lane := range blocks.EachLane(lanes) {
-				w.add(e.handleOf(b.slots[lane]))
+				w.add(b.handles[lane])
 			}
 		}
 	}

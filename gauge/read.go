@@ -30,7 +30,7 @@ func (a Attributes) Get(attr ID) float64 {
 
 func (e *Engine) getStale(b *block, row uint32, lane uint) float64 {
 	if e.inGameCode() {
-		return e.uncached(b.key(row).on(b.slots[lane]))
+		return e.uncached(b.key(row).on(b.handles[lane].slot))
 	}
 	e.refresh(b, row, lane, 0)
 	x := *b.Cell(row, lane)

@@ -58,7 +58,7 @@ func (e *Engine) turnAlarm(slot uint32, term int, truth bool) {
 	n := e.locate(slot, key{kind: becomesNode})
 	b := e.blockOf(n)
 	i := b.PeekSide(n.Row, n.Lane()).Plan
-	if i == 0 || !e.plans.At(i).whole || b.Peek(n.Row).Unlinked&n.Mask() != 0 || e.evaluator.general {
+	if i == 0 || b.Rows[n.Row].Unlinked&n.Mask() != 0 || e.evaluator.general {
 		e.resetAlarm(slot, becomesNode)
 		return
 	}

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -116,19 +117,23 @@ func (c *core) findRuns() {
 
 // runAt returns the place of the first of some entities, and how many from there on are live and in the lanes after it.
 func (e *Engine) runAt(entities []Attributes) (first blocks.Place, n int) {
-	places := e.places
 	if a := &entities[0]; a.engine != e || !e.isAlive(a.handle) {
 		return 0, 0
 	}
-	first = places[entities[0].slot].at
-	entities = entities[:min(len(entities), blocks.Lanes-int(first.Lane()))]
-	for n = 1; n < len(entities); n++ {
-		a := &entities[n]
-		if a.engine != e || uint(a.slot) >= uint(len(places)) || places[a.slot] != (placement{a.stamp, first + blocks.Place(n)}) {
-			break
+	first = e.places[entities[0].slot].at
+	// In a list that is out of order, the second entity spares a look at the block.
+	if len(entities) == 1 || !e.isAlive(entities[1].handle) || e.places[entities[1].slot].at != first+1 {
+		return first, 1
+	}
+	b := e.blocks[first.Block()]
+	handles := b.handles[first.Lane():]
+	entities = entities[:min(len(entities), len(handles), bits.TrailingZeros64(^(b.used>>first.Lane())))]
+	for n := range handles[:len(entities)] {
+		if entities[n] != (Attributes{e, handles[n]}) {
+			return first, n
 		}
 	}
-	return first, n
+	return first, len(entities)
 }
 
 func lanesOf(first blocks.Place, n int) uint64 {

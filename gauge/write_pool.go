@@ -1,8 +1,6 @@
 package gauge
 
 import (
-	"math/bits"
-
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
@@ -97,7 +95,7 @@ func (e *Engine) workOutBounds(p *poolRef) {
 		return
 	}
 	for lane := range blocks.EachLane(p.lanes & b.redefined) {
-		e.workOutOwnPool(b.slots[lane], p.attr)
+		e.workOutOwnPool(b.handles[lane].slot, p.attr)
 	}
 	en := b.layout.entry(p.attr)
 	if p.lanes &= b.used &^ b.redefined; en == nil || en.def == nil || en.def.Pool == calc.NoPool {
@@ -133,7 +131,7 @@ func (e *Engine) workOutOwnPool(slot uint32, attr ID) {
 func (e *Engine) settleLanes(b *block, attr ID, lanes uint64) {
 	en := b.layout.entry(attr)
 	baseRow, lastRow := en.plain[storedNode], en.plain[lastMaxNode]
-	if bits.OnesCount64(lanes) >= minLanes && !e.evaluator.general {
+	if severalOf(lanes) && !e.evaluator.general {
 		var low, high []float64
 		if en.def.min != nil {
 			low = b.Column(en.plain[minNode])

@@ -7,8 +7,8 @@
 // row costs the same for one lane as for all.
 //
 // There are three kinds of edge. A row's Readers read it in every lane. A [Link]
-// joins two rows of a block in some lanes. An edge between any two nodes is a
-// record in a doubly linked list of its source's readers.
+// joins two rows of a block in some lanes. An edge, from any node to some lanes of
+// any row, is a record in a doubly linked list of its source's readers.
 //
 // The invariant is that whatever reads a stale node is stale, and that a row
 // with a stale node is in its block's Stale set, and the block in the Dirty list.
@@ -47,15 +47,15 @@ type Node struct {
 
 // A Row is one node of each lane. It fills a cache line.
 type Row struct {
-	Fresh uint64 // lanes whose cell is current
-	Live  uint64 // lanes that have the node
-	Own   uint64 // lanes that do not simply follow the row
-	loud  uint64 // lanes that are armed, linked or read from elsewhere
-	// Readers is shared among blocks and their copies, so it is replaced and never edited.
-	Readers []uint32
-	detail  uint32
-	// flat is set if Readers has all that reads the row, however indirectly. Marking then needs no walk.
-	flat bool
+	Fresh    uint64 // lanes whose cell is current
+	Live     uint64 // lanes that have the node
+	Own      uint64 // lanes that do not simply follow the row
+	Unlinked uint64 // the Own lanes whose inputs must be worked out again
+	Planned  uint64 // some of the Own lanes; the user's
+	loud     uint64 // lanes that are armed, linked or read from elsewhere
+	readers  *Readers
+	detail   uint32
+	Numbers  uint32 // the user's
 }
 
 // Stale returns the lanes that need evaluating.
@@ -69,8 +69,8 @@ type Block struct {
 	ID    uint32
 	// The first fixed rows are live in every lane, and fresh in those that are not in use.
 	fixed int
-	// Stale has a bit for each row that may have stale lanes.
-	Stale []uint64
+	// Stale is the rows that may have stale lanes.
+	Stale RowSet
 	// Changed is the lanes that were marked since the user last cleared it. Graph.Changed lists the block if there are any.
 	Changed uint64
 	// Queued is set while the block is in Graph.Dirty.
@@ -85,13 +85,13 @@ func (b *Block) Reserve(rows int, shift uint8) {
 	}
 }
 
-// Reset makes b a block whose fixed rows have the given readers, as [Flatten] left them. It reuses b's memory.
-func (b *Block) Reset(readers [][]uint32, flat []bool, shift uint8) {
+// Reset makes b a block whose fixed rows have the given readers. Row 0 must have none. It reuses b's memory.
+func (b *Block) Reset(readers []*Readers, shift uint8) {
 	rows := len(readers)
-	b.Shift, b.Rows, b.Cells, b.Stale = shift, zeroed(b.Rows, rows), zeroed(b.Cells, rows<<shift), zeroed(b.Stale, (rows+63)/64)
+	b.Shift, b.Rows, b.Cells, b.Stale = shift, slices.Grow(b.Rows[:0], rows)[:rows], zeroed(b.Cells, rows<<shift), RowSet{}
 	b.details, b.fixed = append(b.details[:0], Detail{}), rows
 	for row := range b.Rows {
-		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), Readers: readers[row], flat: flat[row]}
+		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), readers: readers[row]}
 	}
 	b.Rows[0].Live = 0
 }
@@ -113,9 +113,7 @@ func (b *Block) AddRow(spare int) uint32 {
 	if cells := (row + 1) << b.Shift; cells > cap(b.Cells) {
 		b.Cells = append(make([]float64, 0, cells+spare<<b.Shift), b.Cells...)
 	}
-	if b.Rows, b.Cells = append(b.Rows, Row{flat: true}), b.Cells[:(row+1)<<b.Shift]; row%64 == 0 {
-		b.Stale = append(b.Stale, 0)
-	}
+	b.Rows, b.Cells = append(b.Rows, Row{readers: b.Rows[0].readers}), b.Cells[:(row+1)<<b.Shift]
 	return uint32(row)
 }
 
@@ -137,7 +135,7 @@ func (b *Block) Cell(row uint32, lane uint) *float64 { return &b.Cells[uint(row)
 // CopyFrom makes b equal to src, reusing b's memory.
 func (b *Block) CopyFrom(src *Block) {
 	b.Cells = append(b.Cells[:0], src.Cells...)
-	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), append(b.Stale[:0], src.Stale...)
+	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), src.Stale
 	b.fixed, b.Shift, b.ID, b.Changed, b.Queued = src.fixed, src.Shift, src.ID, src.Changed, src.Queued
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
 	for i := range src.details {

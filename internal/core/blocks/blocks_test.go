@@ -10,7 +10,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 )
 
-// The rows pass 64, where a block's set of stale rows takes a second word.
+// The rows pass 64, where a block's set of stale rows is no longer exact.
 const blockCount, rows, shift = 3, 70, 2
 
 // A net is a random graph, and beside it a naive one: a list of arcs and a set of stale nodes.
@@ -59,7 +59,7 @@ func newNet(seed uint64) *net {
 				}
 			}
 		}
-		b.Reset(readers, blocks.Flatten(readers), shift)
+		b.Reset(blocks.Flatten(readers), shift)
 		for row := uint32(1); row < rows; row++ {
 			if source, reads := late[row]; reads {
 				b.AddReader(row, []uint32{source})
@@ -77,9 +77,9 @@ func (n *net) node() blocks.Node { return n.nodes[n.IntN(len(n.nodes))] }
 func (n *net) refreshAll() {
 	for _, b := range n.Blocks[1:] {
 		for row := uint32(1); row < rows; row++ {
-			b.Rows[row].Fresh, b.Peek(row).Unlinked = b.Rows[row].Live, 0
+			b.Rows[row].Fresh, b.Rows[row].Unlinked = b.Rows[row].Live, 0
 		}
-		clear(b.Stale)
+		b.Stale = blocks.RowSet{}
 		b.Queued = false
 	}
 	n.Dirty = n.Dirty[:0]
@@ -97,7 +97,10 @@ func (n *net) rewire() {
 		n.arcs = append(n.arcs, arc{source: source, reader: reader, link: true})
 	case kind == 1:
 		if n.IntN(2) == 0 {
-			source = some.source // so that lists of readers grow long
+			source = some.source // so that lists of readers grow long, and edges are shared
+			if n.IntN(2) == 0 {
+				reader = nodeAt(some.reader.Block(), some.reader.Row, reader.Lane())
+			}
 		}
 		n.arcs = append(n.arcs, arc{source: source, reader: reader, edge: n.Attach(source, reader)})
 	case kind == 2:
@@ -110,7 +113,7 @@ func (n *net) rewire() {
 		n.Block(some.reader.Place).ClearLinks(some.reader.Row, some.reader.Lane())
 		n.arcs = slices.DeleteFunc(n.arcs, func(a arc) bool { return a.link && a.reader == some.reader })
 	case some.edge != 0:
-		n.Detach(some.edge)
+		n.Detach(some.edge, some.reader.Lane())
 		n.arcs = slices.DeleteFunc(n.arcs, func(a arc) bool { return a == some })
 	}
 }
@@ -120,7 +123,7 @@ func (n *net) mark() {
 	at := n.node()
 	lanes := at.Mask()
 	if n.IntN(4) == 0 {
-		n.Unlink(at)
+		n.Unlink(n.Block(at.Place), at.Row, lanes)
 	} else {
 		lanes = n.Uint64N(1 << (1 << shift))
 		n.Mark(n.Block(at.Place), at.Row, lanes)
@@ -177,7 +180,7 @@ func TestCheckFindsAStaleNodeWithAFreshReader(t *testing.T) {
 	} {
 		b := &blocks.Block{ID: 1}
 		g := &blocks.Graph{Blocks: []*blocks.Block{nil, b}}
-		b.Reset(make([][]uint32, 3), make([]bool, 3), 0)
+		b.Reset(blocks.Flatten(make([][]uint32, 3)), 0)
 		join(g, b)
 		g.Mark(b, 1, 1)
 		require.NoError(t, g.Check(), name)

@@ -24,12 +24,12 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 	r, d := &b.Rows[row], b.Peek(row)
 	loud := d.Armed | d.read
 	switch {
-	case (r.Fresh|r.Own)&^r.Live != 0, d.Armed&^r.Fresh != 0, d.Unlinked&(r.Fresh|^r.Own) != 0:
+	case (r.Fresh|r.Own)&^r.Live != 0, d.Armed&^r.Fresh != 0, r.Unlinked&(r.Fresh|^r.Own) != 0, r.Planned&^r.Own != 0:
 		return "has inconsistent sets"
-	case r.Stale() != 0 && (!b.Queued || b.Stale[row/64]>>(row%64)&1 == 0):
+	case r.Stale() != 0 && (!b.Queued || !b.Stale.Has(row)):
 		return "is stale, and not listed"
 	}
-	for _, reader := range r.Readers {
+	for _, reader := range r.readers.rows {
 		// A lane with a plan of its own need not read what the row's kernel does.
 		if read := &b.Rows[reader]; r.Stale()&read.Fresh&^read.Own != 0 && b.readsDirectly(reader, r) {
 			return "is stale, and has a fresh reader"
@@ -49,7 +49,7 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 			return "disagrees with its lists of readers"
 		}
 		for prev, i := uint32(0), side.readers; i != 0; prev, i = i, g.edges.At(i).next {
-			if e := g.edges.At(i); e.prev != prev || e.source != n || g.IsFresh(e.reader) && !g.IsFresh(n) {
+			if e := g.edges.At(i); e.prev != prev || e.source != n || e.lanes == 0 || g.Blocks[e.block].Rows[e.row].Fresh&e.lanes != 0 && !g.IsFresh(n) {
 				return "has a broken edge"
 			}
 		}
@@ -57,7 +57,7 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 	return ""
 }
 
-// readsDirectly reports whether one of a row's Readers is surely not listed just for reading another, which may have a plan of its own.
+// readsDirectly reports whether one of a row's readers is surely not listed just for reading another, which may have a plan of its own.
 func (b *Block) readsDirectly(reader uint32, r *Row) bool {
-	return !slices.ContainsFunc(r.Readers, func(other uint32) bool { return slices.Contains(b.Rows[other].Readers, reader) })
+	return !slices.ContainsFunc(r.readers.rows, func(other uint32) bool { return slices.Contains(b.Rows[other].readers.rows, reader) })
 }

@@ -4,9 +4,7 @@ import "slices"
 
 // A Detail is what a row has beyond its cells. Most rows have none.
 type Detail struct {
-	// Unlinked is the Own lanes whose inputs must be worked out again.
-	Unlinked uint64
-	Sides    []Side // by lane, as far as any has been used
+	Sides []Side // by lane, as far as any has been used
 	// Sources are the links to the rows that this one reads, and links those to the rows that read it.
 	Sources []Link
 	links   []Link
@@ -19,8 +17,8 @@ type Detail struct {
 
 // A Side is what one node has beyond its cell.
 type Side struct {
-	Plan, Note uint32 // the user's
-	readers    uint32 // the first edge of its list
+	Plan, Edge, Note uint32 // the user's
+	readers          uint32 // the first edge of its list
 }
 
 // A Link is an edge between two rows of a block, in some lanes. Row is its other end.
@@ -29,9 +27,12 @@ type Link struct {
 	Row   uint32
 }
 
+// An edge is how some lanes of a row read one node.
 type edge struct {
-	source, reader Node // source is zero once it has vanished
-	prev, next     uint32
+	source     Node // zero once it has vanished
+	block, row uint32
+	lanes      uint64
+	prev, next uint32
 }
 
 func (d *Detail) copyFrom(src *Detail) {
@@ -143,12 +144,24 @@ func removeLane(links *[]Link, at int, lane uint) {
 	}
 }
 
-// Attach makes an edge between any two nodes, and returns its number. The cost
-// is constant, however many readers the source has.
+// recentEdges is how many of a source's newest edges a reader may join.
+const recentEdges = 2
+
+// Attach has a node read any other, and returns the number of the edge, which it may
+// share with other lanes of its row. The cost is constant, however many readers the source has.
 func (g *Graph) Attach(source, reader Node) uint32 {
-	i, b := g.edges.New(), g.Block(source.Place)
+	b, bit := g.Block(source.Place), reader.Mask()
 	side := b.Side(source.Row, source.Lane())
-	if *g.edges.At(i) = (edge{source, reader, 0, side.readers}); side.readers != 0 {
+	for i, tries := side.readers, recentEdges; i != 0 && tries > 0; tries-- {
+		e := g.edges.At(i)
+		if e.block == reader.Block() && e.row == reader.Row && e.lanes&bit == 0 {
+			e.lanes |= bit
+			return i
+		}
+		i = e.next
+	}
+	i := g.edges.New()
+	if *g.edges.At(i) = (edge{source, reader.Block(), reader.Row, bit, 0, side.readers}); side.readers != 0 {
 		g.edges.At(side.readers).prev = i
 	} else {
 		b.Peek(source.Row).read |= source.Mask()
@@ -158,12 +171,18 @@ func (g *Graph) Attach(source, reader Node) uint32 {
 	return i
 }
 
-// Attached reports whether an edge still has its source.
-func (g *Graph) Attached(i uint32) bool { return g.edges.At(i).source.Row != 0 }
-
-// Detach undoes Attach.
-func (g *Graph) Detach(i uint32) {
+// Edge returns the source of an edge, or the zero Node if that has vanished, and the lanes that share it.
+func (g *Graph) Edge(i uint32) (source Node, lanes uint64) {
 	e := g.edges.At(i)
+	return e.source, e.lanes
+}
+
+// Detach undoes Attach for one lane.
+func (g *Graph) Detach(i uint32, lane uint) {
+	e := g.edges.At(i)
+	if e.lanes &^= 1 << (lane & 63); e.lanes != 0 {
+		return
+	}
 	if g.edges.Free(i); e.source.Row == 0 {
 		return
 	}
@@ -183,27 +202,18 @@ func (g *Graph) Detach(i uint32) {
 }
 
 // Clear removes a lane's nodes, and returns how many were not in fixed rows. Their readers elsewhere go stale and
-// unlinked. release is first given the side of each node that has a Plan or a Note, and must detach the node's own edges.
-func (g *Graph) Clear(b *Block, lane uint, release func(Side)) (nodes int) {
-	bit, read := uint64(1)<<lane, false
-	for row := 1; row < len(b.Rows); row++ {
-		r := &b.Rows[row]
+// unlinked. release is first given each node that is Own or has a Note, and must detach the node's own edges.
+func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
+	bit, read, rows := uint64(1)<<(lane&63), false, b.Rows
+	for row := 1; row < len(rows); row++ {
+		r := &rows[row]
 		if r.Fresh |= bit; row >= b.fixed {
-			nodes += int(r.Live >> lane & 1)
+			nodes += int(r.Live >> (lane & 63) & 1)
 			r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
 		}
-		if r.detail == 0 {
-			continue
+		if r.Own&bit != 0 || r.detail != 0 {
+			read = b.clearNode(uint32(row), lane, release) || read
 		}
-		r.Own &^= bit
-		d := &b.details[r.detail]
-		d.Unlinked, d.Exists, d.Watched, d.Looped = d.Unlinked&^bit, d.Exists&^bit, d.Watched&^bit, d.Looped&^bit
-		if b.Disarm(uint32(row), bit); lane < uint(len(d.Sides)) && d.Sides[lane].Plan|d.Sides[lane].Note != 0 {
-			b.ClearLinks(uint32(row), lane)
-			release(d.Sides[lane])
-			d.Sides[lane].Plan, d.Sides[lane].Note = 0, 0
-		}
-		read = read || d.read&bit != 0
 	}
 	for row := uint32(1); read && int(row) < len(b.Rows); row++ {
 		if d := b.Peek(row); d.read&bit != 0 {
@@ -216,10 +226,22 @@ func (g *Graph) Clear(b *Block, lane uint, release func(Side)) (nodes int) {
 	return nodes
 }
 
+// clearNode reports whether the node has readers elsewhere.
+func (b *Block) clearNode(row uint32, lane uint, release func(Node)) (read bool) {
+	r, d, bit := &b.Rows[row], b.Peek(row), uint64(1)<<lane
+	d.Exists, d.Watched, d.Looped = d.Exists&^bit, d.Watched&^bit, d.Looped&^bit
+	if b.Disarm(row, bit); r.Own&bit != 0 || b.PeekSide(row, lane).Note != 0 {
+		b.ClearLinks(row, lane)
+		release(Node{At(b.ID, lane), row})
+	}
+	r.Own, r.Unlinked, r.Planned = r.Own&^bit, r.Unlinked&^bit, r.Planned&^bit
+	return d.read&bit != 0
+}
+
 func (g *Graph) cutReaders(first uint32) {
 	for i := first; i != 0; {
 		e := g.edges.At(i)
 		e.source, i = Node{}, e.next
-		g.Unlink(e.reader)
+		g.Unlink(g.Blocks[e.block], e.row, e.lanes)
 	}
 }

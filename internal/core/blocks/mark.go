@@ -24,7 +24,7 @@ func (g *Graph) enqueue(b *Block, lanes uint64) {
 // Bear gives some lanes a node that is stale.
 func (g *Graph) Bear(b *Block, row uint32, lanes uint64) {
 	b.Rows[row].Live |= lanes
-	if b.Stale[row/64] |= 1 << (row % 64); !b.Queued {
+	if b.Stale.Add(row); !b.Queued {
 		b.Queued, g.Dirty = true, append(g.Dirty, b.ID)
 	}
 }
@@ -35,20 +35,26 @@ func (g *Graph) WillChange(b *Block, row uint32, lanes uint64) {
 	if b.Changed&lanes != lanes || !b.Queued {
 		g.enqueue(b, lanes)
 	}
-	if g.spread(b, row, lanes); len(g.work) > 0 {
-		g.finish()
+	// Mostly nobody has to hear of it, and then one pass over the readers is all.
+	if r := &b.Rows[row]; r.readers.flat && r.loud&lanes == 0 {
+		if b.Stale.Join(r.readers.set); b.markQuietly(r.readers.rows, lanes) == len(r.readers.rows) {
+			return
+		}
 	}
+	g.spread(b, row, lanes)
+	g.finish()
 }
 
-// Unlink marks a node whose inputs are no longer the same, and all that depends on it.
-func (g *Graph) Unlink(n Node) {
-	b, bit := g.Block(n.Place), n.Mask()
-	b.Rows[n.Row].Own |= bit
-	b.Detail(n.Row).Unlinked |= bit
-	if b.mark(n.Row, bit) != 0 {
-		g.WillChange(b, n.Row, bit)
-	} else {
-		g.Touch(b, bit)
+// Unlink marks some lanes of a row whose inputs are no longer the same, and all that depends on them.
+func (g *Graph) Unlink(b *Block, row uint32, lanes uint64) {
+	r := &b.Rows[row]
+	if r.Own, r.Unlinked = r.Own|lanes, r.Unlinked|lanes; b.Changed&lanes != lanes {
+		g.Touch(b, lanes)
+	}
+	if hit := r.Fresh & lanes; hit != 0 {
+		r.Fresh &^= hit
+		b.Stale.Add(row)
+		g.WillChange(b, row, hit)
 	}
 }
 
@@ -63,7 +69,7 @@ func (g *Graph) Mark(b *Block, row uint32, lanes uint64) {
 func (b *Block) mark(row uint32, lanes uint64) uint64 {
 	lanes &= b.Rows[row].Fresh
 	b.Rows[row].Fresh &^= lanes
-	b.Stale[row/64] |= 1 << (row % 64)
+	b.Stale.Add(row)
 	return lanes
 }
 
@@ -74,36 +80,36 @@ func (g *Graph) spread(b *Block, row uint32, lanes uint64) {
 	if r.loud&lanes != 0 {
 		g.tell(b, row, lanes)
 	}
-	if !r.flat {
-		for _, reader := range r.Readers {
+	if !r.readers.flat {
+		for _, reader := range r.readers.rows {
 			if hit := b.mark(reader, lanes); hit != 0 {
 				g.work = append(g.work, task{b.ID, reader, hit, true})
 			}
 		}
 		return
 	}
-	for readers := r.Readers; ; readers = readers[1:] {
-		var hit uint64
-		if readers, hit = b.markQuietly(readers, lanes); hit == 0 {
-			return
+	b.Stale.Join(r.readers.set)
+	for _, reader := range r.readers.rows {
+		r := &b.Rows[reader]
+		hit := r.Fresh & lanes
+		if r.Fresh &^= hit; r.loud&hit != 0 {
+			g.tell(b, reader, hit)
 		}
-		g.tell(b, readers[0], hit)
 	}
 }
 
-// markQuietly marks some rows, up to the first that somebody has to hear of. It returns the list from there on, and the lanes to tell of.
-func (b *Block) markQuietly(readers []uint32, lanes uint64) ([]uint32, uint64) {
-	rows, stale := b.Rows, b.Stale
+// markQuietly marks some rows, up to the first that somebody has to hear of, and returns how many.
+func (b *Block) markQuietly(readers []uint32, lanes uint64) int {
+	rows := b.Rows
 	for i, reader := range readers {
 		r := &rows[reader]
-		if hit := r.Fresh & lanes; hit != 0 {
-			r.Fresh &^= hit
-			if stale[reader/64] |= 1 << (reader % 64); r.loud&hit != 0 {
-				return readers[i:], hit
-			}
+		hit := r.Fresh & lanes
+		if r.loud&hit != 0 {
+			return i
 		}
+		r.Fresh ^= hit
 	}
-	return nil, 0
+	return len(readers)
 }
 
 func (g *Graph) finish() {
@@ -129,18 +135,18 @@ func (g *Graph) tell(b *Block, row uint32, lanes uint64) {
 			g.work = append(g.work, task{b.ID, l.Row, hit, true})
 		}
 	}
-	// One node may have very many readers, and neighbours in its list are mostly lanes of one row.
+	// Neighbours are mostly read by lanes of one row, which are then marked together.
 	var run task
 	for lane := range EachLane(lanes & d.read) {
 		for i := d.Sides[lane].readers; i != 0; {
 			e := g.edges.At(i)
-			if e.reader.Block() != run.block || e.reader.Row != run.row {
+			if e.block != run.block || e.row != run.row {
 				if run.lanes != 0 {
 					g.work = append(g.work, run)
 				}
-				run = task{block: e.reader.Block(), row: e.reader.Row}
+				run = task{block: e.block, row: e.row}
 			}
-			run.lanes, i = run.lanes|e.reader.Mask(), e.next
+			run.lanes, i = run.lanes|e.lanes, e.next
 		}
 	}
 	if run.lanes != 0 {

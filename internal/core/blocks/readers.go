@@ -6,22 +6,40 @@ import "slices"
 // would make every write pay for readers that are stale already.
 const maxFlat = 64
 
-// Flatten adds to each row's readers all that read those, where they are few, and reports where it did.
-func Flatten(readers [][]uint32) (flat []bool) {
-	flat = make([]bool, len(readers))
-	for row := len(readers) - 1; row >= 0; row-- {
-		all, ok := slices.Clip(readers[row]), len(readers[row]) <= maxFlat
-		for _, reader := range readers[row] {
-			if ok = ok && flat[reader]; ok {
-				all = union(all, readers[reader], uint32(row))
-				ok = len(all) <= maxFlat
+// Readers are the rows that read one row in every lane. They are shared
+// among blocks and their copies, so they are replaced and never edited.
+type Readers struct {
+	rows []uint32
+	set  RowSet
+	// flat is set if rows has all that reads the row, however indirectly. Marking then needs no walk.
+	flat bool
+}
+
+func newReaders(rows []uint32, flat bool) *Readers {
+	r := &Readers{rows: slices.Clip(rows), flat: flat}
+	for _, row := range rows {
+		r.set.Add(row)
+	}
+	return r
+}
+
+// Flatten takes the direct readers of each row, and adds all that read those, where they are few.
+func Flatten(direct [][]uint32) []*Readers {
+	readers := make([]*Readers, len(direct))
+	for row, rows := range slices.Backward(direct) {
+		all, flat := slices.Clip(rows), len(rows) <= maxFlat
+		for _, reader := range rows {
+			if flat = flat && readers[reader] != nil && readers[reader].flat; flat {
+				all = union(all, readers[reader].rows, uint32(row))
+				flat = len(all) <= maxFlat
 			}
 		}
-		if flat[row] = ok; ok {
-			readers[row] = all
+		if !flat {
+			all = rows
 		}
+		readers[row] = newReaders(all, flat)
 	}
-	return flat
+	return readers
 }
 
 // union adds the rows that a list lacks, but for one.
@@ -36,19 +54,22 @@ func union(list, rows []uint32, except uint32) []uint32 {
 
 // AddReader has a row read some others in every lane.
 func (b *Block) AddReader(reader uint32, sources []uint32) {
-	added := b.Rows[reader]
+	added := b.Rows[reader].readers
 	for row := uint32(1); int(row) < len(b.Rows); row++ {
-		r := &b.Rows[row]
+		old := b.Rows[row].readers
 		direct := row != reader && slices.Contains(sources, row)
-		if !direct && (!r.flat || row == reader || !slices.ContainsFunc(sources, func(source uint32) bool { return slices.Contains(r.Readers, source) })) {
+		if !direct && (!old.flat || row == reader || !slices.ContainsFunc(sources, func(source uint32) bool { return slices.Contains(old.rows, source) })) {
 			continue
 		}
 		// A row that can be flat no longer is walked, and its longer list does no harm.
-		if r.flat = r.flat && added.flat && len(r.Readers)+len(added.Readers) < maxFlat; r.flat {
-			r.Readers = union(union(slices.Clip(r.Readers), []uint32{reader}, row), added.Readers, row)
-		} else if direct {
-			r.Readers = union(slices.Clip(r.Readers), []uint32{reader}, row)
+		rows, flat := old.rows, old.flat && added.flat && len(old.rows)+len(added.rows) < maxFlat
+		if flat || direct {
+			rows = union(rows, []uint32{reader}, row)
 		}
+		if flat {
+			rows = union(rows, added.rows, row)
+		}
+		b.Rows[row].readers = newReaders(rows, flat)
 	}
 }
 
@@ -56,8 +77,18 @@ func (b *Block) AddReader(reader uint32, sources []uint32) {
 func (b *Block) RemoveReaders() {
 	gone := func(row uint32) bool { return b.Rows[row].Live == 0 }
 	for i := range b.Rows {
-		if r := &b.Rows[i]; slices.ContainsFunc(r.Readers, gone) {
-			r.Readers = slices.DeleteFunc(slices.Clone(r.Readers), gone)
+		if old := b.Rows[i].readers; slices.ContainsFunc(old.rows, gone) {
+			b.Rows[i].readers = newReaders(slices.DeleteFunc(slices.Clone(old.rows), gone), old.flat)
 		}
 	}
 }
+
+// ShareReaders gives each row the readers that it has in another block, which has the same rows and reads all that b does.
+func (b *Block) ShareReaders(other *Block) {
+	for row := range b.Rows {
+		b.Rows[row].readers = other.Rows[row].readers
+	}
+}
+
+// IsRead reports whether some row reads this one in every lane.
+func (r *Row) IsRead() bool { return len(r.readers.rows) > 0 }

@@ -12,6 +12,10 @@ type columnScratch struct {
 	width int
 	in    [][]float64
 	steps [Multiply + 1][][]float64
+	// table takes the values of an Own's terms.
+	table []float64
+	// lanes are those that are wanted. The others may come out as anything.
+	lanes uint64
 }
 
 func (s *columnScratch) start(shift uint8) { s.used, s.width = 0, 1<<shift }
@@ -68,12 +72,17 @@ func (c *Calculator) termColumn(k *Kernel, cells []float64, shift uint8) []float
 	return out
 }
 
-// Columns evaluates a kernel that is InColumns for some lanes of a block, and
-// stores the values in its row. It returns the lanes that it did not give up on.
-func (c *Calculator) Columns(k *Kernel, cells []float64, shift uint8, lanes uint64) (done uint64) {
+// Columns evaluates a kernel that is InColumns for some lanes of a block, and stores
+// the values in its row. own may be nil. It returns the lanes that it did not give up on.
+func (c *Calculator) Columns(k *Kernel, own *Own, cells []float64, shift uint8, lanes uint64) (done uint64) {
 	s := &c.columns
 	row := cells[k.Self<<shift:][:1<<shift]
-	if k.Shape == Bare && (k.Base == 0 || len(k.Terms) == 0) {
+	if own == nil || own.Lanes&lanes == 0 {
+		own = nil
+	} else if lanes &^= own.odd; own.Termed&lanes != 0 && own.deepest() > maxDepth {
+		lanes &^= own.Termed
+	}
+	if own == nil && k.Shape == Bare && (k.Base == 0 || len(k.Terms) == 0) {
 		source := cells[k.Base<<shift:][:len(row)]
 		if len(k.Terms) > 0 {
 			source = c.termColumn(k, cells, shift)
@@ -84,24 +93,30 @@ func (c *Calculator) Columns(k *Kernel, cells []float64, shift uint8, lanes uint
 		}
 	}
 	s.bind(k, cells, shift)
-	if k.Loops {
-		short, good := c.foldColumns(k, true)
-		vector.Affine(short, short, 1, 0)
-		for i, input := range k.Inputs {
-			if input == k.Self {
-				s.in[i] = short
-			}
-		}
-		lanes &= good
+	if s.lanes = lanes; !k.Loops && (own == nil || own.Looping&lanes == 0) {
+		x, good := c.foldColumns(k, own, cells, shift, 0)
+		return vector.Store(row, x, lanes&good)
 	}
-	x, good := c.foldColumns(k, false)
+	// The held terms read the short value from the row itself, where it stays only meanwhile.
+	old := s.take()
+	copy(old, row)
+	short, good := c.foldColumns(k, own, cells, shift, k.Self)
+	lanes = vector.Store(row, short, lanes&good)
+	x, good := c.foldColumns(k, own, cells, shift, 0)
+	copy(row, old)
 	return vector.Store(row, x, lanes&good)
 }
 
-// foldColumns is evaluate for every lane. good is the lanes in which nothing went wrong.
-func (c *Calculator) foldColumns(k *Kernel, short bool) (x []float64, good uint64) {
+// foldColumns is runTerms for every lane. A lane has gone wrong unless it is finite and in good.
+func (c *Calculator) foldColumns(k *Kernel, own *Own, cells []float64, shift uint8, without uint32) (x []float64, good uint64) {
 	s, d := &c.columns, k.Def
-	low, high, good := c.termColumns(k, short)
+	for step := range s.steps {
+		s.steps[step] = s.steps[step][:0]
+	}
+	if own != nil && own.Termed&s.lanes != 0 {
+		own.spread(s, cells, shift, without)
+	}
+	low, high, good := c.termColumns(k, without != 0)
 	if low != nil || high != nil || d.Pool != NoPool {
 		if low == nil {
 			low = s.filled(d.Limits.Min)
@@ -119,44 +134,57 @@ func (c *Calculator) foldColumns(k *Kernel, short bool) (x []float64, good uint6
 			good &= settled
 		}
 	}
-	if x = s.take(); k.Result == TheBase && base == nil {
-		vector.Fill(x, 0)
-		return x, good
-	} else if k.Result == TheBase {
+	if x = s.take(); k.Result == TheBase {
+		if base == nil {
+			base = cells // row 0
+		}
 		vector.AddBase(x, base, 0)
 		return x, good
 	}
-	switch fixed := k.Fixed.Reduced; {
-	case base == nil:
-		vector.Fill(x, fixed)
-	case d.Reducer == Sum:
-		vector.AddBase(x, base, fixed)
-	default:
-		vector.AddBase(x, base, 1)
-		vector.Affine(x, x, fixed, 0)
-	}
-	if d.Reducer == Sum {
-		addColumns(x, s.steps[Add])
-	} else {
-		multiplyColumns(x, s.steps[Add], 1)
-	}
-	c.scaleColumns(x, &k.Fixed)
-	if good &= vector.Finite(x); low != nil {
+	s.reduce(x, k, own, base)
+	s.scale(x, &k.Fixed, own)
+	if low != nil {
+		good &= vector.Finite(x)
 		vector.ClampColumns(x, x, low, high)
 	} else if d.Limits != Unbounded() {
+		good &= vector.Finite(x)
 		vector.Clamp(x, x, d.Limits.Min, d.Limits.Max)
 	}
 	d.Round.columns(x)
 	return x, good
 }
 
+// reduce sets x to the constants, folded with the base, which may be nil, and then with the terms of +=.
+func (s *columnScratch) reduce(x []float64, k *Kernel, own *Own, base []float64) {
+	sums := k.Def.Reducer == Sum
+	switch fixed := k.Fixed.Reduced; {
+	case base == nil && own == nil:
+		vector.Fill(x, fixed)
+	case base == nil:
+		copy(x, own.fixed[Add])
+	case sums && own == nil:
+		vector.AddBase(x, base, fixed)
+	case sums:
+		vector.AddBase(x, base, 0)
+		vector.Add(x, x, own.fixed[Add])
+	case own == nil:
+		vector.AddBase(x, base, 1)
+		vector.Affine(x, x, fixed, 0)
+	default:
+		vector.AddBase(x, base, 1)
+		vector.Mul(x, x, own.fixed[Add])
+	}
+	if sums {
+		s.add(x, s.steps[Add])
+	} else {
+		s.multiply(x, s.steps[Add], 1)
+	}
+}
+
 // termColumns leaves the columns of the modifiers in steps, and returns those of the bounds that are formulas.
 // Where its condition is false, a modifier has the value that changes no bit of the result.
 func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, good uint64) {
 	s := &c.columns
-	for step := range s.steps {
-		s.steps[step] = s.steps[step][:0]
-	}
 	good = ^uint64(0)
 	for i := range k.Terms {
 		t := &k.Terms[i]
@@ -170,17 +198,13 @@ func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, go
 			x = s.filled(t.Number)
 		}
 		if t.When != nil {
-			neutral := 0.0
-			if t.Step == Multiply {
-				neutral = 1
-			}
-			vector.Keep(x, c.column(t.When, s.in[int(t.First)+t.Value.Inputs():]), neutral)
+			vector.Keep(x, c.column(t.When, s.in[int(t.First)+t.Value.Inputs():]), t.Step.neutral())
 		}
-		switch good &= vector.Finite(x); t.Step {
+		switch t.Step { // a modifier that is not finite shows in the result
 		case Min:
-			low = x
+			low, good = x, good&vector.Finite(x)
 		case Max:
-			high = x
+			high, good = x, good&vector.Finite(x)
 		case Subtract:
 			vector.Affine(x, x, -1, 0)
 			s.steps[Add] = append(s.steps[Add], x)
@@ -191,29 +215,32 @@ func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, go
 	return low, high, good
 }
 
-// scaleColumns is Totals.Scale, with the terms of each step taken in first.
-func (c *Calculator) scaleColumns(x []float64, fixed *Totals) {
-	s := &c.columns
-	for step, start := range [...]float64{Increased: fixed.increased, More: fixed.more, Multiply: fixed.times} {
-		terms := s.steps[step]
-		switch step := Step(step); {
-		case step < Increased:
+// scale is Totals.Scale, with the terms of each step taken in first.
+func (s *columnScratch) scale(x []float64, fixed *Totals, own *Own) {
+	for step := Increased; step <= Multiply; step++ {
+		start, terms := *fixed.of(step), s.steps[step]
+		var factor []float64
+		switch {
+		case own != nil && len(own.fixed[step]) > 0:
+			factor = s.take()
+			copy(factor, own.fixed[step])
 		case len(terms) > 0:
-			factor := s.filled(start)
-			if step == Increased {
-				addColumns(factor, terms)
-				vector.Affine(factor, factor, 1, 1)
-			} else if step == More {
-				multiplyColumns(factor, terms, 1)
-			} else {
-				multiplyColumns(factor, terms, 0)
-			}
-			vector.Mul(x, x, factor)
+			factor = s.filled(start)
 		case step == Increased && start != 0:
 			vector.Affine(x, x, 1+start, 0)
 		case step != Increased && start != 1:
 			vector.Affine(x, x, start, 0)
 		}
+		switch {
+		case factor == nil:
+			continue
+		case step == Increased:
+			s.add(factor, terms)
+			vector.Affine(factor, factor, 1, 1)
+		default:
+			s.multiply(factor, terms, 1-step.neutral())
+		}
+		vector.Mul(x, x, factor)
 	}
 	if fixed.divisor != 1 {
 		for i := range x {
@@ -222,25 +249,25 @@ func (c *Calculator) scaleColumns(x []float64, fixed *Totals) {
 	}
 }
 
-// sortColumns puts each lane's values in ascending order.
-func sortColumns(columns [][]float64) {
+// sort puts each wanted lane's values in ascending order. It is quickest for columns that are nearly in order.
+func (s *columnScratch) sort(columns [][]float64) {
 	for i := 1; i < len(columns); i++ {
-		for j := i; j > 0; j-- {
+		for j := i; j > 0 && vector.Less(columns[j], columns[j-1])&s.lanes != 0; j-- {
 			vector.Order(columns[j-1], columns[j])
 		}
 	}
 }
 
-func addColumns(x []float64, terms [][]float64) {
-	sortColumns(terms)
+func (s *columnScratch) add(x []float64, terms [][]float64) {
+	s.sort(terms)
 	for _, term := range terms {
 		vector.Add(x, x, term)
 	}
 }
 
-// multiplyColumns multiplies x by plus + each term.
-func multiplyColumns(x []float64, terms [][]float64, plus float64) {
-	sortColumns(terms)
+// multiply multiplies x by plus + each term.
+func (s *columnScratch) multiply(x []float64, terms [][]float64, plus float64) {
+	s.sort(terms)
 	for _, term := range terms {
 		vector.Affine(term, term, 1, plus)
 		vector.Mul(x, x, term)

@@ -24,6 +24,7 @@ type Calculator struct {
 
 	in, sums, reduced []float64
 	values            []Value
+	fixed             Totals
 	columns           columnScratch
 }
 

@@ -2,243 +2,217 @@ package calc
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/core/simple"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
-// Own is what one entity adds to a kernel. It is only numbers, so that gear
-// with rolled values costs no code, and little memory.
+// Own is what the entities of one block add to one kernel. It is only numbers, and
+// those of all lanes lie together, so rolled gear costs no code and runs in the same loops as the kernel.
 type Own struct {
-	// Terms are by step; those that read the node itself come last, and unheld is how many do not.
-	Terms  []OwnTerm
-	unheld int32
-	// irregular is set if some term is held or is not +=, and scales if Fixed has more than a sum.
-	irregular, scales bool
-	// Fixed takes the place of the kernel's.
-	Fixed Totals
+	// Lanes add anything. Of those, Termed have terms, Looping have some that read the node
+	// itself, scaled have constants other than +=, and odd have constants that fit no column.
+	Lanes, Termed, Looping, scaled, odd uint64
+	// fixed has, by step, each lane's constants folded with the kernel's. But for Add's, a column is empty until it is needed.
+	fixed [Multiply + 1][]float64
+	// totals has the constants of the odd lanes, by lane.
+	totals []Totals
+	// terms are by lane, and ends says where those of each end.
+	terms []OwnTerm
+	ends  []int32
+	// depth is, by step, at least as many terms as any lane has.
+	depth [Multiply + 1]int32
 }
 
-// An OwnTerm is cell×k + c, which counts while another cell is past a threshold.
-type OwnTerm struct {
-	k, c, threshold float64
-	Row, When       uint16
-	// The other cell must be at least the threshold, once its sign is dropped or flipped.
-	drop, flip uint8
-	step       Step
-}
+// maxDepth is the most terms of one step that a lane can have for its block to be run in columns.
+const maxDepth = 32
 
-// An Input is what a term reads: a row of the entity's, or with row 0, a number.
-type Input struct {
-	Row    uint32
-	Number float64
-}
+// foldedSteps are those whose constants have a column.
+func foldedSteps() [4]Step { return [...]Step{Add, Increased, More, Multiply} }
 
-// Loops reports whether some terms read the node itself.
-func (o *Own) Loops() bool { return int(o.unheld) < len(o.Terms) }
+// Reset makes o add nothing, and keeps its memory.
+func (o *Own) Reset() { o.CopyFrom(&Own{}) }
 
-func (o *Own) terms(short bool) []OwnTerm {
-	if short {
-		return o.Terms[:o.unheld]
+// CopyFrom makes o equal to src, reusing o's memory.
+func (o *Own) CopyFrom(src *Own) {
+	o.Lanes, o.Termed, o.Looping, o.scaled, o.odd, o.depth = src.Lanes, src.Termed, src.Looping, src.scaled, src.odd, src.depth
+	for step := range o.fixed {
+		o.fixed[step] = append(o.fixed[step][:0], src.fixed[step]...)
 	}
-	return o.Terms
+	o.totals, o.terms, o.ends = append(o.totals[:0], src.totals...), append(o.terms[:0], src.terms...), append(o.ends[:0], src.ends...)
 }
 
-// OwnTermOf returns a term as an OwnTerm, if it is simple enough.
-func (c *Calculator) OwnTermOf(t *Term, in []Input) (own OwnTerm, ok bool) {
-	value, when, step := t.Value, t.When, t.Step
-	own = OwnTerm{c: t.Number, threshold: math.Inf(-1)}
-	if step >= IfTrue {
-		value, when, step, own.c = nil, t.Value, Add, 1
-	}
-	if t.Calls || t.Group != 0 || step > Multiply || t.Step == Always ||
-		slices.ContainsFunc(in, func(in Input) bool { return in.Row > math.MaxUint16 }) ||
-		value != nil && !c.setValue(&own, value, in[:value.count]) ||
-		when != nil && !own.setCondition(when, in[value.Inputs():]) {
-		return own, false
-	}
-	if t.Step == IfFalse {
-		own.flip, own.threshold = own.flip^1, math.Nextafter(-own.threshold, math.Inf(1))
-	}
-	if own.step = step; step == Subtract {
-		own.step, own.k, own.c = Add, -own.k, -own.c
-	}
-	return own, true
-}
-
-func (c *Calculator) setValue(own *OwnTerm, f *Formula, in []Input) bool {
-	switch form := &f.Form; {
-	case !f.Pure:
-		return false
-	case !slices.ContainsFunc(in, func(in Input) bool { return in.Row != 0 }):
-		c.sums = c.sums[:0]
-		for _, in := range in {
-			c.sums = append(c.sums, in.Number)
-		}
-		own.c = c.VM.Eval(f.Program, c.sums)
-	case form.Kind == simple.Affine && in[form.A].Row != 0:
-		own.Row, own.k, own.c = uint16(in[form.A].Row), form.K, form.C
-	case form.Kind == simple.Product && (in[form.A].Row == 0) != (in[form.B].Row == 0):
-		a, b := in[form.A], in[form.B]
-		own.Row, own.k, own.c = uint16(a.Row+b.Row), a.Number+b.Number, 0
-	default:
-		return false
-	}
-	return true
-}
-
-func (own *OwnTerm) setCondition(f *Formula, in []Input) bool {
-	form := &f.Form
-	if form.Kind == 0 || form.Kind == simple.Sum || in[form.A].Row == 0 {
-		return false
-	}
-	switch own.When = uint16(in[form.A].Row); {
-	case form.Kind == simple.Affine && form.K == 1 && form.C == 0:
-		own.drop, own.threshold = 1, math.SmallestNonzeroFloat64
-	case form.Kind != simple.Range || form.Low > form.High:
-		return false
-	case math.IsInf(form.High, 1):
-		own.threshold = form.Low
-	case math.IsInf(form.Low, -1):
-		own.flip, own.threshold = 1, -form.High
-	default:
-		return false
-	}
-	return true
-}
-
-func (t *OwnTerm) value(cells []float64, shift uint8) float64 {
-	return float64(cells[uint32(t.Row)<<(shift&7)]*t.k) + t.c
-}
-
-// holds reports whether the term counts, given the cell of its condition.
-func (t *OwnTerm) holds(x float64) bool {
-	return math.Float64frombits(math.Float64bits(x)&^(uint64(t.drop)<<63)^uint64(t.flip)<<63) >= t.threshold
-}
-
-// gatherValues appends the terms that count to c.values, and reports whether all are finite.
-func (c *Calculator) gatherValues(terms []OwnTerm, cells []float64, shift uint8) bool {
-	total := 0.0
-	for i := range terms {
-		if t := &terms[i]; t.When == 0 || t.holds(cells[uint32(t.When)<<(shift&7)]) {
-			x := t.value(cells, shift)
-			c.values, total = append(c.values, Value{X: x, Step: t.step}), total+x
+// Widen gives the columns as many lanes as the block has.
+func (o *Own) Widen(k *Kernel, width int) {
+	for _, step := range foldedSteps() {
+		if step == Add || len(o.fixed[step]) > 0 {
+			o.fixed[step] = padded(o.fixed[step], width, *k.Fixed.of(step))
 		}
 	}
-	return num.Finite(total)
+	if len(o.ends) > 0 {
+		o.ends = padded(o.ends, width, int32(len(o.terms)))
+	}
 }
 
-// runOwn evaluates a kernel that is not General with some of an entity's terms, given its own.
-func (c *Calculator) runOwn(k *Kernel, own *Own, terms []OwnTerm, term float64, cells []float64, shift uint8) float64 {
-	if c.values = c.values[:0]; !c.gatherValues(terms, cells, shift) {
+func padded[T any](list []T, length int, item T) []T {
+	for list = slices.Grow(list, max(length-len(list), 0)); len(list) < length; {
+		list = append(list, item)
+	}
+	return list
+}
+
+// Sum returns a lane's constants if all it adds is += of a number, and otherwise None.
+func (o *Own) Sum(lane uint) float64 {
+	if (o.Termed|o.scaled)>>(lane&63)&1 != 0 {
 		return None()
 	}
-	totals := own.Fixed
-	c.values, totals.Reduced = append(c.values, Value{X: term}), totals.Reduced+OrZero(cells[k.Base<<(shift&7)])
-	totals.takeAll(c.values, Sum)
-	return k.finish(totals.Reduced, &totals)
+	return o.fixed[Add][lane]
 }
 
-// Owns is what each lane of a block adds to a kernel.
-type Owns [MaxLanes]*Own
-
-// OwnColumn is Run for some lanes of a block, and stores the values in the
-// kernel's row. It returns the lanes that it did not give up on. The kernel must be Pure.
-func (c *Calculator) OwnColumn(k *Kernel, owns *Owns, cells []float64, shift uint8, lanes uint64) (done uint64) {
-	var terms []float64
-	if k.Shape != General && lanes&(lanes-1) != 0 {
-		terms = c.termColumn(k, cells, shift)
-		if k.Def.Round == Exact {
-			done = sumOwns(k, owns, terms, cells, shift, lanes)
-		}
+// Set gives a lane its constants, which include the kernel's, and its terms, which it reorders.
+func (o *Own) Set(k *Kernel, lane uint, fixed *Totals, terms []OwnTerm) {
+	bit := uint64(1) << (lane & 63)
+	if o.Lanes, o.fixed[Add][lane] = o.Lanes|bit, fixed.Reduced; o.scaled&bit != 0 || !fixed.scalesLike(&k.Fixed) {
+		o.setScales(k, lane, fixed)
 	}
-	for lanes &^= done; lanes != 0; lanes &= lanes - 1 {
-		lane, x := bits.TrailingZeros64(lanes)&63, 0.0
-		if terms != nil {
-			x = c.runSummed(k, owns[lane], terms[lane], cells[lane:], shift)
-		} else {
-			x = c.Run(k, owns[lane], cells[lane:], shift)
-		}
-		if num.Finite(x) && len(c.Faults) == 0 {
-			cells[int(k.Self)<<shift+lane], done = x, done|1<<lane
-		}
-		c.Faults = c.Faults[:0]
-	}
-	return done
-}
-
-// sumOwns is OwnColumn for the lanes whose terms are all += and come in ascending order, as nearly all do.
-// Those need no list: the kernel's own term goes in where it belongs. It makes no call, so all stays in registers.
-func sumOwns(k *Kernel, owns *Owns, terms, cells []float64, shift uint8, lanes uint64) (done uint64) {
-	shift &= 7
-	bases, out := cells[k.Base<<shift:], cells[k.Self<<shift:]
-	limits := k.Def.Limits
-next:
-	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := uint32(bits.TrailingZeros64(lanes) & 63)
-		own := owns[lane]
-		if own.irregular {
-			continue
-		}
-		sum, last, waiting := own.Fixed.Reduced+OrZero(bases[lane]), -math.MaxFloat64, terms[lane]
-		for i := range own.Terms {
-			t := &own.Terms[i]
-			if t.When != 0 && !t.holds(cells[uint32(t.When)<<shift+lane]) {
-				continue
-			}
-			x := float64(cells[uint32(t.Row)<<shift+lane]*t.k) + t.c
-			if x < last {
-				continue next
-			}
-			if last = x; x > waiting {
-				x, waiting = waiting, x // from here on, each goes in one turn late
-			}
-			sum += x
-		}
-		sum += waiting
-		x := sum
-		if own.scales {
-			x = own.Fixed.Scale(sum)
-		}
-		if !num.Finite(sum + x) {
-			continue
-		}
-		if x < limits.Min {
-			x = limits.Min
-		} else if x > limits.Max {
-			x = limits.Max
-		}
-		out[lane], done = x+0, done|1<<lane
-	}
-	return done
-}
-
-// Set gives an entity's part its constants and its terms, which it reorders. self is the node's own row.
-//
-// Within a step, the terms get the order that their values are likely to have, which leaves little to sort.
-func (o *Own) Set(fixed *Totals, terms []OwnTerm, self uint32) {
-	held := func(t OwnTerm) int {
-		if uint32(t.Row) == self || uint32(t.When) == self {
-			return 1
-		}
-		return 0
-	}
-	if len(terms) > 1 {
-		slices.SortFunc(terms, func(a, b OwnTerm) int {
-			return cmp.Or(held(a)-held(b), cmp.Compare(a.step, b.step), cmp.Compare(a.k, b.k), cmp.Compare(a.c, b.c))
-		})
-	}
-	o.Fixed, o.Terms, o.unheld, o.irregular, o.scales = *fixed, append(o.Terms[:0], terms...), 0, false, fixed.scales()
-	for _, t := range terms {
-		o.unheld, o.irregular = o.unheld+int32(1-held(t)), o.irregular || t.step != Add || held(t) == 1
+	if o.Termed&bit != 0 || len(terms) > 0 {
+		o.setTerms(k, lane, terms)
 	}
 }
 
-// SetConstants is Set for an entity that only adds constants, which it reorders.
-func (o *Own) SetConstants(values []Value, r Reducer) {
-	o.Fixed.Fold(values, r)
-	o.Terms, o.unheld, o.irregular, o.scales = o.Terms[:0], 0, false, o.Fixed.scales()
+// Drop has a lane add nothing.
+func (o *Own) Drop(k *Kernel, lane uint) {
+	o.Set(k, lane, &k.Fixed, nil)
+	o.Lanes &^= 1 << (lane & 63)
+}
+
+func (o *Own) setScales(k *Kernel, lane uint, fixed *Totals) {
+	bit, width := uint64(1)<<lane, len(o.fixed[Add])
+	if o.scaled, o.odd = o.scaled&^bit, o.odd&^bit; !fixed.scalesLike(&k.Fixed) {
+		o.scaled |= bit
+	}
+	for _, step := range foldedSteps() {
+		if x, usual := *fixed.of(step), *k.Fixed.of(step); x != usual || len(o.fixed[step]) > 0 {
+			o.fixed[step] = padded(o.fixed[step], width, usual)
+			o.fixed[step][lane] = x
+		}
+	}
+	if fixed.unusual != k.Fixed.unusual {
+		o.totals = padded(o.totals, int(lane)+1, Totals{})
+		o.totals[lane], o.odd = *fixed, o.odd|bit
+	}
+}
+
+// totalsOf sets t to a lane's constants.
+func (o *Own) totalsOf(k *Kernel, lane uint, t *Totals) {
+	if o.odd>>lane&1 != 0 {
+		*t = o.totals[lane]
+		return
+	}
+	*t = k.Fixed
+	for step := Increased; step <= Multiply && o.scaled>>lane&1 != 0; step++ {
+		if column := o.fixed[step]; len(column) > 0 {
+			*t.of(step) = column[lane]
+		}
+	}
+	t.Reduced = o.fixed[Add][lane]
+}
+
+func (o *Own) span(lane uint) (start, end int) {
+	if lane > 0 {
+		start = int(o.ends[lane-1])
+	}
+	return start, int(o.ends[lane])
+}
+
+func (o *Own) termsOf(lane uint) []OwnTerm {
+	if o.Termed>>lane&1 == 0 {
+		return nil
+	}
+	start, end := o.span(lane)
+	return o.terms[start:end]
+}
+
+// setTerms puts a lane's terms in the order that their values are likely to have, which leaves little to sort.
+func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
+	slices.SortFunc(terms, func(a, b OwnTerm) int { return cmp.Or(cmp.Compare(a.k, b.k), cmp.Compare(a.c, b.c)) })
+	bit := uint64(1) << lane
+	o.Termed, o.Looping = o.Termed&^bit, o.Looping&^bit
+	var depth [Multiply + 1]int32
+	for i := len(terms) - 1; i >= 0; i-- {
+		t := &terms[i]
+		t.at = uint16(placeOf(t.step, min(depth[t.step], maxDepth-1))) + uint16(lane)
+		depth[t.step]++
+		o.depth[t.step], o.Termed = max(o.depth[t.step], depth[t.step]), o.Termed|bit
+		if t.reads(k.Self) {
+			o.Looping |= bit
+		}
+	}
+	o.ends = padded(o.ends, len(o.fixed[Add]), 0)
+	start, end := o.span(lane)
+	more := len(terms) - (end - start)
+	if need := len(o.terms) + more; need > cap(o.terms) { // append would leave more of it unused
+		o.terms = append(make([]OwnTerm, 0, need+need/8+4), o.terms...)
+	}
+	o.terms = slices.Replace(o.terms, start, end, terms...)
+	for i := int(lane); i < len(o.ends) && more != 0; i++ {
+		o.ends[i] += int32(more)
+	}
+	if more < 0 && (o.Termed == 0 || o.deepest() > maxDepth) {
+		o.measure()
+	}
+}
+
+func (o *Own) deepest() int32 { return slices.Max(o.depth[:]) }
+
+// measure works out the depths anew, since they only grow as terms come.
+func (o *Own) measure() {
+	clear(o.depth[:])
+	for lane := range o.ends {
+		var depth [Multiply + 1]int32
+		for _, t := range o.termsOf(uint(lane)) {
+			depth[t.step]++
+			o.depth[t.step] = max(o.depth[t.step], depth[t.step])
+		}
+	}
+}
+
+// placeOf says where in a table of values the column of a step's n-th greatest terms starts.
+func placeOf(step Step, n int32) int { return (int(n)*int(Multiply+1) + int(step)) * MaxLanes }
+
+// nowhere is the place in that table for a term that does not count. No term has the step Subtract.
+const nowhere = uint16(Subtract) * MaxLanes
+
+// spread adds to the scratch's steps a column for each lane's greatest term, one for its next
+// greatest and so on. Where a lane has no such term, or it does not count, there is the value that changes no bit.
+func (o *Own) spread(s *columnScratch, cells []float64, shift uint8, without uint32) {
+	if size := placeOf(0, o.deepest()); len(s.table) < size {
+		s.table = make([]float64, size)
+	}
+	for step, depth := range &o.depth {
+		for n := depth - 1; n >= 0; n-- {
+			column := s.table[placeOf(Step(step), n):][:s.width]
+			vector.Fill(column, Step(step).neutral())
+			s.steps[step] = append(s.steps[step], column)
+		}
+	}
+	scatter(o.terms, s.table, cells, shift)
+	for i := 0; without != 0 && i < len(o.terms); i++ {
+		if t := &o.terms[i]; t.reads(without) {
+			s.table[t.at] = t.step.neutral()
+		}
+	}
+}
+
+// scatter has no branch that depends on a term, since lanes differ too much for one to be predicted.
+func scatter(terms []OwnTerm, table, cells []float64, shift uint8) {
+	stride := uint(1) << (shift & 7)
+	for i := range terms {
+		t := &terms[i]
+		at, lane := uint(t.at), uint(t.at%MaxLanes)
+		if !t.holds(cells[uint(t.when)*stride+lane]) {
+			at = uint(nowhere)
+		}
+		table[at] = t.value(cells[uint(t.row)*stride+lane])
+	}
 }

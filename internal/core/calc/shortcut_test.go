@@ -29,6 +29,15 @@ type trial struct {
 	calc.Kernel
 	cells []float64
 	shift uint8
+	own   *calc.Own
+	// lanes has the whole recipe of each lane.
+	lanes []recipe
+}
+
+type recipe struct {
+	calc.Head
+	terms  []calc.Term
+	inputs []uint32
 }
 
 func oneOf[T any](r *trial, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -113,7 +122,7 @@ func (r *trial) next() {
 	if d.Pool != calc.NoPool && r.IntN(4) == 0 {
 		r.Result = calc.TheBase
 	}
-	for range oneOf(r, 0, 1, 1, 1, 2, 3, 6) {
+	for n := oneOf(r, 0, 1, 1, 1, 2, 3, 6); n > 0 && r.Result == calc.TheValue; n-- {
 		r.Terms = append(r.Terms, r.term(r.step(), &inputs))
 	}
 	for range oneOf(r, 0, 0, 1, 3) {
@@ -122,6 +131,44 @@ func (r *trial) next() {
 	r.Fixed.Fold(r.Loose, d.Reducer)
 	r.Wire(inputs, selfRow)
 	r.fillCells()
+	r.own, r.lanes = nil, slices.Repeat([]recipe{{r.Head, r.Terms, r.Inputs}}, 1<<r.shift)
+	if r.Result == calc.TheValue && r.IntN(2) == 0 {
+		r.own = &calc.Own{}
+		r.own.Widen(&r.Kernel, len(r.lanes))
+		for range len(r.lanes) {
+			r.addOwn(uint(r.IntN(len(r.lanes))))
+		}
+	}
+}
+
+// addOwn gives a lane constants and terms in place of those it had, or takes them away.
+func (r *trial) addOwn(lane uint) {
+	to, loose := &r.lanes[lane], slices.Clone(r.Loose)
+	if *to = (recipe{r.Head, slices.Clone(r.Terms), slices.Clone(r.Inputs)}); r.IntN(8) == 0 {
+		r.own.Drop(&r.Kernel, lane)
+		return
+	}
+	for range oneOf(r, 0, 1, 2) {
+		loose = append(loose, calc.ValueOf(r.step(), r.number(), 0))
+	}
+	to.Fixed.Fold(loose, r.Def.Reducer)
+	var terms []calc.OwnTerm
+	count := oneOf(r, 0, 0, 1, 2, 5)
+	if r.IntN(1000) == 0 {
+		count = 200 // too many for columns
+	}
+	for range count {
+		more := slices.Clone(to.inputs)
+		term := r.term(r.step(), &more)
+		var in []calc.Input
+		for _, row := range more[term.First:] {
+			in = append(in, calc.Input{Row: row})
+		}
+		if own, ok := new(calc.Calculator).OwnTermOf(&term, in); ok {
+			to.terms, to.inputs, terms = append(to.terms, term), more, append(terms, own)
+		}
+	}
+	r.own.Set(&r.Kernel, lane, &to.Fixed, terms)
 }
 
 func (r *trial) fillCells() {
@@ -140,8 +187,9 @@ func (r *trial) fillCells() {
 }
 
 // evaluate is the definition, with feedback applied once. clean is false if there is something to report.
-func (r *trial) evaluate(terms []calc.Term, inputs []uint32, lane int) (x float64, clean bool) {
+func (r *trial) evaluate(lane int) (x float64, clean bool) {
 	var c calc.Calculator
+	terms, inputs := r.lanes[lane].terms, r.lanes[lane].inputs
 	in, terms := make([]float64, len(inputs)), slices.Clone(terms)
 	for i, term := range terms {
 		terms[i].Held = slices.Contains(inputs[term.First:][:term.Inputs()], selfRow)
@@ -153,7 +201,7 @@ func (r *trial) evaluate(terms []calc.Term, inputs []uint32, lane int) (x float6
 			}
 		}
 		c.Faults = nil
-		x = c.Evaluate(&r.Head, terms, in, short)
+		x = c.Evaluate(&r.lanes[lane].Head, terms, in, short)
 	}
 	return x, len(c.Faults) == 0
 }
@@ -179,27 +227,10 @@ func TestRunGivesTheBitsOfEvaluateOrGivesUp(t *testing.T) {
 	r, c, s := newTrial(t), &calc.Calculator{}, score{}
 	for round := range rounds {
 		r.next()
-		terms, inputs := slices.Clone(r.Terms), slices.Clone(r.Inputs)
-		var own *calc.Own
-		for range oneOf(r, 0, 0, 1, 2, 5) {
-			more := slices.Clone(inputs)
-			term := r.term(r.step(), &more)
-			var in []calc.Input
-			for _, row := range more[term.First:] {
-				in = append(in, calc.Input{Row: row})
-			}
-			if ownTerm, ok := c.OwnTermOf(&term, in); ok && r.Result == calc.TheValue {
-				if own == nil {
-					own = &calc.Own{Fixed: r.Fixed}
-				}
-				terms, inputs, own.Terms = append(terms, term), more, append(own.Terms, ownTerm)
-				own.Set(&r.Fixed, slices.Clone(own.Terms), selfRow)
-			}
-		}
 		for lane := range 4 {
-			want, clean := r.evaluate(terms, inputs, lane)
+			want, clean := r.evaluate(lane)
 			c.Faults = nil
-			got := c.Run(&r.Kernel, own, r.cells[lane:], r.shift)
+			got := c.Run(&r.Kernel, r.own, r.cells, r.shift, uint(lane))
 			if num.Finite(got) && len(c.Faults) > 0 {
 				require.False(t, clean, "round %d", round)
 				clean = true // Run has passed the faults on, for its caller to report
@@ -218,11 +249,11 @@ func TestColumnsGiveTheBitsOfEvaluateOrGiveUp(t *testing.T) {
 		}
 		width := 1 << r.shift
 		lanes, after := oneOf(r, math.MaxUint64, r.Uint64())>>(64-width), slices.Clone(r.cells)
-		done := c.Columns(&r.Kernel, after, r.shift, lanes)
+		done := c.Columns(&r.Kernel, r.own, after, r.shift, lanes)
 		require.Zero(t, done&^lanes)
 		for i, got := range after {
 			if lane := i % width; i/width == selfRow && lanes>>lane&1 != 0 {
-				want, clean := r.evaluate(r.Terms, r.Inputs, lane)
+				want, clean := r.evaluate(lane)
 				if s.check(t, round, want, got, clean, done>>lane&1 != 0); done>>lane&1 != 0 {
 					continue
 				}

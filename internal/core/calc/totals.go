@@ -58,12 +58,37 @@ func ValueOf(step Step, x float64, priority int32) Value {
 
 // Totals holds the running result of each step of an attribute.
 type Totals struct {
-	Reduced, increased, more, times, divisor float64
+	Reduced, increased, more, times float64
+	unusual
+}
 
-	override   float64
-	priority   int32
-	Overridden bool
-	taken      bool // Reduced has taken a value
+// unusual is the part of the totals that few modifiers change.
+type unusual struct {
+	divisor, override float64
+	priority          int32
+	Overridden        bool
+	taken             bool // a least or greatest has taken a value
+}
+
+// of returns the result of Add, Increased, More or Multiply.
+func (t *Totals) of(step Step) *float64 {
+	switch step {
+	case Increased:
+		return &t.increased
+	case More:
+		return &t.more
+	case Multiply:
+		return &t.times
+	}
+	return &t.Reduced
+}
+
+// neutral returns the value of a modifier that changes no bit of a sum or a product.
+func (s Step) neutral() float64 {
+	if s == Multiply {
+		return 1
+	}
+	return 0
 }
 
 // Fold sets t to some constant modifiers, folded ahead of the evaluations. It reorders them.
@@ -106,9 +131,8 @@ func (t *Totals) Take(v Value, r Reducer) {
 		case r == Product:
 			t.Reduced = float64(t.Reduced * (1 + x))
 		case !t.taken, r == Least && x < t.Reduced, r == Greatest && x > t.Reduced:
-			t.Reduced = x
+			t.Reduced, t.taken = x, true
 		}
-		t.taken = true
 	case Increased:
 		t.increased += x
 	case More:
@@ -136,6 +160,11 @@ func (t *Totals) Scale(x float64) float64 {
 		x /= t.divisor
 	}
 	return x
+}
+
+// scalesLike reports whether two totals differ in nothing but Reduced.
+func (t *Totals) scalesLike(o *Totals) bool {
+	return t.increased == o.increased && t.more == o.more && t.times == o.times && t.unusual == o.unusual
 }
 
 func (t *Totals) scales() bool {

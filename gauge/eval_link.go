@@ -1,0 +1,223 @@
+package gauge
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+)
+
+// A linker is the scratch space for working out what nodes read.
+type linker struct {
+	recipe  recipe
+	inputs  []planInput
+	rows    []calc.Input
+	terms   []calc.OwnTerm
+	loose   []calc.Value
+	fixed   calc.Totals
+	sources []handle
+	depth   int // of extendPath
+}
+
+// relink works out what an unlinked node reads now. Buffs, stacks and aliases are most of what gets here, and they need no recipe.
+func (e *Engine) relink(b *block, row uint32, lane uint) {
+	k, l, wired := b.key(row), &e.evaluator.linker, b.kernels[row] != nil
+	switch {
+	case k.alias != 0:
+		if e.relinkSources(b, row, lane) {
+			return
+		}
+	case !wired:
+	case k.kind == valueNode && !e.evaluator.general && e.tune(b, row, lane, k):
+		return
+	case k.kind == stacksNode:
+		l.loose = append(l.loose[:0], calc.Value{X: e.stacksOf(b.handles[lane].slot, k.attr)})
+		l.fixed.Fold(l.loose, calc.Sum)
+		e.addNumbers(b, row, lane, &l.fixed, nil)
+		return
+	}
+	e.gather(&l.recipe, k.on(b.handles[lane].slot))
+	if e.link(node{Place: blocks.At(b.ID, lane), Row: row}, &l.recipe, nil); !wired && b.kernels[row] != nil {
+		e.extendPath(b, row, lane)
+	}
+}
+
+// tune links a node if its entity adds nothing to the kernel but constants, and reports whether it did.
+func (e *Engine) tune(b *block, row uint32, lane uint, k *key) bool {
+	kernel, extra := b.kernels[row], row >= b.extra.first
+	if !kernel.Pure || extra && b.annexed>>(lane&63)&1 != 0 {
+		return false
+	}
+	var own *private
+	if k.query != 0 {
+		own = e.privateOf(b.handles[lane].slot, key{attr: k.attr})
+	} else if note := b.PeekSide(row, lane).Note; note != 0 {
+		own = e.privates.At(note)
+	}
+	l := &e.evaluator.linker
+	if l.loose = l.loose[:0]; own != nil {
+		if own.departs() {
+			return false
+		}
+		for i := own.firstModifier; i != 0; {
+			m := e.modifiers.At(i)
+			if i = m.nextOn; m.disabled || !m.tags.Within(k.query) {
+				continue
+			} else if !m.constant() {
+				return false
+			}
+			l.loose = append(l.loose, m.fixedValue())
+		}
+	}
+	if extra {
+		e.bearInputs(b, kernel, lane, 0)
+	}
+	if len(l.loose) == 0 {
+		e.follow(b, row, lane)
+		return true
+	}
+	if len(kernel.Loose) > 0 {
+		l.loose = append(l.loose, kernel.Loose...)
+	}
+	l.fixed.Fold(l.loose, kernel.Def.Reducer)
+	e.addNumbers(b, row, lane, &l.fixed, nil)
+	return true
+}
+
+// relinkSources links a node that reads through an alias, if that has a live source, and reports whether it did.
+func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
+	l, k := &e.evaluator.linker, *b.key(row)
+	inputs, last, shared := l.inputs[:0], node{}, false
+	for _, source := range e.sourcesOf(b.handles[lane].slot, k.alias) {
+		// Neighbours are mostly in one block, where a layout's row is the same for all.
+		if shared && e.isAlive(source) && e.places[source.slot].at.Block() == last.Block() {
+			last.Place = e.places[source.slot].at
+		} else if e.reach(source) {
+			last = e.materialise(source.slot, k.atSource())
+			shared = last.Row < e.blockOf(last).extra.first
+		} else {
+			continue
+		}
+		inputs = append(inputs, planInput{node: last})
+	}
+	if l.inputs = inputs; len(inputs) == 0 {
+		return false
+	}
+	if b.kernels[row] == nil && !b.isAnnex {
+		e.wire(b, row, nil) // so that the paths of its readers can go through it
+	}
+	if n := (node{Place: blocks.At(b.ID, lane), Row: row}); len(inputs) == 1 {
+		e.copyFrom(last, b, n)
+	} else {
+		p := e.planFor(b, n)
+		p.pure, p.calls, p.loops, p.recipe = true, false, false, nil
+		e.setInputs(n, p, inputs)
+	}
+	return true
+}
+
+// copyFrom links a node that reads through an alias with one source. It needs only an edge, and shares that with its neighbours.
+func (e *Engine) copyFrom(source node, b *block, n node) {
+	e.follow(b, n.Row, n.Lane())
+	edge, r := e.graph.Attach(source, n), &b.Rows[n.Row]
+	b.Side(n.Row, n.Lane()).Edge, r.Own, r.Planned = edge, r.Own|n.Mask(), r.Planned|n.Mask()
+}
+
+// link gives a node the numbers, or the plan and edges, that its recipe calls for. reads are what its Go functions read.
+func (e *Engine) link(n node, r *recipe, reads []address) {
+	l, b := &e.evaluator.linker, e.blockOf(n)
+	l.inputs = l.inputs[:0]
+	local := !b.isAnnex
+	for i := range r.inputs {
+		in := planInput{number: r.inputs[i].number}
+		if at := r.inputs[i].address; at.kind != literal {
+			in.node = e.materialise(at.slot, at.key())
+			local = local && in.Place == n.Place
+		}
+		l.inputs = append(l.inputs, in)
+	}
+	if local && !r.departs && !r.calls && e.linkToKernel(b, n, r) {
+		return
+	}
+	for _, at := range reads {
+		l.inputs = append(l.inputs, planInput{node: e.materialise(at.slot, at.key())})
+	}
+	p := e.planFor(b, n)
+	p.calls, p.pure = r.calls, calc.IsPure(&r.Head, r.terms)
+	isSelf := func(in planInput) bool { return in.node == n }
+	if p.loops = slices.ContainsFunc(l.inputs, isSelf); r.Def == nil {
+		p.recipe = nil
+	} else {
+		p.setRecipe(&r.Head, r.terms)
+		for i := range p.recipe.terms {
+			t := &p.recipe.terms[i]
+			t.Held = p.loops && slices.ContainsFunc(l.inputs[t.First:][:t.Inputs()], isSelf)
+		}
+	}
+	e.setInputs(n, p, l.inputs)
+}
+
+// linkToKernel has a node run its row's kernel, if all that its entity adds to that is numbers, and reports whether it did.
+func (e *Engine) linkToKernel(b *block, n node, r *recipe) bool {
+	l := &e.evaluator.linker
+	l.rows, l.terms = l.rows[:0], l.terms[:0]
+	for _, in := range l.inputs {
+		l.rows = append(l.rows, calc.Input{Row: in.Row, Number: in.number})
+	}
+	for i := r.sharedTerms; i < len(r.terms); i++ {
+		t := &r.terms[i]
+		own, ok := e.evaluator.calc.OwnTermOf(t, l.rows[t.First:][:t.Inputs()])
+		if !ok {
+			return false
+		}
+		l.terms = append(l.terms, own)
+	}
+	if b.kernels[n.Row] == nil {
+		e.wire(b, n.Row, l.rows[:r.sharedInputs])
+	}
+	if !r.tuned && len(l.terms) == 0 {
+		e.follow(b, n.Row, n.Lane())
+		return true
+	}
+	e.addNumbers(b, n.Row, n.Lane(), &r.Fixed, l.terms)
+	for _, in := range l.rows[r.sharedInputs:] {
+		b.Link(in.Row, n.Row, n.Lane())
+	}
+	return true
+}
+
+// linked notes that a node's inputs are known again, and takes away the links to the old ones.
+func (b *block) linked(row uint32, lane uint) {
+	bit, d := uint64(1)<<(lane&63), b.Peek(row)
+	if b.Rows[row].Unlinked &^= bit; d.Looped&bit != 0 {
+		d.Looped &^= bit
+	}
+	if len(d.Sources) > 0 {
+		b.ClearLinks(row, lane)
+	}
+}
+
+// follow links a node that simply runs its row's kernel.
+func (e *Engine) follow(b *block, row uint32, lane uint) {
+	r, bit := &b.Rows[row], uint64(1)<<(lane&63)
+	if r.Planned&bit != 0 {
+		e.dropPlan(b, row, lane)
+	} else if own := b.numbersOf(r); own != nil && own.Lanes&bit != 0 {
+		own.Drop(b.kernels[row], lane)
+	}
+	r.Own &^= bit
+	b.linked(row, lane)
+}
+
+// addNumbers links a node that runs its row's kernel with constants and terms of its own.
+func (e *Engine) addNumbers(b *block, row uint32, lane uint, fixed *calc.Totals, terms []calc.OwnTerm) {
+	r, bit := &b.Rows[row], uint64(1)<<(lane&63)
+	if r.Planned&bit != 0 {
+		e.dropPlan(b, row, lane)
+	}
+	if r.Own |= bit; r.Numbers == 0 {
+		b.openNumbers(row)
+	}
+	b.numbersOf(r).Set(b.kernels[row], lane, fixed, terms)
+	b.linked(row, lane)
+}

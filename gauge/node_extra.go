@@ -1,0 +1,135 @@
+package gauge
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+)
+
+// mayOpenRow reports whether an entity may add a row to its block. Rows that
+// many lanes use pay for more, and no one entity can take them all.
+func (b *block) mayOpenRow(record *entity) bool {
+	if int(record.opened) >= 32+b.extraNodes/16 {
+		return false
+	}
+	limit := 96 + b.extraNodes/8
+	if len(b.extra.entries)-len(b.unusedRows) >= limit && b.sweepable {
+		b.sweep()
+	}
+	return len(b.extra.entries)-len(b.unusedRows) < limit
+}
+
+// openRow adds a row for a key.
+func (b *block) openRow(k key) (row uint32) {
+	if n := len(b.unusedRows); n > 0 {
+		row, b.unusedRows = b.unusedRows[n-1], b.unusedRows[:n-1]
+	} else {
+		row, b.kernels = b.AddRow(max(3, len(b.extra.entries)/2)), append(b.kernels, nil)
+	}
+	b.extra.put(row, k)
+	return row
+}
+
+// sweep takes back the extra rows that no lane has any more.
+func (b *block) sweep() {
+	b.RemoveReaders()
+	gone := func(k *calc.Kernel) bool { return b.Rows[k.Self].Live == 0 }
+	for row := b.extra.first; int(row) < len(b.Rows); row++ {
+		if k := b.kernels[row]; k != nil && gone(k) {
+			b.kernels[row] = nil
+		} else if k != nil && slices.ContainsFunc(k.Path, gone) {
+			pathless := *k
+			pathless.Path, b.kernels[row] = nil, &pathless
+		}
+	}
+	for row := b.extra.first; int(row) < len(b.Rows); row++ {
+		if r, k := &b.Rows[row], b.key(row); r.Live == 0 && !r.IsRead() && *k != unusedKey() {
+			*k, b.unusedRows = unusedKey(), append(b.unusedRows, row)
+		}
+	}
+	b.extra.reindex()
+	b.sweepable = false
+}
+
+// wire gives an extra row its kernel.
+func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
+	shared, rows, name := &recipe{}, make([]uint32, len(inputs)), *b.key(row)
+	shared.gather(&world{catalog: e.rules.catalog, entry: b.layout.entry(name.attr)}, name.on(0))
+	for i, in := range inputs {
+		rows[i] = in.Row
+	}
+	k := shared.kernel(rows, row)
+	findPath(k, b.kernels, b.isStored)
+	b.AddReader(row, rows)
+	if b.setKernel(row, k); b.Shift == widest {
+		e.lookups.models[b.layout] = b.ID
+	}
+}
+
+func (b *block) isStored(row uint32) bool { return b.key(row).kind.stored() }
+
+func (b *block) setKernel(row uint32, k *calc.Kernel) {
+	if own := b.numbersOf(&b.Rows[row]); own != nil {
+		own.Reset()
+		own.Widen(k, 1<<b.Shift)
+	}
+	b.kernels[row] = k
+}
+
+// extendPath lets the path of a row that was just wired go through the extra rows that it reads, which it wires too.
+func (e *Engine) extendPath(b *block, row uint32, lane uint) {
+	l, k, longer := &e.evaluator.linker, *b.kernels[row], false // a copy, since another block may have taken it over meanwhile
+	l.depth++
+	for _, in := range k.Inputs {
+		if b.kernels[in] == nil && b.Rows[in].Unlinked>>lane&1 != 0 && l.depth < maxPathRows {
+			e.relink(b, in, lane)
+			longer = true
+		}
+	}
+	if l.depth--; longer {
+		findPath(&k, b.kernels, b.isStored)
+		b.kernels[row] = &k
+	}
+}
+
+// maxImitated is the most rows that a block takes over at once, since it may have no use for some.
+const maxImitated = 12
+
+// imitate gives a block the further rows of the last one of its layout to wire any, if a key is among them, and
+// returns the key's row, or 0. Blocks whose entities are asked the same so share their kernels and lists of readers.
+func (e *Engine) imitate(b *block, k key) uint32 {
+	id := e.lookups.models[b.layout]
+	if b.Shift != widest || int(id) >= len(e.blocks) {
+		return 0
+	}
+	model := e.blocks[id]
+	if model == nil || model.layout != b.layout || model.extra.find(k) == 0 || !b.leadsUpTo(model) {
+		return 0
+	}
+	for row := b.extra.first; int(row) < len(model.Rows); row++ {
+		if int(row) == len(b.Rows) {
+			b.AddRow(len(model.Rows) - 1 - int(row))
+			b.kernels = append(b.kernels, nil)
+		}
+		if b.kernels[row] != model.kernels[row] {
+			b.setKernel(row, model.kernels[row])
+		}
+	}
+	b.extra.copyFrom(&model.extra)
+	b.ShareReaders(&model.Block)
+	b.readsStacks = b.readsStacks || model.readsStacks
+	return b.extra.find(k)
+}
+
+// leadsUpTo reports whether another block has all the rows and kernels of this one, and not many more.
+func (b *block) leadsUpTo(model *block) bool {
+	if more := len(model.Rows) - len(b.Rows); more <= 0 || more > maxImitated || len(b.unusedRows)+len(model.unusedRows) > 0 {
+		return false
+	}
+	for row := b.extra.first; int(row) < len(b.Rows); row++ {
+		if *b.key(row) != *model.key(row) || b.kernels[row] != nil && b.kernels[row] != model.kernels[row] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,33 @@
+package blocks
+
+import "math/bits"
+
+// A RowSet holds at least the rows that were added to it, in two words however
+// many rows there are. It is exact among the first 64. Beyond them, it has each
+// place within 64 that any member has, in each run of 64 that has a member.
+type RowSet struct{ places, runs uint64 }
+
+// Add puts a row in the set.
+func (s *RowSet) Add(row uint32) { s.places, s.runs = s.places|1<<(row%64), s.runs|1<<(row/64%64) }
+
+// Join adds the rows of another set.
+func (s *RowSet) Join(other RowSet) { s.places, s.runs = s.places|other.places, s.runs|other.runs }
+
+// Has reports whether a row is in the set.
+func (s RowSet) Has(row uint32) bool { return s.places>>(row%64)&(s.runs>>(row/64%64))&1 != 0 }
+
+// Empty reports whether no row is in the set.
+func (s RowSet) Empty() bool { return s.places == 0 }
+
+// Below yields the rows of the set that are below a limit, in order.
+func (s RowSet) Below(limit int) func(func(uint32) bool) {
+	return func(yield func(uint32) bool) {
+		for first := 0; first < limit; first += 64 {
+			for rest := s.places * (s.runs >> (first / 64 & 63) & 1); rest != 0; rest &= rest - 1 {
+				if row := first + bits.TrailingZeros64(rest); row >= limit || !yield(uint32(row)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package calc
+
+import (
+	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+)
+
+// A kernel is run for one lane on cells that start at that lane. A result that is not finite means that it has given up.
+
+// gather returns the values of a kernel's inputs.
+func (c *Calculator) gather(k *Kernel, cells []float64, shift uint8) []float64 {
+	if len(c.in) < len(k.Inputs) {
+		c.in = make([]float64, len(k.Inputs))
+	}
+	in := c.in[:len(k.Inputs)]
+	for i, row := range k.Inputs {
+		in[i] = cells[row<<(shift&7)]
+	}
+	for _, l := range k.Literals {
+		in[l.At] = l.X
+	}
+	return in
+}
+
+// Linear reports whether the one term of a kernel that is not General needs no program.
+func (k *Kernel) Linear() bool { return k.formula == nil }
+
+// Term returns the one term of a Linear kernel, or 0. stride is 1<<shift. Like Sum, it is short enough to be inlined.
+func (k *Kernel) Term(cells []float64, stride uint32) (x float64) {
+	if k.a != 0 {
+		x = float64(cells[k.a*stride]*k.ak) + k.ac
+	}
+	if k.b != 0 {
+		x = x + (float64(cells[k.b*stride]*k.bk) + k.bc) + k.plus
+	}
+	return x
+}
+
+// Sum adds up the constants, the base and the term of a kernel that is not General. That is the value of a Bare one.
+func (k *Kernel) Sum(constants, term float64, cells []float64, stride uint32) float64 {
+	if k.Base != 0 {
+		constants += OrZero(cells[k.Base*stride])
+	}
+	return constants + term
+}
+
+// Program returns the one term of a kernel that is neither General nor Linear, to be run on the cells themselves, or nil if it cannot be.
+func (k *Kernel) Program(shift uint8) *expr.Program { return k.programs[shift/2&3] }
+
+// termOf returns the value of the one term of a kernel that is not General, or 0.
+func (c *Calculator) termOf(k *Kernel, cells []float64, shift uint8) float64 {
+	if k.Linear() {
+		return k.Term(cells, 1<<(shift&7))
+	} else if p := k.Program(shift); p != nil {
+		return c.VM.Eval(p, cells)
+	}
+	return c.VM.Eval(k.formula.Program, c.gather(k, cells, shift)[k.Terms[0].First:])
+}
+
+// Run evaluates a kernel for one lane of a block, whose cells it is given whole. own may be nil.
+func (c *Calculator) Run(k *Kernel, own *Own, cells []float64, shift uint8, lane uint) float64 {
+	if k.Def == nil {
+		return 0 // an alias without sources
+	}
+	fixed, terms, loops := &k.Fixed, []OwnTerm(nil), k.Loops
+	if cells = cells[lane:]; own != nil && own.Lanes>>(lane&63)&1 != 0 {
+		own.totalsOf(k, lane&63, &c.fixed)
+		fixed, terms, loops = &c.fixed, own.termsOf(lane&63), loops || own.Looping>>(lane&63)&1 != 0
+	}
+	if k.Shape != General && len(terms) == 0 {
+		return k.finish(k.Sum(fixed.Reduced, c.termOf(k, cells, shift), cells, 1<<(shift&7)), fixed)
+	} else if !loops {
+		return c.runTerms(k, fixed, terms, cells, shift, 0)
+	}
+	self := &cells[k.Self<<(shift&7)]
+	old, faults := *self, len(c.Faults)
+	x := c.runTerms(k, fixed, terms, cells, shift, k.Self)
+	if *self, c.Faults = x, c.Faults[:faults]; num.Finite(x) {
+		x = c.runTerms(k, fixed, terms, cells, shift, 0)
+	}
+	*self = old
+	return x
+}
+
+// runTerms evaluates a kernel with an entity's terms. It leaves out all terms that read some row, which is 0 or the kernel's.
+func (c *Calculator) runTerms(k *Kernel, fixed *Totals, terms []OwnTerm, cells []float64, shift uint8, without uint32) float64 {
+	if !c.gatherValues(terms, cells, shift, without) {
+		return None()
+	} else if k.Shape == General {
+		return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, shift), without != 0)
+	}
+	totals := *fixed
+	c.values, totals.Reduced = append(c.values, Value{X: c.termOf(k, cells, shift)}), k.Sum(totals.Reduced, 0, cells, 1<<(shift&7))
+	totals.takeAll(c.values, Sum)
+	return k.finish(totals.Reduced, &totals)
+}
+
+// Finish takes the sum of a Summed kernel to its value.
+func (k *Kernel) Finish(sum float64) float64 { return k.finish(sum, &k.Fixed) }
+
+// finish takes a sum to the value, or to NaN if anything on the way is not finite.
+func (k *Kernel) finish(sum float64, totals *Totals) float64 {
+	x := totals.Scale(sum)
+	switch {
+	case !num.Finite(sum + x):
+		return None()
+	case k.Shape == Bare:
+		return x + 0
+	}
+	return k.Def.finish(x, k.Def.Limits)
+}
