@@ -64,6 +64,12 @@ func (vm *VM) Eval(p *Program, in []float64) float64 {
 			x = affine(x, ins.k, y)
 		case opClamp:
 			x = min(max(x, ins.k), y)
+		case opNot:
+			x = number(!truth(x))
+		case opAnd:
+			x = number(truth(x) && truth(y))
+		case opOr:
+			x = number(truth(x) || truth(y))
 		case opIf:
 			if !truth(x) {
 				pc += int(ins.arg)

@@ -73,7 +73,7 @@ type blueprint struct {
 	depth          int // ancestors
 	skipped        int // unusable rows
 	triggers       []*trigger
-	rises          bool // some trigger is a becomes
+	rising         []int32 // the position of the trigger of each condition
 	immune         []ID
 	followDefaults bool
 	extras         map[string]string
@@ -85,7 +85,9 @@ type schema struct {
 	index   map[ID]int
 	parts   map[ID]*definition // as their composites declare them
 	clauses []clause
-	layout  atomic.Pointer[layout]
+	// conditions are the formulas of its becomes triggers.
+	conditions []*formula
+	layout     atomic.Pointer[layout]
 }
 
 func (s *schema) has(attr ID) bool {
@@ -244,7 +246,10 @@ func (c *compiler) share(s *schema) *schema {
 	for i := range s.clauses {
 		hash = scatter(hash+math.Float64bits(s.clauses[i].number)) + hashText(s.clauses[i].value.text())
 	}
-	if old := c.schemas[hash].Value(); old != nil &&
+	for _, f := range s.conditions {
+		hash = scatter(hash) + hashText(f.text())
+	}
+	if old := c.schemas[hash].Value(); old != nil && slices.EqualFunc(old.conditions, s.conditions, (*formula).sameAs) &&
 		slices.EqualFunc(old.rows, s.rows, func(a, b row) bool { return a.attr == b.attr && a.based == b.based && a.def.sameAs(b.def) }) &&
 		slices.EqualFunc(old.clauses, s.clauses, func(a, b clause) bool { return a.equals(&b) }) && maps.EqualFunc(old.parts, s.parts, (*definition).sameAs) {
 		return old
@@ -269,7 +274,12 @@ func (c *compiler) compileBehaviour(b *blueprint, spec *TemplateSpec, parent *bl
 		parent = &blueprint{}
 	}
 	own := c.compileTriggers(spec.Triggers, nil, spec.Name, func(i int) place { return at.item("triggers", i) })
-	b.triggers, b.rises = append(slices.Clip(parent.triggers), own...), parent.rises || anyRises(own)
+	b.triggers = append(slices.Clip(parent.triggers), own...)
+	for i, t := range b.triggers {
+		if t.becomes != nil {
+			b.rising, b.conditions = append(b.rising, int32(i)), append(b.conditions, t.becomes)
+		}
+	}
 	b.immune = append(slices.Clip(parent.immune), c.compileLabels(spec.Immune, at.field("immune"))...)
 	b.followDefaults, b.extras = spec.FollowDefaults || parent.followDefaults, mergeByName(spec.Extras, parent.extras, spec.Extras)
 }

@@ -1,39 +1,10 @@
 package gauge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
-
-// A candidate is an instance, or a trigger, that a step has yet to come to.
-// By its turn it may have ended.
-type candidate struct {
-	instanceRef
-	// For a trigger, holder has it at this position of its instance's or its template's.
-	holder   handle
-	position int32
-}
-
-// await puts an instance on the stack of candidates.
-func (e *Engine) await(i uint32) {
-	e.call.waiting = append(e.call.waiting, candidate{instanceRef: e.refTo(i)})
-}
-
-// awaited yields those instances on the stack, from a position on, that still
-// run when their turn comes. Then it takes them off.
-func (e *Engine) awaited(first int) func(func(uint32, *instance) bool) {
-	return func(yield func(uint32, *instance) bool) {
-		for at, end := first, len(e.call.waiting); at < end; at++ {
-			ref := e.call.waiting[at].instanceRef
-			if in := e.running(ref); in != nil && !yield(ref.index, in) {
-				break
-			}
-		}
-		e.call.waiting = e.call.waiting[:first]
-	}
-}
 
 // called yields the effects that an entity has now with a name or label, oldest first. They may end meanwhile.
 func (e *Engine) called(slot uint32, name ID) func(func(uint32, *instance) bool) {
@@ -46,13 +17,6 @@ func (e *Engine) called(slot uint32, name ID) func(func(uint32, *instance) bool)
 		}
 		e.awaited(first)(yield)
 	}
-}
-
-// sortByAge puts the candidates from a position on in order of application.
-func (e *Engine) sortByAge(first int) {
-	slices.SortFunc(e.call.waiting[first:], func(a, b candidate) int {
-		return cmp.Compare(e.instances.At(a.index).order, e.instances.At(b.index).order)
-	})
 }
 
 // expire is for an instance whose time has run out.

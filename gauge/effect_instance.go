@@ -19,29 +19,34 @@ type instanceRef struct{ index, serial uint32 }
 type instance struct {
 	rule  *effectRule
 	order uint64 // of application
+	// counted is the stacks that stacks() has it for.
+	counted float64
 
 	serial, target uint32
 	prev, next     uint32 // on the target, in order of application
-	dormant        bool   // outranked
-	ended          bool   // it is off its entity, and only kept for its on_end
+	firstModifier  uint32
+	// step is the step of time during which its timers were last set.
+	step    uint32
+	dormant bool // outranked
+	ended   bool // it is off its entity, and only kept for its on_end
 	// untilSpent is set if its until was true at the limit of rounds, and has been ever since.
 	untilSpent bool
+	boundTo    uint32 // the entity it ends with
+	per        handle
 
 	// beat is the way to the next period. every may be Never.
 	ends, beat timer
 	every      int64
-	// step is the step of time during which its timers were last set.
-	step uint32
+	query      tags.Mask
 
-	query    tags.Mask
-	roles    []handle
-	numbers  []float64
-	triggers []triggerState
-	rank     float64
-	per      handle
+	roles   []handle
+	numbers []float64
+	// Most have few of those, which then lie here, and need neither an allocation nor another cache line.
+	someRoles   [1]handle
+	someNumbers [3]float64
+	triggers    []triggerState
+	rank        float64
 
-	firstModifier        uint32
-	boundTo              uint32 // the entity it ends with
 	prevBound, nextBound uint32
 	lastTick             int32 // where its periods of this Update are counted
 }
@@ -93,9 +98,12 @@ func (e *Engine) newInstance(r *effectRule, slot uint32) (uint32, *instance) {
 	i, target := e.instances.New(), e.entityAt(slot)
 	in := e.instances.At(i)
 	e.clock.applied++
-	*in = instance{
-		rule: r, order: e.clock.applied, serial: e.nextSerial(), target: slot, prev: target.lastEffect,
-		ends: endless(), beat: endless(), every: schedule.Never, roles: in.roles, numbers: in.numbers, triggers: in.triggers[:0],
+	// Field by field, since a literal would be built, and then copied. The caller sets the rest.
+	in.rule, in.order, in.serial, in.target, in.prev, in.next = r, e.clock.applied, e.nextSerial(), slot, target.lastEffect, 0
+	in.counted, in.firstModifier, in.dormant, in.ended, in.untilSpent, in.boundTo, in.prevBound, in.nextBound, in.lastTick = 0, 0, false, false, false, 0, 0, 0, 0
+	in.ends, in.beat, in.every, in.triggers = endless(), endless(), schedule.Never, in.triggers[:0]
+	if in.numbers == nil {
+		in.roles, in.numbers = in.someRoles[:0], in.someNumbers[:0]
 	}
 	for range r.triggers {
 		in.triggers = append(in.triggers, triggerState{})
@@ -143,13 +151,12 @@ func (e *Engine) activate(i uint32) (dropped uint32) {
 		if c := &in.rule.clauses[c]; strict && !e.exists(in.target, c.attr) {
 			dropped++
 		} else {
-			m := e.addModifier(in.target, c, in.rule.spec.Name, i)
-			e.modifiers.At(m).disabled = in.dormant
+			e.addModifier(in.target, c, in.rule.spec.Name, i, in.dormant)
 		}
 	}
 	e.reschedule(i, in)
 	e.resetAlarms(in)
-	e.stacksChanged(in)
+	e.countStacks(in, in.numbers[stacksNumber])
 	return dropped
 }
 
@@ -161,7 +168,6 @@ func (e *Engine) deactivate(i uint32) {
 	}
 	e.timers.Set(i, schedule.Never)
 	e.resetAlarms(in)
-	e.stacksChanged(in)
 	e.effectsChanged(in.target)
 }
 
@@ -169,11 +175,11 @@ func (e *Engine) deactivate(i uint32) {
 func (e *Engine) numbersChanged(in *instance) {
 	for m := in.firstModifier; m != 0; m = e.modifiers.At(m).next {
 		if m := e.modifiers.At(m); !m.constant() {
-			e.invalidateModifier(m)
+			e.modifierChanged(m, e.privates.At(m.private))
 		}
 	}
 	e.resetAlarms(in)
-	e.stacksChanged(in)
+	e.countStacks(in, in.numbers[stacksNumber])
 	e.effectsChanged(in.target)
 }
 
@@ -194,6 +200,7 @@ func (e *Engine) detach(i uint32) {
 	}
 	target.effects--
 	in.ended = true
+	e.countStacks(in, 0)
 }
 
 func (e *Engine) freeInstance(i uint32) {
@@ -263,14 +270,4 @@ func (e *Engine) retime(i uint32, in *instance, left int64) {
 	}
 	in.ends.at, in.ends.held = e.now(in), 0
 	e.expire(i, in)
-}
-
-// stacksChanged marks what reads the stacks of an instance, by its name or a label.
-func (e *Engine) stacksChanged(in *instance) {
-	if b, _ := e.home(in.target); !b.readsStacks {
-		return
-	}
-	for _, name := range in.rule.names {
-		e.unlink(e.locate(in.target, key{attr: name, kind: stacksNode}))
-	}
 }

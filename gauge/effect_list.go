@@ -81,16 +81,6 @@ func splitTicks(ticks int64, clock ID) (time.Duration, int64) {
 	return time.Duration(ticks), 0
 }
 
-// stacksOf is stacks(NAME).
-func (e *Engine) stacksOf(slot uint32, name ID) (sum float64) {
-	for _, in := range e.effectsOf(slot) {
-		if in.rule.isCalled(name) {
-			sum += in.numbers[stacksNumber]
-		}
-	}
-	return sum
-}
-
 // remainingOf is remaining(NAME).
 func (e *Engine) remainingOf(slot uint32, name ID) (longest float64) {
 	for _, in := range e.effectsOf(slot) {

@@ -13,7 +13,7 @@ const maxRounds = 100
 // settle stores the pools, ends the effects whose until is true and fires what
 // has become true, until nothing more happens. Last of all it reads the rates.
 func (e *Engine) settle() {
-	for rounds := 0; len(e.unsettled)+len(e.alarms[0])+len(e.alarms[1]) > 0; {
+	for rounds := 0; len(e.unsettled)+len(e.alarms[0]) > 0 || e.mayRise(); {
 		e.settlePools()
 		if !e.checkUntils(&rounds) && !e.checkRises(&rounds) {
 			break

@@ -59,13 +59,14 @@ type state struct {
 	freeBlocks []uint32         `state:"derived"`
 	plans      arena.Pool[plan] `state:"derived"`
 
-	privates  arena.Pool[private]  `state:"saved"`
-	modifiers arena.Pool[modifier] `state:"saved"`
-	instances arena.Pool[instance] `state:"saved"`
-	actors    arena.Pool[actor]    `state:"saved"`
-	seed      uint64               `state:"saved"`
-	clock     clockState           `state:"derived"` // times are saved relative to it
-	timers    schedule.Queue       `state:"derived"`
+	privates  arena.Pool[private]   `state:"saved"`
+	aliases   arena.Pool[aliasList] `state:"saved"`
+	modifiers arena.Pool[modifier]  `state:"saved"`
+	instances arena.Pool[instance]  `state:"saved"`
+	actors    arena.Pool[actor]     `state:"saved"`
+	seed      uint64                `state:"saved"`
+	clock     clockState            `state:"derived"` // times are saved relative to it
+	timers    schedule.Queue        `state:"derived"`
 
 	unsettled []poolRef      `state:"derived"` // pools whose bounds may have moved
 	alarms    [3][]alarmRef  `state:"derived"` // by kind: the entities where a condition may have changed

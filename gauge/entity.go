@@ -34,8 +34,8 @@ type entity struct {
 	blueprint *blueprint
 	born      uint64
 
-	annex, opened uint32 // its block of further nodes, and how many rows it has added to its own
-	actor         uint32
+	annex, opened  uint32 // its block of further nodes, and how many rows it has added to its own
+	actor, aliases uint32
 
 	firstModifier           uint32
 	firstEffect, lastEffect uint32

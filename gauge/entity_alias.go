@@ -45,46 +45,82 @@ func (e *Engine) setSources(slot uint32, alias ID, sources []handle, linked bool
 			break
 		}
 	}
-	own, _ := e.ensurePrivate(slot, e.materialise(slot, key{attr: alias, kind: linkNode}))
-	if own.linked == linked && slices.Equal(own.sources, sources) {
+	own := e.aliasOf(slot, alias)
+	if own == nil {
+		own = e.addAlias(slot, alias)
+	}
+	var change sourceChange
+	if change.find(own.sources, sources); own.linked == linked && change.count == 0 {
 		return
 	}
 	own.linked, own.sources = linked, append(own.sources[:0], sources...)
 	e.touch(slot)
 	for _, n := range e.familyOf(slot, key{alias: alias}) {
-		if len(sources) != 1 || !e.redirect(n, sources[0]) {
+		if change.count != 2 || !e.redirect(n, change.gone, change.come) {
 			e.unlink(n)
 		}
 	}
 }
 
-// redirect moves a node that reads one entity over to another, as when a
-// weapon changes hands, and reports whether it could. That spares linking it anew.
-func (e *Engine) redirect(n node, source handle) bool {
+// A sourceChange is how two lists of sources differ: in how many, up to three, and by which if one has given way to another.
+type sourceChange struct {
+	count      int
+	gone, come handle
+}
+
+func (c *sourceChange) find(old, now []handle) {
+	for c.count < 3 {
+		same := 0
+		for same < len(old) && same < len(now) && old[same] == now[same] {
+			same++
+		}
+		switch old, now = old[same:], now[same:]; {
+		case len(old)+len(now) == 0:
+			return
+		case len(now) == 0 || len(old) > 0 && old[0].slot <= now[0].slot:
+			c.gone, old = old[0], old[1:]
+		default:
+			c.come, now = now[0], now[1:]
+		}
+		c.count++
+	}
+}
+
+// redirect has a node read one source in place of another, as when a weapon changes hands
+// or an aura moves on, and reports whether it could. That spares linking it anew.
+func (e *Engine) redirect(n node, gone, come handle) bool {
 	b := e.blockOf(n)
-	edge := b.PeekSide(n.Row, n.Lane()).Edge
-	if edge == 0 || b.Rows[n.Row].Unlinked&n.Mask() != 0 || e.origin != nil {
+	if r := &b.Rows[n.Row]; r.Planned&^r.Unlinked&n.Mask() == 0 || gone.slot == 0 || come.slot == 0 || !e.isAlive(gone) || e.origin != nil {
 		return false
 	}
-	to := e.locate(source.slot, b.key(n.Row).atSource())
+	k, side := b.key(n.Row).atSource(), &b.Peek(n.Row).Sides[n.Lane()]
+	to := e.locate(come.slot, k)
 	if to.Row == 0 {
 		return false
 	}
 	e.graph.Mark(&b.Block, n.Row, n.Mask())
-	e.graph.Detach(edge, n.Lane())
-	edge = e.graph.Attach(to, n)
-	b.Peek(n.Row).Sides[n.Lane()].Edge = edge
+	if side.Edge != 0 {
+		e.graph.Detach(side.Edge, n.Lane())
+		edge := e.graph.Attach(to, n)
+		b.Peek(n.Row).Sides[n.Lane()].Edge = edge
+		return true
+	}
+	from, inputs := e.locate(gone.slot, k), e.plans.At(side.Plan).inputs
+	at := slices.IndexFunc(inputs, func(in planInput) bool { return in.node == from })
+	e.graph.Detach(inputs[at].edge, n.Lane())
+	copy(inputs[at:], inputs[at+1:])
+	inputs[len(inputs)-1] = planInput{node: to, edge: e.graph.Attach(to, n)}
 	return true
 }
 
 func (e *Engine) isAlias(slot uint32, alias ID) bool {
-	own := e.privateOf(slot, key{attr: alias, kind: linkNode})
+	own := e.aliasOf(slot, alias)
 	return own != nil && own.linked
 }
 
 // sourcesOf returns an alias's sources. Some may be dead.
 func (e *Engine) sourcesOf(slot uint32, alias ID) []handle {
-	if own := e.privateOf(slot, key{attr: alias, kind: linkNode}); own != nil {
+	if own := e.aliasOf(slot, alias); own != nil {
 		return own.sources
 	}
 	return nil
@@ -121,17 +157,4 @@ func (a Attributes) Aliases() []string {
 		return nil
 	}
 	return a.engine.rules.sortedNames(slices.Collect(a.engine.aliasesOf(a.slot)))
-}
-
-func (e *Engine) aliasesOf(slot uint32) func(func(ID) bool) {
-	return func(yield func(ID) bool) {
-		if !e.isPersonal(slot) {
-			return
-		}
-		for n, k := range e.extrasOf(slot) {
-			if k.kind == linkNode && e.privateAt(n).linked && !yield(k.attr) {
-				return
-			}
-		}
-	}
 }

@@ -21,6 +21,7 @@ func (e *Engine) Compact() error {
 	e.entities.Compact()
 	e.plans.Compact()
 	e.privates.Compact()
+	e.aliases.Compact()
 	e.modifiers.Compact()
 	e.instances.Compact()
 	e.actors.Compact()
@@ -73,6 +74,7 @@ func (e *Engine) trimBlocks() {
 	e.blocks, e.graph.Blocks = slices.Clone(e.blocks[:count]), e.graph.Blocks[:count]
 	e.freeBlocks, e.graph.Dirty = slices.Clone(slices.DeleteFunc(e.freeBlocks, gone)), slices.DeleteFunc(e.graph.Dirty, gone)
 	slices.SortFunc(e.freeBlocks, func(a, b uint32) int { return cmp.Compare(b, a) })
+	e.graph.Noticed = slices.DeleteFunc(e.graph.Noticed, gone)
 	e.unsettled = slices.DeleteFunc(e.unsettled, func(p poolRef) bool { return gone(p.block) })
 	for i := range e.alarms {
 		e.alarms[i] = slices.Clone(slices.DeleteFunc(e.alarms[i], func(a alarmRef) bool { return gone(a.block) }))
@@ -84,7 +86,7 @@ func (e *Engine) dropScratch() {
 	v, o := &e.evaluator, &e.observers
 	v.solver, v.linker, v.in = solver{engine: e, calc: &v.calc, mode: caching}, linker{}, nil
 	v.workers.all, v.workers.bulk = nil, bulkWrite{}
-	e.writer, e.saver, e.stepper.due, e.call.waiting = writer{}, saver{}, nil, nil
+	e.writer, e.saver, e.stepper.due, e.call.waiting, e.call.keys, e.call.unsorted = writer{}, saver{}, nil, nil, nil, nil
 	e.lookups = lookups{room: e.lookups.room, models: e.lookups.models}
 	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
 	o.changes, o.loaded, o.sorter, o.spareEffects, o.spareAbilities, o.spareRuns = nil, nil, journalSorter{}, nil, nil, nil

@@ -119,7 +119,10 @@ func (e *Engine) strip(slot uint32) {
 	if record.actor != 0 {
 		e.actors.Free(record.actor)
 	}
-	if record.firstModifier, record.modifiers, record.actor = 0, 0, 0; len(e.lookups.bySource) > 0 {
+	if record.aliases != 0 {
+		e.aliases.Free(record.aliases)
+	}
+	if record.firstModifier, record.modifiers, record.actor, record.aliases = 0, 0, 0, 0; len(e.lookups.bySource) > 0 {
 		delete(e.lookups.bySource, slot)
 	}
 	e.demolish(slot)

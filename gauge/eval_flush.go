@@ -41,6 +41,8 @@ type worker struct {
 	calc   calc.Calculator
 	in     []float64
 	old    [blocks.Lanes]float64
+	// missing is a stale node elsewhere that runPlanned has stopped at.
+	missing node
 	// parallel is set while other cores run. It then only touches its own
 	// blocks, and leaves what it cannot finish, or has to tell the watches, to the caller's core.
 	parallel bool
@@ -76,14 +78,23 @@ func (w *worker) runBlock(id uint32) {
 // run evaluates some stale lanes of a row, and reports whether it could. Only a parallel worker cannot.
 func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
 	if depth <= maxPull && (w.parallel || severalOf(lanes)) && !w.engine.evaluator.general {
-		if ready := w.pull(b, row, lanes, depth); ready != 0 {
-			w.runReady(b, row, ready)
+		for ready := w.pull(b, row, lanes, depth); ready != 0; ready = w.pull(b, row, lanes&^b.Rows[row].Fresh, depth) {
+			if w.runReady(b, row, ready); w.missing.Row == 0 || !w.fetchMissing(depth) {
+				break
+			}
 		}
 	}
 	for lanes &^= b.Rows[row].Fresh; lanes != 0 && !w.parallel; lanes &^= b.Rows[row].Fresh {
 		w.engine.refresh(b, row, uint(bits.TrailingZeros64(lanes)), 0)
 	}
 	return lanes == 0
+}
+
+// fetchMissing evaluates the node that is missing, and with it the rest of its row, which the next lanes are likely to read.
+func (w *worker) fetchMissing(depth int) bool {
+	b, row := w.engine.blockOf(w.missing), w.missing.Row
+	w.missing = node{}
+	return !w.parallel && w.run(b, row, b.Rows[row].Stale(), depth+longPull)
 }
 
 // pull links some lanes of a row and evaluates what they read in their block. It returns those that can be run now.
@@ -164,13 +175,15 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 // runPlanned evaluates those lanes with a plan or an edge whose inputs can be read now.
 func (w *worker) runPlanned(b *block, row uint32, lanes uint64) (done uint64) {
 	e, d := w.engine, b.Peek(row)
-	for lanes != 0 {
+	for lanes != 0 && w.missing.Row == 0 {
 		lane := uint(bits.TrailingZeros64(lanes))
 		if side := &d.Sides[lane]; side.Edge == 0 {
 			lanes &= lanes - 1
 			done |= w.keep(b, row, lane, w.runPlan(node{Place: blocks.At(b.ID, lane), Row: row}, e.plans.At(side.Plan), d.Looped))
-		} else if source, sharing := e.graph.Edge(side.Edge); w.parallel || !e.graph.IsFresh(source) {
+		} else if source, sharing := e.graph.Edge(side.Edge); w.parallel {
 			lanes &^= sharing
+		} else if !e.graph.IsFresh(source) {
+			w.missing = source
 		} else {
 			// Another lane may have the edge for one of several sources.
 			column, x := b.Column(row), *e.graph.Cell(source)
@@ -190,10 +203,12 @@ func (w *worker) runPlan(n node, p *plan, looped uint64) float64 {
 	if !p.pure || p.loops && looped&n.Mask() == 0 || w.parallel && slices.ContainsFunc(p.inputs, func(in planInput) bool { return in.edge != 0 }) {
 		return none()
 	}
-	if in := w.engine.readInputs(&w.in, n, p.inputs); len(in) == len(p.inputs) {
-		return w.engine.runPlan(&w.calc, n, p, in)
+	in := sized(&w.in, len(p.inputs))
+	if read := w.engine.readInputs(in, n, p.inputs); read < len(in) {
+		w.missing = p.inputs[read].node
+		return none()
 	}
-	return none()
+	return w.engine.runPlan(&w.calc, n, p, in)
 }
 
 // keep stores a value unless it is not finite or has something to report, and returns its lane if it did.

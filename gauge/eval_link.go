@@ -9,79 +9,25 @@ import (
 
 // A linker is the scratch space for working out what nodes read.
 type linker struct {
-	recipe  recipe
-	inputs  []planInput
-	rows    []calc.Input
-	terms   []calc.OwnTerm
-	loose   []calc.Value
-	fixed   calc.Totals
-	sources []handle
-	depth   int // of extendPath
+	recipe    recipe
+	inputs    []planInput
+	rows      []calc.Input
+	terms     []calc.OwnTerm
+	sources   []handle
+	constants [2 * fewModifiers]float64
+	depth     int // of extendPath
 }
 
-// relink works out what an unlinked node reads now. Buffs, stacks and aliases are most of what gets here, and they need no recipe.
+// relink works out what an unlinked node reads now.
 func (e *Engine) relink(b *block, row uint32, lane uint) {
-	k, l, wired := b.key(row), &e.evaluator.linker, b.kernels[row] != nil
-	switch {
-	case k.alias != 0:
-		if e.relinkSources(b, row, lane) {
-			return
-		}
-	case !wired:
-	case k.kind == valueNode && !e.evaluator.general && e.tune(b, row, lane, k):
-		return
-	case k.kind == stacksNode:
-		l.loose = append(l.loose[:0], calc.Value{X: e.stacksOf(b.handles[lane].slot, k.attr)})
-		l.fixed.Fold(l.loose, calc.Sum)
-		e.addNumbers(b, row, lane, &l.fixed, nil)
+	k, r, wired := b.key(row), &e.evaluator.linker.recipe, b.kernels[row] != nil
+	if k.alias != 0 && e.relinkSources(b, row, lane) {
 		return
 	}
-	e.gather(&l.recipe, k.on(b.handles[lane].slot))
-	if e.link(node{Place: blocks.At(b.ID, lane), Row: row}, &l.recipe, nil); !wired && b.kernels[row] != nil {
+	e.gather(r, k.on(b.handles[lane].slot))
+	if e.link(node{Place: blocks.At(b.ID, lane), Row: row}, r, nil); !wired && b.kernels[row] != nil {
 		e.extendPath(b, row, lane)
 	}
-}
-
-// tune links a node if its entity adds nothing to the kernel but constants, and reports whether it did.
-func (e *Engine) tune(b *block, row uint32, lane uint, k *key) bool {
-	kernel, extra := b.kernels[row], row >= b.extra.first
-	if !kernel.Pure || extra && b.annexed>>(lane&63)&1 != 0 {
-		return false
-	}
-	var own *private
-	if k.query != 0 {
-		own = e.privateOf(b.handles[lane].slot, key{attr: k.attr})
-	} else if note := b.PeekSide(row, lane).Note; note != 0 {
-		own = e.privates.At(note)
-	}
-	l := &e.evaluator.linker
-	if l.loose = l.loose[:0]; own != nil {
-		if own.departs() {
-			return false
-		}
-		for i := own.firstModifier; i != 0; {
-			m := e.modifiers.At(i)
-			if i = m.nextOn; m.disabled || !m.tags.Within(k.query) {
-				continue
-			} else if !m.constant() {
-				return false
-			}
-			l.loose = append(l.loose, m.fixedValue())
-		}
-	}
-	if extra {
-		e.bearInputs(b, kernel, lane, 0)
-	}
-	if len(l.loose) == 0 {
-		e.follow(b, row, lane)
-		return true
-	}
-	if len(kernel.Loose) > 0 {
-		l.loose = append(l.loose, kernel.Loose...)
-	}
-	l.fixed.Fold(l.loose, kernel.Def.Reducer)
-	e.addNumbers(b, row, lane, &l.fixed, nil)
-	return true
 }
 
 // relinkSources links a node that reads through an alias, if that has a live source, and reports whether it did.

@@ -105,18 +105,27 @@ func (e *Engine) setInputs(n node, p *plan, inputs []planInput) {
 	p.inputs = append(p.inputs[:0], inputs...)
 }
 
-// readInputs returns, in a buffer, the values of a node's inputs, as far as they are fresh.
-func (e *Engine) readInputs(buffer *[]float64, n node, inputs []planInput) []float64 {
-	in, all := sized(buffer, len(inputs)), e.graph.Blocks
+// readInputs sets in to the values of a node's inputs, as far as they are fresh, and returns how far that is.
+func (e *Engine) readInputs(in []float64, n node, inputs []planInput) int {
+	in = in[:len(inputs)]
+	// Neighbours are mostly lanes of one row.
+	var last node
+	var fresh uint64
+	var cells []float64
 	for i := range inputs {
-		from := &inputs[i]
-		if b := all[from.Block()]; from.Row == 0 {
-			in[i] = from.number
-		} else if in[i] = *b.Cell(from.Row, from.Lane()); b.Rows[from.Row].Fresh&from.Mask() == 0 && from.node != n {
-			return in[:i]
+		from := inputs[i].node
+		if from.Row == 0 {
+			in[i] = inputs[i].number
+			continue
+		} else if from.Row != last.Row || from.Block() != last.Block() {
+			b := e.blockOf(from)
+			last, fresh, cells = from, b.Rows[from.Row].Fresh, b.Column(from.Row)
+		}
+		if in[i] = cells[from.Lane()]; fresh>>from.Lane()&1 == 0 && from != n {
+			return i
 		}
 	}
-	return in
+	return len(inputs)
 }
 
 // runPlan evaluates a node's plan, given the values of its inputs.

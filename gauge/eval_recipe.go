@@ -35,18 +35,19 @@ type input struct {
 // A world is what a recipe is gathered from: one entity, or with no engine, just what its template says.
 type world struct {
 	*catalog
-	engine *Engine
-	entry  *entry // of the node's name; may be nil
+	engine     *Engine
+	entry      *entry     // of the node's name; may be nil
+	conditions []*formula // the template's
 }
 
 func (e *Engine) gather(r *recipe, at address) {
-	r.gather(&world{e.rules.catalog, e, e.layoutOf(at.slot).entry(at.attr)}, at)
+	r.gather(&world{e.rules.catalog, e, e.layoutOf(at.slot).entry(at.attr), e.blueprintOf(at.slot).conditions}, at)
 }
 
 func (r *recipe) gather(w *world, at address) {
 	*r = recipe{terms: r.terms[:0], clauses: r.clauses[:0], inputs: r.inputs[:0], loose: r.loose[:0], def: w.plain}
 	switch {
-	case at.kind.stored():
+	case at.key().stored():
 	case at.alias != 0:
 		if r.Aggregate, r.def = at.kind.aggregate(), nil; w.engine != nil {
 			r.gatherSources(w.engine, at)
@@ -58,10 +59,9 @@ func (r *recipe) gather(w *world, at address) {
 		}
 	case at.kind == aliveNode:
 		r.loose = append(r.loose, calc.Value{X: 1})
-	case at.kind == stacksNode:
-		if w.engine != nil {
-			r.loose, r.tuned = append(r.loose, calc.Value{X: w.engine.stacksOf(at.slot, at.attr)}), true
-		}
+	case at.kind == conditionNode:
+		r.addTerm(w, &clause{value: w.conditions[at.query-1]}, calc.IfTrue, 0, scopeFor(at.slot, 0, nil))
+		r.Result, r.sharedTerms, r.sharedInputs = calc.TheCount, len(r.terms), len(r.inputs)
 	default:
 		r.gatherAttribute(w, at)
 	}
@@ -87,30 +87,22 @@ func unlike(truth bool) calc.Step {
 
 // gatherAlarm gives an alarm a term for each condition, which counts if that is no longer as it was last seen.
 func (r *recipe) gatherAlarm(w *world, at address) {
-	e := w.engine
-	watch := func(f *formula, s calc.Step, in *instance) {
-		if f != nil {
-			query := tags.Mask(0)
-			if in != nil {
-				query = in.query
-			}
-			r.addTerm(w, &clause{value: f}, s, 0, scopeFor(at.slot, query, in))
-		}
-	}
-	if at.kind == becomesNode {
-		for h := range e.triggersOf(e.handleOf(at.slot)) {
-			if h.in == nil || !h.in.dormant {
-				watch(h.becomes, unlike(e.stateOf(&h).truth), h.in)
+	for _, in := range w.engine.effectsOf(at.slot) {
+		watch := func(f *formula, s calc.Step) {
+			if f != nil {
+				r.addTerm(w, &clause{value: f}, s, 0, scopeFor(at.slot, in.query, in))
 			}
 		}
-		return
-	}
-	for _, in := range e.effectsOf(at.slot) {
-		if at.kind == untilNode {
-			watch(in.rule.until, unlike(in.untilSpent), in)
-		} else {
-			watch(in.rule.durationRate, calc.Always, in)
-			watch(in.rule.periodRate, calc.Always, in)
+		switch at.kind {
+		case untilNode:
+			watch(in.rule.until, unlike(in.untilSpent))
+		case rateNode:
+			watch(in.rule.durationRate, calc.Always)
+			watch(in.rule.periodRate, calc.Always)
+		default:
+			for i := 0; i < len(in.triggers) && !in.dormant; i++ {
+				watch(in.rule.triggers[i].becomes, unlike(in.triggers[i].truth))
+			}
 		}
 	}
 }

@@ -31,63 +31,71 @@ func (e *Engine) current(n node) float64 {
 	return *b.Cell(n.Row, n.Lane())
 }
 
-// refresh evaluates a stale node. It first goes down the kernel's path, which needs no recursion, and on which
-// each node has fresh inputs. Most of those are a sum of constants, the base and one formula, and it does them itself.
+// pathOf returns the kernels to go through for a row, or none if nodes must be evaluated one by one.
+func (e *Engine) pathOf(b *block, row uint32) []*calc.Kernel {
+	if k := b.kernels[row]; k != nil && !e.evaluator.general && len(e.observers.watches) == 0 {
+		return k.Path
+	}
+	return nil
+}
+
+// refresh evaluates a stale node. It first goes down the kernel's path, which needs no recursion, and on which each node finds its inputs fresh.
 func (e *Engine) refresh(b *block, row uint32, lane uint, depth int) {
-	var path []*calc.Kernel
-	if k := b.kernels[row]; k != nil && depth <= maxPull && !e.evaluator.general && len(e.observers.watches) == 0 {
-		path = k.Path
+	if depth > maxPull {
+		e.solve(b, row, lane)
+	} else {
+		e.finishPath(b, row, lane, e.runLinear(b, e.pathOf(b, row), lane), depth)
 	}
-	bit, stride := uint64(1)<<(lane&63), uint32(1)<<(b.Shift&7)
-	for _, k := range path {
-		r, x := &b.Rows[k.Self], k.Fixed.Reduced
-		if r.Stale()&bit == 0 {
-			continue
-		} else if r.Own&bit != 0 {
-			x = e.constantsOf(b, k, lane)
-			r = &b.Rows[k.Self]
+}
+
+// finishPath is refresh, from where runLinear has stopped.
+func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel, depth int) {
+	for len(path) > 0 {
+		if e.runStep(b, path[0], lane, depth); len(path) == 1 {
+			break
 		}
-		cells := b.Cells[lane:]
-		if k.Shape == calc.General {
-			x = none()
-		} else if k.Linear() {
-			x = k.Sum(x, k.Term(cells, stride), cells, stride)
-		} else if p := k.Program(b.Shift); p != nil {
-			x = k.Sum(x, e.evaluator.calc.VM.Eval(p, cells), cells, stride)
-		} else {
-			x = none()
-		}
-		if k.Shape == calc.Summed {
-			x = k.Finish(x)
-		}
-		if num.Finite(x) {
-			cells[k.Self*stride], r.Fresh = x, r.Fresh|bit
-			e.evaluator.computed++
-		} else {
-			e.refreshAny(b, k.Self, lane, depth+shortPull)
-		}
+		path = e.runLinear(b, path[1:], lane)
 	}
-	if b.Rows[row].Fresh&bit == 0 {
+	if b.Rows[row].Fresh>>(lane&63)&1 == 0 {
 		e.refreshAny(b, row, lane, depth)
 	}
 }
 
-// constantsOf links a node that is Own, and returns the sum of its constants if it adds nothing else to its kernel, or NaN.
-func (e *Engine) constantsOf(b *block, k *calc.Kernel, lane uint) float64 {
-	bit := uint64(1) << (lane & 63)
-	if b.Rows[k.Self].Unlinked&bit != 0 {
-		if k.Self >= b.extra.first {
-			return none() // linking may give the lane inputs that the path has passed by
+// runLinear evaluates the stale nodes of a path, and returns it from the first that takes
+// more than a few products and sums. It makes no call, so all stays in registers.
+func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
+	cells, stride, bit := b.Cells[lane:], uint32(1)<<(b.Shift&7), uint64(1)<<(lane&63)
+	for i, k := range path {
+		r := &b.Rows[k.Self]
+		if r.Stale()&bit == 0 {
+			continue
 		}
-		e.relink(b, k.Self, lane)
+		x := k.Fixed.Reduced
+		if !k.Linear || (r.Unlinked|r.Planned)&bit != 0 {
+			return path[i:]
+		} else if r.Own&bit != 0 {
+			x = b.numbers[r.Numbers-1].Sum(lane)
+		}
+		if x = k.Sum(x, k.Term(cells, stride), cells, stride); !num.Finite(x) {
+			return path[i:]
+		}
+		cells[k.Self*stride], r.Fresh = x, r.Fresh|bit
+		e.evaluator.computed++
 	}
-	switch r := &b.Rows[k.Self]; {
-	case r.Own&bit == 0:
-		return k.Fixed.Reduced
-	case r.Planned&bit == 0:
-		return b.numbersOf(r).Sum(lane)
+	return nil
+}
+
+// runStep evaluates a node of a path that runLinear has stopped at.
+func (e *Engine) runStep(b *block, k *calc.Kernel, lane uint, depth int) {
+	if r, bit := &b.Rows[k.Self], uint64(1)<<(lane&63); k.Shape != calc.General && r.Own&bit == 0 {
+		cells := b.Cells[lane:]
+		if x := e.evaluator.calc.RunSum(k, k.Fixed.Reduced, cells, b.Shift); num.Finite(x) {
+			cells[k.Self<<(b.Shift&7)], r.Fresh = x, r.Fresh|bit
+			e.evaluator.computed++
+			return
+		}
 	}
-	return none()
+	e.refreshAny(b, k.Self, lane, depth+shortPull)
 }
 
 // refreshAny finds what a stale node runs, brings the inputs of that up to date, and runs it.
@@ -153,15 +161,13 @@ func (e *Engine) refreshPlanned(b *block, n node, depth int) {
 		e.solve(b, n.Row, n.Lane())
 		return
 	}
-	in := e.readInputs(&e.evaluator.in, n, p.inputs)
-	if len(in) < len(p.inputs) {
-		for _, from := range p.inputs[len(in):] {
-			if !e.graph.IsFresh(from.node) && from.node != n && !e.pullInput(from.node, n, depth) {
-				return
-			}
+	for i := range p.inputs {
+		if from := p.inputs[i].node; !e.graph.IsFresh(from) && from != n && !e.pullInput(from, n, depth) {
+			return
 		}
-		in = e.readInputs(&e.evaluator.in, n, p.inputs)
 	}
+	in := sized(&e.evaluator.in, len(p.inputs))
+	e.readInputs(in, n, p.inputs)
 	e.store(b, n.Row, n.Lane(), e.runPlan(&e.evaluator.calc, n, p, in))
 }
 

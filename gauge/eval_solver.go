@@ -83,8 +83,8 @@ func (s *solver) node(at address) int32 {
 	switch ref := e.locate(at.slot, at.key()); {
 	case e.isFresh(ref) && (s.mode != explaining || e.blockOf(ref).Peek(ref.Row).Looped&ref.Mask() == 0):
 		n.value, n.known = *e.graph.Cell(ref), true
-	case at.kind.stored():
-		n.value, n.known = none(), true
+	case at.key().stored():
+		n.value, n.known = e.unstored(at), true
 	default:
 		n.known = false
 		e.gather(&n.recipe, at)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // A Handle names one added modifier. It never comes to mean another.
@@ -53,20 +55,20 @@ func (a Attributes) AddNumber(source string, attr ID, op Op, x float64) (Handle,
 	if op > Override {
 		return Handle{}, a.fail(invalid("unknown operation " + op.String()))
 	}
-	if err := checkFinite(x); err != nil {
-		return Handle{}, a.fail(&prefixed{a.engine.Name(attr) + ": ", err})
+	if !num.Finite(x) {
+		return Handle{}, a.fail(&prefixed{a.engine.Name(attr) + ": ", checkFinite(x)})
 	}
 	return a.add(source, &clause{attr: attr, op: op, number: positiveZero(x)})
 }
 
 func (a Attributes) add(source string, c *clause) (Handle, error) {
 	e := a.engine
-	if b, _ := e.home(a.slot); b.quick[int(c.attr)&(len(b.quick)-1)].defined != c.attr || c.attr == noName {
+	if b, _ := e.home(a.slot); !b.defines(c.attr) {
 		if err := e.admitModifier(a.slot, c.attr); err != nil {
 			return Handle{}, a.fail(err)
 		}
 	}
-	i := e.addModifier(a.slot, c, source, 0)
+	i := e.addModifier(a.slot, c, source, 0, false)
 	return Handle{e.issuer(), modifierRef{i, e.serial}}, nil
 }
 
@@ -127,22 +129,25 @@ func (a Attributes) AddSet(source string, set *ModifierSet) error {
 	if set == nil || set.catalog != e.rules.catalog {
 		return a.fail(invalid("the modifier set is not from this engine"))
 	}
+	b, _ := e.home(a.slot)
 	for i := range set.clauses {
-		err = cmp.Or(err, e.admitModifier(a.slot, set.clauses[i].attr))
+		if attr := set.clauses[i].attr; !b.defines(attr) {
+			err = cmp.Or(err, e.admitModifier(a.slot, attr))
+		}
 	}
 	if err != nil {
 		return a.fail(err)
 	}
 	for i := range set.clauses {
-		e.addModifier(a.slot, &set.clauses[i], source, 0)
+		e.addModifier(a.slot, &set.clauses[i], source, 0, false)
 	}
 	return nil
 }
 
-func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uint32) uint32 {
+func (e *Engine) addModifier(slot uint32, c *clause, source string, instance uint32, disabled bool) uint32 {
 	i := e.modifiers.New()
 	m := e.modifiers.At(i)
-	m.clause, m.source, m.serial, m.instance, m.disabled = *c, source, e.nextSerial(), instance, false
+	m.clause, m.source, m.serial, m.instance, m.disabled = *c, source, e.nextSerial(), instance, disabled
 	e.putOn(slot, i, m)
 	return i
 }
@@ -163,18 +168,28 @@ func (e *Engine) restoreModifier(slot uint32, image *modifierImage) {
 
 // putOn puts a modifier into its two lists.
 func (e *Engine) putOn(slot, i uint32, m *modifier) {
-	value := e.create(slot, m.attr)
-	own, note := e.ensurePrivate(slot, value)
-	first := e.listOf(slot, m.instance)
-	m.slot, m.private, m.prev, m.prevOn = slot, note, 0, 0
-	// Record 0 takes the link of a neighbour that is not there.
-	m.next, e.modifiers.At(*first).prev, *first = *first, i, i
-	m.nextOn, e.modifiers.At(own.firstModifier).prevOn, own.firstModifier = own.firstModifier, i, i
-	if m.instance == 0 {
-		e.entityAt(slot).modifiers++
-		e.indexSource(slot, i)
+	b, lane := e.home(slot)
+	note := uint32(0)
+	if q := &b.quick[int(m.attr)&(len(b.quick)-1)]; q.defined == m.attr {
+		note = b.PeekSide(q.value, lane).Note
 	}
-	e.invalidate(slot, value, m.attr, m.tags)
+	if note == 0 {
+		_, note = e.ensurePrivate(slot, e.create(slot, m.attr))
+	}
+	own, first := e.privates.At(note), e.listOf(slot, m.instance)
+	m.slot, m.private, m.prev, m.prevOn, m.next, m.nextOn = slot, note, 0, 0, *first, own.firstModifier
+	if *first, own.firstModifier = i, i; m.next != 0 {
+		e.modifiers.At(m.next).prev = i
+	}
+	if m.nextOn != 0 {
+		e.modifiers.At(m.nextOn).prevOn = i
+	}
+	if m.instance == 0 {
+		if e.entityAt(slot).modifiers++; len(e.lookups.bySource) > 0 {
+			e.indexSource(slot, i)
+		}
+	}
+	e.modifierChanged(m, own)
 }
 
 func (e *Engine) freeModifier(i uint32) {
@@ -192,21 +207,27 @@ func (e *Engine) listOf(slot, instance uint32) *uint32 {
 
 func (e *Engine) removeModifier(i uint32) {
 	m := e.modifiers.At(i)
-	if e.modifiers.At(m.next).prev = m.prev; m.prev == 0 {
+	own := e.privates.At(m.private)
+	if m.prev == 0 {
 		*e.listOf(m.slot, m.instance) = m.next
 	} else {
 		e.modifiers.At(m.prev).next = m.next
 	}
-	own := e.privates.At(m.private)
-	if e.modifiers.At(m.nextOn).prevOn = m.prevOn; m.prevOn == 0 {
+	if m.next != 0 {
+		e.modifiers.At(m.next).prev = m.prev
+	}
+	if m.prevOn == 0 {
 		own.firstModifier = m.nextOn
 	} else {
 		e.modifiers.At(m.prevOn).nextOn = m.nextOn
 	}
+	if m.nextOn != 0 {
+		e.modifiers.At(m.nextOn).prevOn = m.prevOn
+	}
 	if m.instance == 0 {
 		e.entityAt(m.slot).modifiers--
 	}
-	e.invalidate(m.slot, own.node, m.attr, m.tags)
+	e.modifierChanged(m, own)
 	e.freeModifier(i)
 }
 

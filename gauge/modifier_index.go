@@ -58,9 +58,6 @@ func (x *sourceIndex) add(i uint32, m *modifier) {
 
 // indexSource notes a new modifier in its entity's index, if there is one.
 func (e *Engine) indexSource(slot, i uint32) {
-	if len(e.lookups.bySource) == 0 {
-		return
-	}
 	if index := e.lookups.bySource[slot]; index != nil {
 		if index.add(i, e.modifiers.At(i)); index.size > 2*int(e.entityAt(slot).modifiers)+searchModifiers {
 			delete(e.lookups.bySource, slot) // mostly dead weight by now

@@ -148,6 +148,6 @@ func (a Attributes) SetSourceEnabled(source string, on bool) int {
 func (e *Engine) enable(i uint32, on bool) {
 	if m := e.modifiers.At(i); m.disabled == on {
 		m.disabled = !on
-		e.invalidateModifier(m)
+		e.modifierChanged(m, e.privates.At(m.private))
 	}
 }

@@ -24,7 +24,7 @@ type block struct {
 
 	// These are sets of lanes.
 	used      uint64
-	personal  uint64 // has a private record, or an attribute of its own
+	personal  uint64 // has a private record, an alias or an attribute of its own
 	redefined uint64 // has a definition of its own
 	annexed   uint64
 
@@ -33,15 +33,17 @@ type block struct {
 	extraNodes int
 	// sweepable is set if an entity has left since the last sweep.
 	sweepable, isAnnex bool
-	// readsStacks is set once some entity has had a node for stacks().
-	readsStacks bool
+	// stacksRead has the names for whose stacks some entity has had a node.
+	stacksRead nameFilter
+	// truths has, for each of the layout's conditions, the lanes in which it was true at the last check.
+	truths []uint64
 }
 
 func (b *block) copyFrom(src *block) {
 	b.CopyFrom(&src.Block)
 	b.extra.copyFrom(&src.extra)
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
-	b.readsStacks = src.readsStacks
+	b.stacksRead, b.truths = src.stacksRead, append(b.truths[:0], src.truths...)
 	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
 	b.kernels, b.handles, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.handles[:0], src.handles...), append(b.unusedRows[:0], src.unusedRows...)
 	b.numbers = slices.Grow(b.numbers[:0], len(src.numbers))[:len(src.numbers)]
@@ -79,6 +81,11 @@ func (b *block) key(row uint32) *key {
 		return &b.layout.directory.at(row).key
 	}
 	return &b.extra.at(row).key
+}
+
+// defines is a quick test that is true for most attributes of the template, and for nothing else.
+func (b *block) defines(attr ID) bool {
+	return b.quick[int(attr)&(len(b.quick)-1)].defined == attr && attr != noName
 }
 
 // find returns the row of a key, or 0. Not every lane need have it.
@@ -125,11 +132,12 @@ func (e *Engine) newBlock(l *layout, shift uint8, spareRows int) *block {
 	}
 	*b = block{
 		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), handles: b.handles[:0], numbers: b.numbers[:0],
-		extra: directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
+		truths: append(b.truths[:0], make([]uint64, len(l.conditions))...),
+		extra:  directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
 	}
 	b.Reserve(len(l.readers)+spareRows, shift)
 	b.Reset(l.readers, shift)
-	b.ID, b.Changed, b.Queued, b.readsStacks = id, 0, false, l.readsStacks
+	b.ID, b.Changed, b.Queued, b.Noticed, b.stacksRead = id, 0, false, len(l.conditions) == 0, l.stacksRead
 	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
 	return b
 }
@@ -200,8 +208,13 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 			e.graph.Unlink(&b.Block, row, bit)
 		}
 	}
-	if e.graph.Touch(&b.Block, bit); t.rises {
-		e.resetAlarm(slot, becomesNode)
+	for i := range b.truths {
+		b.truths[i] &^= bit
+	}
+	e.graph.Touch(&b.Block, bit)
+	e.graph.Notice(&b.Block)
+	for _, in := range e.effectsOf(slot) { // one that is built anew has them still
+		e.addStacks(in, in.counted)
 	}
 }
 

@@ -66,7 +66,7 @@ func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
 	}
 }
 
-func (b *block) isStored(row uint32) bool { return b.key(row).kind.stored() }
+func (b *block) isStored(row uint32) bool { return b.key(row).stored() }
 
 func (b *block) setKernel(row uint32, k *calc.Kernel) {
 	if own := b.numbersOf(&b.Rows[row]); own != nil {
@@ -117,7 +117,7 @@ func (e *Engine) imitate(b *block, k key) uint32 {
 	}
 	b.extra.copyFrom(&model.extra)
 	b.ShareReaders(&model.Block)
-	b.readsStacks = b.readsStacks || model.readsStacks
+	b.stacksRead |= model.stacksRead
 	return b.extra.find(k)
 }
 

@@ -9,14 +9,15 @@ import (
 type kind uint32
 
 const (
-	valueNode  kind = iota // the value under a query
-	baseNode               // what base(A) reads
-	minNode                // the formula bounds under the empty query; ∓Inf when dropped
-	maxNode                //
-	stacksNode             // what stacks(NAME) reads
-	aliveNode              // always 1, so that its sum over an alias is a count
+	valueNode kind = iota // the value under a query
+	baseNode              // what base(A) reads
+	minNode               // the formula bounds under the empty query; ∓Inf when dropped
+	maxNode               //
+	aliveNode             // always 1, so that its sum over an alias is a count
 
-	// An alarm counts those of an entity's conditions that need a closer look.
+	// A condition is not 0 while one becomes of the template is true.
+	conditionNode
+	// An alarm counts those conditions of an entity's effects that need a closer look.
 	untilNode
 	becomesNode
 	rateNode
@@ -24,7 +25,7 @@ const (
 	storedNode  // the base as stored; NaN for none
 	lastMaxNode // a pool's max when it was last settled; NaN for none
 	defaultNode // an earlier default that the base was left at; NaN for none
-	linkNode    // holds no number, only an alias's private record
+	stacksNode  // what stacks(NAME) reads
 	kinds
 
 	literal  // not a node: an input that is a fixed number
@@ -34,9 +35,6 @@ const (
 	highestNode
 	lowestNode
 )
-
-// stored reports whether nodes of this kind are written rather than computed.
-func (k kind) stored() bool { return storedNode <= k && k < kinds }
 
 func (k kind) isAlarm() bool { return untilNode <= k && k <= rateNode }
 
@@ -48,6 +46,24 @@ type key struct {
 	attr  ID
 	alias ID
 	kind  kind
+}
+
+// stored reports whether the node is written rather than computed.
+func (k key) stored() bool { return storedNode <= k.kind && k.kind < kinds && k.alias == 0 }
+
+// conditionKey names one of a template's conditions. Having no query, it keeps its place there.
+func conditionKey(i int) key { return key{kind: conditionNode, query: tags.Mask(i + 1)} }
+
+// A nameFilter is a set of names that may have more than were put in.
+type nameFilter uint64
+
+func (f nameFilter) mayHave(name ID) bool { return f>>(name&63)&1 != 0 }
+
+// addStacks adds the name of a key that is for stacks.
+func (f *nameFilter) addStacks(k key) {
+	if k.kind == stacksNode {
+		*f |= 1 << (k.attr & 63)
+	}
 }
 
 // atSource returns what a key with an alias reads in each source.

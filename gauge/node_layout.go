@@ -14,18 +14,21 @@ import (
 // that all its entities share. It never changes. Templates that differ only in numbers have one.
 type layout struct {
 	// quick finds a name's entry. It is a hash table in which an ID is its own hash.
-	quick   []quickEntry
+	quick []quickEntry
+	// reach is the furthest that a name is from its place in that table.
+	reach   int
 	entries []entry
 
 	directory directory
 	kernels   []*calc.Kernel    // by row; nil for what is stored
 	readers   []*blocks.Readers // by row
 
-	attributes  []*entry // the template's, by name
-	names       []string // the same
-	guests      []*entry // names that are read but not defined
-	pools       []ID
-	readsStacks bool
+	attributes []*entry // the template's, by name
+	names      []string // the same
+	guests     []*entry // names that are read but not defined
+	pools      []ID
+	conditions []uint32 // the row of each of the schema's
+	stacksRead nameFilter
 }
 
 // A quickEntry has what the commonest calls need.
@@ -56,13 +59,12 @@ type entry struct {
 
 // entry returns nil for a name that has no row in the layout.
 func (l *layout) entry(attr ID) *entry {
-	for i, mask := int(attr), len(l.quick)-1; ; i++ {
-		if q := &l.quick[i&mask]; q.attr == noName {
-			return nil
-		} else if q.attr == attr {
+	for i := 0; i <= l.reach; i++ {
+		if q := &l.quick[(int(attr)+i)&(len(l.quick)-1)]; q.attr == attr && attr != noName {
 			return &l.entries[q.entry]
 		}
 	}
+	return nil
 }
 
 // layoutFor returns the layout of a schema. It is made when an entity first needs it.
@@ -78,12 +80,13 @@ func (c *catalog) layoutFor(s *schema) *layout {
 type layoutBuilder struct {
 	*layout
 	catalog *catalog
+	schema  *schema
 	byName  map[ID]*entry
 	recipes []*recipe // by row
 }
 
 func (c *catalog) newLayout(s *schema) *layout {
-	b := &layoutBuilder{layout: &layout{directory: directory{first: 1}}, catalog: c, byName: map[ID]*entry{}, recipes: []*recipe{nil}}
+	b := &layoutBuilder{layout: &layout{directory: directory{first: 1}}, catalog: c, schema: s, byName: map[ID]*entry{}, recipes: []*recipe{nil}}
 	for i, r := range s.rows {
 		b.byName[r.attr] = &entry{attr: r.attr, def: r.def, index: i}
 	}
@@ -106,6 +109,10 @@ func (c *catalog) newLayout(s *schema) *layout {
 			}
 		}
 	}
+	for i := range s.conditions {
+		b.place(conditionKey(i))
+		b.conditions = append(b.conditions, b.directory.find(conditionKey(i)))
+	}
 	b.wire()
 	b.index()
 	return b.layout
@@ -127,7 +134,7 @@ func (b *layoutBuilder) place(root key) {
 	begin := func(k key) {
 		if k.kind != literal && !begun[k] && b.directory.find(k) == 0 {
 			r := &recipe{}
-			r.gather(&world{catalog: b.catalog, entry: b.byName[k.attr]}, k.on(0))
+			r.gather(&world{catalog: b.catalog, entry: b.byName[k.attr], conditions: b.schema.conditions}, k.on(0))
 			begun[k], stack = true, append(stack, visit{key: k, recipe: r})
 		}
 	}
@@ -139,7 +146,7 @@ func (b *layoutBuilder) place(root key) {
 		}
 		k, row := top.key, uint32(len(b.recipes))
 		b.directory.put(row, k)
-		b.readsStacks = b.readsStacks || k.kind == stacksNode
+		b.stacksRead.addStacks(k)
 		if b.recipes, stack = append(b.recipes, top.recipe), stack[:len(stack)-1]; !k.isPlain() {
 			continue
 		}
@@ -152,7 +159,7 @@ func (b *layoutBuilder) place(root key) {
 
 func (b *layoutBuilder) wire() {
 	b.kernels = make([]*calc.Kernel, len(b.recipes))
-	direct, isStored := make([][]uint32, len(b.recipes)), func(row uint32) bool { return b.directory.at(row).kind.stored() }
+	direct, isStored := make([][]uint32, len(b.recipes)), func(row uint32) bool { return b.directory.at(row).stored() }
 	for row := uint32(1); int(row) < len(b.recipes); row++ {
 		if isStored(row) {
 			continue
@@ -193,7 +200,7 @@ func (b *layoutBuilder) index() {
 		for b.quick[at&mask].attr != noName {
 			at++
 		}
-		b.quick[at&mask] = q
+		b.quick[at&mask], b.reach = q, max(b.reach, at-int(attr))
 	}
 }
 
@@ -215,6 +222,8 @@ func (b *blueprint) prototypeIn(l *layout) *prototype {
 		switch k, at := l.kernels[row], l.directory.at(row); {
 		case at.kind == storedNode:
 			p.cells[row], fresh[row] = b.defaultOf(at.attr), true
+		case k == nil && at.kind == stacksNode:
+			fresh[row] = true
 		case k == nil:
 			p.cells[row], fresh[row] = none(), true
 		case k.Pure && !slices.ContainsFunc(k.Inputs, func(in uint32) bool { return !fresh[in] }):

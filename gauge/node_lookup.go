@@ -3,7 +3,6 @@ package gauge
 import (
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
-	"github.com/archegauge/arche-gauge/tags"
 )
 
 // MaxQueries is how many different tagged queries of one attribute are
@@ -13,22 +12,19 @@ const MaxQueries = 1024
 // A node is one number of one entity in the graph. The zero node is none.
 type node = blocks.Node
 
-// A private is what one entity has for a name beyond its template. An
-// attribute's hangs on its value node under the empty query, an alias's on its link node.
+// A private is what one entity has for an attribute beyond its template. It hangs on the value node under the empty query.
 type private struct {
 	node          node
 	def           *definition
 	firstModifier uint32
-	based         bool // was given a base that the template has no node for
-	linked        bool
+	based         bool     // was given a base that the template has no node for
 	hidden        []uint32 // ascending indexes of the template's modifiers that were removed
-	sources       []handle // by slot
 }
 
 func (p *private) copyFrom(src *private) {
-	hidden, sources := p.hidden, p.sources
+	hidden := p.hidden
 	*p = *src
-	p.hidden, p.sources = append(hidden[:0], src.hidden...), append(sources[:0], src.sources...)
+	p.hidden = append(hidden[:0], src.hidden...)
 }
 
 // departs reports whether the template's kernel is of no use to the attribute.
@@ -74,7 +70,7 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	if row == 0 {
 		row = e.imitate(b, k)
 	}
-	b.readsStacks = b.readsStacks || k.kind == stacksNode
+	b.stacksRead.addStacks(k)
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
 		row = b.openRow(k)
 		record.opened++
@@ -89,21 +85,29 @@ func (e *Engine) materialise(slot uint32, k key) node {
 // bear gives a lane its node in an extra row. For an entity with nothing of its own that is the row's
 // kernel, if it has one. Otherwise what the node reads is worked out when it is first evaluated.
 func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
-	r, bit, kind := &b.Rows[row], uint64(1)<<lane, b.key(row).kind
+	r, bit, name := &b.Rows[row], uint64(1)<<lane, b.key(row)
 	b.extraNodes++
 	e.graph.Touch(&b.Block, bit)
-	if kind.stored() {
-		*b.Cell(row, lane), r.Live, r.Fresh = none(), r.Live|bit, r.Fresh|bit
+	if name.stored() {
+		*b.Cell(row, lane), r.Live, r.Fresh = e.unstored(name.on(b.handles[lane].slot)), r.Live|bit, r.Fresh|bit
 		return
 	}
 	*b.Cell(row, lane) = 0
 	e.graph.Bear(&b.Block, row, bit)
 	k := b.kernels[row]
-	if k == nil || !k.Pure || kind != valueNode || (b.personal|b.annexed)&bit != 0 || depth > maxPull {
+	if k == nil || !k.Pure || name.kind != valueNode || (b.personal|b.annexed)&bit != 0 || depth > maxPull {
 		r.Own, r.Unlinked = r.Own|bit, r.Unlinked|bit
 		return
 	}
 	e.bearInputs(b, k, lane, depth+shortPull)
+}
+
+// unstored returns the value of a stored node that an entity has not been given yet.
+func (e *Engine) unstored(at address) float64 {
+	if at.kind == stacksNode {
+		return e.stacksOf(at.slot, at.attr)
+	}
+	return none()
 }
 
 func (e *Engine) bearInputs(b *block, k *calc.Kernel, lane uint, depth int) {
@@ -134,27 +138,40 @@ func (e *Engine) extrasOf(slot uint32) func(func(node, key) bool) {
 
 // familyOf returns, in scratch space, an entity's nodes under tagged queries of an attribute, or through an alias.
 func (e *Engine) familyOf(slot uint32, family key) []node {
-	at, nodes := e.places[slot].at, e.lookups.family[:0]
+	at, nodes, bit := e.places[slot].at, e.lookups.family[:0], family.familyBit()
 	b := e.blocks[at.Block()]
-	nodes = b.appendFamily(b.appendFamily(nodes, &b.layout.directory, family, at), &b.extra, family, at)
+	if b.layout.directory.families&bit != 0 {
+		nodes = b.appendFamily(nodes, &b.layout.directory, family, at)
+	}
+	if b.extra.families&bit != 0 {
+		nodes = b.appendFamily(nodes, &b.extra, family, at)
+	}
 	if b.annexed&at.Mask() != 0 {
-		annex := e.blocks[e.entityAt(slot).annex]
-		nodes = annex.appendFamily(nodes, &annex.extra, family, blocks.At(annex.ID, 0))
+		if annex := e.blocks[e.entityAt(slot).annex]; annex.extra.families&bit != 0 {
+			nodes = annex.appendFamily(nodes, &annex.extra, family, blocks.At(annex.ID, 0))
+		}
 	}
 	e.lookups.family = nodes
 	return nodes
 }
 
 func (b *block) appendFamily(nodes []node, d *directory, family key, at blocks.Place) []node {
-	if d.families&family.familyBit() == 0 {
-		return nodes
-	}
-	for row := d.head(family).byFamily; row != 0; row = d.at(row).next.byFamily {
-		if d.at(row).family() == family && b.Rows[row].Live&at.Mask() != 0 {
+	for row := d.head(family).byFamily; ; row = d.at(row).next.byFamily {
+		if row = b.nextLive(d, row, at.Mask()); row == 0 {
+			return nodes
+		} else if d.at(row).family() == family {
 			nodes = append(nodes, node{Place: at, Row: row})
 		}
 	}
-	return nodes
+}
+
+// nextLive goes along a chain of a family to a row that some lanes have. Many may be another entity's, so this is kept apart, and tight.
+func (b *block) nextLive(d *directory, row uint32, lanes uint64) uint32 {
+	rows, entries, first := b.Rows, d.entries, d.first
+	for row != 0 && rows[row].Live&lanes == 0 {
+		row = entries[row-first].next.byFamily
+	}
+	return row
 }
 
 // mayHaveFamily is a quick test that is false for most names.
@@ -192,37 +209,6 @@ func (e *Engine) ensurePrivate(slot uint32, n node) (*private, uint32) {
 		b.personal |= 1 << lane
 	}
 	return e.privates.At(side.Note), side.Note
-}
-
-// invalidate marks the nodes of an attribute that a modifier with the given
-// tags counts for. value is the attribute's node under the empty query, if it has one.
-func (e *Engine) invalidate(slot uint32, value node, attr ID, mask tags.Mask) {
-	b, lane := e.home(slot)
-	if mask == 0 && value.Row != 0 {
-		e.unlink(value)
-	} else {
-		e.graph.Touch(&b.Block, 1<<lane)
-	}
-	if b.mayHaveFamily(key{attr: attr}) {
-		for _, n := range e.familyOf(slot, key{attr: attr}) {
-			if mask.Within(e.blockOf(n).key(n.Row).query) {
-				e.unlink(n)
-			}
-		}
-	}
-}
-
-// invalidateModifier marks the nodes that a modifier counts for.
-func (e *Engine) invalidateModifier(m *modifier) {
-	e.invalidate(m.slot, e.privates.At(m.private).node, m.attr, m.tags)
-}
-
-// invalidateDefinition marks every computed node of an attribute.
-func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
-	e.invalidate(slot, e.locate(slot, key{attr: attr}), attr, 0)
-	for _, kind := range [...]kind{baseNode, minNode, maxNode} {
-		e.unlink(e.locate(slot, key{attr: attr, kind: kind}))
-	}
 }
 
 // unlink marks a node, which may be none, whose inputs are no longer the same.

@@ -32,7 +32,9 @@ func (e *Engine) getStale(b *block, row uint32, lane uint) float64 {
 	if e.inGameCode() {
 		return e.uncached(b.key(row).on(b.handles[lane].slot))
 	}
-	e.refresh(b, row, lane, 0)
+	if rest := e.runLinear(b, e.pathOf(b, row), lane); b.Rows[row].Fresh>>(lane&63)&1 == 0 {
+		e.finishPath(b, row, lane, rest, 0)
+	}
 	x := *b.Cell(row, lane)
 	e.deliverReports()
 	return x
@@ -134,8 +136,17 @@ func (a Attributes) read(k key) float64 {
 	if !a.Alive() {
 		return 0
 	}
-	x := a.engine.valueOf(a.slot, k)
-	a.engine.deliverReports()
+	e := a.engine
+	b, lane := e.home(a.slot)
+	switch row := b.find(k); {
+	case b.Rows[row].Live>>lane&1 == 0:
+	case b.Rows[row].Fresh>>lane&1 == 0:
+		return e.getStale(b, row, lane)
+	default:
+		return *b.Cell(row, lane)
+	}
+	x := e.valueOf(a.slot, k)
+	e.deliverReports()
 	return x
 }
 

@@ -37,6 +37,9 @@ type call struct {
 	progress int
 	// waiting is a stack of lists of effects or triggers, each fixed when its step began.
 	waiting []candidate
+	// These are for sorting it.
+	keys     []uint64
+	unsorted []candidate
 }
 
 // A frame is the scratch space of one run, application or use.
@@ -109,7 +112,7 @@ func (a Attributes) enter() (*Engine, error) {
 // leave ends what enter began. Inside a trigger's Go function there is nothing
 // to do, since the call that set it off has yet to end.
 func (e *Engine) leave() {
-	if len(e.alarms[becomesNode-untilNode]) > 0 && e.call.depth == 0 {
+	if e.mayRise() && e.call.depth == 0 {
 		rounds := 0
 		for e.checkRises(&rounds) {
 		}

@@ -108,9 +108,9 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 		}
 		e.clampLoaded(slots)
 		// What the load has made true is no news: a reward must not be paid twice.
-		for slot := range e.ringing(becomesNode) {
-			e.noteTruths(slot, nil)
-		}
+		waiting := len(e.call.waiting)
+		e.noteTruths()
+		e.call.waiting = e.call.waiting[:waiting]
 		return slots
 	})
 	return result, nil

@@ -30,6 +30,7 @@ func (e *Engine) copyState(s, src *state) {
 	s.freeBlocks = append(s.freeBlocks[:0], src.freeBlocks...)
 	s.plans.CopyFrom(&src.plans, (*plan).copyFrom)
 	s.privates.CopyFrom(&src.privates, (*private).copyFrom)
+	s.aliases.CopyFrom(&src.aliases, (*aliasList).copyFrom)
 	s.modifiers.CopyFrom(&src.modifiers, nil)
 	s.instances.CopyFrom(&src.instances, (*instance).copyFrom)
 	s.actors.CopyFrom(&src.actors, (*actor).copyFrom)

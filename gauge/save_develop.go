@@ -89,8 +89,10 @@ func (e *Engine) developActor(slot uint32, image *entityImage) {
 		return
 	}
 	a, triggers := e.actorOf(slot), e.blueprintOf(slot).triggers
-	a.triggers, a.streams = append(a.triggers[:0], make([]triggerState, len(triggers))...), a.streams[:0]
-	fitTriggers(a.triggers, triggers, image.triggers, e.clock.now)
+	states := make([]triggerState, len(triggers))
+	fitTriggers(states, triggers, image.triggers, e.clock.now)
+	e.setTemplateTriggers(slot, states)
+	a.streams = a.streams[:0]
 	for _, s := range image.streams {
 		if name := newStream(s.Kind, s.Name, s.Part); e.streamOf(slot, name) == nil {
 			a.streams = append(a.streams, streamState{name, s.Key, s.Count})

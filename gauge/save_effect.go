@@ -108,6 +108,7 @@ func (e *Engine) fit(image *effectImage) {
 		}
 	}
 	e.fitNumbers(image, s)
+	e.countStacks(in, 0) // under the names that it has had so far
 	in.rule, in.rank, in.dormant, in.per = r, image.Rank, r.spec.Stacking == StackingStrongest, handle{}
 	if r.per >= 0 {
 		in.per = s.roles[r.per]
@@ -124,6 +125,7 @@ func (e *Engine) fit(image *effectImage) {
 	}
 	e.spend(in.target, &s.dice)
 	e.setScope(image.index, s)
+	e.countStacks(in, in.numbers[stacksNumber])
 }
 
 func (e *Engine) fitNumbers(image *effectImage, s *scope) {

@@ -21,6 +21,7 @@ type entityImage struct {
 	effects    []effectImage
 	triggers   []save.Trigger
 	streams    []save.Stream
+	states     []triggerState // scratch space
 }
 
 type attributeImage struct {
@@ -120,14 +121,13 @@ func (e *Engine) compareAttributes(a, b attributeImage) int {
 }
 
 func (e *Engine) captureActor(slot uint32, image *entityImage) {
-	image.triggers, image.streams = image.triggers[:0], image.streams[:0]
+	states := e.templateTriggers(slot, &image.states)
+	image.triggers, image.streams = captureTriggers(image.triggers[:0], e.blueprintOf(slot).triggers, states, e.clock.now, true), image.streams[:0]
 	i := e.entityAt(slot).actor
 	if i == 0 {
 		return
 	}
-	a := e.actors.At(i)
-	image.triggers = captureTriggers(image.triggers, e.blueprintOf(slot).triggers, a.triggers, e.clock.now, true)
-	for _, s := range a.streams {
+	for _, s := range e.actors.At(i).streams {
 		name := s.stream.Value()
 		image.streams = append(image.streams, save.Stream{Kind: name.kind, Name: name.name, Part: name.part, Key: s.key, Count: s.count})
 	}

@@ -1,69 +1,117 @@
 package gauge
 
 import (
-	"slices"
 	"time"
 
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
+
+// mayRise reports whether a becomes may have changed since the last check.
+func (e *Engine) mayRise() bool { return len(e.graph.Noticed)+len(e.alarms[becomesNode-untilNode]) > 0 }
 
 // checkRises runs one round of becomes triggers, and reports whether any was due to fire.
 func (e *Engine) checkRises(rounds *int) bool {
 	first := len(e.call.waiting)
-	for slot := range e.ringing(becomesNode) {
-		e.noteTruths(slot, func(h held) {
-			if *rounds < maxRounds {
-				e.call.waiting = append(e.call.waiting, h.candidate)
-			} else {
-				e.reportRounds(slot, h.label())
-			}
-		})
-	}
-	risen := e.call.waiting[first:]
-	if len(risen) == 0 {
+	e.noteTruths()
+	end := len(e.call.waiting)
+	if end == first {
 		return false
 	}
-	*rounds++
-	slices.SortStableFunc(risen, func(a, b candidate) int { return e.compareEntities(a.holder.slot, b.holder.slot) })
-	for at := first; at < first+len(risen); at++ {
-		e.call.startChain()
-		e.fire(e.call.waiting[at], nil)
+	e.sortByHolder(first)
+	fires := *rounds < maxRounds
+	for at := first; at < end; at++ {
+		if c := e.call.waiting[at]; fires {
+			e.call.startChain()
+			e.fire(c, nil)
+		} else if h := e.heldBy(c); h.trigger != nil {
+			e.reportRounds(c.holder.slot, h.label())
+		}
 	}
-	e.call.waiting = e.call.waiting[:first]
-	return true
+	if e.call.waiting = e.call.waiting[:first]; fires {
+		*rounds++
+	}
+	return fires
 }
 
-// noteTruths notes what each becomes of an entity is now, and tells rose, which may be nil, of those that were false before.
-func (e *Engine) noteTruths(slot uint32, rose func(held)) {
-	term := -1 // of the alarm
-	for h := range e.triggersOf(e.handleOf(slot)) {
-		if h.becomes == nil || h.in != nil && h.in.dormant {
+// noteTruths notes what each becomes is now, and puts those that were false before on
+// the stack. Those of one entity are in the order that they fire in.
+func (e *Engine) noteTruths() {
+	g := &e.graph
+	for i := 0; i < len(g.Noticed); i++ {
+		if b := e.blocks[g.Noticed[i]]; b != nil && len(b.truths) > 0 {
+			e.noteConditions(b)
+			b.Noticed = false
+		}
+	}
+	g.Noticed = g.Noticed[:0]
+	for slot := range e.ringing(becomesNode) {
+		e.noteEffectTruths(e.handleOf(slot))
+	}
+}
+
+// noteConditions is noteTruths for the template's triggers of a whole block.
+func (e *Engine) noteConditions(b *block) {
+	for i, row := range b.layout.conditions {
+		if stale := b.Rows[row].Stale(); stale != 0 {
+			e.evaluator.workers.main(e).run(b, row, stale, 0)
+		}
+		turned := (vector.Differ(b.Column(row), b.Column(0)) ^ b.truths[i]) & b.used
+		if turned == 0 {
 			continue
 		}
-		term++
+		b.truths[i] ^= turned
+		e.graph.Touch(&b.Block, turned)
+		for lane := range blocks.EachLane(turned & b.truths[i]) {
+			holder := b.handles[lane]
+			e.call.waiting = append(e.call.waiting, candidate{holder: holder, position: e.blueprintOf(holder.slot).rising[i]})
+		}
+	}
+}
+
+func (e *Engine) noteEffectTruths(holder handle) {
+	for h := range e.triggersOf(holder) {
+		if h.becomes == nil || h.in == nil || h.in.dormant {
+			continue
+		}
 		f := e.openTrigger(&h, nil)
 		x, _ := e.eval(h.becomes, &f.scope, e.buffer()) // the node reports a panic
 		e.call.pop()
 		if truth := calc.Truthy(x); truth != e.stateOf(&h).truth {
 			e.changeState(&h).truth = truth
-			if e.turnAlarm(slot, term, truth); truth && rose != nil {
-				rose(h)
+			if e.resetAlarm(holder.slot, becomesNode); truth {
+				e.call.waiting = append(e.call.waiting, h.candidate)
 			}
 		}
 	}
 }
 
-// turnAlarm has one term of an entity's becomes alarm wait for the opposite of a truth. What the alarm reads stays the same, so a whole plan can be kept.
-func (e *Engine) turnAlarm(slot uint32, term int, truth bool) {
-	n := e.locate(slot, key{kind: becomesNode})
-	b := e.blockOf(n)
-	i := b.PeekSide(n.Row, n.Lane()).Plan
-	if i == 0 || b.Rows[n.Row].Unlinked&n.Mask() != 0 || e.evaluator.general {
-		e.resetAlarm(slot, becomesNode)
-		return
+// templateTriggers returns, in a buffer, the state of each trigger of an entity's template. An actor has the cooldowns, and the block the truths.
+func (e *Engine) templateTriggers(slot uint32, buffer *[]triggerState) []triggerState {
+	record := e.entityAt(slot)
+	states := sized(buffer, len(record.blueprint.triggers))
+	if clear(states); record.actor != 0 {
+		copy(states, e.actors.At(record.actor).triggers)
 	}
-	e.plans.At(i).recipe.terms[term].Step = unlike(truth)
-	e.graph.Mark(&b.Block, n.Row, n.Mask())
+	b, lane := e.home(slot)
+	for i, position := range record.blueprint.rising {
+		states[position].truth = b.truths[i]>>lane&1 != 0
+	}
+	return states
+}
+
+// setTemplateTriggers is the opposite of templateTriggers, for an entity that was just built.
+func (e *Engine) setTemplateTriggers(slot uint32, states []triggerState) {
+	b, lane := e.home(slot)
+	for i, position := range e.blueprintOf(slot).rising {
+		if states[position].truth {
+			b.truths[i] |= 1 << lane
+		}
+	}
+	e.graph.Notice(&b.Block)
+	a := e.actorOf(slot)
+	a.triggers = append(a.triggers[:0], states...)
 }
 
 // TriggerInfo describes a trigger that an entity holds.
@@ -84,8 +132,12 @@ func (a Attributes) Triggers() (list []TriggerInfo) {
 		return nil
 	}
 	e := a.engine
+	states := e.templateTriggers(a.slot, new([]triggerState))
 	for h := range e.triggersOf(a.handle) {
 		state := e.stateOf(&h)
+		if h.in == nil {
+			state = states[h.position]
+		}
 		clock, now := e.clockOf(&h)
 		info := TriggerInfo{Trigger: h.spec, Source: h.name, True: state.truth}
 		info.Wait, info.Steps = splitTicks(max(state.ready-now, 0), clock)

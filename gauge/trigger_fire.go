@@ -11,7 +11,7 @@ import (
 type triggerState struct {
 	// ready is the moment at which its cooldown is over, or on a named clock, the steps until then.
 	ready int64
-	truth bool // of its becomes, at the last check
+	truth bool // of its becomes, at the last check; for a template's, see templateTriggers
 }
 
 // An actor is what an entity keeps for its template's triggers, and for its rolls.
@@ -132,21 +132,25 @@ func (e *Engine) fireAround(run *frame, instant *Instant, m moment) {
 	e.call.waiting = e.call.waiting[:first]
 }
 
+// heldBy returns the trigger that a candidate stands for, which is nil if that is gone or outranked.
+func (e *Engine) heldBy(c candidate) held {
+	if c.serial != 0 {
+		if in := e.running(c.instanceRef); in != nil && !in.dormant {
+			return held{in.rule.triggers[c.position], c, in}
+		}
+	} else if e.isAlive(c.holder) {
+		return held{e.blueprintOf(c.holder.slot).triggers[c.position], c, nil}
+	}
+	return held{}
+}
+
 // fire gives a trigger its turn. run is nil for a becomes.
 func (e *Engine) fire(c candidate, run *frame) {
-	h := held{candidate: c}
-	switch {
-	case !e.isAlive(c.holder):
-		return
-	case c.serial == 0:
-		h.trigger = e.blueprintOf(c.holder.slot).triggers[c.position]
-	default:
-		if h.in = e.running(c.instanceRef); h.in == nil || h.in.dormant {
-			return
-		}
-		h.trigger = h.in.rule.triggers[c.position]
-	}
+	h := e.heldBy(c)
 	t := h.trigger
+	if t == nil {
+		return
+	}
 	for _, f := range e.call.frames[:e.call.open] {
 		if f.trigger == t && f.self == c.holder {
 			return

@@ -73,8 +73,10 @@ type Block struct {
 	Stale RowSet
 	// Changed is the lanes that were marked since the user last cleared it. Graph.Changed lists the block if there are any.
 	Changed uint64
-	// Queued is set while the block is in Graph.Dirty.
-	Queued  bool
+	// Queued is set while the block is in Graph.Dirty, and Noticed while it is in Graph.Noticed, or for good if it need never be.
+	Queued, Noticed bool
+	// loud is at least the lanes that are loud in some row.
+	loud    uint64
 	details []Detail // the first stays zero
 }
 
@@ -89,7 +91,7 @@ func (b *Block) Reserve(rows int, shift uint8) {
 func (b *Block) Reset(readers []*Readers, shift uint8) {
 	rows := len(readers)
 	b.Shift, b.Rows, b.Cells, b.Stale = shift, slices.Grow(b.Rows[:0], rows)[:rows], zeroed(b.Cells, rows<<shift), RowSet{}
-	b.details, b.fixed = append(b.details[:0], Detail{}), rows
+	b.details, b.fixed, b.loud = append(b.details[:0], Detail{}), rows, 0
 	for row := range b.Rows {
 		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), readers: readers[row]}
 	}
@@ -136,7 +138,8 @@ func (b *Block) Cell(row uint32, lane uint) *float64 { return &b.Cells[uint(row)
 func (b *Block) CopyFrom(src *Block) {
 	b.Cells = append(b.Cells[:0], src.Cells...)
 	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), src.Stale
-	b.fixed, b.Shift, b.ID, b.Changed, b.Queued = src.fixed, src.Shift, src.ID, src.Changed, src.Queued
+	b.fixed, b.Shift, b.ID, b.Changed, b.loud = src.fixed, src.Shift, src.ID, src.Changed, src.loud
+	b.Queued, b.Noticed = src.Queued, src.Noticed
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
 	for i := range src.details {
 		b.details[i].copyFrom(&src.details[i])
@@ -147,8 +150,9 @@ func (b *Block) CopyFrom(src *Block) {
 type Graph struct {
 	// Blocks is the user's to fill, each at its ID.
 	Blocks []*Block
-	// Dirty lists the blocks that may have stale nodes, and Changed those with Changed lanes. Both may name blocks that are gone.
-	Dirty, Changed []uint32
+	// Dirty lists the blocks that may have stale nodes, Changed those with Changed lanes, and Noticed
+	// those that were marked since the user last looked at them. All may name blocks that are gone.
+	Dirty, Changed, Noticed []uint32
 	// OnStale hears of armed nodes going stale, while their cells still hold the old values.
 	OnStale func(block, row uint32, lanes uint64)
 
@@ -168,12 +172,14 @@ func (g *Graph) IsFresh(n Node) bool { return g.Block(n.Place).Rows[n.Row].Fresh
 // CopyFrom makes g's edges and lists equal to src's. The blocks are the user's to copy.
 func (g *Graph) CopyFrom(src *Graph) {
 	g.Dirty, g.Changed = append(g.Dirty[:0], src.Dirty...), append(g.Changed[:0], src.Changed...)
+	g.Noticed = append(g.Noticed[:0], src.Noticed...)
 	g.edges.CopyFrom(&src.edges, nil)
 }
 
 // Compact gives back the memory that is not in use.
 func (g *Graph) Compact() {
 	g.Blocks, g.Dirty, g.Changed, g.work = slices.Clone(g.Blocks), slices.Clone(g.Dirty), slices.Clone(g.Changed), nil
+	g.Noticed = slices.Clone(g.Noticed)
 	g.edges.Compact()
 }
 

@@ -40,7 +40,7 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 			return "has a broken link"
 		}
 	}
-	if loud != r.loud {
+	if loud != r.loud || loud&^b.loud != 0 {
 		return "disagrees with its detail"
 	}
 	for lane, side := range d.Sides {

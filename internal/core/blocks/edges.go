@@ -70,6 +70,11 @@ func (b *Block) Side(row uint32, lane uint) *Side {
 	return &d.Sides[lane]
 }
 
+func (b *Block) makeLoud(row uint32, lanes uint64) {
+	b.Rows[row].loud |= lanes
+	b.loud |= lanes
+}
+
 func (b *Block) noteLoud(row uint32) {
 	d := b.Peek(row)
 	loud := d.Armed | d.read
@@ -82,14 +87,13 @@ func (b *Block) noteLoud(row uint32) {
 // Arm asks for one call of OnStale when any of some fresh nodes goes stale.
 func (b *Block) Arm(row uint32, lanes uint64) {
 	b.Detail(row).Armed |= lanes
-	b.Rows[row].loud |= lanes
+	b.makeLoud(row, lanes)
 }
 
 // Rearm is Arm for a row that has been armed before. It is short enough to be inlined.
 func (b *Block) Rearm(row uint32, lanes uint64) {
-	r := &b.Rows[row]
-	b.details[r.detail].Armed |= lanes
-	r.loud |= lanes
+	b.Peek(row).Armed |= lanes
+	b.makeLoud(row, lanes)
 }
 
 // Disarm undoes Arm.
@@ -107,7 +111,7 @@ func (b *Block) Link(source, reader uint32, lane uint) {
 	}
 	if addLane(&b.Detail(reader).Sources, source, 1<<lane) {
 		addLane(&b.Detail(source).links, reader, 1<<lane)
-		b.Rows[source].loud |= 1 << lane
+		b.makeLoud(source, 1<<lane)
 	}
 }
 
@@ -165,7 +169,7 @@ func (g *Graph) Attach(source, reader Node) uint32 {
 		g.edges.At(side.readers).prev = i
 	} else {
 		b.Peek(source.Row).read |= source.Mask()
-		b.Rows[source.Row].loud |= source.Mask()
+		b.makeLoud(source.Row, source.Mask())
 	}
 	side.readers = i
 	return i
@@ -223,6 +227,7 @@ func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
 			g.cutReaders(first)
 		}
 	}
+	b.loud &^= bit
 	return nodes
 }
 

@@ -19,6 +19,14 @@ func (g *Graph) enqueue(b *Block, lanes uint64) {
 	if g.Touch(b, lanes); !b.Queued {
 		b.Queued, g.Dirty = true, append(g.Dirty, b.ID)
 	}
+	g.Notice(b)
+}
+
+// Notice puts a block in the Noticed list.
+func (g *Graph) Notice(b *Block) {
+	if !b.Noticed {
+		b.Noticed, g.Noticed = true, append(g.Noticed, b.ID)
+	}
 }
 
 // Bear gives some lanes a node that is stale.
@@ -32,36 +40,41 @@ func (g *Graph) Bear(b *Block, row uint32, lanes uint64) {
 // WillChange marks all that depends on some lanes of a row that is stored rather
 // than computed. The caller writes the cells afterwards.
 func (g *Graph) WillChange(b *Block, row uint32, lanes uint64) {
-	if b.Changed&lanes != lanes || !b.Queued {
-		g.enqueue(b, lanes)
+	// Mostly the block is listed already and nobody has to hear of it, and then one pass over the readers is all.
+	readers := b.Rows[row].readers
+	if lanes&(b.loud|^b.Changed) != 0 || !b.Queued || !b.Noticed || !readers.flat {
+		g.markWidely(b, row, lanes)
+		return
 	}
-	// Mostly nobody has to hear of it, and then one pass over the readers is all.
-	if r := &b.Rows[row]; r.readers.flat && r.loud&lanes == 0 {
-		if b.Stale.Join(r.readers.set); b.markQuietly(r.readers.rows, lanes) == len(r.readers.rows) {
-			return
-		}
+	b.Stale.Join(readers.set)
+	rows := b.Rows
+	for _, reader := range readers.rows {
+		rows[reader].Fresh &^= lanes
 	}
-	g.spread(b, row, lanes)
-	g.finish()
+}
+
+func (g *Graph) markWidely(b *Block, row uint32, lanes uint64) {
+	g.enqueue(b, lanes)
+	if g.spread(b, row, lanes); len(g.work) > 0 {
+		g.finish()
+	}
 }
 
 // Unlink marks some lanes of a row whose inputs are no longer the same, and all that depends on them.
 func (g *Graph) Unlink(b *Block, row uint32, lanes uint64) {
 	r := &b.Rows[row]
-	if r.Own, r.Unlinked = r.Own|lanes, r.Unlinked|lanes; b.Changed&lanes != lanes {
-		g.Touch(b, lanes)
-	}
-	if hit := r.Fresh & lanes; hit != 0 {
-		r.Fresh &^= hit
-		b.Stale.Add(row)
-		g.WillChange(b, row, hit)
-	}
+	r.Own, r.Unlinked = r.Own|lanes, r.Unlinked|lanes
+	g.Mark(b, row, lanes)
 }
 
-// Mark makes some lanes of a row stale, and all that depends on them.
+// Mark makes some lanes of a row stale, and all that depends on them. It touches those that were stale already too.
 func (g *Graph) Mark(b *Block, row uint32, lanes uint64) {
-	if hit := b.mark(row, lanes); hit != 0 {
+	hit := b.mark(row, lanes)
+	if hit != 0 {
 		g.WillChange(b, row, hit)
+	}
+	if hit != lanes {
+		g.Touch(b, lanes)
 	}
 }
 
@@ -96,20 +109,6 @@ func (g *Graph) spread(b *Block, row uint32, lanes uint64) {
 			g.tell(b, reader, hit)
 		}
 	}
-}
-
-// markQuietly marks some rows, up to the first that somebody has to hear of, and returns how many.
-func (b *Block) markQuietly(readers []uint32, lanes uint64) int {
-	rows := b.Rows
-	for i, reader := range readers {
-		r := &rows[reader]
-		hit := r.Fresh & lanes
-		if r.loud&hit != 0 {
-			return i
-		}
-		r.Fresh ^= hit
-	}
-	return len(readers)
 }
 
 func (g *Graph) finish() {

@@ -127,14 +127,19 @@ func (a Aggregate) Of(values []float64) float64 {
 	case a == LowestOf:
 		return slices.Min(values)
 	}
-	if sum := sumAscending(0, values); num.Finite(sum) {
+	sortAscending(values)
+	sum := 0.0
+	for _, x := range values {
+		sum += x
+	}
+	if num.Finite(sum) {
 		return sum
 	}
 	return 0
 }
 
-// sumAscending sorts values, and adds them to a start. It is quickest for those that are nearly in order.
-func sumAscending(sum float64, values []float64) float64 {
+// sortAscending is quickest for values that are nearly in order.
+func sortAscending(values []float64) {
 	if len(values) > fewValues {
 		slices.Sort(values)
 	}
@@ -147,8 +152,4 @@ func sumAscending(sum float64, values []float64) float64 {
 			values[j] = x
 		}
 	}
-	for _, x := range values {
-		sum += x
-	}
-	return sum
 }

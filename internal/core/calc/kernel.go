@@ -12,6 +12,8 @@ import (
 type Kernel struct {
 	// The fields down to formula are all that the commonest kernels need.
 	Shape Shape
+	// Linear is set if the kernel is Bare and has no formula.
+	Linear bool
 	// Self is its own row, and Base that of the stored base, or 0. Row 0 holds zeros.
 	Self, Base uint32
 	// The one term of a kernel that is not General is (a×ak + ac) + (b×bk + bc) + plus, unless there is a formula.
@@ -101,6 +103,7 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	if k.InColumns = k.InColumns || k.Shape == Bare; len(k.Terms) == 1 {
 		k.setFormula(k.Terms[0].Value, inputs[k.Terms[0].First:])
 	}
+	k.Linear = k.Shape == Bare && k.formula == nil
 }
 
 func (k *Kernel) setFormula(f *Formula, rows []uint32) {

@@ -1,8 +1,8 @@
 package calc
 
 import (
-	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
 // A kernel is run for one lane on cells that start at that lane. A result that is not finite means that it has given up.
@@ -22,10 +22,7 @@ func (c *Calculator) gather(k *Kernel, cells []float64, shift uint8) []float64 {
 	return in
 }
 
-// Linear reports whether the one term of a kernel that is not General needs no program.
-func (k *Kernel) Linear() bool { return k.formula == nil }
-
-// Term returns the one term of a Linear kernel, or 0. stride is 1<<shift. Like Sum, it is short enough to be inlined.
+// Term returns the one term of a kernel that is not General and has no formula, or 0. stride is 1<<shift. Like Sum, it is short enough to be inlined.
 func (k *Kernel) Term(cells []float64, stride uint32) (x float64) {
 	if k.a != 0 {
 		x = float64(cells[k.a*stride]*k.ak) + k.ac
@@ -44,17 +41,30 @@ func (k *Kernel) Sum(constants, term float64, cells []float64, stride uint32) fl
 	return constants + term
 }
 
-// Program returns the one term of a kernel that is neither General nor Linear, to be run on the cells themselves, or nil if it cannot be.
-func (k *Kernel) Program(shift uint8) *expr.Program { return k.programs[shift/2&3] }
-
 // termOf returns the value of the one term of a kernel that is not General, or 0.
 func (c *Calculator) termOf(k *Kernel, cells []float64, shift uint8) float64 {
-	if k.Linear() {
+	if k.formula == nil {
 		return k.Term(cells, 1<<(shift&7))
-	} else if p := k.Program(shift); p != nil {
+	} else if p := k.programs[shift/2&3]; p != nil {
 		return c.VM.Eval(p, cells)
 	}
 	return c.VM.Eval(k.formula.Program, c.gather(k, cells, shift)[k.Terms[0].First:])
+}
+
+// RunSum evaluates a kernel that is not General, given the sum of its constants.
+func (c *Calculator) RunSum(k *Kernel, constants float64, cells []float64, shift uint8) float64 {
+	var x float64
+	if p := k.programs[shift/2&3]; p == nil {
+		x = c.termOf(k, cells, shift)
+	} else if form := &k.formula.Form; form.Kind == simple.Range {
+		x = form.Of(cells[k.Inputs[int(k.Terms[0].First)+form.A]<<(shift&7)])
+	} else {
+		x = c.VM.Eval(p, cells)
+	}
+	if x = k.Sum(constants, x, cells, 1<<(shift&7)); k.Shape == Bare {
+		return x
+	}
+	return k.finish(x, &k.Fixed)
 }
 
 // Run evaluates a kernel for one lane of a block, whose cells it is given whole. own may be nil.
@@ -94,9 +104,6 @@ func (c *Calculator) runTerms(k *Kernel, fixed *Totals, terms []OwnTerm, cells [
 	totals.takeAll(c.values, Sum)
 	return k.finish(totals.Reduced, &totals)
 }
-
-// Finish takes the sum of a Summed kernel to its value.
-func (k *Kernel) Finish(sum float64) float64 { return k.finish(sum, &k.Fixed) }
 
 // finish takes a sum to the value, or to NaN if anything on the way is not finite.
 func (k *Kernel) finish(sum float64, totals *Totals) float64 {

@@ -72,12 +72,49 @@ func (o *Own) Sum(lane uint) float64 {
 // Set gives a lane its constants, which include the kernel's, and its terms, which it reorders.
 func (o *Own) Set(k *Kernel, lane uint, fixed *Totals, terms []OwnTerm) {
 	bit := uint64(1) << (lane & 63)
-	if o.Lanes, o.fixed[Add][lane] = o.Lanes|bit, fixed.Reduced; o.scaled&bit != 0 || !fixed.scalesLike(&k.Fixed) {
-		o.setScales(k, lane, fixed)
+	if o.Lanes, o.odd, o.fixed[Add][lane] = o.Lanes|bit, o.odd&^bit, fixed.Reduced; fixed.unusual != k.Fixed.unusual {
+		o.totals = padded(o.totals, int(lane)+1, Totals{})
+		o.totals[lane], o.odd = *fixed, o.odd|bit
+	}
+	for step := Increased; step <= Multiply; step++ {
+		o.setScale(k, lane, step, *fixed.of(step))
 	}
 	if o.Termed&bit != 0 || len(terms) > 0 {
 		o.setTerms(k, lane, terms)
 	}
+}
+
+// Refolds reports whether Refold can be used for a step of a lane. o may be nil.
+func (o *Own) Refolds(k *Kernel, lane uint, step Step) bool {
+	return step <= Multiply && k.Def.Reducer <= Product && (o == nil || o.odd>>(lane&63)&1 == 0)
+}
+
+// Refold replaces one step of a lane's constants by the fold of some values, which include the kernel's, and
+// which it reorders. It reports whether that has changed anything, and whether the lane still adds anything.
+func (o *Own) Refold(k *Kernel, lane uint, step Step, values []float64) (changed, adds bool) {
+	if len(values) > 1 {
+		sortAscending(values)
+	}
+	x, bit := 0.0, uint64(1)<<(lane&63)
+	if step == Increased || step == Add && k.Def.Reducer == Sum {
+		for _, value := range values {
+			x += value
+		}
+	} else {
+		x = 1
+		for _, value := range values {
+			x = float64(x * (1 - step.neutral() + value))
+		}
+	}
+	if sum := &o.fixed[Add][lane]; step == Add {
+		changed, *sum = *sum != x, x
+	} else {
+		changed = o.setScale(k, lane, step, x)
+	}
+	if o.Lanes &^= bit; (o.Termed|o.scaled)&bit != 0 || o.fixed[Add][lane] != k.Fixed.Reduced {
+		o.Lanes |= bit
+	}
+	return changed, o.Lanes&bit != 0
 }
 
 // Drop has a lane add nothing.
@@ -86,21 +123,22 @@ func (o *Own) Drop(k *Kernel, lane uint) {
 	o.Lanes &^= 1 << (lane & 63)
 }
 
-func (o *Own) setScales(k *Kernel, lane uint, fixed *Totals) {
-	bit, width := uint64(1)<<lane, len(o.fixed[Add])
-	if o.scaled, o.odd = o.scaled&^bit, o.odd&^bit; !fixed.scalesLike(&k.Fixed) {
-		o.scaled |= bit
+// setScale reports whether the number is a new one.
+func (o *Own) setScale(k *Kernel, lane uint, step Step, x float64) (changed bool) {
+	if usual := *k.Fixed.of(step); len(o.fixed[step]) == 0 && x != usual {
+		o.fixed[step] = padded(o.fixed[step], len(o.fixed[Add]), usual)
 	}
-	for _, step := range foldedSteps() {
-		if x, usual := *fixed.of(step), *k.Fixed.of(step); x != usual || len(o.fixed[step]) > 0 {
-			o.fixed[step] = padded(o.fixed[step], width, usual)
-			o.fixed[step][lane] = x
+	if column := o.fixed[step]; len(column) > 0 {
+		changed, column[lane] = column[lane] != x, x
+	}
+	bit := uint64(1) << (lane & 63)
+	o.scaled = o.scaled&^bit | o.odd&bit
+	for step := Increased; step <= Multiply; step++ {
+		if column := o.fixed[step]; len(column) > 0 && column[lane] != *k.Fixed.of(step) {
+			o.scaled |= bit
 		}
 	}
-	if fixed.unusual != k.Fixed.unusual {
-		o.totals = padded(o.totals, int(lane)+1, Totals{})
-		o.totals[lane], o.odd = *fixed, o.odd|bit
-	}
+	return changed
 }
 
 // totalsOf sets t to a lane's constants.

@@ -162,11 +162,6 @@ func (t *Totals) Scale(x float64) float64 {
 	return x
 }
 
-// scalesLike reports whether two totals differ in nothing but Reduced.
-func (t *Totals) scalesLike(o *Totals) bool {
-	return t.increased == o.increased && t.more == o.more && t.times == o.times && t.unusual == o.unusual
-}
-
 func (t *Totals) scales() bool {
 	return t.Overridden || t.increased != 0 || t.more != 1 || t.times != 1 || t.divisor != 1
 }

@@ -24,6 +24,17 @@ type Form struct {
 	Low, High float64
 }
 
+// Of returns the value of an Affine or a Range, given that of its one reference.
+func (f *Form) Of(x float64) float64 {
+	switch {
+	case f.Kind == Affine:
+		return float64(x*f.K) + f.C
+	case f.Low <= x && x <= f.High:
+		return 1
+	}
+	return 0
+}
+
 // Described is embedded in a program, which so can tell its form without exporting a method.
 type Described struct{ find func() (Form, bool) }
 

@@ -1,0 +1,46 @@
+package gauge
+
+import (
+	"math"
+	"slices"
+)
+
+// stacksOf is stacks(NAME).
+func (e *Engine) stacksOf(slot uint32, name ID) (sum float64) {
+	for _, in := range e.effectsOf(slot) {
+		if in.rule.isCalled(name) {
+			sum += in.counted
+		}
+	}
+	if sum > math.MaxFloat64 {
+		return math.MaxFloat64
+	}
+	return sum
+}
+
+// countStacks has an instance count for so many stacks, under its name and its labels.
+func (e *Engine) countStacks(in *instance, stacks float64) {
+	if was := in.counted; was != stacks {
+		in.counted = stacks
+		e.addStacks(in, stacks-was)
+	}
+}
+
+// addStacks brings the nodes for an instance's stacks up to date, given what it has gained.
+func (e *Engine) addStacks(in *instance, gain float64) {
+	const exact = 1 << 52 // up to here, sums of whole numbers are
+	home, _ := e.home(in.target)
+	for i, name := range in.rule.names {
+		if !home.stacksRead.mayHave(name) || slices.Contains(in.rule.names[:i], name) {
+			continue
+		}
+		if n := e.locate(in.target, key{attr: name, kind: stacksNode}); n.Row != 0 {
+			b := e.blockOf(n)
+			sum := *b.Cell(n.Row, n.Lane()) + gain
+			if sum >= exact || sum-gain >= exact {
+				sum = e.stacksOf(in.target, name)
+			}
+			e.setCell(b, n.Row, n.Lane(), sum)
+		}
+	}
+}

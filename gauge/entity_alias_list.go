@@ -1,0 +1,69 @@
+package gauge
+
+// An aliasList is an entity's aliases, by ID.
+type aliasList []aliasRecord
+
+type aliasRecord struct {
+	name    ID
+	linked  bool
+	sources []handle // by slot
+}
+
+func (l *aliasList) copyFrom(src *aliasList) {
+	*l = (*l)[:0]
+	for _, from := range *src {
+		to := extend((*[]aliasRecord)(l))
+		to.name, to.linked, to.sources = from.name, from.linked, append(to.sources[:0], from.sources...)
+	}
+}
+
+// place returns where a name is, or would be.
+func (l aliasList) place(name ID) (at int) {
+	for end := len(l); at < end; {
+		if middle := (at + end) / 2; l[middle].name < name {
+			at = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	return at
+}
+
+// aliasOf returns nil for a name that was never linked.
+func (e *Engine) aliasOf(slot uint32, name ID) *aliasRecord {
+	if i := e.entityAt(slot).aliases; i != 0 {
+		list := *e.aliases.At(i)
+		if at := list.place(name); at < len(list) && list[at].name == name {
+			return &list[at]
+		}
+	}
+	return nil
+}
+
+func (e *Engine) addAlias(slot uint32, name ID) *aliasRecord {
+	record := e.entityAt(slot)
+	if record.aliases == 0 {
+		record.aliases = e.aliases.New()
+		e.aliases.At(record.aliases).copyFrom(&aliasList{})
+		b, lane := e.home(slot)
+		b.personal |= 1 << lane
+	}
+	list := e.aliases.At(record.aliases)
+	at := list.place(name)
+	room := extend((*[]aliasRecord)(list)).sources
+	copy((*list)[at+1:], (*list)[at:])
+	(*list)[at] = aliasRecord{name: name, sources: room[:0]}
+	return &(*list)[at]
+}
+
+func (e *Engine) aliasesOf(slot uint32) func(func(ID) bool) {
+	return func(yield func(ID) bool) {
+		if i := e.entityAt(slot).aliases; i != 0 {
+			for _, alias := range *e.aliases.At(i) {
+				if alias.linked && !yield(alias.name) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package gauge
+
+import (
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// invalidate marks the nodes of an attribute that a modifier with the given
+// tags counts for. value is the attribute's node under the empty query, if it has one.
+func (e *Engine) invalidate(slot uint32, value node, attr ID, mask tags.Mask) {
+	b, lane := e.home(slot)
+	if mask == 0 && value.Row != 0 {
+		e.unlink(value)
+	} else {
+		e.graph.Touch(&b.Block, 1<<lane)
+	}
+	if b.mayHaveFamily(key{attr: attr}) {
+		for _, n := range e.familyOf(slot, key{attr: attr}) {
+			if mask.Within(e.blockOf(n).key(n.Row).query) {
+				e.unlink(n)
+			}
+		}
+	}
+}
+
+// invalidateDefinition marks every computed node of an attribute.
+func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
+	e.invalidate(slot, e.locate(slot, key{attr: attr}), attr, 0)
+	for _, kind := range [...]kind{baseNode, minNode, maxNode} {
+		e.unlink(e.locate(slot, key{attr: attr, kind: kind}))
+	}
+}
+
+// modifierChanged marks the nodes that a modifier counts for, after it came, went or was switched. own is its attribute's record.
+func (e *Engine) modifierChanged(m *modifier, own *private) {
+	b := e.blockOf(own.node)
+	switch {
+	case !m.constant() || b.isAnnex:
+		e.invalidate(m.slot, own.node, m.attr, m.tags)
+		return
+	case m.tags == 0:
+		e.refold(b, own.node, 0, m.step(), own)
+	default:
+		e.graph.Touch(&b.Block, own.node.Mask())
+	}
+	if b.mayHaveFamily(key{attr: m.attr}) {
+		for _, n := range e.familyOf(m.slot, key{attr: m.attr}) {
+			if b := e.blockOf(n); m.tags.Within(b.key(n.Row).query) {
+				e.refold(b, n, b.key(n.Row).query, m.step(), own)
+			}
+		}
+	}
+}
+
+// step returns the step in which a clause is folded.
+func (c *clause) step() calc.Step { return c.fixedValue().Step }
+
+// fewModifiers is the most that an attribute can have for a change to be folded in at once. With more, a run of changes would cost their square.
+const fewModifiers = 12
+
+// refold marks a node after a change of its constants in one step. A buff changes nothing that the node
+// reads, so those are folded anew here, which spares linking it. Folding them all is what keeps values from drifting.
+func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *private) {
+	r, k, bit := &b.Rows[n.Row], b.kernels[n.Row], n.Mask()
+	if (r.Unlinked|r.Planned)&bit != 0 || e.evaluator.general || len(k.Loose) > fewModifiers || !b.numbersOf(r).Refolds(k, n.Lane(), step) {
+		e.unlink(n)
+		return
+	}
+	values := e.evaluator.linker.constants[:0]
+	for i, seen := own.firstModifier, 0; i != 0; seen++ {
+		m := e.modifiers.At(i)
+		if i = m.nextOn; seen == fewModifiers {
+			e.unlink(n)
+			return
+		} else if v := m.fixedValue(); v.Step == step && !m.disabled && m.tags.Within(query) && m.constant() {
+			values = append(values, v.X)
+		}
+	}
+	for _, v := range k.Loose {
+		if v.Step == step {
+			values = append(values, v.X)
+		}
+	}
+	if r.Numbers == 0 {
+		b.openNumbers(n.Row)
+	}
+	changed, adds := b.numbersOf(r).Refold(k, n.Lane(), step, values)
+	if r.Own &^= bit; adds {
+		r.Own |= bit
+	}
+	if changed {
+		e.graph.Mark(&b.Block, n.Row, bit)
+	} else {
+		e.graph.Touch(&b.Block, bit)
+	}
+}
