@@ -53,13 +53,15 @@ func newDefinition() *definition {
 // fixedBounds reports whether a base can be written without reading anything.
 func (d *definition) fixedBounds() bool { return d.min == nil && d.max == nil && d.Pool == calc.NoPool }
 
-// clampBase applies bounds to a base, unless the base is only an offset to a formula.
-func (d *definition) clampBase(x float64, b calc.Bounds) float64 {
+// boundsOfBase returns those of some bounds that apply to a base: none if it is only an offset to a formula.
+func (d *definition) boundsOfBase(b calc.Bounds) calc.Bounds {
 	if d.formula != nil && d.Pool == calc.NoPool {
-		return x
+		return calc.Unbounded()
 	}
-	return b.Clamp(x)
+	return b
 }
+
+func (d *definition) clampBase(x float64, b calc.Bounds) float64 { return d.boundsOfBase(b).Clamp(x) }
 
 // A row is one attribute of a template, but for its default base.
 type row struct {

@@ -52,8 +52,10 @@ func (c *compiler) compileBlank(blank calc.Blank) *formula {
 	for i := range f.refs {
 		// The signature has taken aliases for roles.
 		r := &f.refs[i]
-		if r.index, r.plain = -1, r.plain && r.alias == 0; r.kind == literal {
+		if r.index = -1; r.kind == literal {
 			r.from = inBlank
+		} else if r.from == onRole {
+			r.from = elsewhere
 		}
 	}
 	return f

@@ -45,6 +45,7 @@ type catalog struct {
 
 	requirements requirementTable
 
+	target  ID          // the name of that role, once there is a trigger
 	nowhere *layout     // of a block with no template
 	plain   *definition // of an attribute that nothing defines
 }

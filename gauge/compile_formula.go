@@ -6,6 +6,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/simple"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -15,6 +16,8 @@ type formula struct {
 	refs []reference // one per input of the program
 	// needs is the least setting in which the formula works.
 	needs setting
+	// simple is set if its Form gives its value from its one reference.
+	simple bool
 }
 
 // A setting is a kind of place for a formula. Each allows all that the ones before it do.
@@ -56,16 +59,14 @@ func (f *formula) followsQuery() bool {
 type reference struct {
 	key
 	current bool // the query being evaluated is added to key.query
-	// plain is set for a value under the empty query, of the entity itself or of a role.
-	plain bool
-	from  holder // of a literal
+	from    holder
 	// index is a position in the scope: of the number for a literal, and of
 	// the role for an alias that may be one. Otherwise it is -1.
 	index int
 	roll  *roll
 }
 
-// A holder is where in a scope a literal is found.
+// A holder is where the value of a reference is found.
 type holder uint8
 
 const (
@@ -74,6 +75,10 @@ const (
 	inRemaining
 	inDice
 	inBlank // the number of the clause
+	// The others are no literals. The first two are for a value under the empty query.
+	onTarget
+	onRole
+	elsewhere
 )
 
 func (r *reference) under(query tags.Mask) key {
@@ -130,6 +135,7 @@ type binder struct {
 func (b *binder) bind(program *expr.Program, allowed setting) (*formula, error) {
 	refs := program.Refs()
 	f := &formula{Formula: calc.NewFormula(program), refs: make([]reference, len(refs))}
+	f.simple = len(refs) == 1 && (f.Form.Kind == simple.Affine || f.Form.Kind == simple.Range)
 	for i := range refs {
 		r, ref := &f.refs[i], &refs[i]
 		r.kind, r.index = literal, -1
@@ -193,7 +199,7 @@ func (b *binder) bindRoll(r *reference, ref *expr.Ref, allowed setting) (err err
 	if allowed < running {
 		return b.refuse(ref, ref.Name+"() works only where a formula is evaluated once; in an effect, use snapshot()")
 	}
-	r.from, r.roll = inDice, &roll{kind: rollKind(ref.Name), text: ref.Text}
+	r.from, r.roll = inDice, &roll{kind: rollKindOf(ref.Name), text: ref.Text}
 	for i, argument := range [...]*expr.Program{ref.Inner, ref.Second} {
 		if argument != nil && err == nil {
 			r.roll.arguments[i], err = b.bind(argument, running)
@@ -227,7 +233,14 @@ func (b *binder) bindName(r *reference, ref *expr.Ref) {
 		}
 		r.index = b.sig.role(r.alias, use)
 	}
-	r.plain = ref.Kind == expr.Attribute && !ref.Tagged && (r.alias == 0 || b.sig != nil)
+	switch plain := ref.Kind == expr.Attribute && !ref.Tagged; {
+	case plain && r.alias == 0:
+		r.from = onTarget
+	case plain && b.sig != nil:
+		r.from = onRole
+	default:
+		r.from = elsewhere
+	}
 }
 
 // overParts returns f with the short names of a composite's parts spelt out.
@@ -241,7 +254,7 @@ func (c *compiler) overParts(f *formula, composite string, parts []Part) *formul
 	for i, ref := range f.Program.Refs() {
 		if r := &out.refs[i]; short[ref.Name] && r.alias == 0 && r.kind <= baseNode {
 			r.attr = c.intern(composite + "." + ref.Name)
-			r.current, r.plain = r.current || r.plain, false
+			r.current, r.from = r.current || r.from == onTarget, elsewhere
 		}
 	}
 	return &out

@@ -57,15 +57,16 @@ type statement struct {
 	index int
 
 	// The rest is for lines that act.
-	text        string
-	instant     *Instant
-	effect      *Effect
-	ability     *Ability
-	call        func(*Firing)
-	query       tags.Mask
-	passesQuery bool
-	roles       []roleArgument
-	params      []paramArgument
+	text         string
+	instant      *Instant
+	effect       *Effect
+	ability      *Ability
+	call         func(*Firing)
+	query        tags.Mask
+	passesQuery  bool
+	hasArguments bool // any of these four
+	roles        []roleArgument
+	params       []paramArgument
 }
 
 // A party is a WHO: a role or an alias by its position in the signature, or with -1, the entity itself.
@@ -133,6 +134,7 @@ func (c *lineCompiler) fill(s *statement, ends bool) (err error) {
 		}
 		s.params = append(s.params, p)
 	}
+	s.hasArguments = len(s.roles)+len(s.params) > 0 || s.query != 0 || s.passesQuery
 	if s.value, err = c.formula(l.Value); err != nil {
 		return err
 	}

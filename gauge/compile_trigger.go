@@ -29,6 +29,8 @@ type trigger struct {
 
 	becomes, when    *formula
 	cooldown, chance amount
+	// onlyChance is set if all that it is tested for is a chance that is a number.
+	onlyChance bool
 	routine
 	// sig is its effect's, or for a template's trigger, its own.
 	sig  *signature
@@ -39,7 +41,8 @@ type trigger struct {
 
 // A hook says who may have a trigger on one side of an instant.
 type hook struct {
-	roles []ID // in the order of their names; 0 is the entity that the instant runs on
+	roles     []ID // in the order of their names; 0 is the entity that the instant runs on
+	ofEffects bool // some effect has one
 }
 
 // what returns the name of the trigger's instant, or its formula.
@@ -49,7 +52,7 @@ func (t *trigger) what() string { return cmp.Or(t.becomes.text(), t.instant.Name
 func (c *compiler) compileTriggers(specs []Trigger, r *effectRule, template string, at func(i int) place) (all []*trigger) {
 	ordinals := map[string]int{}
 	for i, spec := range specs {
-		spec.Do = slices.Clone(spec.Do)
+		spec.Do, c.target = slices.Clone(spec.Do), c.intern("target")
 		t := &trigger{spec: spec, sig: &signature{}, routine: routine{kind: RunTrigger, name: template}}
 		clock, owner := ID(0), "template"
 		if r != nil {
@@ -102,6 +105,7 @@ func (c *compiler) fillTrigger(t *trigger, clock ID, ofEffect bool, at place) in
 	at.field("when").ok(err)
 	t.cooldown = c.compileWait(spec.Cooldown, sig, clock, at.field("cooldown"))
 	t.chance = c.compileAmount(spec.Chance, sig, running, at.field("chance"))
+	t.onlyChance = t.chance.given && t.chance.formula == nil && t.when == nil && !t.cooldown.given
 	c.compileRoutine(&t.routine, spec.Do, sig, ofEffect, at.field("do"))
 	return len(*at.problems)
 }
@@ -113,6 +117,7 @@ func (c *catalog) hookUp(triggers []*trigger) {
 			continue
 		}
 		h := &t.instant.hooks[t.moment]
+		h.ofEffects = h.ofEffects || t.sig.closed
 		if at, found := slices.BinarySearchFunc(h.roles, t.as, c.compareNames); !found {
 			h.roles = slices.Insert(h.roles, at, t.as)
 		}

@@ -25,21 +25,12 @@ func (e *Engine) require(c *conditions, f *frame, explain bool) error {
 	if len(notes) == 0 {
 		return err
 	}
-	// Each size of room is a type, so that the error and its notes are one allocation.
-	var u *unmetError
-	if len(notes) <= 4 {
-		small := &struct {
-			unmetError
-			room [4]float64
-		}{}
-		u, small.notes = &small.unmetError, small.room[:0]
-	} else {
-		large := &struct {
-			unmetError
-			room [32]float64
-		}{}
-		u, large.notes = &large.unmetError, large.room[:0]
+	// A game may be refused many times in each frame, so errors are allocated in batches.
+	if len(e.call.refusals) == 0 {
+		e.call.refusals = make([]unmetError, refusalsAtOnce)
 	}
+	u := &e.call.refusals[0]
+	e.call.refusals, u.notes = e.call.refusals[1:], u.room[:0]
 	u.entity, u.conditions, u.notes = e.nameOf(f.target), c, append(u.notes, notes...)
 	return u
 }
@@ -50,7 +41,10 @@ type unmetError struct {
 	entity entityName
 	*conditions
 	notes []float64
+	room  [4]float64 // for the notes, if they fit
 }
+
+const refusalsAtOnce = 64
 
 func (u *unmetError) Error() string {
 	var texts []string

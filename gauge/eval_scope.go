@@ -159,104 +159,6 @@ func sized[T any](buffer *[]T, n int) []T {
 	return (*buffer)[:n]
 }
 
-// resolve returns what a reference that is no literal means. It needs no engine unless there are roles.
-func (c *catalog) resolve(e *Engine, r *reference, s *names) input {
-	if x, ok := c.constants.value(r.attr); ok && r.kind == valueNode && r.alias == 0 {
-		return literalInput(x)
-	}
-	k := r.under(s.query)
-	if r.index >= 0 && r.index < len(s.roles) && s.roles[r.index] != (handle{}) {
-		if !e.reach(s.roles[r.index]) {
-			return literalInput(0)
-		}
-		return input{address: k.atSource().on(s.roles[r.index].slot)}
-	}
-	return input{address: k.on(s.target)}
-}
-
-func (s *scope) literal(r *reference) float64 {
-	switch r.from {
-	case inNumbers:
-		return s.numbers[r.index]
-	case inLocals:
-		return s.locals[r.index]
-	}
-	return s.remaining
-}
-
-// eval evaluates a formula once, outside the graph. The error is a Go function's panic, or a roll that cannot be made.
-func (e *Engine) eval(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {
-	if len(buffer.in) < len(f.refs) {
-		buffer.in = make([]float64, len(f.refs))
-	}
-	in := buffer.in[:len(f.refs)]
-	for i := range f.refs {
-		switch r := &f.refs[i]; {
-		case r.from == inDice:
-			var err error
-			if in[i], err = e.throw(r.roll, s, buffer); err != nil {
-				return none(), err
-			}
-			continue
-		case r.kind == literal:
-			in[i] = s.literal(r)
-			continue
-		case r.plain:
-			h := e.handleOf(s.target)
-			if r.index >= 0 {
-				h = s.roles[r.index]
-			}
-			if cell := e.freshCell(h, r.attr); cell != nil {
-				in[i] = *cell
-				continue
-			}
-		}
-		in[i] = e.fetch(&f.refs[i], s, buffer)
-	}
-	if f.Pure {
-		return buffer.calc.VM.Eval(f.Program, in), nil
-	}
-	x, err := buffer.calc.Formula(f.core(), in)
-	if err != nil {
-		err = fmt.Errorf("%w: %v", ErrPanic, err)
-	}
-	return x, err
-}
-
-// fetch returns the value of one reference.
-func (e *Engine) fetch(r *reference, s *scope, buffer *scopeBuffer) float64 {
-	switch in := e.rules.resolve(e, r, &s.names); {
-	case in.kind == literal:
-		return in.number
-	case in.slot == 0:
-		return 0
-	case in.alias == 0:
-		return e.ask(in.slot, in.key())
-	default:
-		sums := buffer.sums[:0]
-		for _, source := range e.sourcesOf(in.slot, in.alias) {
-			if e.reach(source) {
-				sums = append(sums, e.ask(source.slot, in.key().atSource()))
-			}
-		}
-		buffer.sums = sums
-		return in.kind.aggregate().Of(sums)
-	}
-}
-
-// ask is valueOf for any kind of reference. What is about effects is counted afresh, which needs no node.
-func (e *Engine) ask(slot uint32, k key) float64 {
-	switch k.kind {
-	case stacksNode:
-		return e.stacksOf(slot, k.attr)
-	case timeLeft:
-		return e.remainingOf(slot, k.attr)
-	case aliveNode:
-		return 1
-	}
-	return e.valueOf(slot, k)
-}
-
 // names is the part of a scope that live formulas have too.
 type names struct {
 	target uint32 // 0 for an entity that is dead
@@ -265,4 +167,14 @@ type names struct {
 	// role that was not given, and follows the target's alias.
 	roles   []handle
 	numbers []float64
+}
+
+// extend makes a list one longer, and returns the new item as it was left by the list's last use.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(*list, *new(T))
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }

@@ -50,11 +50,14 @@ type entry struct {
 	def  *definition // nil unless the template has the attribute
 	// based is set if the kernels read the stored base. An attribute
 	// that the template only computes does without that node.
-	based   bool
-	index   int           // its row in the schema
-	rank    uint32        // its place among the template's names, from 1
-	plain   [kinds]uint32 // rows by kind, under the empty query
-	clauses []clause
+	based bool
+	// writable is set if the template has the attribute and its base. That has the bounds baseLimits, unless it moves.
+	writable, moves bool
+	baseLimits      calc.Bounds
+	index           int           // its row in the schema
+	rank            uint32        // its place among the template's names, from 1
+	plain           [kinds]uint32 // rows by kind, under the empty query
+	clauses         []clause
 }
 
 // entry returns nil for a name that has no row in the layout.
@@ -190,7 +193,7 @@ func (b *layoutBuilder) index() {
 		if en.def == nil && q.value != 0 {
 			b.guests = append(b.guests, en)
 		} else if en.def != nil {
-			q.defined = attr
+			q.defined, en.writable, en.moves, en.baseLimits = attr, en.based, !en.def.fixedBounds(), en.def.boundsOfBase(en.def.Limits)
 			b.attributes, b.names = append(b.attributes, en), append(b.names, b.catalog.name(attr))
 			if en.rank = uint32(len(b.names)); en.def.fixedBounds() && en.def.Limits == calc.Unbounded() && en.based {
 				q.base = en.plain[storedNode]

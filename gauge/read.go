@@ -1,12 +1,9 @@
 package gauge
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -38,18 +35,6 @@ func (e *Engine) getStale(b *block, row uint32, lane uint) float64 {
 	x := *b.Cell(row, lane)
 	e.deliverReports()
 	return x
-}
-
-// freshCell returns where the value of a template's attribute is, or nil unless the entity is alive and the value fresh.
-func (e *Engine) freshCell(h handle, attr ID) *float64 {
-	if !e.isAlive(h) {
-		return nil
-	}
-	b, lane := e.home(h.slot)
-	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr && b.Rows[q.value].Fresh>>lane&1 != 0 {
-		return b.Cell(q.value, lane)
-	}
-	return nil
 }
 
 // Query returns an attribute's value with the modifiers whose tags are all in
@@ -117,19 +102,6 @@ func (c *catalog) sortedNames(ids []ID) []string {
 	}
 	slices.Sort(names)
 	return names
-}
-
-func (e *Engine) evalFinite(f *formula, s *scope, buffer *scopeBuffer) (float64, error) {
-	x, err := e.eval(f, s, buffer)
-	if err != nil || !num.Finite(x) {
-		return 0, f.failed(x, err)
-	}
-	return x, nil
-}
-
-// failed returns the error for a formula that panicked or gave x, which is not finite.
-func (f *formula) failed(x float64, panicked error) error {
-	return fmt.Errorf("%s: %w", f.text(), cmp.Or(panicked, checkFinite(x)))
 }
 
 func (a Attributes) read(k key) float64 {

@@ -126,7 +126,7 @@ func (e *Engine) noteFalse(clauses []*formula, s *scope) ([]float64, error) {
 	buffer := e.buffer()
 	buffer.notes = buffer.notes[:0]
 	for i, f := range clauses {
-		if x, err := e.eval(f, s, buffer); err != nil {
+		if x, err := e.runProgram(f, s, buffer); err != nil {
 			return nil, f.failed(x, err)
 		} else if !calc.Truthy(x) {
 			buffer.notes = append(append(buffer.notes, float64(i)), buffer.in[:len(f.refs)]...)

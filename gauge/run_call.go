@@ -36,8 +36,9 @@ type call struct {
 	// progress goes up whenever a rule has acted, which tells a run whether it may still return an error.
 	progress int
 	// waiting is a stack of lists of effects or triggers, each fixed when its step began.
-	waiting []candidate
-	// These are for sorting it.
+	waiting  []candidate
+	refusals []unmetError // yet to be handed out
+	// These are for sorting that stack.
 	keys     []uint64
 	unsorted []candidate
 }

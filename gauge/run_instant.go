@@ -131,7 +131,7 @@ func (a Attributes) Evaluate(instant *Instant, out *Outcome, args ...Arg) error 
 		err = invalid("a before trigger could change the outcome, so it cannot be evaluated apart; run it in a Sandbox")
 	}
 	if err == nil {
-		err = e.evaluateLines(&instant.rule.routine, &f.scope, &f.pending)
+		err = e.evaluateLines(f, &instant.rule.routine)
 	}
 	if out.Writes = f.writes; err == nil {
 		rest.engine, rest.instant, rest.rule = e, instant, instant.rule
@@ -183,6 +183,7 @@ func (e *Engine) resumeRun(rest *outcomeRest, writes []Write) {
 		e.fillRecord(f, nil)
 	}
 	f.publishVariables(&r.signature)
+	e.call.progress++
 	e.afterWrites(f, &r.routine)
 	e.fireAround(f, rest.instant, afterRun)
 	e.endRun(f)

@@ -35,25 +35,25 @@ func (e *Engine) runRoutine(f *frame, r *routine) (ok bool) {
 
 // perform evaluates the lines, makes the writes, and lets the other lines act. On an error it has changed nothing.
 func (e *Engine) perform(f *frame, r *routine) error {
-	err := e.evaluateLines(r, &f.scope, &f.pending)
-	if e.call.pay((len(r.statements) + len(f.writes) + len(f.acts)) / stepsPerRun); err == nil {
-		err = e.commit(f.writes)
+	err := e.evaluateLines(f, r)
+	if e.call.pay(int(uint(len(r.statements)+len(f.writes)+len(f.acts)) / stepsPerRun)); len(f.writes) > 0 && !e.commitQuickly(f.writes) {
+		err = e.commitAll(f.writes)
 	}
 	if f.record != 0 {
 		e.fillRecord(f, err)
 	}
-	if err == nil {
+	if err != nil {
+		return err
+	}
+	// Many runs only write.
+	if e.call.progress++; len(f.acts) > 0 || f.dice.drawn > 0 || f.trigger != nil || r.writesState {
 		e.afterWrites(f, r)
 	}
 	return err
 }
 
 func (e *Engine) afterWrites(f *frame, r *routine) {
-	e.call.progress++
-	if f.dice.drawn > 0 {
-		e.spend(f.target, &f.dice)
-	}
-	if f.event != nil && f.trigger != nil {
+	if e.spend(f.target, &f.dice); f.trigger != nil && f.trigger.moment == beforeRun {
 		f.passBack()
 	}
 	if r.writesState {
@@ -66,101 +66,113 @@ func (e *Engine) afterWrites(f *frame, r *routine) {
 	}
 }
 
-// evaluateLines is step 2 of a run. Only the scope's variables change. If it fails, it leaves nothing to do.
-func (e *Engine) evaluateLines(r *routine, s *scope, out *pending) error {
-	out.writes, out.acts, out.actArgs = out.writes[:0], out.acts[:0], out.actArgs[:0]
-	s.dice.stream, s.retimed = r.stream, false
+// evaluateLines is step 2 of a run. Only the frame's variables change. If it fails, it leaves nothing to do.
+func (e *Engine) evaluateLines(f *frame, r *routine) (err error) {
+	f.writes, f.acts, f.actArgs = f.writes[:0], f.acts[:0], f.actArgs[:0]
+	f.dice.stream, f.retimed = r.stream, false
 	buffer := e.buffer()
 	for i := range r.statements {
-		st := &r.statements[i]
-		if err := e.evaluateLine(st, s, out, buffer); err != nil {
-			out.writes, out.acts = out.writes[:0], out.acts[:0]
-			if st.verb == line.Write {
-				return fmt.Errorf("%s: %w", e.Name(st.name), err)
+		st, x := &r.statements[i], 0.0
+		if st.when != nil {
+			if x, err = e.eval(st.when, &f.scope, buffer); err != nil {
+				return e.failLine(f, st, err)
+			} else if !calc.Truthy(x) {
+				continue
 			}
-			return fmt.Errorf("%s: %w", st.text, err)
+		}
+		if x = 0; st.value != nil {
+			if x, err = e.eval(st.value, &f.scope, buffer); !num.Finite(x) || x == 0 && st.op == Divide {
+				return e.failLine(f, st, st.unusable(x, err))
+			}
+		}
+		switch x += 0; { // which turns −0 into 0
+		case st.verb == line.Set:
+			err = f.set(st, x)
+		case st.verb == line.Write && st.who.role < 0:
+			f.addWrite(e, st, f.self, x)
+		default:
+			err = e.addForEach(f, st, x, buffer)
+		}
+		if err != nil {
+			return e.failLine(f, st, err)
 		}
 	}
 	return nil
 }
 
-func (e *Engine) evaluateLine(st *statement, s *scope, out *pending, buffer *scopeBuffer) (err error) {
-	if st.when != nil {
-		if x, err := e.eval(st.when, s, buffer); !calc.Truthy(x) {
+// unusable returns the error for a line whose value is not finite, or divides by 0.
+func (st *statement) unusable(x float64, panicked error) error {
+	if x == 0 {
+		return &kindError{ErrNotFinite, "/= " + st.value.text() + " divides by 0"}
+	}
+	return st.value.failed(x, panicked)
+}
+
+func (e *Engine) failLine(f *frame, st *statement, err error) error {
+	if f.writes, f.acts = f.writes[:0], f.acts[:0]; st.verb == line.Write {
+		return fmt.Errorf("%s: %w", e.Name(st.name), err)
+	}
+	return fmt.Errorf("%s: %w", st.text, err)
+}
+
+// addForEach notes what a line does to each live entity that its WHO stands for.
+func (e *Engine) addForEach(f *frame, st *statement, amount float64, buffer *scopeBuffer) error {
+	first := len(f.actArgs)
+	if st.hasArguments {
+		if err := e.evaluateArguments(f, st, buffer); err != nil {
 			return err
 		}
 	}
-	x := 0.0
-	if st.value != nil {
-		if x, err = e.eval(st.value, s, buffer); err != nil || !num.Finite(x) {
-			return st.value.failed(x, err)
-		}
-		if x = positiveZero(x); x == 0 && st.op == Divide {
-			return &kindError{ErrNotFinite, "/= " + st.value.text() + " divides by 0"}
-		}
-	}
-	first := len(out.actArgs)
-	switch st.verb {
-	case line.Set:
-		return s.set(st, x)
-	case line.Write:
-	default:
-		if err := e.evaluateArguments(st, s, out, buffer); err != nil {
-			return err
+	all := []handle{f.self}
+	if role := st.who.role; role >= 0 {
+		if all[0] = f.roles[role]; all[0] == (handle{}) {
+			all = e.orderedSources(f.target, st.who.name, &buffer.sources)
+		} else if !e.reach(all[0]) {
+			return nil
 		}
 	}
-	switch role := st.who.role; {
-	case role < 0:
-		out.add(e, st, e.handleOf(s.target), x, first)
-	case s.roles[role] != handle{}:
-		out.add(e, st, s.roles[role], x, first)
-	default:
-		for _, h := range e.orderedSources(s.target, st.who.name, &buffer.sources) {
-			out.add(e, st, h, x, first)
+	for _, on := range all {
+		if st.verb == line.Write {
+			f.addWrite(e, st, on, amount)
+		} else {
+			a := extend(&f.acts)
+			a.statement, a.on, a.amount, a.first, a.end = st, on, amount, first, len(f.actArgs)
 		}
 	}
 	return nil
 }
 
-// add notes what a line does to one entity, unless that is dead.
-func (p *pending) add(e *Engine, st *statement, on handle, amount float64, firstArg int) {
-	switch {
-	case !e.reach(on):
-	case st.verb == line.Write:
-		p.writes = append(p.writes, Write{})
-		w := &p.writes[len(p.writes)-1] // filled in place, which spares a copy
-		w.Entity, w.Attribute, w.Op, w.Amount = Attributes{e, on}, st.name, st.op, amount
-	default:
-		p.acts = append(p.acts, act{st, on, amount, firstArg, len(p.actArgs)})
-	}
+func (p *pending) addWrite(e *Engine, st *statement, on handle, amount float64) {
+	w := extend(&p.writes) // filled in place, which spares a copy
+	w.Entity, w.Attribute, w.Op, w.Amount, w.Before, w.Wanted, w.After = Attributes{e, on}, st.name, st.op, amount, 0, 0, 0
 }
 
-func (e *Engine) evaluateArguments(st *statement, s *scope, out *pending, buffer *scopeBuffer) error {
+func (e *Engine) evaluateArguments(f *frame, st *statement, buffer *scopeBuffer) error {
 	for _, arg := range st.roles {
-		out.actArgs = append(out.actArgs, Role(arg.name, Attributes{e, e.oneEntity(arg.who, s, buffer)}))
+		*extend(&f.actArgs) = Role(arg.name, Attributes{e, e.oneEntity(arg.who, f, buffer)})
 	}
 	for _, arg := range st.params {
-		x, err := e.evalFinite(arg.value, s, buffer)
-		if err != nil {
-			return err
+		x, err := e.eval(arg.value, &f.scope, buffer)
+		if !num.Finite(x) {
+			return arg.value.failed(x, err)
 		}
-		out.actArgs = append(out.actArgs, Param(arg.name, positiveZero(x)))
+		*extend(&f.actArgs) = Param(arg.name, x+0)
 	}
 	query := st.query
 	if st.passesQuery {
-		query |= s.query
+		query |= f.query
 	}
 	if query != 0 {
-		out.actArgs = append(out.actArgs, Under(query))
+		*extend(&f.actArgs) = Under(query)
 	}
 	return nil
 }
 
 // oneEntity returns whom a WHO stands for as a role. For an alias that is its first live source.
-func (e *Engine) oneEntity(who party, s *scope, buffer *scopeBuffer) handle {
+func (e *Engine) oneEntity(who party, s *frame, buffer *scopeBuffer) handle {
 	switch {
 	case who.role < 0:
-		return e.handleOf(s.target)
+		return s.self
 	case s.roles[who.role] != handle{}:
 		e.reach(s.roles[who.role])
 		return s.roles[who.role]

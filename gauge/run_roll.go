@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"slices"
 	"strconv"
 	"unique"
 
@@ -17,7 +18,18 @@ type roll struct {
 	arguments [2]*formula
 }
 
-type rollKind string
+type rollKind uint8
+
+const (
+	randomRoll rollKind = iota
+	chanceRoll
+	wholeRoll
+	diceRoll
+)
+
+func rollKindOf(function string) rollKind {
+	return rollKind(slices.Index([]string{"random", "chance", "roll", "dice"}, function))
+}
 
 // maxDice is the most dice that one dice() throws.
 const maxDice = 10_000
@@ -76,9 +88,13 @@ func (e *Engine) pickUp(slot uint32, d *dice) {
 		return
 	}
 	if s := e.streamOf(slot, d.stream); s != nil {
-		d.streamState = *s
-		return
+		d.key, d.count = s.key, s.count
+	} else {
+		e.startStream(slot, d)
 	}
+}
+
+func (e *Engine) startStream(slot uint32, d *dice) {
 	// A rule that was renamed keeps its luck.
 	name := d.stream.Value()
 	var room [96]byte
@@ -110,9 +126,12 @@ func (e *Engine) streamOf(slot uint32, name stream) *streamState {
 
 // spend moves an entity's stream past what was drawn.
 func (e *Engine) spend(slot uint32, d *dice) {
-	if d.drawn == 0 {
-		return
+	if d.drawn > 0 {
+		e.spendDraws(slot, d)
 	}
+}
+
+func (e *Engine) spendDraws(slot uint32, d *dice) {
 	if s := e.streamOf(slot, d.stream); s != nil {
 		s.count += d.drawn
 	} else {
@@ -122,6 +141,18 @@ func (e *Engine) spend(slot uint32, d *dice) {
 	d.drawn = 0
 	e.call.progress++
 	e.touch(slot)
+}
+
+// failsChance reports whether the next draw of a stream that is under way is not below a probability. Only then does it spend it.
+func (e *Engine) failsChance(slot uint32, name stream, p float64) bool {
+	s := e.streamOf(slot, name)
+	if s == nil || (&dice{streamState: *s}).draw() < p {
+		return false
+	}
+	s.count++
+	e.call.progress++
+	e.touch(slot)
+	return true
 }
 
 // throw evaluates a roll.
@@ -136,15 +167,15 @@ func (e *Engine) throw(r *roll, s *scope, buffer *scopeBuffer) (x float64, err e
 	}
 	d := &s.dice
 	switch e.pickUp(s.target, d); r.kind {
-	case "random":
+	case randomRoll:
 		x = d.draw()
-	case "chance":
+	case chanceRoll:
 		if d.draw() < args[0] {
 			x = 1
 		}
-	case "roll":
+	case wholeRoll:
 		x, err = d.whole(num.Ceil(args[0]), num.Floor(args[1]))
-	case "dice":
+	case diceRoll:
 		n := num.Floor(args[0])
 		if n > maxDice {
 			return 0, &kindError{ErrLimit, fmt.Sprintf("%s throws more than %d dice", r.text, maxDice)}
@@ -155,7 +186,7 @@ func (e *Engine) throw(r *roll, s *scope, buffer *scopeBuffer) (x float64, err e
 			x += one
 		}
 	default:
-		panic("gauge: unknown roll " + string(r.kind))
+		panic("gauge: unknown roll " + r.text)
 	}
 	if len(e.observers.runs) > 0 && err == nil {
 		s.rolls = append(s.rolls, NamedValue{r.text, x})

@@ -46,12 +46,6 @@ type linkImage struct {
 	sources []handle
 }
 
-// extend makes a list one longer, and returns the new item as it was left by the list's last use.
-func extend[T any](list *[]T) *T {
-	*list = slices.Grow(*list, 1)[:len(*list)+1]
-	return &(*list)[len(*list)-1]
-}
-
 // capture fills an image, reusing its memory. It changes nothing in the engine.
 func (e *Engine) capture(slot uint32, image *entityImage) {
 	record := e.entityAt(slot)

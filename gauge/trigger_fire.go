@@ -104,6 +104,9 @@ func (e *Engine) gatherCandidates(run *frame, instant *Instant, m moment) {
 				e.call.waiting = append(e.call.waiting, candidate{holder: holder, position: int32(n)})
 			}
 		}
+		if !instant.hooks[m].ofEffects {
+			continue
+		}
 		for i, in := range e.effectsOf(holder.slot) {
 			for n, t := range in.rule.triggers {
 				if t.instant == instant && t.moment == m && t.as == role && t.tags.Within(run.query) {
@@ -156,8 +159,15 @@ func (e *Engine) fire(c candidate, run *frame) {
 			return
 		}
 	}
+	// A proc mostly fails its roll, which needs no frame.
+	if t.onlyChance && e.failsChance(c.holder.slot, t.stream, t.chance.number) {
+		return
+	}
 	f := e.openTrigger(&h, run)
-	wait, fires, err := e.testTrigger(&h, f)
+	wait, fires, err := int64(0), true, error(nil)
+	if t.when != nil || t.chance.given || t.cooldown.given {
+		wait, fires, err = e.testTrigger(&h, f)
+	}
 	if err == nil && !fires {
 		e.spend(f.target, &f.dice)
 	} else if err == nil && e.beginRun(f, &t.routine) {
@@ -242,7 +252,7 @@ func (f *frame) given(name ID) handle {
 }
 
 func (e *Engine) roleInRun(run *frame, name ID) handle {
-	if h := run.given(name); h != (handle{}) || e.Name(name) != "target" {
+	if h := run.given(name); h != (handle{}) || name != e.rules.target {
 		return h
 	}
 	return run.self
@@ -260,7 +270,7 @@ func (f *frame) param(name ID) *Arg {
 
 // passBack gives the run what a before trigger made of its parameters.
 func (f *frame) passBack() {
-	for i := 0; f.trigger.moment == beforeRun && i < len(f.trigger.locals.all); i++ {
+	for i := range f.trigger.locals.all {
 		if arg := f.event.param(f.trigger.locals.all[i].name); arg != nil {
 			arg.bits = math.Float64bits(f.locals[i])
 		}

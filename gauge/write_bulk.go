@@ -150,7 +150,7 @@ func allFinite(values []float64) bool {
 // takesPlainWrites reports whether an attribute's base can be written without reading anything.
 func (l *layout) takesPlainWrites(attr ID) bool {
 	en := l.entry(attr)
-	return en != nil && en.def != nil && en.based && en.def.fixedBounds()
+	return en != nil && en.writable && !en.moves
 }
 
 // writeRun writes the bases of a run. The runs of a list that is out of order are
@@ -160,9 +160,9 @@ func (e *Engine) writeRun(run laneRun, attr ID, values []float64) {
 	en := b.layout.entry(attr)
 	row := en.plain[storedNode]
 	cells := b.Column(row)[run.at.Lane():][:len(values)]
-	if d := en.def; d.Limits != calc.Unbounded() && d.formula == nil && d.Limits.Min <= d.Limits.Max {
+	if limits := en.baseLimits; limits != calc.Unbounded() && limits.Min <= limits.Max {
 		clamped := e.evaluator.workers.main(e).old[:len(values)]
-		vector.Clamp(clamped, values, d.Limits.Min, d.Limits.Max)
+		vector.Clamp(clamped, values, limits.Min, limits.Max)
 		values = clamped
 	}
 	changed := uint64(1)

@@ -30,6 +30,7 @@ type writer struct {
 	settling []poolRef
 	targets  []target
 	index    map[baseKey]int
+	quick    [searchWrites]quickWrite
 	indexed  bool // there are too many writes to search
 }
 
@@ -51,7 +52,7 @@ const searchWrites = 16
 
 // commit makes all the writes or none.
 func (e *Engine) commit(writes []Write) error {
-	if len(writes) == 0 || len(writes) == 1 && e.commitQuickly(&writes[0]) {
+	if len(writes) == 0 || e.commitQuickly(writes) {
 		return nil
 	}
 	return e.commitAll(writes)
@@ -71,55 +72,6 @@ func (e *Engine) commitAll(writes []Write) error {
 		writes[i].Before, writes[i].Wanted, writes[i].After = t.before, positiveZero(t.wanted), positiveZero(t.after)
 	}
 	return nil
-}
-
-// commitQuickly makes a lone write to a base that the template has, and reports whether it did.
-func (e *Engine) commitQuickly(w *Write) bool {
-	if w.Entity.engine != e || !e.isAlive(w.Entity.handle) || e.evaluator.general {
-		return false
-	}
-	b, lane := e.home(w.Entity.slot)
-	en := b.layout.entry(w.Attribute)
-	if en == nil || en.def == nil || !en.based || b.redefined>>lane&1 != 0 {
-		return false
-	}
-	d, row, limits := en.def, en.plain[storedNode], en.def.Limits
-	if !d.fixedBounds() {
-		limits = e.limitsOf(w.Entity.slot, w.Attribute, d)
-	}
-	before := *b.Cell(row, lane)
-	if d.Pool != calc.NoPool {
-		before = d.Pool.Apply(before, *b.Cell(en.plain[lastMaxNode], lane), limits)
-	} else if !isNone(before) {
-		before = d.clampBase(before, limits)
-	}
-	before = positiveZero(calc.OrZero(before))
-	wanted := positiveZero(w.Op.write(before, w.Amount))
-	if !num.Finite(wanted) || !num.Finite(w.Amount) || !d.fixedBounds() && !e.keepsBounds(b, en, lane) {
-		return false
-	}
-	after := positiveZero(d.clampBase(wanted, limits))
-	if e.setCell(b, row, lane, after); d.Pool != calc.NoPool && num.Finite(limits.Max) {
-		e.setCell(b, en.plain[lastMaxNode], lane, limits.Max)
-	}
-	w.Before, w.Wanted, w.After = before, wanted, after
-	return true
-}
-
-// keepsBounds reports whether an attribute's bounds, which are fresh, stay as they are when its base is written.
-// It finds out by marking what the write will, which does no harm if it must then be made the long way.
-func (e *Engine) keepsBounds(b *block, en *entry, lane uint) bool {
-	bit := uint64(1) << lane
-	if en.def.min == nil && en.def.max == nil {
-		return true
-	}
-	e.graph.WillChange(&b.Block, en.plain[storedNode], bit) // all that reads a pool's last max reads its base too
-	for kind, f := range en.def.boundFormulas {
-		if f != nil && b.Rows[en.plain[kind]].Fresh&bit == 0 {
-			return false
-		}
-	}
-	return true
 }
 
 // write returns what an operation makes of a base, or NaN if it is not one for bases.

@@ -176,7 +176,7 @@ func (e *Engine) setColumn(b *block, row uint32, values []float64, lanes uint64)
 }
 
 func (e *Engine) setCell(b *block, row uint32, lane uint, x float64) {
-	if cell := b.Cell(row, lane); *cell != x && !(isNone(*cell) && isNone(x)) {
+	if cell := b.Cell(row, lane); *cell != x && !(isNone(x) && isNone(*cell)) {
 		e.graph.WillChange(&b.Block, row, 1<<(lane&63))
 		*cell = x
 	}
