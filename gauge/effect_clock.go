@@ -130,6 +130,9 @@ func (e *Engine) runMoment(now int64) {
 	// Whatever ends an instance or moves its timer meanwhile also schedules it anew.
 	endings := first
 	for at := first; at < first+len(e.stepper.due); at++ {
+		if !sorted && len(e.stepper.due) > fewCandidates { // in order, they lie side by side
+			e.fetchInstances(e.call.waiting[at : first+len(e.stepper.due)])
+		}
 		due := e.call.waiting[at]
 		in := e.running(due.instanceRef)
 		if in == nil {

@@ -22,6 +22,9 @@ func (e *Engine) checkRises(rounds *int) bool {
 	e.sortByHolder(first)
 	fires := *rounds < maxRounds
 	for at := first; at < end; at++ {
+		if end-first > fewCandidates {
+			e.fetchHolders(e.call.waiting[at:end])
+		}
 		if c := e.call.waiting[at]; fires {
 			e.call.startChain()
 			e.fire(c, nil)

@@ -288,3 +288,17 @@ next:
 	DECQ         CX
 	JGT          next
 	RET
+
+TEXT ·PrefetchEvery(SB), NOSPLIT, $0-32
+	MOVQ         cells_base+0(FP), SI
+	MOVQ         cells_len+8(FP), CX
+	MOVQ         step+24(FP), DX
+	LEAQ         (SI)(CX*8), CX
+	SHLQ         $3, DX
+
+next:
+	PREFETCHT0   (SI)
+	ADDQ         DX, SI
+	CMPQ         SI, CX
+	JCS          next
+	RET

@@ -201,3 +201,8 @@ func Curve(dst, a []float64, points []Point, linear bool)
 //
 //go:noescape
 func Prefetch(pointer any, lines int)
+
+// PrefetchEvery is [Prefetch] for the first of some cells, and those a multiple of step after it. step must be positive.
+//
+//go:noescape
+func PrefetchEvery(cells []float64, step int)

@@ -80,3 +80,6 @@ func Curve(dst, a []float64, points []Point, linear bool) { curveTwin(dst, a, po
 
 // Prefetch is only a hint, and plain Go has no way to give it.
 func Prefetch(pointer any, lines int) {}
+
+// PrefetchEvery is only a hint too.
+func PrefetchEvery(cells []float64, step int) {}
