@@ -23,6 +23,9 @@ type Attributes struct {
 // A handle names an entity by its slot, and the stamp that tells it from others that have had that slot.
 type handle struct{ slot, stamp uint32 }
 
+// bits returns both halves in one word, to be compared at once.
+func (h handle) bits() uint64 { return uint64(h.slot) | uint64(h.stamp)<<32 }
+
 // A placement says where the nodes of the entity in a slot are. Its stamp is 0 if there is none.
 type placement struct {
 	stamp uint32
@@ -192,23 +195,23 @@ func (e *Engine) ordered() []uint32 {
 
 // sorted puts slots in the order of Entities.
 func (e *Engine) sorted(slots []uint32) []uint32 {
-	if !e.inOrder(len(slots), func(i int) uint32 { return slots[i] }) {
+	if !inOrder(e, slots, func(slot uint32) uint32 { return slot }) {
 		slices.SortFunc(slots, e.compareEntities)
 	}
 	return slots
 }
 
 // inOrder is a quick test that some entities are in the order of Entities, as they mostly are if none has an owner id.
-func (e *Engine) inOrder(n int, slotAt func(int) uint32) bool {
+func inOrder[T any](e *Engine, list []T, slotOf func(T) uint32) bool {
 	last := uint64(0)
-	for i := 0; i < n; i++ {
-		born := e.entities.At(slotAt(i)).born
+	for _, item := range list {
+		born := e.entities.At(slotOf(item)).born
 		if born < last {
 			return false
 		}
 		last = born
 	}
-	return len(e.owners.slots) == 0 || n < 2
+	return len(e.owners.slots) == 0 || len(list) < 2
 }
 
 func (e *Engine) compareEntities(a, b uint32) int {

@@ -89,10 +89,11 @@ func (e *Engine) dropScratch() {
 	e.writer, e.saver, e.stepper.due, e.call.waiting, e.call.keys, e.call.unsorted = writer{}, saver{}, nil, nil, nil, nil
 	e.lookups = lookups{room: e.lookups.room, models: e.lookups.models}
 	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
-	o.changes, o.loaded, o.sorter, o.spareEffects, o.spareAbilities, o.spareRuns = nil, nil, journalSorter{}, nil, nil, nil
+	o.changes, o.loaded, o.spareEffects, o.spareAbilities, o.spareRuns = changeList{}, nil, nil, nil, nil
 	o.byEntity = maps.Collect(maps.All(o.byEntity))
 	for _, w := range o.watches {
-		if w.taken = nil; len(w.list) == 0 {
+		w.listMoved()
+		if w.taken, w.moved, w.blocks = nil, nil, nil; len(w.list) == 0 {
 			w.listed, w.list, w.leaving = nil, nil, nil
 		}
 	}

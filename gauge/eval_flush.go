@@ -27,7 +27,9 @@ func (e *Engine) flush() {
 	e.flushOnCores()
 	w := e.evaluator.workers.main(e)
 	for i := 0; i < len(g.Dirty); i++ { // evaluating may give further blocks new nodes
-		e.lookAhead(g.Dirty, i)
+		if len(g.Dirty) > cachedBlocks {
+			e.prefetchAhead(g.Dirty, i)
+		}
 		w.runBlock(g.Dirty[i])
 	}
 	g.Dirty = g.Dirty[:0]
@@ -41,6 +43,7 @@ type worker struct {
 	calc   calc.Calculator
 	in     []float64
 	old    [blocks.Lanes]float64
+	path   []*calc.Kernel
 	// missing is a stale node elsewhere that runPlanned has stopped at.
 	missing node
 	// parallel is set while other cores run. It then only touches its own
@@ -66,13 +69,43 @@ func (w *worker) runBlock(id uint32) {
 	for b.Queued = false; !b.Stale.Empty(); {
 		rows := b.Stale
 		b.Stale = blocks.RowSet{}
-		for row := range rows.Below(len(b.Rows)) {
-			if lanes := b.Rows[row].Stale(); lanes != 0 && !w.run(b, row, lanes, 0) {
-				b.Stale, b.Queued, w.left = rows, true, append(w.left, id)
-				return
+		if !w.runRows(b, rows) {
+			b.Stale, b.Queued, w.left = rows, true, append(w.left, id)
+			return
+		}
+	}
+}
+
+// runRows evaluates the stale nodes of some rows, and reports whether it could.
+func (w *worker) runRows(b *block, rows blocks.RowSet) bool {
+	w.path = w.path[:0]
+	var few uint64 // the lanes that the path is for
+	for row := range rows.Below(len(b.Rows)) {
+		lanes, k := b.Rows[row].Stale(), b.kernels[row]
+		switch {
+		case lanes == 0:
+		case !severalOf(lanes|few) && !w.parallel && !w.engine.evaluator.general && k != nil && row < b.extra.first && isOnItsPath(k):
+			// The layout's rows come after those that they read, so together they make a path.
+			w.path, few = append(w.path, k), few|lanes
+		default:
+			if few != 0 {
+				w.runPath(b, few)
+				few = 0
+			}
+			if lanes &^= b.Rows[row].Fresh; lanes != 0 && !w.run(b, row, lanes, 0) {
+				return false
 			}
 		}
 	}
+	w.runPath(b, few)
+	return true
+}
+
+func (w *worker) runPath(b *block, lanes uint64) {
+	for lane := range blocks.EachLane(lanes) {
+		w.engine.finishPath(b, 0, lane, w.engine.runLinear(b, w.path, lane), 0)
+	}
+	w.path = w.path[:0]
 }
 
 // run evaluates some stale lanes of a row, and reports whether it could. Only a parallel worker cannot.

@@ -1,8 +1,7 @@
 package gauge
 
 import (
-	"math/bits"
-
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -10,69 +9,73 @@ import (
 // most of a tick would be spent waiting for them, so they are asked for while earlier blocks are worked on.
 const (
 	cachedBlocks = 256 // about how many the caches keep from one tick to the next
-	headerLines  = 5
-	mostRows     = 48 // that are fetched without knowing which are needed
-	cellsPerLine = 8
+	headerLines  = 4   // the fields of a block that evaluating it needs
+	lineSize     = 64  // which is that of a Row too
+	cellSize     = 8
 )
-
-// lookAhead is prefetchAhead for a list that is long enough to need it.
-func (e *Engine) lookAhead(ids []uint32, i int) {
-	if len(ids) > cachedBlocks {
-		e.prefetchAhead(ids, i)
-	}
-}
 
 // prefetchAhead takes each of the three blocks after the i-th one step on. Each step needs what the one before has loaded.
 func (e *Engine) prefetchAhead(ids []uint32, i int) {
 	if i+3 < len(ids) {
 		vector.Prefetch(e.blocks[ids[i+3]], headerLines)
 	}
-	if i+2 < len(ids) && e.blocks[ids[i+2]] != nil {
-		e.blocks[ids[i+2]].prefetchRows()
+	if i+2 < len(ids) {
+		if b := e.blocks[ids[i+2]]; b != nil {
+			b.prefetchRows(b.Stale)
+			vector.Prefetch(&b.kernels[0], min(len(b.kernels), 64)*cellSize/lineSize+1)
+		}
 	}
 	if i+1 < len(ids) && e.blocks[ids[i+1]] != nil {
 		e.blocks[ids[i+1]].prefetchStale()
 	}
 }
 
-func (b *block) prefetchRows() {
-	rows := min(len(b.Rows), mostRows)
-	vector.Prefetch(&b.Rows[0], rows)
-	vector.Prefetch(&b.kernels[0], rows/cellsPerLine+1)
+func (b *block) prefetchRows(rows blocks.RowSet) {
+	for first := 0; first < len(b.Rows); first += 64 {
+		vector.PrefetchEach(&b.Rows[first], rows.From(first), lineSize, 1)
+	}
 }
 
 // prefetchStale asks for the cells that evaluating a block will write and read.
 func (b *block) prefetchStale() {
+	rows, lanes := b.Stale, uint64(0)
 	for row := range b.Stale.Below(len(b.Rows)) {
-		lanes := b.Rows[row].Stale()
-		if b.prefetchCells(row, lanes); b.kernels[row] == nil {
+		if lanes |= b.Rows[row].Stale(); b.kernels[row] != nil {
+			for _, in := range b.kernels[row].Inputs {
+				rows.Add(in)
+			}
+		}
+	}
+	b.prefetchCells(rows, lanes)
+}
+
+func (b *block) prefetchCells(rows blocks.RowSet, lanes uint64) {
+	size := cellSize << (b.Shift & 7)
+	for first := 0; first < len(b.Rows); first += 64 {
+		if severalOf(lanes) {
+			vector.PrefetchEach(b.Cell(uint32(first), 0), rows.From(first), size, size/lineSize)
 			continue
 		}
-		for _, in := range b.kernels[row].Inputs {
-			b.prefetchCells(in, lanes&b.Rows[in].Fresh)
+		for lane := range blocks.EachLane(lanes) {
+			vector.PrefetchEach(b.Cell(uint32(first), lane), rows.From(first), size, 1)
 		}
 	}
 }
 
-func (b *block) prefetchCells(row uint32, lanes uint64) {
-	if severalOf(lanes) {
-		vector.Prefetch(b.Cell(row, 0), 1<<b.Shift/cellsPerLine)
-		return
-	}
-	for ; lanes != 0; lanes &= lanes - 1 {
-		vector.Prefetch(b.Cell(row, uint(bits.TrailingZeros64(lanes))), 1)
-	}
-}
-
-// prefetchRuns is prefetchAhead for the runs of a bulk write.
-func (e *Engine) prefetchRuns(runs []laneRun, i int, attr ID) {
+// prefetchRuns is prefetchAhead for the runs of a bulk write to some row.
+func (e *Engine) prefetchRuns(runs []laneRun, i int) {
 	if i+4 < len(runs) {
 		vector.Prefetch(e.blocks[runs[i+4].at.Block()], headerLines)
 	}
 	if i+2 < len(runs) {
-		run := runs[i+2]
+		run := &runs[i+2]
 		b := e.blocks[run.at.Block()]
-		b.prefetchRows()
-		b.prefetchCells(b.layout.entry(attr).plain[storedNode], lanesOf(run.at, int(run.count)))
+		row := run.entry.plain[storedNode]
+		vector.Prefetch(b.Cell(row, run.at.Lane()), int(run.count)*cellSize/lineSize)
+		vector.Prefetch(&b.Rows[row], 1)
+	}
+	if i+1 < len(runs) {
+		b := e.blocks[runs[i+1].at.Block()]
+		b.prefetchRows(b.Rows[runs[i+1].entry.plain[storedNode]].Readers())
 	}
 }

@@ -33,7 +33,7 @@ func (e *Engine) current(n node) float64 {
 
 // pathOf returns the kernels to go through for a row, or none if nodes must be evaluated one by one.
 func (e *Engine) pathOf(b *block, row uint32) []*calc.Kernel {
-	if k := b.kernels[row]; k != nil && !e.evaluator.general && len(e.observers.watches) == 0 {
+	if k := b.kernels[row]; k != nil && !e.evaluator.general {
 		return k.Path
 	}
 	return nil
@@ -56,7 +56,7 @@ func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel
 		}
 		path = e.runLinear(b, path[1:], lane)
 	}
-	if b.Rows[row].Fresh>>(lane&63)&1 == 0 {
+	if b.Rows[row].Fresh>>(lane&63)&1 == 0 { // row 0 always is fresh
 		e.refreshAny(b, row, lane, depth)
 	}
 }
@@ -65,6 +65,9 @@ func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel
 // more than a few products and sums. It makes no call, so all stays in registers.
 func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
 	cells, stride, bit := b.Cells[lane:], uint32(1)<<(b.Shift&7), uint64(1)<<(lane&63)
+	if len(e.observers.watches) > 0 {
+		return b.fromFirstStale(path, bit) // store has to see each value
+	}
 	for i, k := range path {
 		r := &b.Rows[k.Self]
 		if r.Stale()&bit == 0 {
@@ -85,13 +88,18 @@ func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Ker
 	return nil
 }
 
+func (b *block) fromFirstStale(path []*calc.Kernel, lanes uint64) []*calc.Kernel {
+	for len(path) > 0 && b.Rows[path[0].Self].Stale()&lanes == 0 {
+		path = path[1:]
+	}
+	return path
+}
+
 // runStep evaluates a node of a path that runLinear has stopped at.
 func (e *Engine) runStep(b *block, k *calc.Kernel, lane uint, depth int) {
-	if r, bit := &b.Rows[k.Self], uint64(1)<<(lane&63); k.Shape != calc.General && r.Own&bit == 0 {
-		cells := b.Cells[lane:]
-		if x := e.evaluator.calc.RunSum(k, k.Fixed.Reduced, cells, b.Shift); num.Finite(x) {
-			cells[k.Self<<(b.Shift&7)], r.Fresh = x, r.Fresh|bit
-			e.evaluator.computed++
+	if k.Shape != calc.General && b.Rows[k.Self].Own>>(lane&63)&1 == 0 {
+		if x := e.evaluator.calc.RunSum(k, b.Cells[lane:], b.Shift); num.Finite(x) {
+			e.store(b, k.Self, lane, x)
 			return
 		}
 	}

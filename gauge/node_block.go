@@ -6,6 +6,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
 // A block is up to 64 entities of one layout. It has the layout's rows, and
@@ -18,29 +19,37 @@ type block struct {
 	quick   []quickEntry   // the layout's
 	kernels []*calc.Kernel // by row; nil for what is stored, and for an extra row until some lane shares it
 	layout  *layout
-	handles []handle // by lane
-	// numbers is what entities add to the kernels of some rows. A row has the place of its own, from 1.
-	numbers []calc.Own
-
 	// These are sets of lanes.
 	used      uint64
 	personal  uint64 // has a private record, an alias or an attribute of its own
 	redefined uint64 // has a definition of its own
 	annexed   uint64
+	extra     directory
+	handles   []handle // by lane
 
-	extra      directory
-	unusedRows []uint32
-	extraNodes int
-	// sweepable is set if an entity has left since the last sweep.
-	sweepable, isAnnex bool
+	// numbers is what entities add to the kernels of some rows. A row has the place of its own, from 1.
+	numbers []calc.Own
 	// stacksRead has the names for whose stacks some entity has had a node.
 	stacksRead nameFilter
 	// truths has, for each of the layout's conditions, the lanes in which it was true at the last check.
 	truths []uint64
+	// The untouched lanes have the cells of the prototype that the block was filled with.
+	filledWith *prototype
+	untouched  uint64
+
+	unusedRows []uint32
+	extraNodes int
+	// sweepable is set if an entity has left since the last sweep.
+	sweepable, isAnnex bool
 }
 
-func (b *block) copyFrom(src *block) {
-	b.CopyFrom(&src.Block)
+// copyFrom makes b equal to src. The lanes that are not differing hold the same entities, with the same cells, already.
+func (b *block) copyFrom(src *block, differing uint64) {
+	if b.filledWith != src.filledWith {
+		b.untouched = 0
+	}
+	b.CopyFrom(&src.Block, differing|src.untouched&^b.untouched)
+	b.filledWith, b.untouched = src.filledWith, src.untouched
 	b.extra.copyFrom(&src.extra)
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
 	b.stacksRead, b.truths = src.stacksRead, append(b.truths[:0], src.truths...)
@@ -62,6 +71,7 @@ func (b *block) numbersOf(r *blocks.Row) *calc.Own {
 
 func (b *block) openNumbers(row uint32) {
 	extend(&b.numbers)
+	b.Detail(row)
 	b.Rows[row].Numbers = uint32(len(b.numbers))
 	b.setKernel(row, b.kernels[row])
 }
@@ -198,10 +208,7 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 	b, lane := e.takeLane(l, slot)
 	bit, at := uint64(1)<<lane, blocks.At(b.ID, lane)
 	e.places[slot].at, e.entityAt(slot).blueprint = at, t
-	cells, shift := b.Cells[lane:], b.Shift&7
-	for row, x := range proto.cells {
-		cells[row<<shift] = x
-	}
+	b.fill(proto, lane)
 	for _, row := range proto.stale {
 		b.Rows[row].Fresh &^= bit
 		if e.graph.Bear(&b.Block, row, bit); !b.kernels[row].Pure {
@@ -218,10 +225,31 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 	}
 }
 
+// fill gives a lane the cells of a prototype. The first entity of a block fills all lanes, which is
+// quicker than one at a time, and those that follow it mostly have the same template.
+func (b *block) fill(proto *prototype, lane uint) {
+	switch {
+	case len(b.handles) == 1 && b.Shift == widest && b.filledWith == nil:
+		for row, x := range proto.cells {
+			vector.Fill(b.Column(uint32(row)), x)
+		}
+		b.filledWith, b.untouched = proto, ^uint64(0)
+	case b.filledWith != proto || b.untouched>>lane&1 == 0:
+		cells, shift := b.Cells[lane:], b.Shift&7
+		for row, x := range proto.cells {
+			cells[row<<shift] = x
+		}
+	}
+	b.untouched &^= 1 << lane
+}
+
 // demolish removes an entity's nodes and private records, and keeps its slot.
 func (e *Engine) demolish(slot uint32) {
 	b, lane := e.home(slot)
 	record, bit := e.entityAt(slot), uint64(1)<<lane
+	for _, w := range e.observers.watches {
+		w.vacate(b, lane)
+	}
 	if record.annex != 0 {
 		// What it has in its block may read the annex, and must not be told of as going stale.
 		for row := range b.Rows {

@@ -254,7 +254,7 @@ func findPath(k *calc.Kernel, kernels []*calc.Kernel, isStored func(row uint32) 
 	for _, row := range k.Inputs {
 		switch in := kernels[row]; {
 		case row == 0 || isStored(row):
-		case in == nil || row == k.Self || len(in.Path) == 0 || in.Path[len(in.Path)-1].Self != row || len(path)+len(in.Path) > maxPathRows:
+		case in == nil || row == k.Self || !isOnItsPath(in) || len(path)+len(in.Path) > maxPathRows:
 			complete = false
 		default:
 			for _, step := range in.Path {
@@ -268,3 +268,5 @@ func findPath(k *calc.Kernel, kernels []*calc.Kernel, isStored func(row uint32) 
 		k.Path = append(path, k)
 	}
 }
+
+func isOnItsPath(k *calc.Kernel) bool { return len(k.Path) > 0 && k.Path[len(k.Path)-1].Self == k.Self }

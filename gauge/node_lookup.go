@@ -1,9 +1,6 @@
 package gauge
 
-import (
-	"github.com/archegauge/arche-gauge/internal/core/blocks"
-	"github.com/archegauge/arche-gauge/internal/core/calc"
-)
+import "github.com/archegauge/arche-gauge/internal/core/blocks"
 
 // MaxQueries is how many different tagged queries of one attribute are
 // cached for one entity. Further ones are worked out at each read.
@@ -85,7 +82,7 @@ func (e *Engine) materialise(slot uint32, k key) node {
 // bear gives a lane its node in an extra row. For an entity with nothing of its own that is the row's
 // kernel, if it has one. Otherwise what the node reads is worked out when it is first evaluated.
 func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
-	r, bit, name := &b.Rows[row], uint64(1)<<lane, b.key(row)
+	r, bit, name := &b.Rows[row], uint64(1)<<(lane&63), &b.extra.at(row).key
 	b.extraNodes++
 	e.graph.Touch(&b.Block, bit)
 	if name.stored() {
@@ -99,7 +96,11 @@ func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
 		r.Own, r.Unlinked = r.Own|bit, r.Unlinked|bit
 		return
 	}
-	e.bearInputs(b, k, lane, depth+shortPull)
+	for _, in := range k.Inputs {
+		if in >= b.extra.first && b.Rows[in].Live&bit == 0 {
+			e.bear(b, in, lane, depth+shortPull)
+		}
+	}
 }
 
 // unstored returns the value of a stored node that an entity has not been given yet.
@@ -108,14 +109,6 @@ func (e *Engine) unstored(at address) float64 {
 		return e.stacksOf(at.slot, at.attr)
 	}
 	return none()
-}
-
-func (e *Engine) bearInputs(b *block, k *calc.Kernel, lane uint, depth int) {
-	for _, in := range k.Inputs {
-		if in >= b.extra.first && b.Rows[in].Live>>lane&1 == 0 {
-			e.bear(b, in, lane, depth)
-		}
-	}
 }
 
 // extrasOf yields an entity's nodes beyond its layout's, with their keys. It may be given more meanwhile.

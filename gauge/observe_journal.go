@@ -17,10 +17,13 @@ type journalEntry struct {
 	handle
 	node         node
 	old, oldBase float64
+	// These are filled in when the journal is emptied.
+	value, base float64
 	Key
 	// rank orders the attributes of the entity's template by name. It is 0 for others.
 	rank    uint32
 	baseRow uint32 // of its block, if the template has one
+	run     uint32 // the length of the run that it starts, once that is known
 	created bool
 }
 
@@ -171,39 +174,6 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 			note(k)
 		}
 	}
-}
-
-// collectChanges empties the journal, and returns the changes that listeners
-// are to hear of, in their order. Nothing may be stale.
-func (e *Engine) collectChanges() []Change {
-	o, order := &e.observers, e.journalOrder()
-	changes := slices.Grow(o.changes[:0], len(order))
-	hearsAll := slices.ContainsFunc(o.world, func(s *subscription) bool { return len(s.keys) == 0 })
-	for _, item := range order {
-		entry := &e.journal[uint32(item)]
-		b, n := e.blockOf(entry.node), entry.node
-		covered := hearsAll && entry.Query == 0 || o.covers(entry.handle, entry.Key)
-		if covered && (entry.rank != 0 || e.exists(entry.slot, entry.Attribute)) {
-			b.Rearm(n.Row, n.Mask())
-		} else {
-			b.Detail(n.Row).Watched &^= n.Mask()
-		}
-		value, base := *b.Cell(n.Row, n.Lane()), *b.Cell(entry.baseRow, n.Lane())
-		if !b.holdsBase(entry, base) {
-			base = e.baseForEvents(entry.slot, entry.Attribute)
-		}
-		if entry.created {
-			entry.oldBase, entry.old = base, value
-		}
-		if covered && (entry.created || entry.old != value || entry.oldBase != base) {
-			changes = changes[:len(changes)+1]
-			c := &changes[len(changes)-1] // filled in place, which spares a copy
-			c.Entity, c.Attribute, c.Query, c.Created = Attributes{e, entry.handle}, entry.Attribute, entry.Query, entry.created
-			c.OldBase, c.Base, c.Old, c.New = entry.oldBase, base, entry.old, value
-		}
-	}
-	e.journal, o.changes = e.journal[:0], changes
-	return changes
 }
 
 // quietly runs a load that returns the entities it wrote, and raises no change

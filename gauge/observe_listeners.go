@@ -48,9 +48,8 @@ type observers struct {
 	spareRuns      []Run
 	delivering     bool
 
-	changes []Change
+	changes changeList
 	loaded  []Attributes
-	sorter  journalSorter
 	// rebuilding is set while entities are built anew, whose attributes are no news.
 	rebuilding bool
 }
@@ -269,43 +268,5 @@ func (w *waitingEvents) copyFrom(src *waitingEvents) {
 func tell[T any](e *Engine, listeners []*callback[T], event T, about Attributes) {
 	for _, c := range listeners {
 		c.call(e, event, about, 0)
-	}
-}
-
-// tellChanges calls the subscriptions up to the newest with each change that they cover.
-func (e *Engine) tellChanges(changes []Change, newest uint64) {
-	for t := (teller{changes: changes, newest: newest}); len(t.changes) > 0; {
-		if err := guard(t.tell, &e.observers); err != nil {
-			e.reportListener(err, t.changes[0].Entity, t.changes[0].Attribute)
-		}
-	}
-}
-
-// A teller remembers how far it has come, so that one guard serves all the calls, and it can go on after a panic.
-type teller struct {
-	changes []Change
-	// called is the number of the last subscription that has had the first change.
-	called, newest uint64
-}
-
-func (t *teller) tell(o *observers) {
-	for ; len(t.changes) > 0; t.changes, t.called = t.changes[1:], 0 {
-		c := &t.changes[0]
-		if len(o.byEntity) > 0 {
-			for s := range o.of(c.Entity.handle) {
-				t.call(s, c)
-			}
-			continue
-		}
-		for _, s := range o.world {
-			t.call(s, c)
-		}
-	}
-}
-
-func (t *teller) call(s *subscription, c *Change) {
-	if t.called < s.number && s.number <= t.newest && !s.cancelled && s.fn != nil && s.covers(Key{c.Attribute, c.Query}) {
-		t.called = s.number
-		s.fn(*c)
 	}
 }

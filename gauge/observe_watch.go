@@ -2,9 +2,8 @@ package gauge
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
-
-	"github.com/archegauge/arche-gauge/internal/core/blocks"
 )
 
 // A Watch lists the entities that a copy of their values has to look at again,
@@ -20,6 +19,9 @@ type Watch struct {
 
 	listed []uint32 // by slot: the stamp of the entity that is in the list
 	list   []handle
+	// moved has, by block, the lanes that are yet to be put in the list, and blocks lists those that may have any.
+	moved  []uint64
+	blocks []uint32
 	// leaving has what the dead among them were called.
 	leaving []departure
 	taken   []Attributes
@@ -102,28 +104,31 @@ func (w *Watch) addLeaving(h handle) {
 // dead, and then the others, each in the order of [Engine.Entities]. The list is valid until the next Take.
 func (w *Watch) Take() []Attributes {
 	e := w.engine
-	w.taken = w.taken[:0]
-	if len(w.leaving) > 0 {
+	if w.taken = w.taken[:0]; len(w.leaving) > 0 {
 		w.takeDead()
 	}
-	live := w.list[:0]
+	dead := len(w.taken)
+	if len(w.list) > 0 {
+		w.listMoved() // so that none comes twice
+	}
+	taken := w.taken
+	for h := range w.takeMoved {
+		taken = append(taken, Attributes{e, h})
+	}
 	for _, h := range w.list {
 		// A rollback may have had the slot's entities listed by turns.
 		if w.listed[h.slot] != 0 && e.isAlive(h) {
-			live, w.listed[h.slot] = append(live, h), 0
+			taken, w.listed[h.slot] = append(taken, Attributes{e, h}), 0
 		}
 	}
-	if !e.inOrder(len(live), func(i int) uint32 { return live[i].slot }) {
-		slices.SortFunc(live, func(a, b handle) int { return e.compareEntities(a.slot, b.slot) })
-	}
-	for _, h := range live {
-		w.taken = append(w.taken, Attributes{e, h})
+	if live := taken[dead:]; !inOrder(e, live, func(a Attributes) uint32 { return a.slot }) {
+		slices.SortFunc(live, func(a, b Attributes) int { return e.compareEntities(a.slot, b.slot) })
 	}
 	for _, d := range w.leaving {
 		w.listed[d.slot] = 0
 	}
-	w.list, w.leaving = w.list[:0], w.leaving[:0]
-	return w.taken
+	w.taken, w.list, w.leaving = taken, w.list[:0], w.leaving[:0]
+	return taken
 }
 
 func (w *Watch) takeDead() {
@@ -136,7 +141,10 @@ func (w *Watch) takeDead() {
 }
 
 // Close stops the watching.
-func (w *Watch) Close() { w.engine.observers.watches = without(w.engine.observers.watches, w) }
+func (w *Watch) Close() {
+	w.listMoved()
+	w.engine.observers.watches = without(w.engine.observers.watches, w)
+}
 
 func (e *Engine) isWatched(k *key) bool {
 	return slices.ContainsFunc(e.observers.watches, func(w *Watch) bool { return w.covers(k) })
@@ -146,10 +154,42 @@ func (e *Engine) isWatched(k *key) bool {
 // keeps its old value until it is evaluated, so writes need not save it.
 func (e *Engine) tellWatches(b *block, row uint32, lanes uint64) {
 	for _, w := range e.observers.watches {
-		if w.covers(b.key(row)) {
-			for lane := range blocks.EachLane(lanes) {
-				w.add(b.handles[lane])
+		switch {
+		case lanes == 0 || !w.covers(b.key(row)):
+		case b.isAnnex:
+			w.add(b.handles[0])
+		default:
+			if int(b.ID) >= len(w.moved) {
+				w.moved = append(w.moved, make([]uint64, len(e.blocks)-len(w.moved))...)
 			}
+			if w.moved[b.ID] == 0 {
+				w.blocks = append(w.blocks, b.ID)
+			}
+			w.moved[b.ID] |= lanes
 		}
+	}
+}
+
+// takeMoved yields the entities whose lanes have moved, and forgets those.
+func (w *Watch) takeMoved(yield func(handle) bool) {
+	for _, id := range w.blocks {
+		for lanes := w.moved[id]; lanes != 0; lanes &= lanes - 1 {
+			yield(w.engine.blocks[id].handles[bits.TrailingZeros64(lanes)])
+		}
+		w.moved[id] = 0
+	}
+	w.blocks = w.blocks[:0]
+}
+
+func (w *Watch) listMoved() {
+	for h := range w.takeMoved {
+		w.add(h)
+	}
+}
+
+// vacate lists the entity in a lane, if that has moved, before the lane is another's.
+func (w *Watch) vacate(b *block, lane uint) {
+	if int(b.ID) < len(w.moved) && w.moved[b.ID]>>lane&1 != 0 {
+		w.listMoved()
 	}
 }

@@ -84,13 +84,21 @@ func (a Attributes) Names() []string {
 	if !a.Alive() {
 		return nil
 	}
-	e, shared := a.engine, a.engine.layoutOf(a.slot).names
-	names := append(make([]string, 0, len(shared)), shared...)
+	return a.AppendNames([]string{})
+}
+
+// AppendNames appends [Attributes.Names] to a list. It allocates nothing if that has room.
+func (a Attributes) AppendNames(names []string) []string {
+	if !a.Alive() {
+		return names
+	}
+	e, shared, first := a.engine, a.engine.layoutOf(a.slot).names, len(names)
+	names = append(names, shared...)
 	for attr := range e.createdOf(a.slot) {
 		names = append(names, e.Name(attr))
 	}
-	if len(names) > len(shared) {
-		slices.Sort(names)
+	if len(names) > first+len(shared) {
+		slices.Sort(names[first:])
 	}
 	return names
 }
@@ -111,11 +119,13 @@ func (a Attributes) read(k key) float64 {
 	e := a.engine
 	b, lane := e.home(a.slot)
 	switch row := b.find(k); {
-	case b.Rows[row].Live>>lane&1 == 0:
-	case b.Rows[row].Fresh>>lane&1 == 0:
-		return e.getStale(b, row, lane)
-	default:
+	case (b.Rows[row].Fresh&b.Rows[row].Live)>>lane&1 != 0:
 		return *b.Cell(row, lane)
+	case b.Rows[row].Live>>lane&1 != 0:
+		return e.getStale(b, row, lane)
+	case row != 0 && k.query != 0 && b.defines(k.attr) && b.annexed>>lane&1 == 0 && len(b.Rows) < MaxQueries && !e.inGameCode():
+		e.bear(b, row, lane, 0) // a neighbour has asked the same
+		return e.getStale(b, row, lane)
 	}
 	x := e.valueOf(a.slot, k)
 	e.deliverReports()

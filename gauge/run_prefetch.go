@@ -66,8 +66,11 @@ func (e *Engine) fetchInstances(list []candidate) {
 	}
 }
 
+// mostRows is how many are fetched without knowing which are needed.
+const mostRows = 48
+
 // fetchCells asks for the first cells of an entity, which may be gone.
 func (e *Engine) fetchCells(slot uint32) {
 	b, lane := e.home(slot)
-	vector.PrefetchEvery(b.Cells[lane:min(len(b.Cells), mostRows<<b.Shift)], 1<<b.Shift)
+	vector.PrefetchEach(b.Cell(0, lane), 1<<min(len(b.Rows), mostRows)-2, cellSize<<b.Shift, 1)
 }

@@ -57,12 +57,26 @@ func (e *Engine) copyBlocks(s, src *state) {
 			s.graph.Blocks = append(s.graph.Blocks, nil)
 			continue
 		}
-		if s.blocks[id] == nil {
+		differing := ^uint64(0)
+		if b := s.blocks[id]; b == nil {
 			s.blocks[id] = e.takeBlock()
+		} else if b.layout == from.layout && !b.isAnnex {
+			differing = b.differingLanes(from, s.revisions, src.revisions)
 		}
-		s.blocks[id].copyFrom(from)
+		s.blocks[id].copyFrom(from, differing)
 		s.graph.Blocks = append(s.graph.Blocks, &s.blocks[id].Block)
 	}
+}
+
+// differingLanes returns those lanes of a block in another state that b does not have the same in, given the revisions of both.
+func (b *block) differingLanes(other *block, revisions, others []uint64) uint64 {
+	same := uint64(0)
+	for lane, h := range other.handles[:min(len(b.handles), len(other.handles))] {
+		if h.bits() == b.handles[lane].bits() && int(h.slot) < min(len(revisions), len(others)) && revisions[h.slot] == others[h.slot] {
+			same |= 1 << (lane & 63)
+		}
+	}
+	return other.used &^ (same & b.used)
 }
 
 // Checkpoint copies the whole state into c, in place of what c held.
@@ -113,6 +127,9 @@ func (e *Engine) Restore(c *Checkpoint) error {
 		return invalid("the checkpoint was not taken from this engine")
 	}
 	o := &e.observers
+	for _, w := range o.watches {
+		w.listMoved() // while the lanes still mean what they did
+	}
 	differing := e.differingFrom(&c.state)
 	e.copyState(&e.state, &c.state)
 	if e.touchStale(); e.saver.hasher != nil {
@@ -158,10 +175,8 @@ func (e *Engine) differingFrom(other *state) []uint32 {
 	if e.reviseTouched(); len(e.observers.watches) == 0 && hasher == nil {
 		return nil
 	}
-	for slot := range uint32(max(len(e.revisions), len(other.revisions))) {
-		if int(slot) < min(len(e.revisions), len(other.revisions)) && e.revisions[slot] == other.revisions[slot] {
-			continue
-		}
+	end := uint32(max(len(e.revisions), len(other.revisions)))
+	for slot := firstUnequal(e.revisions, other.revisions, 0); slot < end; slot = firstUnequal(e.revisions, other.revisions, slot+1) {
 		if slots = append(slots, slot); hasher != nil {
 			hasher.add(slot)
 		}
@@ -173,4 +188,13 @@ func (e *Engine) differingFrom(other *state) []uint32 {
 	}
 	e.lookups.found = slots
 	return slots
+}
+
+// firstUnequal returns the first place, from a start on, at which two lists differ or one has ended.
+func firstUnequal(a, b []uint64, start uint32) uint32 {
+	i := uint(start)
+	for i < uint(len(a)) && i < uint(len(b)) && a[i] == b[i] {
+		i++
+	}
+	return uint32(i)
 }

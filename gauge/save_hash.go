@@ -44,6 +44,7 @@ type hasher struct {
 	parts        []hashPart // by slot
 	changed      []uint32
 	image        entityImage
+	names        []uint64 // by ID: the hash of each name that has been needed, or 0
 }
 
 type hashPart struct {
@@ -92,6 +93,14 @@ func (e *Engine) lastReady(slot uint32) (last int64) {
 		note(in.triggers)
 	}
 	return last
+}
+
+func (h *hasher) nameOf(c *compiler, id ID) uint64 {
+	if int(id) >= len(h.names) || h.names[id] == 0 {
+		h.names = append(h.names, make([]uint64, max(int(id)+1-len(h.names), 0))...)
+		h.names[id] = hashText(c.name(id))
+	}
+	return h.names[id]
 }
 
 func (h *hasher) refer(to handle, weight uint64) {
@@ -183,7 +192,7 @@ func (p *hashPart) fill(e *Engine, image *entityImage) (again bool) {
 	p.sum = uint64(all)
 	for i := range image.attributes {
 		a := &image.attributes[i]
-		d := (self + digest(hashText(c.name(a.attr)))).number(a.base)
+		d := (self + digest(e.saver.hasher.nameOf(c, a.attr))).number(a.base)
 		if !isNone(a.lastMax) {
 			d = d.number(a.lastMax)
 		}

@@ -18,9 +18,6 @@ type bulkWrite struct {
 	values   []float64
 	attr     ID
 	cores    int
-	// pending is, by block, the lanes that are written and not yet marked. listed has the blocks with any.
-	pending []uint64
-	listed  []uint32
 }
 
 // A bulkShare is what one core has found in its part of the list.
@@ -34,6 +31,7 @@ type bulkShare struct {
 type laneRun struct {
 	start, count uint32
 	at           blocks.Place
+	entry        *entry // of the attribute
 }
 
 // SetBases is [Attributes.SetBase] for many entities, in order: entities[i] gets
@@ -57,17 +55,11 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 	for _, c := range cores {
 		for i, run := range c.share.runs {
 			if len(c.share.runs) > cachedBlocks {
-				e.prefetchRuns(c.share.runs, i, attr)
+				e.prefetchRuns(c.share.runs, i)
 			}
-			e.writeRun(run, attr, values[run.start:][:run.count])
+			e.writeRun(run, values[run.start:][:run.count])
 		}
 	}
-	for _, id := range job.listed {
-		b := e.blocks[id]
-		e.graph.WillChange(&b.Block, b.layout.entry(attr).plain[storedNode], job.pending[id])
-		job.pending[id] = 0
-	}
-	job.listed = job.listed[:0]
 	return nil
 }
 
@@ -102,15 +94,25 @@ func (c *core) findRuns() {
 	part := len(job.entities)/job.cores + 1
 	start, end := min(int(c.number)*part, len(job.entities)), min(int(c.number+1)*part, len(job.entities))
 	c.share.runs, c.share.irregular = c.share.runs[:0], true
-	var checked *layout
 	for start < end {
 		at, n := e.runAt(job.entities[start:end])
-		b := e.blocks[at.Block()]
-		if n == 0 || b.redefined&lanesOf(at, n) != 0 || b.layout != checked && !b.layout.takesPlainWrites(job.attr) || !allFinite(job.values[start:][:n]) {
+		if n == 0 || !allFinite(job.values[start:][:n]) {
 			return
 		}
-		checked, c.share.runs = b.layout, append(c.share.runs, laneRun{uint32(start), uint32(n), at})
-		start += n
+		c.share.runs, start = append(c.share.runs, laneRun{start: uint32(start), count: uint32(n), at: at}), start+n
+	}
+	// The blocks are looked at in a loop of their own, which is short enough for their cache misses to overlap.
+	var last *layout
+	var en *entry
+	for i := range c.share.runs {
+		run := &c.share.runs[i]
+		b := e.blocks[run.at.Block()]
+		if b.layout != last {
+			last, en = b.layout, b.layout.entry(job.attr)
+		}
+		if run.entry = en; en == nil || !en.writable || en.moves || b.redefined&lanesOf(run.at, int(run.count)) != 0 {
+			return
+		}
 	}
 	c.share.irregular = false
 }
@@ -128,8 +130,8 @@ func (e *Engine) runAt(entities []Attributes) (first blocks.Place, n int) {
 	b := e.blocks[first.Block()]
 	handles := b.handles[first.Lane():]
 	entities = entities[:min(len(entities), len(handles), bits.TrailingZeros64(^(b.used>>first.Lane())))]
-	for n := range handles[:len(entities)] {
-		if entities[n] != (Attributes{e, handles[n]}) {
+	for n, h := range handles[:len(entities)] {
+		if a := &entities[n]; a.engine != e || a.handle.bits() != h.bits() {
 			return first, n
 		}
 	}
@@ -147,48 +149,22 @@ func allFinite(values []float64) bool {
 	return vector.Finite(values) == lanesOf(0, len(values))
 }
 
-// takesPlainWrites reports whether an attribute's base can be written without reading anything.
-func (l *layout) takesPlainWrites(attr ID) bool {
-	en := l.entry(attr)
-	return en != nil && en.writable && !en.moves
-}
-
-// writeRun writes the bases of a run. The runs of a list that is out of order are
-// short, so their lanes are marked together afterwards, unless a listener needs the old bases.
-func (e *Engine) writeRun(run laneRun, attr ID, values []float64) {
-	b, job := e.blocks[run.at.Block()], &e.evaluator.workers.bulk
-	en := b.layout.entry(attr)
-	row := en.plain[storedNode]
-	cells := b.Column(row)[run.at.Lane():][:len(values)]
-	if limits := en.baseLimits; limits != calc.Unbounded() && limits.Min <= limits.Max {
+// writeRun writes the bases of a run.
+func (e *Engine) writeRun(run laneRun, values []float64) {
+	b, row, limits := e.blocks[run.at.Block()], run.entry.plain[storedNode], run.entry.baseLimits
+	if len(values) == 1 {
+		e.setCell(b, row, run.at.Lane(), limits.Clamp(values[0])+0)
+		return
+	}
+	if limits != calc.Unbounded() && limits.Min <= limits.Max {
 		clamped := e.evaluator.workers.main(e).old[:len(values)]
 		vector.Clamp(clamped, values, limits.Min, limits.Max)
 		values = clamped
 	}
-	changed := uint64(1)
-	if len(values) > 1 {
-		changed = vector.Differ(cells, values)
-	} else if cells[0] == values[0] {
-		changed = 0
-	}
-	switch lanes := changed << run.at.Lane(); {
-	case lanes == 0:
-		return
-	case len(values) > blocks.Lanes/2 || e.observers.listens():
-		e.graph.WillChange(&b.Block, row, lanes)
-	default:
-		if grow := len(e.blocks) - len(job.pending); grow > 0 {
-			job.pending = append(job.pending, make([]uint64, grow)...)
-		}
-		if job.pending[b.ID] == 0 {
-			job.listed = append(job.listed, b.ID)
-		}
-		job.pending[b.ID] |= lanes
-	}
-	if len(values) > 1 {
+	cells := b.Column(row)[run.at.Lane():][:len(values)]
+	if changed := vector.Differ(cells, values); changed != 0 {
+		e.graph.WillChange(&b.Block, row, changed<<run.at.Lane())
 		vector.Store(cells, values, lanesOf(0, len(values)))
-	} else {
-		cells[0] = positiveZero(values[0])
 	}
 }
 

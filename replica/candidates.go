@@ -13,6 +13,8 @@ type candidate struct {
 	owner string
 	// included is set if Include has just said yes to the entity, and need not be asked twice.
 	included bool
+	// record is the id's, if that is at hand.
+	record *record
 }
 
 // takeCandidates returns each candidate once. They are sorted, so that the
@@ -46,7 +48,7 @@ func (s *Sender) consider(a gauge.Attributes, mayEnter bool) {
 	was, is := "", a.Owner()
 	if r := s.byIndex[a.Index()]; r != nil {
 		was, mayEnter = r.owner, mayEnter || r.entity == a
-		s.candidates = append(s.candidates, candidate{owner: was})
+		s.candidates = append(s.candidates, candidate{owner: was, record: r})
 	}
 	if is != "" && is != was && mayEnter {
 		s.candidates = append(s.candidates, candidate{owner: is})
@@ -71,7 +73,7 @@ func (s *Sender) sift(changes []change) (rest []change) {
 				s.consider(c.entity, open)
 			}
 		case open && c.sendable && include(c.entity):
-			s.candidates = append(s.candidates, candidate{c.entity.Owner(), true})
+			s.candidates = append(s.candidates, candidate{owner: c.entity.Owner(), included: true})
 		}
 	}
 	return nil

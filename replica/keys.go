@@ -20,6 +20,7 @@ type keyTable struct {
 	met    map[string]metAttribute
 	// sheets has what was last read for each template, which most of its entities share.
 	sheets map[*gauge.Template]*sheet
+	names  []string // scratch space
 }
 
 // A sheet is an entity's attributes, in order of name and in order of key.
@@ -78,7 +79,8 @@ func (t *keyTable) read(values []message.Value, a gauge.Attributes) []message.Va
 
 // attributesOf returns all of an entity's attributes in order of key, and numbers those that are new.
 func (t *keyTable) attributesOf(a gauge.Attributes) []metAttribute {
-	names, s := a.Names(), t.sheets[a.Template()]
+	t.names = a.AppendNames(t.names[:0])
+	names, s := t.names, t.sheets[a.Template()]
 	if s == nil {
 		s = &sheet{}
 		t.sheets[a.Template()] = s
@@ -86,7 +88,7 @@ func (t *keyTable) attributesOf(a gauge.Attributes) []metAttribute {
 	if slices.Equal(names, s.names) {
 		return s.attributes
 	}
-	s.names, s.attributes = names, s.attributes[:0]
+	s.names, s.attributes = append(s.names[:0], names...), s.attributes[:0]
 	for _, name := range names {
 		attr, ok := t.met[name]
 		if !ok {

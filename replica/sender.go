@@ -98,7 +98,7 @@ func NewSender(engine *gauge.Engine, options Options) (*Sender, error) {
 	}
 	for a := range engine.Each {
 		if a.Owner() != "" && s.includes(a, false) {
-			s.candidates = append(s.candidates, candidate{a.Owner(), true})
+			s.candidates = append(s.candidates, candidate{owner: a.Owner(), included: true})
 		}
 	}
 	s.Delta() // mirrors get this part from Full
@@ -188,8 +188,13 @@ func (s *Sender) encode(m message.Message) []byte {
 
 // compare notes how the entity with an owner id differs from its record, and brings the record up to date.
 func (s *Sender) compare(c candidate) {
-	r := s.byOwner[c.owner]
-	a, alive := s.engine.ByOwner(c.owner)
+	r, a, alive := c.record, gauge.Attributes{}, true
+	if r != nil && r.entity.Owner() == c.owner {
+		a = r.entity
+	} else {
+		r = s.byOwner[c.owner]
+		a, alive = s.engine.ByOwner(c.owner)
+	}
 	if !alive || !c.included && !s.includes(a, r != nil) {
 		if r != nil {
 			s.remove(r)

@@ -49,7 +49,7 @@ type Node struct {
 type Row struct {
 	Fresh    uint64 // lanes whose cell is current
 	Live     uint64 // lanes that have the node
-	Own      uint64 // lanes that do not simply follow the row
+	Own      uint64 // lanes that do not simply follow the row; one that has any that are fresh has a Detail
 	Unlinked uint64 // the Own lanes whose inputs must be worked out again
 	Planned  uint64 // some of the Own lanes; the user's
 	loud     uint64 // lanes that are armed, linked or read from elsewhere
@@ -76,8 +76,9 @@ type Block struct {
 	// Queued is set while the block is in Graph.Dirty, and Noticed while it is in Graph.Noticed, or for good if it need never be.
 	Queued, Noticed bool
 	// loud is at least the lanes that are loud in some row.
-	loud    uint64
-	details []Detail // the first stays zero
+	loud     uint64
+	details  []Detail // the first stays zero
+	detailed RowSet
 }
 
 // Reserve has b's next Reset leave room for some rows in all.
@@ -87,23 +88,16 @@ func (b *Block) Reserve(rows int, shift uint8) {
 	}
 }
 
-// Reset makes b a block whose fixed rows have the given readers. Row 0 must have none. It reuses b's memory.
+// Reset makes b a block whose fixed rows have the given readers. Row 0 must have none. The cells of the others are the user's to fill. It reuses b's memory.
 func (b *Block) Reset(readers []*Readers, shift uint8) {
 	rows := len(readers)
-	b.Shift, b.Rows, b.Cells, b.Stale = shift, slices.Grow(b.Rows[:0], rows)[:rows], zeroed(b.Cells, rows<<shift), RowSet{}
-	b.details, b.fixed, b.loud = append(b.details[:0], Detail{}), rows, 0
+	b.Shift, b.Rows, b.Cells, b.Stale = shift, slices.Grow(b.Rows[:0], rows)[:rows], slices.Grow(b.Cells[:0], rows<<shift)[:rows<<shift], RowSet{}
+	b.details, b.detailed, b.fixed, b.loud = append(b.details[:0], Detail{}), RowSet{}, rows, 0
 	for row := range b.Rows {
 		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), readers: readers[row]}
 	}
 	b.Rows[0].Live = 0
-}
-
-func zeroed[T any](old []T, n int) []T {
-	if cap(old) < n {
-		return make([]T, n)
-	}
-	clear(old[:n])
-	return old[:n]
+	clear(b.Column(0))
 }
 
 // AddRow returns a new row. If that takes more memory, it makes room for spare more.
@@ -134,12 +128,24 @@ func (b *Block) Column(row uint32) []float64 { return b.Cells[row<<(b.Shift&7):]
 // Cell returns where a node's value is kept.
 func (b *Block) Cell(row uint32, lane uint) *float64 { return &b.Cells[uint(row)<<(b.Shift&7)|lane] }
 
-// CopyFrom makes b equal to src, reusing b's memory.
-func (b *Block) CopyFrom(src *Block) {
-	b.Cells = append(b.Cells[:0], src.Cells...)
+// fewLanes is the most that are quicker to copy one by one than with all the others.
+const fewLanes = 4
+
+// CopyFrom makes b equal to src, reusing b's memory. Outside some lanes, the cells of src's nodes are the same in b already.
+func (b *Block) CopyFrom(src *Block, differing uint64) {
+	if b.Shift != src.Shift || len(b.Cells) < len(src.Cells) || bits.OnesCount64(differing) > fewLanes {
+		b.Cells = append(b.Cells[:0], src.Cells...)
+	} else {
+		b.Cells = b.Cells[:len(src.Cells)]
+		for lane := range EachLane(differing) {
+			for i := int(lane); i < len(src.Cells); i += 1 << (src.Shift & 7) {
+				b.Cells[i] = src.Cells[i]
+			}
+		}
+	}
 	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), src.Stale
 	b.fixed, b.Shift, b.ID, b.Changed, b.loud = src.fixed, src.Shift, src.ID, src.Changed, src.loud
-	b.Queued, b.Noticed = src.Queued, src.Noticed
+	b.Queued, b.Noticed, b.detailed = src.Queued, src.Noticed, src.detailed
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
 	for i := range src.details {
 		b.details[i].copyFrom(&src.details[i])

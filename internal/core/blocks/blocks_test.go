@@ -77,7 +77,7 @@ func (n *net) node() blocks.Node { return n.nodes[n.IntN(len(n.nodes))] }
 func (n *net) refreshAll() {
 	for _, b := range n.Blocks[1:] {
 		for row := uint32(1); row < rows; row++ {
-			b.Rows[row].Fresh, b.Rows[row].Unlinked = b.Rows[row].Live, 0
+			b.Rows[row].Fresh, b.Rows[row].Own, b.Rows[row].Unlinked = b.Rows[row].Live, 0, 0
 		}
 		b.Stale = blocks.RowSet{}
 		b.Queued = false

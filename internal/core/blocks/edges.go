@@ -49,6 +49,7 @@ func (b *Block) Detail(row uint32) *Detail {
 	r := &b.Rows[row]
 	if r.detail == 0 {
 		r.detail, b.details = uint32(len(b.details)), append(b.details, Detail{})
+		b.detailed.Add(row)
 	}
 	return &b.details[r.detail]
 }
@@ -87,12 +88,6 @@ func (b *Block) noteLoud(row uint32) {
 // Arm asks for one call of OnStale when any of some fresh nodes goes stale.
 func (b *Block) Arm(row uint32, lanes uint64) {
 	b.Detail(row).Armed |= lanes
-	b.makeLoud(row, lanes)
-}
-
-// Rearm is Arm for a row that has been armed before. It is short enough to be inlined.
-func (b *Block) Rearm(row uint32, lanes uint64) {
-	b.Peek(row).Armed |= lanes
 	b.makeLoud(row, lanes)
 }
 
@@ -208,16 +203,18 @@ func (g *Graph) Detach(i uint32, lane uint) {
 // Clear removes a lane's nodes, and returns how many were not in fixed rows. Their readers elsewhere go stale and
 // unlinked. release is first given each node that is Own or has a Note, and must detach the node's own edges.
 func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
-	bit, read, rows := uint64(1)<<(lane&63), false, b.Rows
-	for row := 1; row < len(rows); row++ {
-		r := &rows[row]
-		if r.Fresh |= bit; row >= b.fixed {
-			nodes += int(r.Live >> (lane & 63) & 1)
-			r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
+	bit, read, special := uint64(1)<<(lane&63), false, b.detailed
+	special.Join(b.Stale)
+	for row := range special.Below(len(b.Rows)) {
+		r := &b.Rows[row]
+		if r.Fresh |= bit & r.Live; r.Own&bit != 0 || r.detail != 0 {
+			read = b.clearNode(row, lane, release) || read
 		}
-		if r.Own&bit != 0 || r.detail != 0 {
-			read = b.clearNode(uint32(row), lane, release) || read
-		}
+	}
+	for i := range b.Rows[b.fixed:] {
+		r := &b.Rows[b.fixed+i]
+		nodes += int(r.Live >> (lane & 63) & 1)
+		r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
 	}
 	for row := uint32(1); read && int(row) < len(b.Rows); row++ {
 		if d := b.Peek(row); d.read&bit != 0 {

@@ -90,5 +90,8 @@ func (b *Block) ShareReaders(other *Block) {
 	}
 }
 
+// Readers returns at least the rows that marking this one goes to first.
+func (r *Row) Readers() RowSet { return r.readers.set }
+
 // IsRead reports whether some row reads this one in every lane.
 func (r *Row) IsRead() bool { return len(r.readers.rows) > 0 }

@@ -19,11 +19,14 @@ func (s RowSet) Has(row uint32) bool { return s.places>>(row%64)&(s.runs>>(row/6
 // Empty reports whether no row is in the set.
 func (s RowSet) Empty() bool { return s.places == 0 }
 
+// From returns the set's rows among the 64 from a multiple of 64 on, as bits.
+func (s RowSet) From(first int) uint64 { return s.places * (s.runs >> (first / 64 & 63) & 1) }
+
 // Below yields the rows of the set that are below a limit, in order.
 func (s RowSet) Below(limit int) func(func(uint32) bool) {
 	return func(yield func(uint32) bool) {
 		for first := 0; first < limit; first += 64 {
-			for rest := s.places * (s.runs >> (first / 64 & 63) & 1); rest != 0; rest &= rest - 1 {
+			for rest := s.From(first); rest != 0; rest &= rest - 1 {
 				if row := first + bits.TrailingZeros64(rest); row >= limit || !yield(uint32(row)) {
 					return
 				}

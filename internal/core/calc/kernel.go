@@ -12,7 +12,7 @@ import (
 type Kernel struct {
 	// The fields down to formula are all that the commonest kernels need.
 	Shape Shape
-	// Linear is set if the kernel is Bare and has no formula.
+	// Linear is set if Sum and Term give its value.
 	Linear bool
 	// Self is its own row, and Base that of the stored base, or 0. Row 0 holds zeros.
 	Self, Base uint32
@@ -79,7 +79,8 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	ordered := d.Limits.Min <= d.Limits.Max
 	k.InColumns = ordered && d.Reducer <= Product && !k.OwnBounds && !k.Fixed.Overridden && k.Result <= TheBase && len(k.Terms) <= maxColumnTerms &&
 		!slices.ContainsFunc(k.Terms, func(t Term) bool { return t.Group != 0 || t.Step == Divide || t.Step == Override })
-	if k.Loops || len(k.Terms) > 1 {
+	plain := k.Result == TheValue && !k.Fixed.scales() && d.Limits == Unbounded() && d.Round == Exact
+	if k.Linear = plain && d.Reducer == Product && len(inputs)+len(k.Terms) == 0; k.Loops || len(k.Terms) > 1 {
 		return
 	}
 	step := Add
@@ -95,7 +96,7 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 		k.Fixed.Fold(nil, Sum)
 	case k.Result != TheValue || step != Add || d.Reducer != Sum || d.Pool != NoPool || !ordered:
 		return
-	case k.Fixed.scales() || d.Limits != Unbounded() || d.Round != Exact:
+	case !plain:
 		k.Shape = Summed
 	default:
 		k.Shape = Bare

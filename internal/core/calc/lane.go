@@ -51,8 +51,8 @@ func (c *Calculator) termOf(k *Kernel, cells []float64, shift uint8) float64 {
 	return c.VM.Eval(k.formula.Program, c.gather(k, cells, shift)[k.Terms[0].First:])
 }
 
-// RunSum evaluates a kernel that is not General, given the sum of its constants.
-func (c *Calculator) RunSum(k *Kernel, constants float64, cells []float64, shift uint8) float64 {
+// RunSum is Run for a kernel that is not General, and a lane that adds nothing to it.
+func (c *Calculator) RunSum(k *Kernel, cells []float64, shift uint8) float64 {
 	var x float64
 	if p := k.programs[shift/2&3]; p == nil {
 		x = c.termOf(k, cells, shift)
@@ -61,7 +61,7 @@ func (c *Calculator) RunSum(k *Kernel, constants float64, cells []float64, shift
 	} else {
 		x = c.VM.Eval(p, cells)
 	}
-	if x = k.Sum(constants, x, cells, 1<<(shift&7)); k.Shape == Bare {
+	if x = k.Sum(k.Fixed.Reduced, x, cells, 1<<(shift&7)); k.Shape == Bare {
 		return x
 	}
 	return k.finish(x, &k.Fixed)

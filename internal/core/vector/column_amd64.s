@@ -277,28 +277,3 @@ TEXT ·Round(SB), NOSPLIT, $0-48
 
 twin:
 	JMP ·roundTwin(SB)
-
-TEXT ·Prefetch(SB), NOSPLIT, $0-24
-	MOVQ         pointer_data+8(FP), SI
-	MOVQ         lines+16(FP), CX
-
-next:
-	PREFETCHT0   (SI)
-	ADDQ         $64, SI
-	DECQ         CX
-	JGT          next
-	RET
-
-TEXT ·PrefetchEvery(SB), NOSPLIT, $0-32
-	MOVQ         cells_base+0(FP), SI
-	MOVQ         cells_len+8(FP), CX
-	MOVQ         step+24(FP), DX
-	LEAQ         (SI)(CX*8), CX
-	SHLQ         $3, DX
-
-next:
-	PREFETCHT0   (SI)
-	ADDQ         DX, SI
-	CMPQ         SI, CX
-	JCS          next
-	RET

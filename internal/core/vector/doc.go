@@ -12,7 +12,7 @@
 // operand, but must not overlap one in any other way. A kernel that takes or
 // returns a set of lanes, as the bits of a uint64, has at most 64.
 //
-// [Prefetch] alone computes nothing, so its twin is empty.
+// Prefetching alone computes nothing, so its twin is empty.
 //
 // The files come in families: column_ for kernels on plain columns, set_ for
 // those on sets of lanes, and operand_ and curve_ for the operations of formulas.

@@ -196,13 +196,5 @@ func Select(dst []float64, condition, a, b *Operand)
 //go:noescape
 func Curve(dst, a []float64, points []Point, linear bool)
 
-// Prefetch has the CPU start loading some cache lines, from where a pointer points on. It changes
-// nothing, and does not wait. The pointer may be of any type, and the lines may run past its object.
-//
 //go:noescape
-func Prefetch(pointer any, lines int)
-
-// PrefetchEvery is [Prefetch] for the first of some cells, and those a multiple of step after it. step must be positive.
-//
-//go:noescape
-func PrefetchEvery(cells []float64, step int)
+func prefetch(first any, items uint64, size, lines int)

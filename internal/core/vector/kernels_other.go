@@ -78,8 +78,5 @@ func Select(dst []float64, condition, a, b *Operand) { selectTwin(dst, condition
 
 func Curve(dst, a []float64, points []Point, linear bool) { curveTwin(dst, a, points, linear) }
 
-// Prefetch is only a hint, and plain Go has no way to give it.
-func Prefetch(pointer any, lines int) {}
-
-// PrefetchEvery is only a hint too.
-func PrefetchEvery(cells []float64, step int) {}
+// Plain Go has no way to give the hint.
+func prefetch(first any, items uint64, size, lines int) {}

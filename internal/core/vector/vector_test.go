@@ -220,6 +220,7 @@ func TestPrefetchTakesAnyPointerAndChangesNothing(t *testing.T) {
 	allocations := testing.AllocsPerRun(10, func() {
 		Prefetch(&column[0], 1000)
 		Prefetch((*Operand)(nil), 0)
+		PrefetchEach(&column[0], 1<<63|5, 512, 8)
 	})
 	require.Zero(t, allocations)
 	require.Equal(t, []float64{1, 2}, column)
