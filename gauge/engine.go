@@ -76,7 +76,7 @@ type state struct {
 // An evaluator is the scratch space for working out values.
 type evaluator struct {
 	calc     calc.Calculator
-	computed int // nodes evaluated so far
+	computed int // nodes evaluated so far, but for those that the workers count
 	solver   solver
 	linker   linker
 	buffer   scopeBuffer
@@ -90,12 +90,13 @@ type evaluator struct {
 
 // lookups are caches over the state, which can be dropped at any time.
 type lookups struct {
-	room     map[*layout][]uint32    // the blocks with a free lane
-	spare    []*block                // let go, and kept for their memory
-	bySource map[uint32]*sourceIndex // for entities with many modifiers
-	models   map[*layout]uint32      // the last block to wire a row
-	found    []uint32
-	family   []node
+	stocks     map[*layout]*stock
+	lastLayout *layout
+	lastStock  *stock
+	spare      []*block                // let go, and kept for their memory
+	bySource   map[uint32]*sourceIndex // for entities with many modifiers
+	found      []uint32
+	family     []node
 	// ordered is the slots in the order of Entities, as of a population.
 	ordered    []uint32
 	population uint64
@@ -105,12 +106,12 @@ type lookups struct {
 func New() *Engine { return newEngine(newCatalog()) }
 
 func newEngine(c *catalog) *Engine {
-	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{room: map[*layout][]uint32{}, models: map[*layout]uint32{}}}
+	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{stocks: map[*layout]*stock{}}}
 	e.graph.OnStale = e.wentStale
 	e.evaluator.buffer.calc.Calling, e.evaluator.calc.Calling = &e.calling, &e.calling
 	e.evaluator.solver = solver{engine: e, calc: &e.evaluator.calc, mode: caching}
 	e.places, e.revisions = []placement{{}}, []uint64{0}
-	e.newBlock(c.nowhere, 0, 0) // block 0 is where no entity is
+	e.newLoneBlock(c.nowhere) // block 0 is where no entity is
 	return e
 }
 
@@ -152,7 +153,7 @@ func (e *Engine) issuer() *Engine {
 
 // Stats returns the engine's counts. It visits every block.
 func (e *Engine) Stats() Stats {
-	s := Stats{Modifiers: e.modifiers.Len(), Effects: e.instances.Len(), Computed: e.evaluator.computed}
+	s := Stats{Modifiers: e.modifiers.Len(), Effects: e.instances.Len(), Computed: e.computed()}
 	for _, b := range e.blocks {
 		if b == nil {
 			continue

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 )
 
 // Compact gives back the memory that a peak of entities, modifiers or effects has
@@ -43,11 +44,11 @@ func (e *Engine) Compact() error {
 // repack moves the entities of blocks that are mostly empty together.
 func (e *Engine) repack() {
 	var slots []uint32
-	for l, room := range e.lookups.room {
-		if len(room) < 2 {
+	for _, s := range e.lookups.stocks {
+		if len(s.room) < 2 {
 			continue
 		}
-		e.lookups.room[l] = slices.DeleteFunc(room, func(id uint32) bool {
+		s.room = slices.DeleteFunc(s.room, func(id uint32) bool {
 			b := e.blocks[id]
 			sparse := bits.OnesCount64(b.used) < blocks.Lanes/2
 			for lane := range blocks.EachLane(b.used) {
@@ -61,7 +62,15 @@ func (e *Engine) repack() {
 	if slices.Sort(slots); len(slots) > 0 {
 		e.rebuild(slots, true)
 	}
+	for _, b := range e.blocks {
+		if b != nil && b.Slab() != nil && b.Slab().Sparse() {
+			e.leaveSlab(b)
+		}
+	}
 	e.findRoom(true)
+	for _, s := range e.lookups.stocks {
+		s.slabs = slices.DeleteFunc(s.slabs, (*grid.Slab).Empty)
+	}
 }
 
 // trimBlocks shortens the list of blocks, and has the lowest numbers used first.
@@ -85,9 +94,9 @@ func (e *Engine) trimBlocks() {
 func (e *Engine) dropScratch() {
 	v, o := &e.evaluator, &e.observers
 	v.solver, v.linker, v.in = solver{engine: e, calc: &v.calc, mode: caching}, linker{}, nil
-	v.workers.all, v.workers.bulk = nil, bulkWrite{}
+	v.computed, v.workers.all, v.workers.bulk = e.computed(), nil, bulkWrite{}
 	e.writer, e.saver, e.stepper.due, e.call.waiting, e.call.keys, e.call.unsorted = writer{}, saver{}, nil, nil, nil, nil
-	e.lookups = lookups{room: e.lookups.room, models: e.lookups.models}
+	e.lookups = lookups{stocks: e.lookups.stocks}
 	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
 	o.changes, o.loaded, o.spareEffects, o.spareAbilities, o.spareRuns = changeList{}, nil, nil, nil, nil
 	o.byEntity = maps.Collect(maps.All(o.byEntity))

@@ -51,7 +51,7 @@ type worker struct {
 	parallel bool
 	left     []uint32
 	moves    []move
-	computed int
+	computed int // nodes evaluated so far
 }
 
 type move struct {
@@ -92,13 +92,31 @@ func (w *worker) runRows(b *block, rows blocks.RowSet) bool {
 				w.runPath(b, few)
 				few = 0
 			}
-			if lanes &^= b.Rows[row].Fresh; lanes != 0 && !w.run(b, row, lanes, 0) {
+			if lanes = w.runPlain(b, k, b.Rows[row].Stale()); lanes != 0 && !w.run(b, row, lanes, 0) {
 				return false
 			}
 		}
 	}
 	w.runPath(b, few)
 	return true
+}
+
+// runPlain is run for the commonest case by far, which is many lanes that simply follow their kernel and find its inputs fresh. It returns those that are left.
+func (w *worker) runPlain(b *block, k *calc.Kernel, lanes uint64) uint64 {
+	if e := w.engine; k == nil || !k.InColumns || !severalOf(lanes) || e.evaluator.general || len(e.observers.watches) > 0 && e.isWatched(b.key(k.Self)) {
+		return lanes
+	}
+	ready := lanes &^ b.Rows[k.Self].Own
+	for _, in := range k.Inputs {
+		ready &= b.Rows[in].Fresh
+	}
+	if ready != lanes {
+		return lanes
+	}
+	done := w.calc.Columns(k, nil, &b.Grid, lanes)
+	b.Rows[k.Self].Fresh |= done
+	w.computed += bits.OnesCount64(done)
+	return lanes &^ done
 }
 
 func (w *worker) runPath(b *block, lanes uint64) {
@@ -181,24 +199,20 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 			lanes &^= own.Looping &^ b.Peek(row).Looped // their cycles have yet to be reported
 		}
 		if k.InColumns && severalOf(lanes) {
-			done = w.calc.Columns(k, own, b.Cells, b.Shift, lanes)
+			done = w.calc.Columns(k, own, &b.Grid, lanes)
 		}
 		for lane := range blocks.EachLane(lanes &^ done) {
-			done |= w.keep(b, row, lane, w.calc.Run(k, own, b.Cells, b.Shift, lane))
+			done |= w.keep(b, row, lane, w.calc.Run(k, own, &b.Grid, lane))
 		}
 	}
 	if planned != 0 {
 		done |= w.runPlanned(b, row, planned)
 	}
-	if b.Rows[row].Fresh |= done; w.parallel {
-		w.computed += bits.OnesCount64(done)
-	} else {
-		e.evaluator.computed += bits.OnesCount64(done)
-	}
-	if !watched {
+	b.Rows[row].Fresh |= done
+	if w.computed += bits.OnesCount64(done); !watched {
 		return
 	}
-	if moved := done & vector.Differ(b.Column(row), w.old[:1<<b.Shift]); w.parallel {
+	if moved := done & vector.Differ(b.Column(row), w.old[:b.Width]); w.parallel {
 		w.moves = append(w.moves, move{b, row, moved})
 	} else {
 		e.tellWatches(b, row, moved)

@@ -50,10 +50,10 @@ func (b *block) prefetchStale() {
 }
 
 func (b *block) prefetchCells(rows blocks.RowSet, lanes uint64) {
-	size := cellSize << (b.Shift & 7)
+	size := cellSize * int(b.Stride)
 	for first := 0; first < len(b.Rows); first += 64 {
 		if severalOf(lanes) {
-			vector.PrefetchEach(b.Cell(uint32(first), 0), rows.From(first), size, size/lineSize)
+			vector.PrefetchEach(b.Cell(uint32(first), 0), rows.From(first), size, cellSize*int(b.Width)/lineSize)
 			continue
 		}
 		for lane := range blocks.EachLane(lanes) {

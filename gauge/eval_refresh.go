@@ -64,7 +64,7 @@ func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel
 // runLinear evaluates the stale nodes of a path, and returns it from the first that takes
 // more than a few products and sums. It makes no call, so all stays in registers.
 func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
-	cells, stride, bit := b.Cells[lane:], uint32(1)<<(b.Shift&7), uint64(1)<<(lane&63)
+	cells, stride, bit := b.Cells[lane:], b.Stride, uint64(1)<<(lane&63)
 	if len(e.observers.watches) > 0 {
 		return b.fromFirstStale(path, bit) // store has to see each value
 	}
@@ -98,7 +98,7 @@ func (b *block) fromFirstStale(path []*calc.Kernel, lanes uint64) []*calc.Kernel
 // runStep evaluates a node of a path that runLinear has stopped at.
 func (e *Engine) runStep(b *block, k *calc.Kernel, lane uint, depth int) {
 	if k.Shape != calc.General && b.Rows[k.Self].Own>>(lane&63)&1 == 0 {
-		if x := e.evaluator.calc.RunSum(k, b.Cells[lane:], b.Shift); num.Finite(x) {
+		if x := e.evaluator.calc.RunSum(k, &b.Grid, lane); num.Finite(x) {
 			e.store(b, k.Self, lane, x)
 			return
 		}
@@ -134,7 +134,7 @@ func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 	// A node that reads itself goes to the solver once, which reports the cycle.
 	if own := b.numbersOf(&b.Rows[row]); (k.Loops || own != nil && own.Looping&bit != 0) && b.Peek(row).Looped&bit == 0 {
 		e.solve(b, row, lane)
-	} else if x := e.evaluator.calc.Run(k, own, b.Cells, b.Shift, lane); num.Finite(x) {
+	} else if x := e.evaluator.calc.Run(k, own, &b.Grid, lane); num.Finite(x) {
 		e.store(b, row, lane, x)
 	} else {
 		e.solve(b, row, lane)

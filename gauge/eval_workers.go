@@ -93,12 +93,11 @@ func (e *Engine) flushOnCores() {
 	g.Dirty = g.Dirty[:0]
 	for _, c := range w.all[:n] {
 		g.Dirty = append(g.Dirty, c.left...)
-		e.evaluator.computed += c.computed
 		for _, m := range c.moves {
 			e.tellWatches(m.block, m.row, m.lanes)
 		}
 		clear(c.moves)
-		c.left, c.moves, c.computed = c.left[:0], c.moves[:0], 0
+		c.left, c.moves = c.left[:0], c.moves[:0]
 	}
 	slices.Sort(g.Dirty) // so that reports come in the same order on every run
 }
@@ -119,4 +118,13 @@ func (c *core) flushShares() {
 		}
 	}
 	c.parallel = false
+}
+
+// computed returns how many nodes have been evaluated so far.
+func (e *Engine) computed() int {
+	n := e.evaluator.computed
+	for _, c := range e.evaluator.workers.all {
+		n += c.computed
+	}
+	return n
 }

@@ -1,11 +1,11 @@
 package gauge
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -78,10 +78,10 @@ func (b *block) openNumbers(row uint32) {
 
 // widen gives a block four times the lanes.
 func (b *block) widen() {
-	b.Widen(b.Shift + 2)
+	b.MoveOut(4 * b.Width)
 	for row, k := range b.kernels {
 		if own := b.numbersOf(&b.Rows[row]); own != nil && k != nil {
-			own.Widen(k, 1<<b.Shift)
+			own.Widen(k, int(b.Width))
 		}
 	}
 }
@@ -112,95 +112,6 @@ func (b *block) find(k key) uint32 {
 	return b.extra.find(k)
 }
 
-// takeBlock returns a block whose contents are unspecified.
-func (e *Engine) takeBlock() *block {
-	n := len(e.lookups.spare)
-	if n == 0 {
-		return &block{}
-	}
-	b := e.lookups.spare[n-1]
-	e.lookups.spare[n-1], e.lookups.spare = nil, e.lookups.spare[:n-1]
-	return b
-}
-
-// maxSpare is how many blocks are kept for reuse, so that an entity that comes and goes allocates nothing.
-const maxSpare = 8
-
-func (e *Engine) keepSpare(b *block) {
-	if len(e.lookups.spare) < maxSpare {
-		clear(b.kernels)
-		b.layout, e.lookups.spare = nil, append(e.lookups.spare, b)
-	}
-}
-
-func (e *Engine) newBlock(l *layout, shift uint8, spareRows int) *block {
-	b, id := e.takeBlock(), uint32(len(e.blocks))
-	if n := len(e.freeBlocks); n > 0 {
-		id, e.freeBlocks = e.freeBlocks[n-1], e.freeBlocks[:n-1]
-	} else {
-		e.blocks, e.graph.Blocks = append(e.blocks, nil), append(e.graph.Blocks, nil)
-	}
-	*b = block{
-		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), handles: b.handles[:0], numbers: b.numbers[:0],
-		truths: append(b.truths[:0], make([]uint64, len(l.conditions))...),
-		extra:  directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
-	}
-	b.Reserve(len(l.readers)+spareRows, shift)
-	b.Reset(l.readers, shift)
-	b.ID, b.Changed, b.Queued, b.Noticed, b.stacksRead = id, 0, false, len(l.conditions) == 0, l.stacksRead
-	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
-	return b
-}
-
-func (e *Engine) freeBlock(b *block) {
-	e.blocks[b.ID], e.graph.Blocks[b.ID], e.freeBlocks = nil, nil, append(e.freeBlocks, b.ID)
-	// Each new block is listed as changed, and a game without checkpoints never empties that list.
-	if e.keepSpare(b); len(e.graph.Changed) > 2*len(e.blocks)+blocks.Lanes {
-		e.reviseTouched()
-	}
-}
-
-// A layout's first block starts with four lanes, and widens as it fills.
-const narrowest, widest = 2, 6
-
-// extraRowsOf guesses how many extra rows a layout's new block will need, from the newest there is. Growing later would copy it all.
-func (e *Engine) extraRowsOf(l *layout) int {
-	const most = 8
-	if last := e.blocks[len(e.blocks)-1]; last != nil && last.layout == l {
-		return min(cap(last.Rows)-len(l.readers), most)
-	}
-	return 0
-}
-
-// takeLane finds a place for an entity of a layout.
-func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
-	var b *block
-	switch room, known := e.lookups.room[l]; {
-	case e.origin != nil:
-		b = e.newBlock(l, 0, 0) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
-	case len(room) > 0:
-		b = e.blocks[room[len(room)-1]]
-	case known:
-		b = e.newBlock(l, widest, e.extraRowsOf(l))
-		e.lookups.room[l] = append(room, b.ID)
-	default:
-		b = e.newBlock(l, narrowest, 0)
-		e.lookups.room[l] = append(room, b.ID)
-	}
-	lane := uint(bits.TrailingZeros64(^b.used))
-	if lane == 1<<b.Shift {
-		b.widen()
-	}
-	if b.used |= 1 << lane; b.used == ^uint64(0) {
-		e.lookups.room[l] = e.lookups.room[l][:len(e.lookups.room[l])-1]
-	}
-	if int(lane) == len(b.handles) {
-		b.handles = append(slices.Grow(b.handles, 1<<b.Shift-len(b.handles)), handle{})
-	}
-	b.handles[lane] = e.handleOf(slot)
-	return b, lane
-}
-
 // build gives an entity that has no nodes those of a template's prototype.
 func (e *Engine) build(slot uint32, t *blueprint) {
 	l := e.rules.layoutFor(t.schema)
@@ -229,15 +140,14 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 // quicker than one at a time, and those that follow it mostly have the same template.
 func (b *block) fill(proto *prototype, lane uint) {
 	switch {
-	case len(b.handles) == 1 && b.Shift == widest && b.filledWith == nil:
+	case len(b.handles) == 1 && b.Width == grid.MaxWidth && b.filledWith == nil:
 		for row, x := range proto.cells {
 			vector.Fill(b.Column(uint32(row)), x)
 		}
 		b.filledWith, b.untouched = proto, ^uint64(0)
 	case b.filledWith != proto || b.untouched>>lane&1 == 0:
-		cells, shift := b.Cells[lane:], b.Shift&7
 		for row, x := range proto.cells {
-			cells[row<<shift] = x
+			*b.Cell(uint32(row), lane) = x
 		}
 	}
 	b.untouched &^= 1 << lane
@@ -263,45 +173,10 @@ func (e *Engine) demolish(slot uint32) {
 	wasFull := b.used == ^uint64(0)
 	b.used, b.personal, b.redefined, b.annexed, b.sweepable = b.used&^bit, b.personal&^bit, b.redefined&^bit, b.annexed&^bit, true
 	if wasFull {
-		e.lookups.room[b.layout] = append(e.lookups.room[b.layout], b.ID)
+		s := e.stockOf(b.layout)
+		s.room = append(s.room, b.ID)
 	} else if b.used == 0 {
 		e.retire(b)
-	}
-}
-
-// retire frees an empty block, unless it is the only one that its layout has room in.
-func (e *Engine) retire(b *block) {
-	room := e.lookups.room[b.layout]
-	at := len(room) - 1
-	for at >= 0 && room[at] != b.ID {
-		at--
-	}
-	if at >= 0 && len(room) == 1 {
-		return
-	} else if at >= 0 {
-		e.lookups.room[b.layout] = slices.Delete(room, at, at+1)
-	}
-	e.freeBlock(b)
-}
-
-// findRoom works out anew which blocks have a free lane. With tidy set, it frees the empty ones.
-func (e *Engine) findRoom(tidy bool) {
-	if tidy {
-		clear(e.lookups.models) // so that layouts which are out of use can go
-	}
-	for l, room := range e.lookups.room {
-		if e.lookups.room[l] = room[:0]; tidy {
-			delete(e.lookups.room, l)
-		}
-	}
-	for _, b := range slices.Backward(e.blocks[1:]) {
-		switch {
-		case b == nil || b.isAnnex || b.used == ^uint64(0) || e.origin != nil:
-		case b.used == 0 && tidy:
-			e.freeBlock(b)
-		default:
-			e.lookups.room[b.layout] = append(e.lookups.room[b.layout], b.ID)
-		}
 	}
 }
 
@@ -319,7 +194,7 @@ func (e *Engine) release(n node) {
 func (e *Engine) annexOf(slot uint32) *block {
 	record := e.entityAt(slot)
 	if record.annex == 0 {
-		annex := e.newBlock(e.rules.nowhere, 0, 0)
+		annex := e.newLoneBlock(e.rules.nowhere)
 		annex.isAnnex, annex.used, annex.handles, record.annex = true, 1, append(annex.handles, e.handleOf(slot)), annex.ID
 		b, lane := e.home(slot)
 		b.annexed |= 1 << lane

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 )
 
 // mayOpenRow reports whether an entity may add a row to its block. Rows that
@@ -20,14 +21,25 @@ func (b *block) mayOpenRow(record *entity) bool {
 }
 
 // openRow adds a row for a key.
-func (b *block) openRow(k key) (row uint32) {
+func (e *Engine) openRow(b *block, k key) (row uint32) {
 	if n := len(b.unusedRows); n > 0 {
 		row, b.unusedRows = b.unusedRows[n-1], b.unusedRows[:n-1]
 	} else {
-		row, b.kernels = b.AddRow(max(3, len(b.extra.entries)/2)), append(b.kernels, nil)
+		row = e.addRow(b, max(3, len(b.extra.entries)/2))
 	}
 	b.extra.put(row, k)
 	return row
+}
+
+// mostRowsInSlab is how many extra rows a block can have in a slab, where all its neighbours pay for them too.
+const mostRowsInSlab = 16
+
+func (e *Engine) addRow(b *block, spare int) uint32 {
+	if len(b.Rows) == b.Room() && len(b.Rows)-int(b.extra.first) >= mostRowsInSlab {
+		e.leaveSlab(b)
+	}
+	b.kernels = append(b.kernels, nil)
+	return b.AddRow(spare)
 }
 
 // sweep takes back the extra rows that no lane has any more.
@@ -61,8 +73,8 @@ func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
 	k := shared.kernel(rows, row)
 	findPath(k, b.kernels, b.isStored)
 	b.AddReader(row, rows)
-	if b.setKernel(row, k); b.Shift == widest {
-		e.lookups.models[b.layout] = b.ID
+	if b.setKernel(row, k); b.Width == grid.MaxWidth {
+		e.stockOf(b.layout).model = b.ID
 	}
 }
 
@@ -71,7 +83,7 @@ func (b *block) isStored(row uint32) bool { return b.key(row).stored() }
 func (b *block) setKernel(row uint32, k *calc.Kernel) {
 	if own := b.numbersOf(&b.Rows[row]); own != nil {
 		own.Reset()
-		own.Widen(k, 1<<b.Shift)
+		own.Widen(k, int(b.Width))
 	}
 	b.kernels[row] = k
 }
@@ -98,18 +110,16 @@ const maxImitated = 12
 // imitate gives a block the further rows of the last one of its layout to wire any, if a key is among them, and
 // returns the key's row, or 0. Blocks whose entities are asked the same so share their kernels and lists of readers.
 func (e *Engine) imitate(b *block, k key) uint32 {
-	id := e.lookups.models[b.layout]
-	if b.Shift != widest || int(id) >= len(e.blocks) {
+	if b.Width != grid.MaxWidth {
 		return 0
 	}
-	model := e.blocks[id]
-	if model == nil || model.layout != b.layout || model.extra.find(k) == 0 || !b.leadsUpTo(model) {
+	model := e.blockWith(e.stockOf(b.layout).model, b.layout)
+	if model == nil || model.extra.find(k) == 0 || !b.leadsUpTo(model) {
 		return 0
 	}
 	for row := b.extra.first; int(row) < len(model.Rows); row++ {
 		if int(row) == len(b.Rows) {
-			b.AddRow(len(model.Rows) - 1 - int(row))
-			b.kernels = append(b.kernels, nil)
+			e.addRow(b, len(model.Rows)-1-int(row))
 		}
 		if b.kernels[row] != model.kernels[row] {
 			b.setKernel(row, model.kernels[row])

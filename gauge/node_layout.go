@@ -8,6 +8,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 )
 
 // A layout says which row each node of a template has, and holds the kernels
@@ -220,7 +221,7 @@ func (b *blueprint) prototypeIn(l *layout) *prototype {
 	}
 	p, fresh := &prototype{cells: make([]float64, len(l.kernels))}, make([]bool, len(l.kernels))
 	fresh[0] = true
-	var c calc.Calculator
+	c, lone := calc.Calculator{}, &grid.Grid{Cells: p.cells, Stride: 1, Width: 1}
 	for row := uint32(1); int(row) < len(fresh); row++ {
 		switch k, at := l.kernels[row], l.directory.at(row); {
 		case at.kind == storedNode:
@@ -231,7 +232,7 @@ func (b *blueprint) prototypeIn(l *layout) *prototype {
 			p.cells[row], fresh[row] = none(), true
 		case k.Pure && !slices.ContainsFunc(k.Inputs, func(in uint32) bool { return !fresh[in] }):
 			c.Faults = c.Faults[:0]
-			if x := c.Run(k, nil, p.cells, 0, 0); num.Finite(x) && len(c.Faults) == 0 {
+			if x := c.Run(k, nil, lone, 0); num.Finite(x) && len(c.Faults) == 0 {
 				p.cells[row], fresh[row] = x, true
 			}
 		}

@@ -69,11 +69,11 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	}
 	b.stacksRead.addStacks(k)
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
-		row = b.openRow(k)
+		row = e.openRow(b, k)
 		record.opened++
 	} else if row == 0 {
 		b, lane = e.annexOf(slot), 0
-		row = b.openRow(k)
+		row = e.openRow(b, k)
 	}
 	e.bear(b, row, lane, 0)
 	return node{Place: blocks.At(b.ID, lane), Row: row}

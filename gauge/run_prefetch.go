@@ -72,5 +72,5 @@ const mostRows = 48
 // fetchCells asks for the first cells of an entity, which may be gone.
 func (e *Engine) fetchCells(slot uint32) {
 	b, lane := e.home(slot)
-	vector.PrefetchEach(b.Cell(0, lane), 1<<min(len(b.Rows), mostRows)-2, cellSize<<b.Shift, 1)
+	vector.PrefetchEach(b.Cell(0, lane), 1<<min(len(b.Rows), mostRows)-2, cellSize*int(b.Stride), 1)
 }

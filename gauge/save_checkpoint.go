@@ -43,9 +43,9 @@ func (e *Engine) copyState(s, src *state) {
 
 func (e *Engine) copyBlocks(s, src *state) {
 	for id, b := range s.blocks {
-		if b != nil && (id >= len(src.blocks) || src.blocks[id] == nil) {
+		if b != nil && (id >= len(src.blocks) || src.blocks[id] == nil || src.blocks[id].layout != b.layout || src.blocks[id].Width != b.Width) {
 			s.blocks[id] = nil
-			e.keepSpare(b)
+			e.letGo(b)
 		}
 	}
 	for len(s.blocks) < len(src.blocks) {
@@ -60,7 +60,7 @@ func (e *Engine) copyBlocks(s, src *state) {
 		differing := ^uint64(0)
 		if b := s.blocks[id]; b == nil {
 			s.blocks[id] = e.takeBlock()
-		} else if b.layout == from.layout && !b.isAnnex {
+		} else if !b.isAnnex {
 			differing = b.differingLanes(from, s.revisions, src.revisions)
 		}
 		s.blocks[id].copyFrom(from, differing)

@@ -13,9 +13,9 @@ import (
 // A negative dt, or one in which more than [MaxPeriods] periods fall due, is
 // an error and changes nothing.
 func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
-	before := e.evaluator.computed
+	before := e.computed()
 	_, err = e.UpdateUntil(dt, nil)
-	return e.evaluator.computed - before, err
+	return e.computed() - before, err
 }
 
 // UpdateUntil is [Engine.Update], but asks stop wherever pools have settled,

@@ -19,10 +19,11 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 )
 
 // Lanes is the most entities that a block holds.
-const Lanes = 64
+const Lanes = grid.MaxWidth
 
 // A Place is a lane of a block. The zero Place is nowhere.
 type Place uint32
@@ -63,10 +64,9 @@ func (r *Row) Stale() uint64 { return r.Live &^ r.Fresh }
 
 // A Block is up to 64 entities.
 type Block struct {
-	Rows  []Row
-	Cells []float64 // a lane's cell of a row is at row<<Shift | lane
-	Shift uint8
-	ID    uint32
+	Rows []Row
+	grid.Grid
+	ID uint32
 	// The first fixed rows are live in every lane, and fresh in those that are not in use.
 	fixed int
 	// Stale is the rows that may have stale lanes.
@@ -81,17 +81,14 @@ type Block struct {
 	detailed RowSet
 }
 
-// Reserve has b's next Reset leave room for some rows in all.
-func (b *Block) Reserve(rows int, shift uint8) {
-	if cap(b.Rows) < rows || cap(b.Cells) < rows<<shift {
-		b.Rows, b.Cells = make([]Row, 0, rows), make([]float64, 0, rows<<shift)
-	}
-}
-
-// Reset makes b a block whose fixed rows have the given readers. Row 0 must have none. The cells of the others are the user's to fill. It reuses b's memory.
-func (b *Block) Reset(readers []*Readers, shift uint8) {
+// Reset makes b a block whose fixed rows have the given readers, with room for spare more. It reuses b's
+// memory. Its Grid must have as many rows. Row 0 must have no readers, and the cells of the others are the user's to fill.
+func (b *Block) Reset(readers []*Readers, spare int) {
 	rows := len(readers)
-	b.Shift, b.Rows, b.Cells, b.Stale = shift, slices.Grow(b.Rows[:0], rows)[:rows], slices.Grow(b.Cells[:0], rows<<shift)[:rows<<shift], RowSet{}
+	if cap(b.Rows) < rows+spare {
+		b.Rows = make([]Row, rows+spare)
+	}
+	b.Rows, b.Stale = b.Rows[:rows], RowSet{}
 	b.details, b.detailed, b.fixed, b.loud = append(b.details[:0], Detail{}), RowSet{}, rows, 0
 	for row := range b.Rows {
 		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), readers: readers[row]}
@@ -106,45 +103,16 @@ func (b *Block) AddRow(spare int) uint32 {
 	if row == cap(b.Rows) {
 		b.Rows = append(make([]Row, 0, row+1+spare), b.Rows...)
 	}
-	if cells := (row + 1) << b.Shift; cells > cap(b.Cells) {
-		b.Cells = append(make([]float64, 0, cells+spare<<b.Shift), b.Cells...)
-	}
-	b.Rows, b.Cells = append(b.Rows, Row{readers: b.Rows[0].readers}), b.Cells[:(row+1)<<b.Shift]
+	b.Grow(row+1, spare)
+	b.Rows = append(b.Rows, Row{readers: b.Rows[0].readers})
 	return uint32(row)
 }
 
-// Widen gives a block more lanes.
-func (b *Block) Widen(shift uint8) {
-	cells := make([]float64, len(b.Rows)<<shift)
-	for row := range b.Rows {
-		copy(cells[row<<shift:], b.Column(uint32(row)))
-	}
-	b.Cells, b.Shift = cells, shift
-}
-
-// Column returns a row's cells. They move when the block grows.
-func (b *Block) Column(row uint32) []float64 { return b.Cells[row<<(b.Shift&7):][:1<<(b.Shift&7)] }
-
-// Cell returns where a node's value is kept.
-func (b *Block) Cell(row uint32, lane uint) *float64 { return &b.Cells[uint(row)<<(b.Shift&7)|lane] }
-
-// fewLanes is the most that are quicker to copy one by one than with all the others.
-const fewLanes = 4
-
 // CopyFrom makes b equal to src, reusing b's memory. Outside some lanes, the cells of src's nodes are the same in b already.
 func (b *Block) CopyFrom(src *Block, differing uint64) {
-	if b.Shift != src.Shift || len(b.Cells) < len(src.Cells) || bits.OnesCount64(differing) > fewLanes {
-		b.Cells = append(b.Cells[:0], src.Cells...)
-	} else {
-		b.Cells = b.Cells[:len(src.Cells)]
-		for lane := range EachLane(differing) {
-			for i := int(lane); i < len(src.Cells); i += 1 << (src.Shift & 7) {
-				b.Cells[i] = src.Cells[i]
-			}
-		}
-	}
+	b.Grid.CopyFrom(&src.Grid, differing)
 	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), src.Stale
-	b.fixed, b.Shift, b.ID, b.Changed, b.loud = src.fixed, src.Shift, src.ID, src.Changed, src.loud
+	b.fixed, b.ID, b.Changed, b.loud = src.fixed, src.ID, src.Changed, src.loud
 	b.Queued, b.Noticed, b.detailed = src.Queued, src.Noticed, src.detailed
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
 	for i := range src.details {

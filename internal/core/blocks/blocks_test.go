@@ -59,7 +59,8 @@ func newNet(seed uint64) *net {
 				}
 			}
 		}
-		b.Reset(blocks.Flatten(readers), shift)
+		b.Grid.Reset(rows, 0, 1<<shift)
+		b.Reset(blocks.Flatten(readers), 0)
 		for row := uint32(1); row < rows; row++ {
 			if source, reads := late[row]; reads {
 				b.AddReader(row, []uint32{source})
@@ -180,6 +181,7 @@ func TestCheckFindsAStaleNodeWithAFreshReader(t *testing.T) {
 	} {
 		b := &blocks.Block{ID: 1}
 		g := &blocks.Graph{Blocks: []*blocks.Block{nil, b}}
+		b.Grid.Reset(3, 0, 1)
 		b.Reset(blocks.Flatten(make([][]uint32, 3)), 0)
 		join(g, b)
 		g.Mark(b, 1, 1)

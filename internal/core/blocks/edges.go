@@ -66,7 +66,7 @@ func (b *Block) PeekSide(row uint32, lane uint) Side {
 func (b *Block) Side(row uint32, lane uint) *Side {
 	d := b.Detail(row)
 	if lane >= uint(len(d.Sides)) {
-		d.Sides = append(d.Sides, make([]Side, 1<<b.Shift-len(d.Sides))...)
+		d.Sides = append(d.Sides, make([]Side, int(b.Width)-len(d.Sides))...)
 	}
 	return &d.Sides[lane]
 }

@@ -1,13 +1,13 @@
 package calc
 
-import "github.com/archegauge/arche-gauge/internal/core/vector"
-
-// MaxLanes is the most entities that Columns takes at once.
-const MaxLanes = 64
+import (
+	"github.com/archegauge/arche-gauge/internal/core/grid"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
+)
 
 // columnScratch hands out columns, which are all taken back when the next evaluation starts.
 type columnScratch struct {
-	all   []*[MaxLanes]float64
+	all   []*[grid.MaxWidth]float64
 	used  int
 	width int
 	in    [][]float64
@@ -18,11 +18,9 @@ type columnScratch struct {
 	lanes uint64
 }
 
-func (s *columnScratch) start(shift uint8) { s.used, s.width = 0, 1<<shift }
-
 func (s *columnScratch) take() []float64 {
 	if s.used == len(s.all) {
-		s.all = append(s.all, new([MaxLanes]float64))
+		s.all = append(s.all, new([grid.MaxWidth]float64))
 	}
 	s.used++
 	return s.all[s.used-1][:s.width]
@@ -35,11 +33,10 @@ func (s *columnScratch) filled(x float64) []float64 {
 }
 
 // bind points s.in at a kernel's inputs.
-func (s *columnScratch) bind(k *Kernel, cells []float64, shift uint8) {
-	s.start(shift)
-	s.in = s.in[:0]
+func (s *columnScratch) bind(k *Kernel, g *grid.Grid) {
+	s.used, s.width, s.in = 0, int(g.Width), s.in[:0]
 	for _, row := range k.Inputs {
-		s.in = append(s.in, cells[row<<shift:][:s.width])
+		s.in = append(s.in, g.Column(row))
 	}
 	for _, l := range k.Literals {
 		s.in[l.At] = s.filled(l.X)
@@ -52,69 +49,47 @@ func (c *Calculator) column(f *Formula, in [][]float64) []float64 {
 	return out
 }
 
-// termColumn is termOf for every lane of a block.
-func (c *Calculator) termColumn(k *Kernel, cells []float64, shift uint8) []float64 {
-	s, a := &c.columns, cells[k.a<<shift:][:1<<shift]
-	switch {
-	case k.formula != nil:
-		s.bind(k, cells, shift)
-		return c.column(k.formula, s.in[k.Terms[0].First:])
-	case k.b == 0 && (k.a == 0 || k.ak == 1 && k.ac == 0):
-		return a
-	}
-	s.start(shift)
-	out := s.take()
-	if k.b == 0 {
-		vector.Affine(out, a, k.ak, k.ac)
-	} else {
-		vector.Sum(out, &vector.Operand{Column: a, K: k.ak, C: k.ac}, &vector.Operand{Column: cells[k.b<<shift:][:len(a)], K: k.bk, C: k.bc}, k.plus)
-	}
-	return out
-}
-
 // Columns evaluates a kernel that is InColumns for some lanes of a block, and stores
 // the values in its row. own may be nil. It returns the lanes that it did not give up on.
-func (c *Calculator) Columns(k *Kernel, own *Own, cells []float64, shift uint8, lanes uint64) (done uint64) {
+func (c *Calculator) Columns(k *Kernel, own *Own, g *grid.Grid, lanes uint64) (done uint64) {
 	s := &c.columns
-	row := cells[k.Self<<shift:][:1<<shift]
+	row := g.Column(k.Self)
 	if own == nil || own.Lanes&lanes == 0 {
 		own = nil
 	} else if lanes &^= own.odd; own.Termed&lanes != 0 && own.deepest() > maxDepth {
 		lanes &^= own.Termed
 	}
-	if own == nil && k.Shape == Bare && (k.Base == 0 || len(k.Terms) == 0) {
-		source := cells[k.Base<<shift:][:len(row)]
-		if len(k.Terms) > 0 {
-			source = c.termColumn(k, cells, shift)
-		}
+	if own == nil && k.lineA != 0 {
 		// A lane without a base fails here, and takes the long way.
-		if done = vector.StoreSum(row, source, k.Fixed.Reduced, lanes); done == lanes || len(k.Terms) > 0 {
+		if done = vector.StoreLine(row, g.Column(k.lineA), g.Column(k.lineB), &k.line, lanes); done == lanes || k.Base == 0 {
 			return done
 		}
 	}
-	s.bind(k, cells, shift)
+	if s.bind(k, g); own == nil && k.Shape == Bare && k.Base == 0 && k.formula != nil {
+		return vector.StoreSum(row, c.column(k.formula, s.in[k.Terms[0].First:]), k.Fixed.Reduced, lanes)
+	}
 	if s.lanes = lanes; !k.Loops && (own == nil || own.Looping&lanes == 0) {
-		x, good := c.foldColumns(k, own, cells, shift, 0)
+		x, good := c.foldColumns(k, own, g, 0)
 		return vector.Store(row, x, lanes&good)
 	}
 	// The held terms read the short value from the row itself, where it stays only meanwhile.
 	old := s.take()
 	copy(old, row)
-	short, good := c.foldColumns(k, own, cells, shift, k.Self)
+	short, good := c.foldColumns(k, own, g, k.Self)
 	lanes = vector.Store(row, short, lanes&good)
-	x, good := c.foldColumns(k, own, cells, shift, 0)
+	x, good := c.foldColumns(k, own, g, 0)
 	copy(row, old)
 	return vector.Store(row, x, lanes&good)
 }
 
 // foldColumns is runTerms for every lane. A lane has gone wrong unless it is finite and in good.
-func (c *Calculator) foldColumns(k *Kernel, own *Own, cells []float64, shift uint8, without uint32) (x []float64, good uint64) {
+func (c *Calculator) foldColumns(k *Kernel, own *Own, g *grid.Grid, without uint32) (x []float64, good uint64) {
 	s, d := &c.columns, k.Def
 	for step := range s.steps {
 		s.steps[step] = s.steps[step][:0]
 	}
 	if own != nil && own.Termed&s.lanes != 0 {
-		own.spread(s, cells, shift, without)
+		own.spread(s, g, without)
 	}
 	low, high, good := c.termColumns(k, without != 0)
 	if low != nil || high != nil || d.Pool != NoPool {
@@ -136,7 +111,7 @@ func (c *Calculator) foldColumns(k *Kernel, own *Own, cells []float64, shift uin
 	}
 	if x = s.take(); k.Result == TheBase {
 		if base == nil {
-			base = cells // row 0
+			base = g.Column(0)
 		}
 		vector.AddBase(x, base, 0)
 		return x, good

@@ -1,14 +1,16 @@
 package calc
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 	"github.com/archegauge/arche-gauge/internal/core/simple"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
-// A Kernel computes one node for all the entities that share it. It reads their
-// cells, which lie in rows: an entity's cell of a row is at row<<shift, and the shift is 0, 2, 4 or 6.
+// A Kernel computes one node for all the entities that share it. It reads rows of their grid.
 type Kernel struct {
 	// The fields down to formula are all that the commonest kernels need.
 	Shape Shape
@@ -16,15 +18,17 @@ type Kernel struct {
 	Linear bool
 	// Self is its own row, and Base that of the stored base, or 0. Row 0 holds zeros.
 	Self, Base uint32
-	// The one term of a kernel that is not General is (a×ak + ac) + (b×bk + bc) + plus, unless there is a formula.
-	a, b                 uint32
-	ak, ac, bk, bc, plus float64
-	formula              *Formula
+	// The one term of a kernel that is not General is a line through rows a and b, but for its Offset, unless there is a formula.
+	a, b uint32
+	line vector.Line
+	// If the whole kernel is that line, lineA and lineB are the rows to give it.
+	lineA, lineB uint32
+	formula      *Formula
 	Head
 	// Path is the user's.
 	Path []*Kernel
-	// programs has the formula as it reads the cells themselves, by half the shift, unless it has literals.
-	programs [4]*expr.Program
+	// programs has the formula as it reads the cells themselves, by the kind of grid, unless it has literals.
+	programs [grid.Kinds]*expr.Program
 
 	Terms []Term
 	// Inputs has the row of each input, or 0 where Literals has its number.
@@ -104,25 +108,33 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	if k.InColumns = k.InColumns || k.Shape == Bare; len(k.Terms) == 1 {
 		k.setFormula(k.Terms[0].Value, inputs[k.Terms[0].First:])
 	}
-	k.Linear = k.Shape == Bare && k.formula == nil
+	if k.Linear = k.Shape == Bare && k.formula == nil; k.Linear && (k.Base == 0 || k.a == 0) {
+		if k.a == 0 {
+			k.line.AK = 1
+		}
+		k.lineA, k.lineB, k.line.Offset = k.a+k.Base, cmp.Or(k.b, k.a+k.Base), k.Fixed.Reduced
+	}
 }
 
 func (k *Kernel) setFormula(f *Formula, rows []uint32) {
 	// Adding 0 changes no bit of what goes into a sum that starts from 0.
 	if form := &f.Form; k.Literals == nil && (form.Kind == simple.Affine || form.Kind == simple.Sum) {
-		if k.a, k.ak, k.ac = rows[form.A], form.K, form.C; form.Kind == simple.Sum {
-			k.b, k.bk, k.bc, k.plus = rows[form.B], form.BK, form.BC, form.Plus
+		if k.a, k.line.AK, k.line.AC = rows[form.A], form.K, form.C; form.Kind == simple.Sum {
+			k.b, k.line.BK, k.line.BC, k.line.Plus = rows[form.B], form.BK, form.BC, form.Plus
 		}
 		return
 	}
 	k.formula = f
 	var room [8]int
-	for half := 0; half < len(k.programs) && k.Literals == nil; half++ {
+	for kind, stride := range grid.Strides() {
+		if k.Literals != nil {
+			return
+		}
 		cells := room[:0]
 		for _, row := range rows {
-			cells = append(cells, int(row)<<(2*half))
+			cells = append(cells, int(row)*int(stride))
 		}
-		k.programs[half] = f.Program.Relocate(cells)
+		k.programs[kind] = f.Program.Relocate(cells)
 	}
 }
 

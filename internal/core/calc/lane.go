@@ -2,19 +2,20 @@ package calc
 
 import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
 // A kernel is run for one lane on cells that start at that lane. A result that is not finite means that it has given up.
 
 // gather returns the values of a kernel's inputs.
-func (c *Calculator) gather(k *Kernel, cells []float64, shift uint8) []float64 {
+func (c *Calculator) gather(k *Kernel, cells []float64, g *grid.Grid) []float64 {
 	if len(c.in) < len(k.Inputs) {
 		c.in = make([]float64, len(k.Inputs))
 	}
 	in := c.in[:len(k.Inputs)]
 	for i, row := range k.Inputs {
-		in[i] = cells[row<<(shift&7)]
+		in[i] = cells[row*g.Stride]
 	}
 	for _, l := range k.Literals {
 		in[l.At] = l.X
@@ -22,13 +23,13 @@ func (c *Calculator) gather(k *Kernel, cells []float64, shift uint8) []float64 {
 	return in
 }
 
-// Term returns the one term of a kernel that is not General and has no formula, or 0. stride is 1<<shift. Like Sum, it is short enough to be inlined.
+// Term returns the one term of a kernel that is not General and has no formula, or 0. Like Sum, it is short enough to be inlined.
 func (k *Kernel) Term(cells []float64, stride uint32) (x float64) {
 	if k.a != 0 {
-		x = float64(cells[k.a*stride]*k.ak) + k.ac
+		x = float64(cells[k.a*stride]*k.line.AK) + k.line.AC
 	}
 	if k.b != 0 {
-		x = x + (float64(cells[k.b*stride]*k.bk) + k.bc) + k.plus
+		x = x + (float64(cells[k.b*stride]*k.line.BK) + k.line.BC) + k.line.Plus
 	}
 	return x
 }
@@ -42,65 +43,65 @@ func (k *Kernel) Sum(constants, term float64, cells []float64, stride uint32) fl
 }
 
 // termOf returns the value of the one term of a kernel that is not General, or 0.
-func (c *Calculator) termOf(k *Kernel, cells []float64, shift uint8) float64 {
+func (c *Calculator) termOf(k *Kernel, cells []float64, g *grid.Grid) float64 {
 	if k.formula == nil {
-		return k.Term(cells, 1<<(shift&7))
-	} else if p := k.programs[shift/2&3]; p != nil {
+		return k.Term(cells, g.Stride)
+	} else if p := k.programs[g.Kind]; p != nil {
 		return c.VM.Eval(p, cells)
 	}
-	return c.VM.Eval(k.formula.Program, c.gather(k, cells, shift)[k.Terms[0].First:])
+	return c.VM.Eval(k.formula.Program, c.gather(k, cells, g)[k.Terms[0].First:])
 }
 
 // RunSum is Run for a kernel that is not General, and a lane that adds nothing to it.
-func (c *Calculator) RunSum(k *Kernel, cells []float64, shift uint8) float64 {
-	var x float64
-	if p := k.programs[shift/2&3]; p == nil {
-		x = c.termOf(k, cells, shift)
+func (c *Calculator) RunSum(k *Kernel, g *grid.Grid, lane uint) float64 {
+	cells, x := g.Cells[lane:], 0.0
+	if p := k.programs[g.Kind]; p == nil {
+		x = c.termOf(k, cells, g)
 	} else if form := &k.formula.Form; form.Kind == simple.Range {
-		x = form.Of(cells[k.Inputs[int(k.Terms[0].First)+form.A]<<(shift&7)])
+		x = form.Of(cells[k.Inputs[int(k.Terms[0].First)+form.A]*g.Stride])
 	} else {
 		x = c.VM.Eval(p, cells)
 	}
-	if x = k.Sum(k.Fixed.Reduced, x, cells, 1<<(shift&7)); k.Shape == Bare {
+	if x = k.Sum(k.Fixed.Reduced, x, cells, g.Stride); k.Shape == Bare {
 		return x
 	}
 	return k.finish(x, &k.Fixed)
 }
 
-// Run evaluates a kernel for one lane of a block, whose cells it is given whole. own may be nil.
-func (c *Calculator) Run(k *Kernel, own *Own, cells []float64, shift uint8, lane uint) float64 {
+// Run evaluates a kernel for one lane of a block. own may be nil.
+func (c *Calculator) Run(k *Kernel, own *Own, g *grid.Grid, lane uint) float64 {
 	if k.Def == nil {
 		return 0 // an alias without sources
 	}
-	fixed, terms, loops := &k.Fixed, []OwnTerm(nil), k.Loops
-	if cells = cells[lane:]; own != nil && own.Lanes>>(lane&63)&1 != 0 {
+	cells, fixed, terms, loops := g.Cells[lane:], &k.Fixed, []OwnTerm(nil), k.Loops
+	if own != nil && own.Lanes>>(lane&63)&1 != 0 {
 		own.totalsOf(k, lane&63, &c.fixed)
 		fixed, terms, loops = &c.fixed, own.termsOf(lane&63), loops || own.Looping>>(lane&63)&1 != 0
 	}
 	if k.Shape != General && len(terms) == 0 {
-		return k.finish(k.Sum(fixed.Reduced, c.termOf(k, cells, shift), cells, 1<<(shift&7)), fixed)
+		return k.finish(k.Sum(fixed.Reduced, c.termOf(k, cells, g), cells, g.Stride), fixed)
 	} else if !loops {
-		return c.runTerms(k, fixed, terms, cells, shift, 0)
+		return c.runTerms(k, fixed, terms, cells, g, 0)
 	}
-	self := &cells[k.Self<<(shift&7)]
+	self := &cells[k.Self*g.Stride]
 	old, faults := *self, len(c.Faults)
-	x := c.runTerms(k, fixed, terms, cells, shift, k.Self)
+	x := c.runTerms(k, fixed, terms, cells, g, k.Self)
 	if *self, c.Faults = x, c.Faults[:faults]; num.Finite(x) {
-		x = c.runTerms(k, fixed, terms, cells, shift, 0)
+		x = c.runTerms(k, fixed, terms, cells, g, 0)
 	}
 	*self = old
 	return x
 }
 
 // runTerms evaluates a kernel with an entity's terms. It leaves out all terms that read some row, which is 0 or the kernel's.
-func (c *Calculator) runTerms(k *Kernel, fixed *Totals, terms []OwnTerm, cells []float64, shift uint8, without uint32) float64 {
-	if !c.gatherValues(terms, cells, shift, without) {
+func (c *Calculator) runTerms(k *Kernel, fixed *Totals, terms []OwnTerm, cells []float64, g *grid.Grid, without uint32) float64 {
+	if !c.gatherValues(terms, cells, g, without) {
 		return None()
 	} else if k.Shape == General {
-		return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, shift), without != 0)
+		return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, g), without != 0)
 	}
 	totals := *fixed
-	c.values, totals.Reduced = append(c.values, Value{X: c.termOf(k, cells, shift)}), k.Sum(totals.Reduced, 0, cells, 1<<(shift&7))
+	c.values, totals.Reduced = append(c.values, Value{X: c.termOf(k, cells, g)}), k.Sum(totals.Reduced, 0, cells, g.Stride)
 	totals.takeAll(c.values, Sum)
 	return k.finish(totals.Reduced, &totals)
 }

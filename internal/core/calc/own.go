@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -216,14 +217,14 @@ func (o *Own) measure() {
 }
 
 // placeOf says where in a table of values the column of a step's n-th greatest terms starts.
-func placeOf(step Step, n int32) int { return (int(n)*int(Multiply+1) + int(step)) * MaxLanes }
+func placeOf(step Step, n int32) int { return (int(n)*int(Multiply+1) + int(step)) * grid.MaxWidth }
 
 // nowhere is the place in that table for a term that does not count. No term has the step Subtract.
-const nowhere = uint16(Subtract) * MaxLanes
+const nowhere = uint16(Subtract) * grid.MaxWidth
 
 // spread adds to the scratch's steps a column for each lane's greatest term, one for its next
 // greatest and so on. Where a lane has no such term, or it does not count, there is the value that changes no bit.
-func (o *Own) spread(s *columnScratch, cells []float64, shift uint8, without uint32) {
+func (o *Own) spread(s *columnScratch, g *grid.Grid, without uint32) {
 	if size := placeOf(0, o.deepest()); len(s.table) < size {
 		s.table = make([]float64, size)
 	}
@@ -234,7 +235,7 @@ func (o *Own) spread(s *columnScratch, cells []float64, shift uint8, without uin
 			s.steps[step] = append(s.steps[step], column)
 		}
 	}
-	scatter(o.terms, s.table, cells, shift)
+	scatter(o.terms, s.table, g)
 	for i := 0; without != 0 && i < len(o.terms); i++ {
 		if t := &o.terms[i]; t.reads(without) {
 			s.table[t.at] = t.step.neutral()
@@ -243,11 +244,11 @@ func (o *Own) spread(s *columnScratch, cells []float64, shift uint8, without uin
 }
 
 // scatter has no branch that depends on a term, since lanes differ too much for one to be predicted.
-func scatter(terms []OwnTerm, table, cells []float64, shift uint8) {
-	stride := uint(1) << (shift & 7)
+func scatter(terms []OwnTerm, table []float64, g *grid.Grid) {
+	cells, stride := g.Cells, uint(g.Stride)
 	for i := range terms {
 		t := &terms[i]
-		at, lane := uint(t.at), uint(t.at%MaxLanes)
+		at, lane := uint(t.at), uint(t.at%grid.MaxWidth)
 		if !t.holds(cells[uint(t.when)*stride+lane]) {
 			at = uint(nowhere)
 		}

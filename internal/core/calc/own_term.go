@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
@@ -105,11 +106,11 @@ func (t *OwnTerm) holds(cell float64) bool {
 }
 
 // gatherValues sets c.values to the terms that count, but for those that read some row, and reports whether all are finite.
-func (c *Calculator) gatherValues(terms []OwnTerm, cells []float64, shift uint8, without uint32) bool {
+func (c *Calculator) gatherValues(terms []OwnTerm, cells []float64, g *grid.Grid, without uint32) bool {
 	values, total := c.values[:0], 0.0
 	for i := range terms {
-		if t := &terms[i]; t.holds(cells[uint32(t.when)<<(shift&7)]) && (without == 0 || !t.reads(without)) {
-			x := t.value(cells[uint32(t.row)<<(shift&7)])
+		if t := &terms[i]; t.holds(cells[uint32(t.when)*g.Stride]) && (without == 0 || !t.reads(without)) {
+			x := t.value(cells[uint32(t.row)*g.Stride])
 			values, total = append(values, Value{X: x, Step: t.step}), total+x
 		}
 	}

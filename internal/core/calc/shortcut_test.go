@@ -11,6 +11,7 @@ import (
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
 )
 
 // The rows of a trial. Row 0 holds zeros, and those from firstValue on are what formulas read.
@@ -186,6 +187,10 @@ func (r *trial) fillCells() {
 	}
 }
 
+func (r *trial) gridOf(cells []float64) *grid.Grid {
+	return &grid.Grid{Cells: cells, Stride: 1 << r.shift, Width: 1 << r.shift, Kind: r.shift / 2}
+}
+
 // evaluate is the definition, with feedback applied once. clean is false if there is something to report.
 func (r *trial) evaluate(lane int) (x float64, clean bool) {
 	var c calc.Calculator
@@ -230,7 +235,7 @@ func TestRunGivesTheBitsOfEvaluateOrGivesUp(t *testing.T) {
 		for lane := range 4 {
 			want, clean := r.evaluate(lane)
 			c.Faults = nil
-			got := c.Run(&r.Kernel, r.own, r.cells, r.shift, uint(lane))
+			got := c.Run(&r.Kernel, r.own, r.gridOf(r.cells), uint(lane))
 			if num.Finite(got) && len(c.Faults) > 0 {
 				require.False(t, clean, "round %d", round)
 				clean = true // Run has passed the faults on, for its caller to report
@@ -249,7 +254,7 @@ func TestColumnsGiveTheBitsOfEvaluateOrGiveUp(t *testing.T) {
 		}
 		width := 1 << r.shift
 		lanes, after := oneOf(r, math.MaxUint64, r.Uint64())>>(64-width), slices.Clone(r.cells)
-		done := c.Columns(&r.Kernel, r.own, after, r.shift, lanes)
+		done := c.Columns(&r.Kernel, r.own, r.gridOf(after), lanes)
 		require.Zero(t, done&^lanes)
 		for i, got := range after {
 			if lane := i % width; i/width == selfRow && lanes>>lane&1 != 0 {

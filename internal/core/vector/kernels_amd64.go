@@ -98,6 +98,11 @@ func Differ(a, b []float64) uint64
 //go:noescape
 func StoreSum(dst, src []float64, c float64, lanes uint64) uint64
 
+// StoreLine is [StoreSum] of a line through two columns.
+//
+//go:noescape
+func StoreLine(dst, a, b []float64, line *Line, lanes uint64) uint64
+
 // Sum sets dst to a + b + plus.
 //
 //go:noescape

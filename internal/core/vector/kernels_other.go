@@ -36,6 +36,10 @@ func Less(a, b []float64) uint64 { return lessTwin(a, b) }
 
 func Differ(a, b []float64) uint64 { return differTwin(a, b) }
 
+func StoreLine(dst, a, b []float64, line *Line, lanes uint64) uint64 {
+	return storeLineTwin(dst, a, b, line, lanes)
+}
+
 func StoreSum(dst, src []float64, c float64, lanes uint64) uint64 {
 	return storeSumTwin(dst, src, c, lanes)
 }

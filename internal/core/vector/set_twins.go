@@ -46,3 +46,18 @@ func storeSumTwin(dst, src []float64, c float64, lanes uint64) (stored uint64) {
 	}
 	return stored
 }
+
+// A Line is (a×AK + AC) + (b×BK + BC) + Plus + Offset, from left to right.
+type Line struct{ AK, AC, BK, BC, Plus, Offset float64 }
+
+func storeLineTwin(dst, a, b []float64, line *Line, lanes uint64) (stored uint64) {
+	l, lane, b := *line, uint64(1), fit(b, len(dst))
+	for i, x := range fit(a, len(dst)) {
+		if x = affine(x, l.AK, l.AC) + affine(b[i], l.BK, l.BC) + l.Plus + l.Offset; lanes&lane != 0 && num.Finite(x) {
+			dst[i] = x
+			stored |= lane
+		}
+		lane <<= 1
+	}
+	return stored
+}

@@ -62,6 +62,9 @@ func kernels() []kernel {
 		pair("StoreSum", StoreSum, storeSumTwin, func(f func(dst, src column, c float64, lanes uint64) uint64, s *args) {
 			s.returned = f(s.dst, s.a.Column, s.x, s.lanes)
 		}),
+		pair("StoreLine", StoreLine, storeLineTwin, func(f func(dst, a, b column, line *Line, lanes uint64) uint64, s *args) {
+			s.returned = f(s.dst, s.a.Column, s.b.Column, &Line{s.a.K, s.a.C, s.b.K, s.b.C, s.x, s.y}, s.lanes)
+		}),
 		pair("Sum", Sum, sumTwin, func(f func(dst column, a, b *Operand, plus float64), s *args) { f(s.dst, &s.a, &s.b, s.x) }),
 		pair("Difference", Difference, differenceTwin, binary),
 		pair("Product", Product, productTwin, binary),

@@ -1,0 +1,217 @@
+package gauge
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
+)
+
+// A stock is what the engine knows of where the entities of one layout can go.
+type stock struct {
+	room  []uint32     // the blocks with a free lane
+	slabs []*grid.Slab // those with a vacancy
+	// made counts the blocks so far, and newest is the last. model is the last to have wired a row. Both may be gone.
+	made          int
+	newest, model uint32
+}
+
+func (e *Engine) stockOf(l *layout) *stock {
+	if c := &e.lookups; c.lastLayout != l {
+		if c.stocks[l] == nil {
+			c.stocks[l] = &stock{}
+		}
+		c.lastLayout, c.lastStock = l, c.stocks[l]
+	}
+	return e.lookups.lastStock
+}
+
+// blockWith returns the block with some number if there is one, and it has a layout.
+func (e *Engine) blockWith(id uint32, l *layout) *block {
+	if int(id) < len(e.blocks) && e.blocks[id] != nil && e.blocks[id].layout == l {
+		return e.blocks[id]
+	}
+	return nil
+}
+
+// takeLane finds a place for an entity of a layout.
+func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
+	var b *block
+	s := e.stockOf(l)
+	switch {
+	case e.origin != nil:
+		b = e.newLoneBlock(l) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
+	case len(s.room) > 0:
+		b = e.blocks[s.room[len(s.room)-1]]
+	default:
+		b = e.addToStock(s, l)
+	}
+	lane := uint(bits.TrailingZeros64(^b.used))
+	if lane == uint(b.Width) {
+		b.widen()
+	}
+	if b.used |= 1 << lane; b.used == ^uint64(0) {
+		s.room = s.room[:len(s.room)-1]
+	}
+	if int(lane) == len(b.handles) {
+		b.handles = append(slices.Grow(b.handles, int(b.Width)-len(b.handles)), handle{})
+	}
+	b.handles[lane] = e.handleOf(slot)
+	return b, lane
+}
+
+const (
+	// A layout's first block starts with four lanes, and widens as it fills.
+	firstWidth = 4
+	// blocksBeforeSlabs is enough for the unused part of the last slab not to matter.
+	blocksBeforeSlabs = 24
+	// mostSpareRows is the most extra rows that a new block has room for.
+	mostSpareRows = 8
+)
+
+func (e *Engine) addToStock(s *stock, l *layout) (b *block) {
+	rows, spare := len(l.readers), 0
+	// It is likely to need the extra rows that the last one has, and growing later would copy it all.
+	if last := e.blockWith(s.newest, l); last != nil {
+		spare = min(cap(last.Rows)-rows, mostSpareRows)
+	}
+	switch b = e.takeBlock(); {
+	case s.made == 0:
+		b.Grid.Reset(rows, 0, firstWidth)
+	case s.made < blocksBeforeSlabs:
+		b.Grid.Reset(rows, spare, grid.MaxWidth)
+	default:
+		if len(s.slabs) == 0 {
+			s.slabs = append(s.slabs, &grid.Slab{})
+		}
+		if b.Join(s.slabs[len(s.slabs)-1], rows, spare); b.Slab().Vacancies() == 0 {
+			s.slabs = slices.Delete(s.slabs, len(s.slabs)-1, len(s.slabs))
+		}
+	}
+	e.startBlock(b, l, spare)
+	s.room, s.made, s.newest = append(s.room, b.ID), s.made+1, b.ID
+	return b
+}
+
+// newLoneBlock returns a block of one lane.
+func (e *Engine) newLoneBlock(l *layout) *block {
+	b := e.takeBlock()
+	b.Grid.Reset(len(l.readers), 0, 1)
+	e.startBlock(b, l, 0)
+	return b
+}
+
+// startBlock makes a block whose cells are in place an empty one of a layout.
+func (e *Engine) startBlock(b *block, l *layout, spareRows int) {
+	id := uint32(len(e.blocks))
+	if n := len(e.freeBlocks); n > 0 {
+		id, e.freeBlocks = e.freeBlocks[n-1], e.freeBlocks[:n-1]
+	} else {
+		e.blocks, e.graph.Blocks = append(e.blocks, nil), append(e.graph.Blocks, nil)
+	}
+	*b = block{
+		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), handles: b.handles[:0], numbers: b.numbers[:0],
+		truths: append(b.truths[:0], make([]uint64, len(l.conditions))...),
+		extra:  directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
+	}
+	b.Reset(l.readers, spareRows)
+	b.ID, b.Changed, b.Queued, b.Noticed, b.stacksRead = id, 0, false, len(l.conditions) == 0, l.stacksRead
+	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
+}
+
+func (e *Engine) freeBlock(b *block) {
+	e.blocks[b.ID], e.graph.Blocks[b.ID], e.freeBlocks = nil, nil, append(e.freeBlocks, b.ID)
+	// Each new block is listed as changed, and a game without checkpoints never empties that list.
+	if e.letGo(b); len(e.graph.Changed) > 2*len(e.blocks)+blocks.Lanes {
+		e.reviseTouched()
+	}
+}
+
+// takeBlock returns a block whose contents are unspecified.
+func (e *Engine) takeBlock() *block {
+	n := len(e.lookups.spare)
+	if n == 0 {
+		return &block{}
+	}
+	b := e.lookups.spare[n-1]
+	e.lookups.spare[n-1], e.lookups.spare = nil, e.lookups.spare[:n-1]
+	return b
+}
+
+// maxSpare is how many blocks are kept for reuse, so that an entity that comes and goes allocates nothing.
+const maxSpare = 8
+
+// letGo gives up the memory of a block that is gone.
+func (e *Engine) letGo(b *block) {
+	if slab := b.Slab(); slab != nil {
+		b.Leave()
+		e.noteVacancy(b.layout, slab)
+	}
+	if len(e.lookups.spare) < maxSpare {
+		clear(b.kernels)
+		b.layout, e.lookups.spare = nil, append(e.lookups.spare, b)
+	}
+}
+
+// leaveSlab gives a block memory of its own, if it has none.
+func (e *Engine) leaveSlab(b *block) {
+	if slab := b.Slab(); slab != nil {
+		b.MoveOut(b.Width)
+		e.noteVacancy(b.layout, slab)
+	}
+}
+
+func (e *Engine) noteVacancy(l *layout, slab *grid.Slab) {
+	switch s := e.stockOf(l); {
+	case slab.Vacancies() == 1:
+		s.slabs = append(s.slabs, slab)
+	case slab.Empty() && len(s.slabs) > 1:
+		s.slabs = slices.DeleteFunc(s.slabs, func(other *grid.Slab) bool { return other == slab })
+	}
+}
+
+// retire frees an empty block, unless it is the only one that its layout has room in.
+func (e *Engine) retire(b *block) {
+	s := e.stockOf(b.layout)
+	at := len(s.room) - 1
+	for at >= 0 && s.room[at] != b.ID {
+		at--
+	}
+	if at >= 0 && len(s.room) == 1 {
+		return
+	} else if at >= 0 {
+		s.room = slices.Delete(s.room, at, at+1)
+	}
+	e.freeBlock(b)
+}
+
+// findRoom works out anew which blocks have a free lane. With tidy set, it frees
+// the empty ones, and forgets the layouts that have none left, so that those which are out of use can go.
+func (e *Engine) findRoom(tidy bool) {
+	for _, s := range e.lookups.stocks {
+		if s.room = s.room[:0]; tidy {
+			s.made = 0
+		}
+	}
+	for _, b := range slices.Backward(e.blocks[1:]) {
+		if b == nil || b.isAnnex || e.origin != nil {
+			continue
+		} else if b.used == 0 && tidy {
+			e.freeBlock(b)
+			continue
+		}
+		s := e.stockOf(b.layout)
+		if b.used != ^uint64(0) {
+			s.room = append(s.room, b.ID)
+		}
+		if tidy {
+			s.made++
+		}
+	}
+	if tidy {
+		maps.DeleteFunc(e.lookups.stocks, func(_ *layout, s *stock) bool { return s.made == 0 })
+		e.lookups.lastLayout, e.lookups.lastStock = nil, nil
+	}
+}
