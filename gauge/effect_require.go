@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -25,13 +26,27 @@ func (e *Engine) require(c *conditions, f *frame, explain bool) error {
 	if len(notes) == 0 {
 		return err
 	}
-	// A game may be refused many times in each frame, so errors are allocated in batches.
-	if len(e.call.refusals) == 0 {
-		e.call.refusals = make([]unmetError, refusalsAtOnce)
+	return e.call.refusals.make(e.nameOf(f.target), f.target, c, notes)
+}
+
+// refusals makes errors cheaply, since a game may be refused many times in each frame.
+type refusals struct {
+	// recent is by slot. An entity that tries again mostly fails in the same way.
+	recent [64]*unmetError
+	unused []unmetError // allocated together
+}
+
+func (r *refusals) make(entity entityName, slot uint32, c *conditions, notes []float64) *unmetError {
+	recent := &r.recent[slot%uint32(len(r.recent))]
+	if u := *recent; u != nil && u.conditions == c && u.entity == entity && slices.Equal(u.notes, notes) {
+		return u
 	}
-	u := &e.call.refusals[0]
-	e.call.refusals, u.notes = e.call.refusals[1:], u.room[:0]
-	u.entity, u.conditions, u.notes = e.nameOf(f.target), c, append(u.notes, notes...)
+	if len(r.unused) == 0 {
+		r.unused = make([]unmetError, len(r.recent))
+	}
+	u := &r.unused[0]
+	u.entity, u.conditions, u.notes = entity, c, append(u.room[:0], notes...)
+	*recent, r.unused = u, r.unused[1:]
 	return u
 }
 
@@ -43,8 +58,6 @@ type unmetError struct {
 	notes []float64
 	room  [4]float64 // for the notes, if they fit
 }
-
-const refusalsAtOnce = 64
 
 func (u *unmetError) Error() string {
 	var texts []string

@@ -9,9 +9,10 @@ import (
 // most of a tick would be spent waiting for them, so they are asked for while earlier blocks are worked on.
 const (
 	cachedBlocks = 256 // about how many the caches keep from one tick to the next
-	headerLines  = 4   // the fields of a block that evaluating it needs
+	headerLines  = 5   // the fields of a block that evaluating it needs
 	lineSize     = 64  // which is that of a Row too
 	cellSize     = 8
+	ownLines     = 4 // of a calc.Own
 )
 
 // prefetchAhead takes each of the three blocks after the i-th one step on. Each step needs what the one before has loaded.
@@ -23,6 +24,10 @@ func (e *Engine) prefetchAhead(ids []uint32, i int) {
 		if b := e.blocks[ids[i+2]]; b != nil {
 			b.prefetchRows(b.Stale)
 			vector.Prefetch(&b.kernels[0], min(len(b.kernels), 64)*cellSize/lineSize+1)
+			if len(b.numbers) > 0 {
+				vector.Prefetch(&b.numbers[0], ownLines*min(len(b.numbers), 32))
+				b.PrefetchDetails()
+			}
 		}
 	}
 	if i+1 < len(ids) && e.blocks[ids[i+1]] != nil {
@@ -40,13 +45,20 @@ func (b *block) prefetchRows(rows blocks.RowSet) {
 func (b *block) prefetchStale() {
 	rows, lanes := b.Stale, uint64(0)
 	for row := range b.Stale.Below(len(b.Rows)) {
-		if lanes |= b.Rows[row].Stale(); b.kernels[row] != nil {
+		r := &b.Rows[row]
+		if r.Numbers != 0 && severalOf(r.Stale()) {
+			b.numbersOf(r).Prefetch()
+			b.PrefetchLinks(row)
+		}
+		if lanes |= r.Stale(); b.kernels[row] != nil {
 			for _, in := range b.kernels[row].Inputs {
 				rows.Add(in)
 			}
 		}
 	}
-	b.prefetchCells(rows, lanes)
+	if b.prefetchCells(rows, lanes); severalOf(lanes) {
+		b.prefetchRows(rows)
+	}
 }
 
 func (b *block) prefetchCells(rows blocks.RowSet, lanes uint64) {
@@ -72,7 +84,9 @@ func (e *Engine) prefetchRuns(runs []laneRun, i int) {
 		b := e.blocks[run.at.Block()]
 		row := run.entry.plain[storedNode]
 		vector.Prefetch(b.Cell(row, run.at.Lane()), int(run.count)*cellSize/lineSize)
-		vector.Prefetch(&b.Rows[row], 1)
+		if vector.Prefetch(&b.Rows[row], 1); run.count > 1 {
+			b.PrefetchDetails()
+		}
 	}
 	if i+1 < len(runs) {
 		b := e.blocks[runs[i+1].at.Block()]

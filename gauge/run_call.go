@@ -37,7 +37,7 @@ type call struct {
 	progress int
 	// waiting is a stack of lists of effects or triggers, each fixed when its step began.
 	waiting  []candidate
-	refusals []unmetError // yet to be handed out
+	refusals refusals
 	// These are for sorting that stack.
 	keys     []uint64
 	unsorted []candidate

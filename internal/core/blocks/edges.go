@@ -1,6 +1,10 @@
 package blocks
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/vector"
+)
 
 // A Detail is what a row has beyond its cells. Most rows have none.
 type Detail struct {
@@ -245,5 +249,23 @@ func (g *Graph) cutReaders(first uint32) {
 		e := g.edges.At(i)
 		e.source, i = Node{}, e.next
 		g.Unlink(g.Blocks[e.block], e.row, e.lanes)
+	}
+}
+
+// PrefetchDetails asks for the first details of a block.
+func (b *Block) PrefetchDetails() {
+	const linesEach, most = 2, 32
+	if len(b.details) > 1 {
+		vector.Prefetch(&b.details[1], linesEach*min(len(b.details)-1, most))
+	}
+}
+
+// PrefetchLinks asks for the links of a row.
+func (b *Block) PrefetchLinks(row uint32) {
+	d := b.Peek(row)
+	for _, links := range [...][]Link{d.Sources, d.links} {
+		if len(links) > 0 {
+			vector.Prefetch(&links[0], 1)
+		}
 	}
 }

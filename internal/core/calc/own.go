@@ -255,3 +255,16 @@ func scatter(terms []OwnTerm, table []float64, g *grid.Grid) {
 		table[at] = t.value(cells[uint(t.row)*stride+lane])
 	}
 }
+
+// Prefetch asks for the memory that running all lanes will read.
+func (o *Own) Prefetch() {
+	const cellsPerLine, termsPerLine, mostLines = 8, 2, 32
+	for _, column := range &o.fixed {
+		if len(column) > 0 {
+			vector.Prefetch(&column[0], len(column)/cellsPerLine)
+		}
+	}
+	if len(o.terms) > 0 {
+		vector.Prefetch(&o.terms[0], min(len(o.terms)/termsPerLine+1, mostLines))
+	}
+}
