@@ -178,18 +178,16 @@ func (m *migration) followDefault(a *attributeImage, old, now *blueprint) {
 
 // moveJournal points the waiting changes of the entities that were rebuilt at their new nodes.
 func (m *migration) moveJournal() {
-	old := m.journal
-	m.journal = make([]journalEntry, 0, len(old))
-	for _, entry := range old {
-		if !m.isAlive(entry.handle) {
+	for i := range len(m.journal.entries) {
+		entry := m.journal.entries[i]
+		if !m.isLive(&entry) || !m.moving[entry.slot] {
 			continue
 		}
-		if !m.moving[entry.slot] {
-			m.journal = append(m.journal, entry)
-		} else if attr := m.rename(entry.Attribute); attr != 0 {
-			if n := m.materialise(entry.slot, key{attr: attr, query: entry.Query}); m.startWatching(n) {
-				m.journalNodes(m.blockOf(n), n.Row, n.Mask(), entry.created)
-				moved := &m.journal[len(m.journal)-1]
+		m.journal.entries[i].slot = 0
+		if run := m.journal.runs[entry.run]; m.rename(run.Attribute) != 0 {
+			if n := m.materialise(entry.slot, key{attr: m.rename(run.Attribute), query: run.Query}); m.startWatching(n) {
+				m.journalNodes(m.blockOf(n), n.Row, n.Mask(), run.created)
+				moved := &m.journal.entries[len(m.journal.entries)-1]
 				moved.old, moved.oldBase = entry.old, entry.oldBase
 			}
 		}

@@ -31,7 +31,7 @@ type stepper struct {
 
 func (e *Engine) startStep() {
 	e.stepper.number++
-	e.stepper.unforeseen, e.call.total = 0, 0
+	e.stepper.unforeseen, e.call.total, e.call.start, e.call.limit = 0, 0, 0, maxRuns
 }
 
 // overran reports, in both senses, whether the step has to stop where it is.

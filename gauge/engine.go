@@ -68,9 +68,9 @@ type state struct {
 	clock     clockState            `state:"derived"` // times are saved relative to it
 	timers    schedule.Queue        `state:"derived"`
 
-	unsettled []poolRef      `state:"derived"` // pools whose bounds may have moved
-	alarms    [3][]alarmRef  `state:"derived"` // by kind: the entities where a condition may have changed
-	journal   []journalEntry `state:"derived"`
+	unsettled []poolRef     `state:"derived"` // pools whose bounds may have moved
+	alarms    [3][]alarmRef `state:"derived"` // by kind: the entities where a condition may have changed
+	journal   journal       `state:"derived"`
 }
 
 // An evaluator is the scratch space for working out values.

@@ -35,7 +35,7 @@ func (e *Engine) Compact() error {
 	if o := &e.owners; o.slots != nil {
 		o.names, o.slots = slices.Clone(o.names[:min(slots, len(o.names))]), maps.Collect(maps.All(o.slots))
 	}
-	e.journal, e.unsettled = slices.Clone(e.journal), slices.Clone(e.unsettled)
+	e.journal, e.unsettled = journal{slices.Clone(e.journal.runs), slices.Clone(e.journal.entries)}, slices.Clone(e.unsettled)
 	e.dropScratch()
 	e.deliverReports()
 	return nil

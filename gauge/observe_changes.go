@@ -8,11 +8,11 @@ import (
 
 // A changeList is an emptied journal, with the order in which listeners are to hear of its changes.
 type changeList struct {
-	entries []journalEntry
+	journal
 	// order has the positions of the entries that are changes: by entity, then by attribute name, then by query.
 	order []uint32
 	// The rest is scratch space. ends is by slot, and is all 0 between calls.
-	runs        []uint64
+	ranks       []uint64
 	slots       []uint32
 	ends        []int32
 	subscribers []*subscription
@@ -20,99 +20,103 @@ type changeList struct {
 
 // collectChanges empties the journal, and arms its nodes again. Nothing may be stale.
 //
-// Entries come in runs, of the lanes of one row. Those are put in order of rank, and their
-// entries are dealt out to the entities, so mostly neither need sorting.
+// The runs are put in order of rank, and their entries are dealt out to the entities, so mostly only those need sorting.
 func (e *Engine) collectChanges() *changeList {
 	l := &e.observers.changes
-	l.entries, e.journal, l.runs, l.slots = e.journal, l.entries[:0], l.runs[:0], l.slots[:0]
-	sized(&l.ends, cap(e.places))
-	ranked := true
-	for start := 0; start < len(l.entries); {
-		first := &l.entries[start]
-		l.runs, ranked = append(l.runs, uint64(first.rank)<<32|uint64(start)), ranked && first.rank != 0 && first.Query == 0
-		start += e.finishRun(l, l.entries[start:])
+	l.journal, e.journal, l.ranks, l.slots = e.journal, l.journal, l.ranks[:0], l.slots[:0]
+	e.journal.empty()
+	ends, ranked, total := sized(&l.ends, cap(e.places)), true, int32(0)
+	for i := range l.runs {
+		if run := &l.runs[i]; e.finishRun(run, l.entries[run.start:run.end]) {
+			l.ranks, ranked = append(l.ranks, uint64(run.rank)<<32|uint64(i)), ranked && run.rank != 0 && run.Query == 0
+		}
 	}
-	total := int32(0)
+	for i := range l.entries {
+		if slot := l.entries[i].slot; slot != 0 {
+			if ends[slot]++; ends[slot] == 1 {
+				l.slots = append(l.slots, slot)
+			}
+		}
+	}
 	for _, slot := range e.sorted(l.slots) {
-		l.ends[slot], total = total, total+l.ends[slot]
+		ends[slot], total = total, total+ends[slot]
 	}
 	l.order = slices.Grow(l.order[:0], int(total))[:total]
-	slices.Sort(l.runs)
-	for _, run := range l.runs {
-		l.deal(uint32(run))
+	slices.Sort(l.ranks)
+	for _, rank := range l.ranks {
+		l.deal(&l.runs[uint32(rank)])
 	}
 	start := int32(0)
 	for _, slot := range l.slots {
 		if !ranked {
-			slices.SortFunc(l.order[start:l.ends[slot]], func(a, b uint32) int { return e.rules.compareKeys(l.entries[a].Key, l.entries[b].Key) })
+			slices.SortFunc(l.order[start:ends[slot]], func(a, b uint32) int { return e.rules.compareKeys(l.keyOf(a), l.keyOf(b)) })
 		}
-		start, l.ends[slot] = l.ends[slot], 0
+		start, ends[slot] = ends[slot], 0
 	}
 	return l
 }
 
-// finishRun fills in the run that some entries start with, and returns its length. It counts the changes of
-// each entity, and leaves the slot of an entry that is none at 0.
-func (e *Engine) finishRun(l *changeList, entries []journalEntry) (length int) {
-	first := entries[0]
-	for length < len(entries) && entries[length].isLike(&first) {
-		length++
+func (l *changeList) keyOf(entry uint32) Key { return l.runs[l.entries[entry].run].Key }
+
+// deal gives each change of a run its place in the order.
+func (l *changeList) deal(run *journalRun) {
+	entries, ends, order := l.entries[run.start:run.end], l.ends, l.order
+	for i := range entries {
+		if slot := entries[i].slot; slot != 0 {
+			order[ends[slot]] = run.start + uint32(i)
+			ends[slot]++
+		}
 	}
-	entries = entries[:length]
-	entries[0].run = uint32(length)
-	var b *block
-	if int(first.node.Block()) < len(e.blocks) {
-		b = e.blockOf(first.node)
+}
+
+// finishRun fills in the entries of a run, and drops those that are no change to be heard of. It reports whether any may be left.
+func (e *Engine) finishRun(run *journalRun, entries []journalEntry) bool {
+	var live uint64
+	for i := range entries {
+		if entry := &entries[i]; e.isLive(entry) {
+			live |= 1 << (entry.lane & 63)
+		} else {
+			entry.slot = 0
+		}
 	}
-	if b == nil || int(max(first.node.Row, first.baseRow)) >= len(b.Rows) {
-		b, first.node.Row, first.baseRow = e.blocks[0], 0, 0 // all of them are dead
+	if live == 0 {
+		return false // and the block or the row may be gone
 	}
-	o, values, bases, rearmed := &e.observers, b.Column(first.node.Row), b.Column(first.baseRow), uint64(0)
-	coversAll := slices.ContainsFunc(o.world, func(s *subscription) bool { return s.covers(first.Key) })
+	b, o := e.blocks[run.block], &e.observers
+	values := b.Column(run.row)
+	bases, held := b.basesOf(run)
 	for i := range entries {
 		entry := &entries[i]
-		if !e.isAlive(entry.handle) {
+		entry.value, entry.base = values[entry.lane], bases[entry.lane]
+	}
+	usual := live&^held == 0 && run.rank != 0 && !run.created && slices.ContainsFunc(o.world, func(s *subscription) bool { return s.covers(run.Key) })
+	for i := range entries {
+		entry := &entries[i]
+		if !usual && entry.slot != 0 && !e.finishEntry(run, entry, held) {
+			live &^= 1 << entry.lane
+			b.Detail(run.row).Watched &^= 1 << entry.lane
+		}
+		if entry.old == entry.value && entry.oldBase == entry.base && !run.created {
 			entry.slot = 0
-			continue
-		}
-		lane, covered := entry.node.Lane(), coversAll || o.covers(entry.handle, entry.Key)
-		if covered && (entry.rank != 0 || e.exists(entry.slot, entry.Attribute)) {
-			rearmed |= 1 << lane
-		} else {
-			b.Detail(entry.node.Row).Watched &^= 1 << lane
-		}
-		if entry.value, entry.base = values[lane], bases[lane]; !b.holdsBase(entry, entry.base) {
-			entry.base = e.baseForEvents(entry.slot, entry.Attribute)
-		}
-		if entry.created {
-			entry.oldBase, entry.old = entry.base, entry.value
-		}
-		if !covered || entry.old == entry.value && entry.oldBase == entry.base && !entry.created {
-			entry.slot = 0
-		} else if l.ends[entry.slot]++; l.ends[entry.slot] == 1 {
-			l.slots = append(l.slots, entry.slot)
 		}
 	}
-	if rearmed != 0 {
-		b.Arm(first.node.Row, rearmed)
-	}
-	return length
+	b.Arm(run.row, live)
+	return true
 }
 
-// isLike reports whether two entries are for the same row. One of an entity that has died may be for an earlier use of the row.
-func (j *journalEntry) isLike(o *journalEntry) bool {
-	return j.node.Block() == o.node.Block() && j.node.Row == o.node.Row && j.Key == o.Key && j.rank == o.rank && j.baseRow == o.baseRow
-}
-
-// deal gives each change of the run at some position its place in the order.
-func (l *changeList) deal(start uint32) {
-	run := l.entries[start:][:l.entries[start].run]
-	for i := range run {
-		if slot := run[i].slot; slot != 0 {
-			l.order[l.ends[slot]] = start + uint32(i)
-			l.ends[slot]++
-		}
+// finishEntry does for an entry what most runs need not, and reports whether its node is still to be watched.
+func (e *Engine) finishEntry(run *journalRun, entry *journalEntry, held uint64) bool {
+	if !e.observers.covers(entry.handle, run.Key) {
+		entry.slot = 0
+		return false
 	}
+	if held>>entry.lane&1 == 0 {
+		entry.base = e.baseForEvents(entry.slot, run.Attribute)
+	}
+	if run.created {
+		entry.oldBase, entry.old = entry.base, entry.value
+	}
+	return e.exists(entry.slot, run.Attribute)
 }
 
 // compareKeys goes by names, since ids and bits depend on the order in which those were met.
@@ -127,8 +131,8 @@ func (c *compiler) compareKeys(a, b Key) int {
 func (e *Engine) tellChanges(l *changeList, newest uint64) {
 	for t := (teller{list: l, newest: newest}); t.next < len(l.order); {
 		if err := guard(t.tell, e); err != nil {
-			entry := &l.entries[l.order[t.next]]
-			e.reportListener(err, Attributes{e, entry.handle}, entry.Attribute)
+			at := l.order[t.next]
+			e.reportListener(err, Attributes{e, l.entries[at].handle}, l.keyOf(at).Attribute)
 		}
 	}
 }
@@ -142,20 +146,24 @@ type teller struct {
 }
 
 func (t *teller) tell(e *Engine) {
-	for o := &e.observers; t.next < len(t.list.order); t.next, t.called = t.next+1, 0 {
-		entry, all := &t.list.entries[t.list.order[t.next]], o.world
+	for l, o := t.list, &e.observers; t.next < len(l.order); t.next, t.called = t.next+1, 0 {
+		entry, all := &l.entries[l.order[t.next]], o.world
 		if len(o.byEntity) > 0 {
-			all = t.list.subscribers[:0]
-			for s := range o.of(entry.handle) {
-				all = append(all, s)
-			}
-			t.list.subscribers = all
+			all = l.subscribersOf(o, entry.handle)
 		}
 		for _, s := range all {
-			if t.called < s.number && s.number <= t.newest && !s.cancelled && s.fn != nil && s.covers(entry.Key) {
+			if run := &l.runs[entry.run]; t.called < s.number && s.number <= t.newest && !s.cancelled && s.fn != nil && s.covers(run.Key) {
 				t.called = s.number
-				s.fn(Change{Attributes{e, entry.handle}, entry.Attribute, entry.Query, entry.oldBase, entry.base, entry.old, entry.value, entry.created})
+				s.fn(Change{Attributes{e, entry.handle}, run.Attribute, run.Query, entry.oldBase, entry.base, entry.old, entry.value, run.created})
 			}
 		}
 	}
+}
+
+func (l *changeList) subscribersOf(o *observers, h handle) []*subscription {
+	l.subscribers = l.subscribers[:0]
+	for s := range o.of(h) {
+		l.subscribers = append(l.subscribers, s)
+	}
+	return l.subscribers
 }

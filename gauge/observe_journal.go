@@ -6,26 +6,47 @@ import (
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
-// A journalEntry holds what a watched node was at the last Update.
+// A journal holds what watched nodes were at the last Update.
 //
 // A node that someone subscribed to is armed while it is fresh. The first
 // write that makes it stale disarms it and adds an entry; Update compares,
 // and arms it again. Nodes nobody subscribed to never come this way.
+type journal struct {
+	runs    []journalRun
+	entries []journalEntry
+}
+
+// A journalRun is what the entries of some lanes of one row have in common.
+type journalRun struct {
+	Key
+	block, row uint32
+	baseRow    uint32 // if the template has one
+	// rank orders the attributes of the entity's template by name. It is 0 for others.
+	rank       uint32
+	start, end uint32
+	created    bool
+}
+
+// A journalEntry is for one node. One that has been dropped has the slot 0.
 type journalEntry struct {
 	handle
-	node         node
 	old, oldBase float64
-	// These are filled in when the journal is emptied.
+	// value and base are filled in when the journal is emptied.
 	value, base float64
-	Key
-	// rank orders the attributes of the entity's template by name. It is 0 for others.
-	rank    uint32
-	baseRow uint32 // of its block, if the template has one
-	run     uint32 // the length of the run that it starts, once that is known
-	created bool
+	run, lane   uint32
 }
+
+func (j *journal) copyFrom(src *journal) {
+	j.runs, j.entries = append(j.runs[:0], src.runs...), append(j.entries[:0], src.entries...)
+}
+
+func (j *journal) empty() { j.runs, j.entries = j.runs[:0], j.entries[:0] }
+
+// isLive reports whether an entry is still there, and so is its entity.
+func (e *Engine) isLive(entry *journalEntry) bool { return entry.slot != 0 && e.isAlive(entry.handle) }
 
 // wentStale is the graph's callback for armed nodes.
 func (e *Engine) wentStale(id, row uint32, lanes uint64) {
@@ -43,26 +64,35 @@ func (e *Engine) wentStale(id, row uint32, lanes uint64) {
 }
 
 func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) {
-	k := b.key(row)
-	entry := journalEntry{Key: Key{k.attr, k.query}, created: created}
+	k, j := b.key(row), &e.journal
+	first, count, number := len(j.entries), bits.OnesCount64(lanes), uint32(len(j.runs))
+	run := journalRun{Key: Key{k.attr, k.query}, block: b.ID, row: row, start: uint32(first), end: uint32(first + count), created: created}
 	if en := b.layout.entry(k.attr); en != nil {
-		entry.rank, entry.baseRow = en.rank, en.plain[storedNode]
+		run.rank, run.baseRow = en.rank, en.plain[storedNode]
 	}
-	values, bases, first := b.Column(row), b.Column(entry.baseRow), len(e.journal)
-	e.journal = slices.Grow(e.journal, bits.OnesCount64(lanes))[:first+bits.OnesCount64(lanes)]
-	for added := e.journal[first:]; lanes != 0; added, lanes = added[1:], lanes&(lanes-1) {
-		lane, to := uint(bits.TrailingZeros64(lanes)), &added[0]
-		*to = entry
-		to.handle, to.node, to.old, to.oldBase = b.handles[lane], node{Place: blocks.At(b.ID, lane), Row: row}, values[lane], bases[lane]
-		if !b.holdsBase(to, to.oldBase) {
-			to.oldBase = e.baseForEvents(to.slot, to.Attribute)
+	j.runs, j.entries = append(j.runs, run), slices.Grow(j.entries, count)[:first+count]
+	added, values := j.entries[first:], b.Column(row)
+	bases, held := b.basesOf(&run)
+	for i, rest := 0, lanes; i < len(added); i, rest = i+1, rest&(rest-1) {
+		lane, to := uint32(bits.TrailingZeros64(rest)), &added[i]
+		to.handle, to.old, to.oldBase, to.run, to.lane = b.handles[lane], values[lane], bases[lane], number, lane
+	}
+	for i := 0; i < len(added) && lanes&^held != 0; i++ {
+		if to := &added[i]; held>>to.lane&1 == 0 {
+			to.oldBase = e.baseForEvents(to.slot, run.Attribute)
 		}
 	}
 }
 
-// holdsBase reports whether the cell in an entry's baseRow is what baseForEvents would return. Row 0 has the 0 of an attribute that is only computed.
-func (b *block) holdsBase(entry *journalEntry, cell float64) bool {
-	return !isNone(cell) && (entry.baseRow != 0 || entry.rank != 0 && b.personal&entry.node.Mask() == 0)
+// basesOf returns a run's column of bases, and the lanes in which that has what baseForEvents would return.
+func (b *block) basesOf(run *journalRun) (bases []float64, held uint64) {
+	switch bases = b.Column(run.baseRow); {
+	case run.baseRow != 0:
+		return bases, vector.Finite(bases)
+	case run.rank != 0:
+		return bases, ^b.personal // row 0 has the 0 of an attribute that is only computed
+	}
+	return bases, 0
 }
 
 // baseForEvents returns the base as stored, or 0. A pool that has none yet
@@ -179,7 +209,7 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 // quietly runs a load that returns the entities it wrote, and raises no change
 // for them or for what reads them. It gives the notice instead.
 func (e *Engine) quietly(load func() []uint32) {
-	pending := len(e.journal)
+	pending := len(e.journal.entries)
 	slots := load()
 	loaded := make(map[uint32]bool, len(slots))
 	for _, slot := range slots {
@@ -190,13 +220,17 @@ func (e *Engine) quietly(load func() []uint32) {
 		}
 	}
 	named := slices.Clone(slots)
-	for _, entry := range e.journal[pending:] {
-		if e.isAlive(entry.handle) && !loaded[entry.slot] {
-			e.blockOf(entry.node).Detail(entry.node.Row).Watched &^= entry.node.Mask()
+	for i := range e.journal.entries {
+		entry := &e.journal.entries[i]
+		if i >= pending && e.isLive(entry) && !loaded[entry.slot] {
+			run := &e.journal.runs[entry.run]
+			e.blocks[run.block].Detail(run.row).Watched &^= 1 << entry.lane
 			named = append(named, entry.slot)
 		}
+		if i >= pending || loaded[entry.slot] {
+			entry.slot = 0
+		}
 	}
-	e.journal = slices.DeleteFunc(e.journal[:pending], func(entry journalEntry) bool { return loaded[entry.slot] })
 	named = slices.Compact(e.sorted(named))
 	for i := 0; i < len(named) && e.observers.any(); i++ {
 		e.armAll(named[i])
@@ -207,7 +241,8 @@ func (e *Engine) quietly(load func() []uint32) {
 
 // forgetPending drops what waits for the next Update, when the whole state is about to be replaced.
 func (e *Engine) forgetPending() {
-	e.journal, e.unsettled = e.journal[:0], e.unsettled[:0]
+	e.journal.empty()
+	e.unsettled = e.unsettled[:0]
 	for i := range e.alarms {
 		e.alarms[i] = e.alarms[i][:0]
 	}

@@ -29,8 +29,8 @@ type call struct {
 	frames []*frame
 	open   int
 	depth  int // of runs
-	// runs counts within one chain, and total within the whole call.
-	runs, total int
+	// total counts the runs of the whole call. The chain began when that was at start, and may go on until it is past limit.
+	total, start, limit int
 	// cut is set once the chain has passed a limit. Nothing more runs in it.
 	cut bool
 	// progress goes up whenever a rule has acted, which tells a run whether it may still return an error.
@@ -97,7 +97,7 @@ func (c *call) pop() { c.open-- }
 // startChain gives a call, a period, an ending or a rise its own allowance of runs.
 func (c *call) startChain() {
 	if c.depth == 0 {
-		c.runs, c.cut = 0, c.total > maxRunsInAll
+		c.start, c.limit, c.cut = c.total, min(c.total+maxRuns, maxRunsInAll), c.total > maxRunsInAll
 	}
 }
 
@@ -105,7 +105,7 @@ func (c *call) startChain() {
 func (a Attributes) enter() (*Engine, error) {
 	e, err := a.writable()
 	if err == nil && e.call.depth == 0 {
-		e.call.runs, e.call.total, e.call.cut = 0, 0, false
+		e.call.total, e.call.start, e.call.limit, e.call.cut = 0, 0, maxRuns, false
 	}
 	return e, err
 }
@@ -124,11 +124,11 @@ func (e *Engine) leave() {
 // beginRun makes a frame the innermost run, and reports whether the limits allow that.
 func (e *Engine) beginRun(f *frame, r *routine) bool {
 	c := &e.call
-	if !e.charge(f.self, r) {
+	if c.cut || !e.isAlive(f.self) {
 		return false
 	}
-	if c.depth == maxDepth {
-		e.cutChain(f.self, r, fmt.Sprintf("runs nest more than %d deep", maxDepth))
+	if c.pay(e.priceOn(f.self)); c.total > c.limit || c.depth == maxDepth {
+		e.cutChain(f.self, r, c.limitPassed())
 		return false
 	}
 	c.depth++
@@ -145,30 +145,28 @@ func (e *Engine) endRun(f *frame) {
 	}
 }
 
-func (c *call) pay(runs int) { c.runs, c.total = c.runs+runs, c.total+runs }
+func (c *call) pay(runs int) { c.total += runs }
 
-// charge counts a run on an entity, and reports whether the chain may go on.
-func (e *Engine) charge(self handle, r *routine) bool {
-	c := &e.call
-	if c.cut || !e.isAlive(self) {
-		return false
+func (e *Engine) priceOn(self handle) int {
+	if e.call.depth == 0 { // a period or an ending is handed its effect, and need not look for it
+		return 1
 	}
-	price := 1
-	if c.depth > 0 { // a period or an ending is handed its effect, and need not look for it
-		price += int(e.entityAt(self.slot).effects) / effectsPerRun
-	}
-	switch c.pay(price); {
-	case c.runs > maxRuns:
-		e.cutChain(self, r, fmt.Sprintf("more than %d runs were set off at once", maxRuns))
+	return 1 + int(e.entityAt(self.slot).effects/effectsPerRun)
+}
+
+func (c *call) limitPassed() string {
+	switch {
+	case c.total-c.start > maxRuns:
+		return fmt.Sprintf("more than %d runs were set off at once", maxRuns)
 	case c.total > maxRunsInAll:
-		e.cutChain(self, r, fmt.Sprintf("more than %d runs were set off in one call", maxRunsInAll))
+		return fmt.Sprintf("more than %d runs were set off in one call", maxRunsInAll)
 	}
-	return !c.cut
+	return fmt.Sprintf("runs nest more than %d deep", maxDepth)
 }
 
 // cutChain drops all that is pending in the chain, and reports the path to the run that was one too many.
 func (e *Engine) cutChain(self handle, last *routine, why string) {
-	e.call.cut, e.call.total = true, e.call.total+(cutPenalty-1)*e.call.runs
+	e.call.cut, e.call.total = true, e.call.total+(cutPenalty-1)*(e.call.total-e.call.start)
 	if !e.firstTime(address{slot: self.slot}, faultKey{kind: chainCut, text: last.label()}) {
 		return
 	}

@@ -253,10 +253,12 @@ func (e *Engine) act(f *frame, r *routine, a *act) {
 	}
 }
 
-// hasRoom counts a line that starts an effect as a run, and reports whether the limits allow it.
+// hasRoom counts a line that starts an effect on a live entity as a run, and reports whether the limits allow it.
 func (e *Engine) hasRoom(on handle, r *routine) bool {
-	if e.entityAt(on.slot).effects >= maxEffects {
+	if c := &e.call; e.entityAt(on.slot).effects >= maxEffects {
 		e.cutChain(on, r, fmt.Sprintf("the entity has %d effects, and lines can give it no more", maxEffects))
+	} else if c.pay(e.priceOn(on)); c.total > c.limit {
+		e.cutChain(on, r, c.limitPassed())
 	}
-	return e.charge(on, r)
+	return !e.call.cut
 }

@@ -35,7 +35,8 @@ func (e *Engine) copyState(s, src *state) {
 	s.instances.CopyFrom(&src.instances, (*instance).copyFrom)
 	s.actors.CopyFrom(&src.actors, (*actor).copyFrom)
 	s.timers.CopyFrom(&src.timers)
-	s.unsettled, s.journal = append(s.unsettled[:0], src.unsettled...), append(s.journal[:0], src.journal...)
+	s.journal.copyFrom(&src.journal)
+	s.unsettled = append(s.unsettled[:0], src.unsettled...)
 	for i := range s.alarms {
 		s.alarms[i] = append(s.alarms[i][:0], src.alarms[i]...)
 	}

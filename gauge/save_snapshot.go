@@ -72,7 +72,7 @@ func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 		return nil, err
 	}
 	slots := e.makeWayFor(images)
-	e.journal = e.journal[:0]
+	e.journal.empty()
 	e.observers.waitingEvents.copyFrom(&waitingEvents{})
 	e.seed = world.Seed
 	e.reportNotes(notes)

@@ -25,11 +25,11 @@ func (e *Engine) checkRises(rounds *int) bool {
 		if end-first > fewCandidates {
 			e.fetchHolders(e.call.waiting[at:end])
 		}
-		if c := e.call.waiting[at]; fires {
+		if fires {
 			e.call.startChain()
-			e.fire(c, nil)
-		} else if h := e.heldBy(c); h.trigger != nil {
-			e.reportRounds(c.holder.slot, h.label())
+			e.fire(at, nil)
+		} else if h := (held{candidate: e.call.waiting[at]}); e.findHeld(&h) {
+			e.reportRounds(h.holder.slot, h.label())
 		}
 	}
 	if e.call.waiting = e.call.waiting[:first]; fires {

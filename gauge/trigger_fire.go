@@ -130,37 +130,37 @@ func (e *Engine) fireAround(run *frame, instant *Instant, m moment) {
 	first := len(e.call.waiting)
 	e.gatherCandidates(run, instant, m)
 	for at, end := first, len(e.call.waiting); at < end && !e.call.cut; at++ {
-		e.fire(e.call.waiting[at], run)
+		e.fire(at, run)
 	}
 	e.call.waiting = e.call.waiting[:first]
 }
 
-// heldBy returns the trigger that a candidate stands for, which is nil if that is gone or outranked.
-func (e *Engine) heldBy(c candidate) held {
-	if c.serial != 0 {
-		if in := e.running(c.instanceRef); in != nil && !in.dormant {
-			return held{in.rule.triggers[c.position], c, in}
+// findHeld fills in the trigger that a candidate stands for, and reports whether that is still there, and not outranked.
+func (e *Engine) findHeld(h *held) bool {
+	if h.serial != 0 {
+		if h.in = e.running(h.instanceRef); h.in != nil && !h.in.dormant {
+			h.trigger = h.in.rule.triggers[h.position]
 		}
-	} else if e.isAlive(c.holder) {
-		return held{e.blueprintOf(c.holder.slot).triggers[c.position], c, nil}
+	} else if e.isAlive(h.holder) {
+		h.trigger = e.blueprintOf(h.holder.slot).triggers[h.position]
 	}
-	return held{}
+	return h.trigger != nil
 }
 
-// fire gives a trigger its turn. run is nil for a becomes.
-func (e *Engine) fire(c candidate, run *frame) {
-	h := e.heldBy(c)
-	t := h.trigger
-	if t == nil {
+// fire gives the trigger at some position of the stack its turn. run is nil for a becomes.
+func (e *Engine) fire(at int, run *frame) {
+	var h held
+	if h.candidate = e.call.waiting[at]; !e.findHeld(&h) {
 		return
 	}
+	t := h.trigger
 	for _, f := range e.call.frames[:e.call.open] {
-		if f.trigger == t && f.self == c.holder {
+		if f.trigger == t && f.self == h.holder {
 			return
 		}
 	}
 	// A proc mostly fails its roll, which needs no frame.
-	if t.onlyChance && e.failsChance(c.holder.slot, t.stream, t.chance.number) {
+	if t.onlyChance && e.failsChance(h.holder.slot, t.stream, t.chance.number) {
 		return
 	}
 	f := e.openTrigger(&h, run)
@@ -182,7 +182,7 @@ func (e *Engine) fire(c candidate, run *frame) {
 		e.endRun(f)
 	}
 	if e.call.pop(); err != nil {
-		e.reportFailure(c.holder, &t.routine, err)
+		e.reportFailure(h.holder, &t.routine, err)
 	}
 }
 

@@ -36,7 +36,7 @@ func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) b
 	}
 	e.runClock(int64(dt), stop)
 	e.flushAndReport()
-	if len(e.journal) > 0 || e.observers.waiting() {
+	if len(e.journal.runs) > 0 || e.observers.waiting() {
 		e.announce()
 		e.flushAndReport()
 	}

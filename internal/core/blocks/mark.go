@@ -69,12 +69,11 @@ func (g *Graph) Unlink(b *Block, row uint32, lanes uint64) {
 
 // Mark makes some lanes of a row stale, and all that depends on them. It touches those that were stale already too.
 func (g *Graph) Mark(b *Block, row uint32, lanes uint64) {
-	hit := b.mark(row, lanes)
-	if hit != 0 {
-		g.WillChange(b, row, hit)
-	}
-	if hit != lanes {
+	if b.Changed&lanes != lanes {
 		g.Touch(b, lanes)
+	}
+	if hit := b.mark(row, lanes); hit != 0 {
+		g.WillChange(b, row, hit)
 	}
 }
 
