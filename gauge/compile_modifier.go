@@ -13,29 +13,50 @@ import (
 
 // A clause is a compiled [Modifier]. Its value is the first of call, value and number that it has.
 type clause struct {
-	call        *function
-	value, when *formula
-	number      float64
-	tags        tags.Mask
-	attr        ID
-	priority    int32
-	group       ID
-	op          Op
+	value  *formula
+	rare   *rareParts // nil if it has none
+	number float64
+	tags   tags.Mask
+	attr   ID
+	op     Op
+}
+
+// rareParts are those that most clauses do without. Each modifier holds a clause, so they are kept apart.
+type rareParts struct {
+	call     *function
+	when     *formula
+	priority int32
+	group    ID
+}
+
+func (c *clause) rarely() (parts rareParts) {
+	if c.rare != nil {
+		return *c.rare
+	}
+	return parts
+}
+
+func (c *clause) setRare(parts rareParts) {
+	if c.rare = nil; parts != (rareParts{}) {
+		c.rare = new(rareParts)
+		*c.rare = parts
+	}
 }
 
 // constant reports whether the clause always gives the same usable number.
 func (c *clause) constant() bool {
-	return c.call == nil && c.value == nil && c.when == nil && c.group == 0 && (c.op != Divide || c.number != 0)
+	return c.value == nil && (c.rare == nil || c.rare.call == nil && c.rare.when == nil && c.rare.group == 0) && (c.op != Divide || c.number != 0)
 }
 
 // equals compares by content. A Go function is only equal to itself by name.
 func (c *clause) equals(o *clause) bool {
-	return c.attr == o.attr && c.op == o.op && c.tags == o.tags && c.priority == o.priority && c.group == o.group &&
-		c.number == o.number && c.call == o.call && c.value.sameAs(o.value) && c.when.text() == o.when.text()
+	a, b := c.rarely(), o.rarely()
+	return c.attr == o.attr && c.op == o.op && c.tags == o.tags && c.number == o.number && c.value.sameAs(o.value) &&
+		a.priority == b.priority && a.group == b.group && a.call == b.call && a.when.text() == b.when.text()
 }
 
 func (c *compiler) compileModifier(m Modifier, sig *signature) (clause, error) {
-	out := clause{attr: c.intern(m.Attribute), op: m.Op, priority: int32(m.Priority), group: c.intern(m.Group)}
+	out := clause{attr: c.intern(m.Attribute), op: m.Op}
 	if out.attr == 0 {
 		return out, invalid("a modifier needs the name of an attribute")
 	}
@@ -46,13 +67,14 @@ func (c *compiler) compileModifier(m Modifier, sig *signature) (clause, error) {
 }
 
 func (c *compiler) fillClause(out *clause, m Modifier, sig *signature) (err error) {
+	rare := rareParts{priority: int32(m.Priority), group: c.intern(m.Group)}
 	if m.Op > Override {
 		return invalid("unknown operation " + m.Op.String())
 	}
-	if int(out.priority) != m.Priority {
+	if int(rare.priority) != m.Priority {
 		return &kindError{ErrLimit, fmt.Sprintf("priority %d is outside ±%d", m.Priority, math.MaxInt32)}
 	}
-	if out.group != 0 && (m.Op == Override || m.Op == Divide) {
+	if rare.group != 0 && (m.Op == Override || m.Op == Divide) {
 		return invalid("a group does not go with " + m.Op.String())
 	}
 	if m.Tags != "" {
@@ -67,9 +89,9 @@ func (c *compiler) fillClause(out *clause, m Modifier, sig *signature) (err erro
 		if v.fn == nil {
 			return invalid("the modifier's function is nil")
 		}
-		out.call = &function{call: v.fn}
+		rare.call = &function{call: v.fn}
 	case namedFuncValue:
-		if out.call = c.functions[strings.TrimSpace(v.text)]; out.call == nil {
+		if rare.call = c.functions[strings.TrimSpace(v.text)]; rare.call == nil {
 			return unknown("modifier function", v.text, sortedKeys(c.functions))
 		}
 	default:
@@ -82,10 +104,11 @@ func (c *compiler) fillClause(out *clause, m Modifier, sig *signature) (err erro
 			return err
 		}
 	}
-	if out.when, err = c.compileOptional(m.When, sig, live); err != nil {
+	if rare.when, err = c.compileOptional(m.When, sig, live); err != nil {
 		return err
 	}
-	return c.noteFollows(out.attr, out.value, out.when)
+	out.setRare(rare)
+	return c.noteFollows(out.attr, out.value, rare.when)
 }
 
 // compileValue returns either a finite number or a formula.
@@ -108,17 +131,18 @@ func (c *compiler) compileValue(v Value, sig *signature, allowed setting) (float
 
 // describe turns a clause back into the modifier it was compiled from.
 func (c *compiler) describe(cl *clause) Modifier {
-	m := Modifier{Attribute: c.name(cl.attr), Op: cl.op, When: cl.when.text(), Priority: int(cl.priority), Group: c.name(cl.group)}
+	rare := cl.rarely()
+	m := Modifier{Attribute: c.name(cl.attr), Op: cl.op, When: rare.when.text(), Priority: int(rare.priority), Group: c.name(rare.group)}
 	m.Tags = c.formatTags(cl.tags)
 	switch {
 	case cl.value != nil:
 		m.Value = Formula(c.textOf(cl))
-	case cl.call == nil:
+	case rare.call == nil:
 		m.Value = Number(cl.number)
-	case cl.call.name == "":
-		m.Value = Func(cl.call.call)
+	case rare.call.name == "":
+		m.Value = Func(rare.call.call)
 	default:
-		m.Value = NamedFunc(cl.call.name)
+		m.Value = NamedFunc(rare.call.name)
 	}
 	return m
 }
@@ -152,7 +176,9 @@ func none() float64 { return calc.None() }
 func isNone(x float64) bool { return math.IsNaN(x) }
 
 // fixedValue returns the value of a constant clause.
-func (c *clause) fixedValue() calc.Value { return calc.ValueOf(calc.Step(c.op), c.number, c.priority) }
+func (c *clause) fixedValue() calc.Value {
+	return calc.ValueOf(calc.Step(c.op), c.number, c.rarely().priority)
+}
 
 func (f *formula) sameAs(o *formula) bool {
 	return f == o || f != nil && o != nil && f.text() == o.text() && (f.Blank == nil || f.Blank.Decimals == o.Blank.Decimals)

@@ -76,11 +76,13 @@ func (m *migration) patchClause(c *clause) (keep bool) {
 		return keep
 	}
 	modifier := loadedModifier(&saved)
-	if c.call != nil {
+	if c.rarely().call != nil {
 		modifier.Value = Number(0)
 	}
 	if patched, err := m.compileModifier(modifier, nil); err == nil {
-		patched.call = c.call
+		rare := patched.rarely()
+		rare.call = c.rarely().call
+		patched.setRare(rare)
 		*c = patched
 	}
 	return true

@@ -65,7 +65,7 @@ func (s *survey) formulas(formulas ...*formula) {
 func (s *survey) clauses(clauses []clause) {
 	for _, c := range clauses {
 		s.mentioned[c.attr] = true
-		s.formulas(c.value, c.when)
+		s.formulas(c.value, c.rarely().when)
 	}
 }
 

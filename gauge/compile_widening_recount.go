@@ -46,7 +46,7 @@ func (e *Engine) recountWidening() {
 
 func (c *compiler) noteClauses(clauses ...clause) {
 	for _, cl := range clauses {
-		_ = c.noteFollows(cl.attr, cl.value, cl.when)
+		_ = c.noteFollows(cl.attr, cl.value, cl.rarely().when)
 	}
 }
 
@@ -68,7 +68,7 @@ func (e *Engine) keepForSet(cl *clause) {
 		return // a sandbox never recounts
 	}
 	w := &e.rules.widening
-	for _, f := range [...]*formula{cl.value, cl.when} {
+	for _, f := range [...]*formula{cl.value, cl.rarely().when} {
 		for r := range f.references {
 			if !r.current && r.query == 0 {
 				continue

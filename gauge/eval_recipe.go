@@ -207,15 +207,16 @@ func scopeFor(slot uint32, query tags.Mask, in *instance) names {
 
 // addTerm adds a term and its inputs.
 func (r *recipe) addTerm(w *world, c *clause, step calc.Step, origin int32, s names) {
+	rare := c.rarely()
 	t := calc.Term{
-		Value: c.value.core(), When: c.when.core(), Number: c.number, Group: uint32(c.group), First: int32(len(r.inputs)),
-		Priority: c.priority, Origin: origin, Step: step, Calls: c.call != nil,
+		Value: c.value.core(), When: rare.when.core(), Number: c.number, Group: uint32(rare.group), First: int32(len(r.inputs)),
+		Priority: rare.priority, Origin: origin, Step: step, Calls: rare.call != nil,
 	}
-	if c.group != 0 {
-		t.Weights = w.groups[c.group]
+	if rare.group != 0 {
+		t.Weights = w.groups[rare.group]
 	}
 	r.terms, r.clauses, r.calls = append(r.terms, t), append(r.clauses, *c), r.calls || t.Calls
-	for _, f := range [...]*formula{c.value, c.when} {
+	for _, f := range [...]*formula{c.value, rare.when} {
 		for i := range f.inputs() {
 			switch ref := &f.refs[i]; {
 			case ref.kind != literal:

@@ -146,13 +146,13 @@ func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 		if t := terms[origin]; t != nil {
 			x.fill(&step, p, t)
 		}
-		if t := terms[origin]; step.Reason == "" && c.group != 0 {
+		if t := terms[origin]; step.Reason == "" && c.rarely().group != 0 {
 			weighStep(&step, c.op, &contenders[slices.IndexFunc(contenders, func(c calc.Contender) bool { return c.Term == t })])
 		}
 		if step.Reason != "" {
 			p.out.LeftOut = append(p.out.LeftOut, step)
 		} else {
-			all = append(all, counted{step, calc.ValueOf(calc.Step(c.op), step.Amount, c.priority)})
+			all = append(all, counted{step, calc.ValueOf(calc.Step(c.op), step.Amount, c.rarely().priority)})
 		}
 		origin++
 	}

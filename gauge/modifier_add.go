@@ -22,7 +22,7 @@ type modifier struct {
 	clause
 	source string
 
-	serial, slot   uint32
+	serial         uint32
 	private        uint32 // its attribute's record
 	instance       uint32
 	prev, next     uint32
@@ -177,9 +177,12 @@ func (e *Engine) putOn(slot, i uint32, m *modifier) {
 		_, note = e.ensurePrivate(slot, e.create(slot, m.attr))
 	}
 	own, first := e.privates.At(note), e.listOf(slot, m.instance)
-	m.slot, m.private, m.prev, m.prevOn, m.next, m.nextOn = slot, note, 0, 0, *first, own.firstModifier
+	m.private, m.prev, m.prevOn, m.next, m.nextOn = note, 0, 0, *first, own.firstModifier
 	if *first, own.firstModifier = i, i; m.next != 0 {
-		e.modifiers.At(m.next).prev = i
+		next := e.modifiers.At(m.next)
+		if next.prev = i; next.source == m.source {
+			m.source = next.source // an item's modifiers keep one copy of a name that the game has made for each
+		}
 	}
 	if m.nextOn != 0 {
 		e.modifiers.At(m.nextOn).prevOn = i
@@ -194,7 +197,7 @@ func (e *Engine) putOn(slot, i uint32, m *modifier) {
 
 func (e *Engine) freeModifier(i uint32) {
 	m := e.modifiers.At(i)
-	m.serial, m.call = 0, nil // the game's function may hold on to a lot
+	m.serial, m.rare = 0, nil // the game's function may hold on to a lot
 	e.modifiers.Free(i)
 }
 
@@ -209,7 +212,7 @@ func (e *Engine) removeModifier(i uint32) {
 	m := e.modifiers.At(i)
 	own := e.privates.At(m.private)
 	if m.prev == 0 {
-		*e.listOf(m.slot, m.instance) = m.next
+		*e.listOf(own.slot, m.instance) = m.next
 	} else {
 		e.modifiers.At(m.prev).next = m.next
 	}
@@ -225,7 +228,7 @@ func (e *Engine) removeModifier(i uint32) {
 		e.modifiers.At(m.nextOn).prevOn = m.prevOn
 	}
 	if m.instance == 0 {
-		e.entityAt(m.slot).modifiers--
+		e.entityAt(own.slot).modifiers--
 	}
 	e.modifierChanged(m, own)
 	e.freeModifier(i)
@@ -294,7 +297,7 @@ func (e *Engine) modifierInfo(slot uint32, c *clause, m *modifier) ModifierInfo 
 // indexOf returns the record number of a modifier that is no effect's.
 func (e *Engine) indexOf(m *modifier) uint32 {
 	if m.prev == 0 {
-		return e.entityAt(m.slot).firstModifier
+		return e.entityAt(e.privates.At(m.private).slot).firstModifier
 	}
 	return e.modifiers.At(m.prev).next
 }

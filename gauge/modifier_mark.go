@@ -36,7 +36,7 @@ func (e *Engine) modifierChanged(m *modifier, own *private) {
 	b := e.blockOf(own.node)
 	switch {
 	case !m.constant() || b.isAnnex:
-		e.invalidate(m.slot, own.node, m.attr, m.tags)
+		e.invalidate(own.slot, own.node, m.attr, m.tags)
 		return
 	case m.tags == 0:
 		e.refold(b, own.node, 0, m.step(), own)
@@ -44,7 +44,7 @@ func (e *Engine) modifierChanged(m *modifier, own *private) {
 		e.graph.Touch(&b.Block, own.node.Mask())
 	}
 	if b.mayHaveFamily(key{attr: m.attr}) {
-		for _, n := range e.familyOf(m.slot, key{attr: m.attr}) {
+		for _, n := range e.familyOf(own.slot, key{attr: m.attr}) {
 			if b := e.blockOf(n); m.tags.Within(b.key(n.Row).query) {
 				e.refold(b, n, b.key(n.Row).query, m.step(), own)
 			}

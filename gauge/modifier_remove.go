@@ -11,7 +11,7 @@ func (a Attributes) modifier(h Handle) uint32 {
 	if e.origin != nil {
 		h = e.copyOfModifier(a.slot, h)
 	}
-	if !e.isModifier(h.modifierRef) || e.modifiers.At(h.index).slot != a.slot {
+	if !e.isModifier(h.modifierRef) || e.privates.At(e.modifiers.At(h.index).private).slot != a.slot {
 		return 0
 	}
 	return h.index

@@ -11,11 +11,11 @@ type node = blocks.Node
 
 // A private is what one entity has for an attribute beyond its template. It hangs on the value node under the empty query.
 type private struct {
-	node          node
-	def           *definition
-	firstModifier uint32
-	based         bool     // was given a base that the template has no node for
-	hidden        []uint32 // ascending indexes of the template's modifiers that were removed
+	node                node
+	def                 *definition
+	slot, firstModifier uint32
+	based               bool     // was given a base that the template has no node for
+	hidden              []uint32 // ascending indexes of the template's modifiers that were removed
 }
 
 func (p *private) copyFrom(src *private) {
@@ -197,7 +197,7 @@ func (e *Engine) ensurePrivate(slot uint32, n node) (*private, uint32) {
 	side := e.blockOf(n).Side(n.Row, n.Lane())
 	if side.Note == 0 {
 		side.Note = e.privates.New()
-		e.privates.At(side.Note).copyFrom(&private{node: n})
+		e.privates.At(side.Note).copyFrom(&private{node: n, slot: slot})
 		b, lane := e.home(slot)
 		b.personal |= 1 << lane
 	}

@@ -100,7 +100,7 @@ func (e *Engine) appendRead(queue []handle, slot uint32) []handle {
 	}
 	for _, in := range e.effectsOf(slot) {
 		for _, c := range in.rule.clauses {
-			for _, f := range [...]*formula{c.value, c.when} {
+			for _, f := range [...]*formula{c.value, c.rarely().when} {
 				for r := range f.references {
 					if r.alias != 0 && in.roles[r.index].slot != 0 {
 						queue = append(queue, in.roles[r.index])

@@ -215,7 +215,7 @@ func savedValue(v Value) save.Value {
 
 func (c *compiler) savedModifier(cl *clause) save.Modifier {
 	m := c.describe(cl)
-	return save.Modifier{Attribute: m.Attribute, Tags: m.Tags, Op: uint8(m.Op), Value: savedValue(m.Value), When: m.When, Priority: cl.priority, Group: m.Group}
+	return save.Modifier{Attribute: m.Attribute, Tags: m.Tags, Op: uint8(m.Op), Value: savedValue(m.Value), When: m.When, Priority: cl.rarely().priority, Group: m.Group}
 }
 
 func savedDefinition(spec *Attribute, d *save.Definition) *save.Definition {

@@ -191,7 +191,7 @@ func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
 	start, end := o.span(lane)
 	more := len(terms) - (end - start)
 	if need := len(o.terms) + more; need > cap(o.terms) { // append would leave more of it unused
-		o.terms = append(make([]OwnTerm, 0, need+need/8+4), o.terms...)
+		o.terms = append(slices.Grow([]OwnTerm(nil), need+need/16+4), o.terms...)
 	}
 	o.terms = slices.Replace(o.terms, start, end, terms...)
 	for i := int(lane); i < len(o.ends) && more != 0; i++ {
