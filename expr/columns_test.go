@@ -150,11 +150,34 @@ func TestSimpleKnowsScalingsAndProducts(t *testing.T) {
 	} {
 		got, ok := simple.Of(mustCompile(t, text))
 		assert.True(t, ok, text)
+		got.Chain = nil
 		assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got), text) // as text, -0 is not 0
 	}
-	for _, text := range []string{"1", "a / 3", "a * 2 * 3", "a + b + a", "a * b * 2", "a * (b + 0)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
+	for _, text := range []string{"1", "3 / a", "a * (b + a)", "max(a, b)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
 		_, ok := simple.Of(mustCompile(t, text))
 		assert.False(t, ok, text)
+	}
+}
+
+func TestAChainGivesTheValueOfItsFormula(t *testing.T) {
+	var vm VM
+	for _, text := range []string{"a / 3", "a * b", "a * 2 * 3", "a + b + a", "a * b * 2 + 0.1", "a * (1 + b) * a", "(a - b * 3) / b - 7", "(a + b + 0.3) / (a - 1)"} {
+		p := mustCompile(t, text)
+		form, _ := simple.Of(p)
+		require.NotEmpty(t, form.Chain, text)
+		for _, a := range edgeCases() {
+			for _, b := range edgeCases() {
+				in := []float64{0, a, b} // a link with no input is given 0
+				first := form.Chain[0]
+				got := affine(in[1+first.Input], first.K, first.C)
+				for _, link := range form.Chain[1:] {
+					got = link.Take(got, in[1+link.Input])
+				}
+				if want := vm.Eval(p, in[1:]); got != want && !(math.IsNaN(got) && math.IsNaN(want)) {
+					t.Fatalf("%s is %v, not %v, at %v", text, got, want, in[1:])
+				}
+			}
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ type Engine struct {
 	// a rollback must not give those of an abandoned future to something else.
 	serial   uint32
 	revision uint64
+	// reordered is set once the stamps of entities may be in another order than they were spawned in.
+	reordered bool
 	// calling counts the Go functions and reducers that are running, also in sandboxes.
 	calling  atomic.Int32
 	updating bool
@@ -121,7 +123,7 @@ func (e *Engine) inGameCode() bool { return e.calling.Load() > 0 }
 func (e *Engine) nextSerial() uint32 {
 	e.serial++
 	if e.serial == 0 {
-		e.serial++
+		e.serial, e.reordered = 1, true
 	}
 	return e.serial
 }

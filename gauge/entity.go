@@ -195,21 +195,29 @@ func (e *Engine) ordered() []uint32 {
 
 // sorted puts slots in the order of Entities.
 func (e *Engine) sorted(slots []uint32) []uint32 {
-	if !inOrder(e, slots, func(slot uint32) uint32 { return slot }) {
+	if !inOrder(e, slots, e.handleOf) {
 		slices.SortFunc(slots, e.compareEntities)
 	}
 	return slots
 }
 
+// age returns a number that orders the entities with no owner id as they were spawned. The stamp mostly will do, and spares a look at the record.
+func (e *Engine) age(h handle) uint64 {
+	if e.reordered {
+		return e.entityAt(h.slot).born
+	}
+	return uint64(h.stamp)
+}
+
 // inOrder is a quick test that some entities are in the order of Entities, as they mostly are if none has an owner id.
-func inOrder[T any](e *Engine, list []T, slotOf func(T) uint32) bool {
+func inOrder[T any](e *Engine, list []T, handleOf func(T) handle) bool {
 	last := uint64(0)
 	for _, item := range list {
-		born := e.entities.At(slotOf(item)).born
-		if born < last {
+		age := e.age(handleOf(item))
+		if age < last {
 			return false
 		}
-		last = born
+		last = age
 	}
 	return len(e.owners.slots) == 0 || len(list) < 2
 }

@@ -102,7 +102,7 @@ func (e *Engine) dropScratch() {
 	o.byEntity = maps.Collect(maps.All(o.byEntity))
 	for _, w := range o.watches {
 		w.listMoved()
-		if w.taken, w.moved, w.blocks = nil, nil, nil; len(w.list) == 0 {
+		if w.taken, w.spare, w.moved, w.blocks = nil, nil, nil, nil; len(w.list) == 0 {
 			w.listed, w.list, w.leaving = nil, nil, nil
 		}
 	}

@@ -108,6 +108,10 @@ func (w *worker) runPlain(b *block, k *calc.Kernel, lanes uint64) uint64 {
 	}
 	ready := lanes &^ b.Rows[k.Self].Own
 	for _, in := range k.Inputs {
+		// A query's row comes before those that it reads.
+		if stale := ready &^ b.Rows[in].Fresh; stale != 0 && isOnItsPath(k) {
+			w.runPlain(b, b.kernels[in], stale)
+		}
 		ready &= b.Rows[in].Fresh
 	}
 	if ready != lanes {

@@ -79,7 +79,7 @@ func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Ker
 		} else if r.Own&bit != 0 {
 			x = b.numbers[r.Numbers-1].Sum(lane)
 		}
-		if x = k.Sum(x, k.Term(cells, stride), cells, stride); !num.Finite(x) {
+		if x = k.Sum(x, k.Rest(k.Term(cells, stride), cells, stride), cells, stride); !num.Finite(x) {
 			return path[i:]
 		}
 		cells[k.Self*stride], r.Fresh = x, r.Fresh|bit

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
 )
 
 // A Watch lists the entities that a copy of their values has to look at again,
@@ -23,8 +25,8 @@ type Watch struct {
 	moved  []uint64
 	blocks []uint32
 	// leaving has what the dead among them were called.
-	leaving []departure
-	taken   []Attributes
+	leaving      []departure
+	taken, spare []Attributes
 }
 
 type departure struct {
@@ -111,17 +113,14 @@ func (w *Watch) Take() []Attributes {
 	if len(w.list) > 0 {
 		w.listMoved() // so that none comes twice
 	}
-	taken := w.taken
-	for h := range w.takeMoved {
-		taken = append(taken, Attributes{e, h})
-	}
+	taken := w.takeMoved(w.taken)
 	for _, h := range w.list {
 		// A rollback may have had the slot's entities listed by turns.
 		if w.listed[h.slot] != 0 && e.isAlive(h) {
 			taken, w.listed[h.slot] = append(taken, Attributes{e, h}), 0
 		}
 	}
-	if live := taken[dead:]; !inOrder(e, live, func(a Attributes) uint32 { return a.slot }) {
+	if live := taken[dead:]; !inOrder(e, live, func(a Attributes) handle { return a.handle }) {
 		slices.SortFunc(live, func(a, b Attributes) int { return e.compareEntities(a.slot, b.slot) })
 	}
 	for _, d := range w.leaving {
@@ -170,20 +169,25 @@ func (e *Engine) tellWatches(b *block, row uint32, lanes uint64) {
 	}
 }
 
-// takeMoved yields the entities whose lanes have moved, and forgets those.
-func (w *Watch) takeMoved(yield func(handle) bool) {
+// takeMoved appends the entities whose lanes have moved to a list, and forgets those.
+func (w *Watch) takeMoved(list []Attributes) []Attributes {
+	e := w.engine
 	for _, id := range w.blocks {
-		for lanes := w.moved[id]; lanes != 0; lanes &= lanes - 1 {
-			yield(w.engine.blocks[id].handles[bits.TrailingZeros64(lanes)])
+		lanes, first, handles := w.moved[id], len(list), e.blocks[id].handles
+		list = slices.Grow(list, blocks.Lanes)[:first+bits.OnesCount64(lanes)]
+		for i := first; i < len(list); i, lanes = i+1, lanes&(lanes-1) {
+			list[i] = Attributes{e, handles[bits.TrailingZeros64(lanes)]}
 		}
 		w.moved[id] = 0
 	}
 	w.blocks = w.blocks[:0]
+	return list
 }
 
 func (w *Watch) listMoved() {
-	for h := range w.takeMoved {
-		w.add(h)
+	w.spare = w.takeMoved(w.spare[:0])
+	for _, a := range w.spare {
+		w.add(a.handle)
 	}
 }
 

@@ -42,7 +42,7 @@ func (e *Engine) sortByAge(first int) {
 // sortByHolder puts the triggers on the stack, from a position on, in the order of their entities.
 func (e *Engine) sortByHolder(first int) {
 	if len(e.owners.slots) == 0 {
-		e.call.sortWaiting(first, func(c *candidate) uint64 { return e.entityAt(c.holder.slot).born })
+		e.call.sortWaiting(first, func(c *candidate) uint64 { return e.age(c.holder) })
 		return
 	}
 	slices.SortStableFunc(e.call.waiting[first:], func(a, b candidate) int { return e.compareEntities(a.holder.slot, b.holder.slot) })

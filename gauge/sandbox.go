@@ -157,7 +157,7 @@ func (e *Engine) wake(h handle, act bool) (alive bool) {
 		image.modifiers[i].index = 0
 	}
 	e.born, e.clock.applied = max(e.born, source.born), max(e.clock.applied, source.clock.applied)
-	e.entityAt(h.slot).born, e.population = image.born, e.nextRevision()
+	e.entityAt(h.slot).born, e.population, e.reordered = image.born, e.nextRevision(), true
 	e.build(h.slot, image.template.blueprint)
 	rebuilding := e.observers.rebuilding
 	e.observers.rebuilding = true

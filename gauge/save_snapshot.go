@@ -126,11 +126,11 @@ func (e *Engine) bringIn(slots []uint32, images []entityImage, spawned uint64) (
 				slots[i] = e.newEntity(image.template.blueprint)
 			}
 			if image.owner == "" && image.born != 0 {
-				e.entityAt(slots[i]).born, highest = image.born, max(highest, image.born)
+				e.entityAt(slots[i]).born, highest, e.reordered = image.born, max(highest, image.born), true
 			}
 		}
 		if spawned != 0 {
-			e.born = max(spawned, highest)
+			e.born, e.reordered = max(spawned, highest), true
 		}
 		e.develop(slots, images, func(h handle) handle {
 			switch {

@@ -14,13 +14,15 @@ import (
 type Kernel struct {
 	// The fields down to formula are all that the commonest kernels need.
 	Shape Shape
-	// Linear is set if Sum and Term give its value.
+	// Linear is set if Term, Rest and Sum give its value.
 	Linear bool
 	// Self is its own row, and Base that of the stored base, or 0. Row 0 holds zeros.
 	Self, Base uint32
 	// The one term of a kernel that is not General is a line through rows a and b, but for its Offset, unless there is a formula.
 	a, b uint32
 	line vector.Line
+	// rest goes on from row a if the formula is a chain. Each Input is a row.
+	rest []simple.Link
 	// If the whole kernel is that line, lineA and lineB are the rows to give it.
 	lineA, lineB uint32
 	formula      *Formula
@@ -108,7 +110,7 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	if k.InColumns = k.InColumns || k.Shape == Bare; len(k.Terms) == 1 {
 		k.setFormula(k.Terms[0].Value, inputs[k.Terms[0].First:])
 	}
-	if k.Linear = k.Shape == Bare && k.formula == nil; k.Linear && (k.Base == 0 || k.a == 0) {
+	if k.Linear = k.Shape == Bare && (k.formula == nil || k.rest != nil); k.Linear && k.formula == nil && (k.Base == 0 || k.a == 0) {
 		if k.a == 0 {
 			k.line.AK = 1
 		}
@@ -124,7 +126,17 @@ func (k *Kernel) setFormula(f *Formula, rows []uint32) {
 		}
 		return
 	}
-	k.formula = f
+	if k.formula = f; k.Literals == nil && f.Form.Chain != nil {
+		chain := slices.Clone(f.Form.Chain)
+		for i := range chain {
+			if link := &chain[i]; link.Input < 0 {
+				link.Input = 0
+			} else {
+				link.Input = int32(rows[link.Input])
+			}
+		}
+		k.a, k.line.AK, k.line.AC, k.rest = uint32(chain[0].Input), chain[0].K, chain[0].C, chain[1:]
+	}
 	var room [8]int
 	for kind, stride := range grid.Strides() {
 		if k.Literals != nil {

@@ -34,6 +34,14 @@ func (k *Kernel) Term(cells []float64, stride uint32) (x float64) {
 	return x
 }
 
+// Rest takes the result of Term through what is left of a formula that is a chain.
+func (k *Kernel) Rest(x float64, cells []float64, stride uint32) float64 {
+	for i := range k.rest {
+		x = k.rest[i].Take(x, cells[uint32(k.rest[i].Input)*stride])
+	}
+	return x
+}
+
 // Sum adds up the constants, the base and the term of a kernel that is not General. That is the value of a Bare one.
 func (k *Kernel) Sum(constants, term float64, cells []float64, stride uint32) float64 {
 	if k.Base != 0 {

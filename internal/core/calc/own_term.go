@@ -78,7 +78,7 @@ func (c *Calculator) setValue(own *OwnTerm, f *Formula, in []Input) bool {
 
 func (own *OwnTerm) setCondition(f *Formula, in []Input) bool {
 	form := &f.Form
-	if form.Kind == 0 || form.Kind == simple.Sum || in[form.A].Row == 0 {
+	if form.Kind == 0 || form.Kind >= simple.Sum || in[form.A].Row == 0 {
 		return false
 	}
 	switch own.when = uint16(in[form.A].Row); {

@@ -54,8 +54,9 @@ func compile(t *testing.T, texts ...string) (formulas []calc.Formula) {
 
 func newTrial(t *testing.T) *trial {
 	return &trial{
-		Rand:       rand.New(rand.NewPCG(1, 2)),
-		formulas:   compile(t, "A", "-A", "A * 0.3", "A * 2 + 0.1", "A - 7", "A * B", "A + B", "A / B", "A * 1e300", "1.5"),
+		Rand: rand.New(rand.NewPCG(1, 2)),
+		formulas: compile(t, "A", "-A", "A * 0.3", "A * 2 + 0.1", "A - 7", "A * B", "A + B", "A / B", "A * 1e300", "1.5",
+			"A / 3", "A * (1 + B) * C", "(A - B) / C * 3 + 0.1", "A + B * 2 - C"),
 		conditions: compile(t, "A", "A > 1", "A >= 0.3", "A < 0", "A <= 2", "A == 1", "A > B", "A / B"),
 	}
 }
@@ -236,6 +237,10 @@ func TestRunGivesTheBitsOfEvaluateOrGivesUp(t *testing.T) {
 			want, clean := r.evaluate(lane)
 			c.Faults = nil
 			got := c.Run(&r.Kernel, r.own, r.gridOf(r.cells), uint(lane))
+			if cells, stride := r.cells[lane:], uint32(1)<<r.shift; r.Linear && r.own == nil {
+				quick := r.Sum(r.Fixed.Reduced, r.Rest(r.Term(cells, stride), cells, stride), cells, stride)
+				s.check(t, round, want, quick, clean, num.Finite(quick))
+			}
 			if num.Finite(got) && len(c.Faults) > 0 {
 				require.False(t, clean, "round %d", round)
 				clean = true // Run has passed the faults on, for its caller to report
