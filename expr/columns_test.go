@@ -153,7 +153,7 @@ func TestSimpleKnowsScalingsAndProducts(t *testing.T) {
 		got.Chain = nil
 		assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got), text) // as text, -0 is not 0
 	}
-	for _, text := range []string{"1", "3 / a", "a * (b + a)", "max(a, b)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
+	for _, text := range []string{"1", "3 / a", "(a + b) * (b + a)", "max(a, b)", "a == 1", "a < b", "a + 1 < 2", "1 < -a", "1 < a < 2", "line(a)", "f(a, 1)"} {
 		_, ok := simple.Of(mustCompile(t, text))
 		assert.False(t, ok, text)
 	}

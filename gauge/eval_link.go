@@ -14,7 +14,7 @@ type linker struct {
 	rows      []calc.Input
 	terms     []calc.OwnTerm
 	sources   []handle
-	constants [2 * fewModifiers]float64
+	constants []float64
 	depth     int // of extendPath
 }
 

@@ -34,8 +34,9 @@ func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
 // modifierChanged marks the nodes that a modifier counts for, after it came, went or was switched. own is its attribute's record.
 func (e *Engine) modifierChanged(m *modifier, own *private) {
 	b := e.blockOf(own.node)
-	switch {
-	case !m.constant() || b.isAnnex:
+	switch own.unread++; {
+	case !m.constant() || b.isAnnex || own.unread > mostUnread:
+		own.unread = 0
 		e.invalidate(own.slot, own.node, m.attr, m.tags)
 		return
 	case m.tags == 0:
@@ -53,33 +54,35 @@ func (e *Engine) modifierChanged(m *modifier, own *private) {
 }
 
 // step returns the step in which a clause is folded.
-func (c *clause) step() calc.Step { return c.fixedValue().Step }
+func (c *clause) step() calc.Step { return calc.ValueOf(calc.Step(c.op), 0, 0).Step }
 
-// fewModifiers is the most that an attribute can have for a change to be folded in at once. With more, a run of changes would cost their square.
-const fewModifiers = 12
+// mostUnread is how many changes in a row are folded in though nobody reads the result. After that the
+// nodes are left to be linked when they are needed, or a long run of changes would cost its square.
+const mostUnread = 8
 
 // refold marks a node after a change of its constants in one step. A buff changes nothing that the node
 // reads, so those are folded anew here, which spares linking it. Folding them all is what keeps values from drifting.
 func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *private) {
 	r, k, bit := &b.Rows[n.Row], b.kernels[n.Row], n.Mask()
-	if (r.Unlinked|r.Planned)&bit != 0 || e.evaluator.general || len(k.Loose) > fewModifiers || !b.numbersOf(r).Refolds(k, n.Lane(), step) {
+	if (r.Unlinked|r.Planned)&bit != 0 || e.evaluator.general || !b.numbersOf(r).Refolds(k, n.Lane(), step) {
 		e.unlink(n)
 		return
 	}
 	values := e.evaluator.linker.constants[:0]
-	for i, seen := own.firstModifier, 0; i != 0; seen++ {
+	for i := own.firstModifier; i != 0; {
 		m := e.modifiers.At(i)
-		if i = m.nextOn; seen == fewModifiers {
-			e.unlink(n)
-			return
-		} else if v := m.fixedValue(); v.Step == step && !m.disabled && m.tags.Within(query) && m.constant() {
-			values = append(values, v.X)
+		if m.step() == step && !m.disabled && m.tags.Within(query) && m.constant() {
+			values = append(values, calc.ValueOf(calc.Step(m.op), m.number, 0).X)
 		}
+		i = m.nextOn
 	}
 	for _, v := range k.Loose {
 		if v.Step == step {
 			values = append(values, v.X)
 		}
+	}
+	if e.evaluator.linker.constants = values; r.Fresh&bit != 0 {
+		own.unread = 0
 	}
 	if r.Numbers == 0 {
 		b.openNumbers(n.Row)

@@ -14,6 +14,7 @@ type private struct {
 	node                node
 	def                 *definition
 	slot, firstModifier uint32
+	unread              uint8    // changes of its modifiers since one of its nodes was last found fresh
 	based               bool     // was given a base that the template has no node for
 	hidden              []uint32 // ascending indexes of the template's modifiers that were removed
 }

@@ -190,3 +190,19 @@ func TestCheckFindsAStaleNodeWithAFreshReader(t *testing.T) {
 		require.Error(t, g.Check(), name)
 	}
 }
+
+func TestARowSetYieldsAllThatWasAddedInOrder(t *testing.T) {
+	for _, rows := range [][]uint32{{}, {1, 5, 63}, {3, 70, 400}, {2, 64 * 64, 64*64 + 70}} {
+		var set blocks.RowSet
+		for _, row := range rows {
+			set.Add(row)
+		}
+		got := slices.Collect(set.Below(5000))
+		require.Subset(t, got, rows)
+		require.True(t, slices.IsSorted(got))
+		require.LessOrEqual(t, len(got), 2*len(rows)*len(rows))
+		if len(rows) > 0 && rows[len(rows)-1] < 64 {
+			require.Equal(t, rows, got)
+		}
+	}
+}
