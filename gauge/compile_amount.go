@@ -12,6 +12,7 @@ type amount struct {
 	given   bool
 	number  float64
 	formula *formula
+	ticks   int64 // if it is a time, and a number
 }
 
 func (c *compiler) compileAmount(v Value, sig *signature, allowed setting, at place) amount {
@@ -24,14 +25,15 @@ func (c *compiler) compileAmount(v Value, sig *signature, allowed setting, at pl
 			err = checkFinite(x)
 		}
 	}
-	return amount{at.ok(err), x, f}
+	return amount{given: at.ok(err), number: x, formula: f}
 }
 
 // compileTime compiles a duration or a period.
 func (c *compiler) compileTime(v Value, sig *signature, clock ID, at place) amount {
 	a := c.compileAmount(v, sig, running, at)
 	if a.given && a.formula == nil {
-		_, err := toTicks(a.number, clock)
+		var err error
+		a.ticks, err = toTicks(a.number, clock)
 		at.ok(err)
 	}
 	return a
@@ -41,7 +43,8 @@ func (c *compiler) compileTime(v Value, sig *signature, clock ID, at place) amou
 func (c *compiler) compileWait(v Value, sig *signature, clock ID, at place) amount {
 	a := c.compileAmount(v, sig, running, at)
 	if a.given && a.formula == nil {
-		_, err := toWait(a.number, clock)
+		var err error
+		a.ticks, err = toWait(a.number, clock)
 		at.ok(err)
 	}
 	return a
@@ -108,20 +111,22 @@ func (e *Engine) take(a *amount, s *scope) (float64, error) {
 func (e *Engine) takeTime(what string, a *amount, clock ID, s *scope) (int64, error) {
 	if !a.given {
 		return schedule.Never, nil
+	} else if a.formula == nil {
+		return a.ticks, nil
 	}
 	return e.takeTicks(what, a, clock, s, toTicks)
 }
 
 // takeWait returns a cooldown or cast time in ticks, or 0 if there is none.
 func (e *Engine) takeWait(what string, a *amount, clock ID, s *scope) (int64, error) {
-	if !a.given {
-		return 0, nil
+	if a.formula == nil {
+		return a.ticks, nil
 	}
 	return e.takeTicks(what, a, clock, s, toWait)
 }
 
 func (e *Engine) takeTicks(what string, a *amount, clock ID, s *scope, convert func(float64, ID) (int64, error)) (ticks int64, err error) {
-	x, err := e.take(a, s)
+	x, err := e.evalFinite(a.formula, s, e.buffer())
 	if err == nil {
 		ticks, err = convert(x, clock)
 	}

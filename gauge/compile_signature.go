@@ -10,6 +10,8 @@ type signature struct {
 	numbers numberList
 	// closed is set for effects and abilities, which declare their parameters and may take snapshots.
 	closed bool
+	// timed is set if some formula or line has $remaining.
+	timed bool
 
 	// While a routine is compiled, locals takes the variables that are not an
 	// effect's own. In a trigger any name is one, since the run may give it.
@@ -91,6 +93,7 @@ func (s *signature) variable(id ID, name string, assigned bool) (from holder, in
 	case i >= 0:
 		return inNumbers, i, true
 	case s.closed && name == "remaining":
+		s.timed = true
 		return inRemaining, 0, true
 	case s.locals == nil && !s.closed:
 		return inNumbers, s.numbers.add(number{name: id, optional: assigned}), true

@@ -138,7 +138,9 @@ func (e *Engine) findExisting(app *application) {
 		return
 	}
 	for i, in := range e.peers(app.target, r.effect, app.per) {
-		app.existing, app.remaining = e.refTo(i), fromTicks(e.left(in), r.clock)
+		if app.existing = (instanceRef{i, in.serial}); r.timed {
+			app.remaining = fromTicks(e.left(in), r.clock)
+		}
 		app.numbers[stacksNumber] = min(in.numbers[stacksNumber]+1, r.maxStacks)
 		break
 	}

@@ -214,8 +214,10 @@ func (e *Engine) freeInstance(i uint32) {
 func (e *Engine) openInstance(self handle, i uint32, in *instance, r *routine) *frame {
 	f := e.call.push(self)
 	f.instance, f.sig, f.query, f.roles, f.numbers = instanceRef{i, in.serial}, in.rule.signature, in.query, in.roles, in.numbers
-	left := e.left(in)
-	f.remaining, f.endless, f.clock, f.maxStacks = fromTicks(left, in.rule.clock), left == schedule.Never, in.rule.clock, in.rule.maxStacks
+	if f.maxStacks = in.rule.maxStacks; f.sig.timed {
+		left := e.left(in)
+		f.remaining, f.endless, f.clock = fromTicks(left, in.rule.clock), left == schedule.Never, in.rule.clock
+	}
 	if r.writesState {
 		f.numbers = sized(&f.own.numbers, len(in.numbers))
 		copy(f.numbers, in.numbers)

@@ -22,7 +22,9 @@ func (e *Engine) stacksOf(slot uint32, name ID) (sum float64) {
 func (e *Engine) countStacks(in *instance, stacks float64) {
 	if was := in.counted; was != stacks {
 		in.counted = stacks
-		e.addStacks(in, stacks-was)
+		if home, _ := e.home(in.target); home.stacksRead != 0 {
+			e.addStacks(in, stacks-was)
+		}
 	}
 }
 

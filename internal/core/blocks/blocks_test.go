@@ -202,7 +202,7 @@ func TestARowSetYieldsAllThatWasAddedInOrder(t *testing.T) {
 		require.True(t, slices.IsSorted(got))
 		require.LessOrEqual(t, len(got), 2*len(rows)*len(rows))
 		if len(rows) > 0 && rows[len(rows)-1] < 64 {
-			require.Equal(t, rows, got)
+			require.Equal(t, rows, slices.Collect(set.Below(64*64)))
 		}
 	}
 }

@@ -2,9 +2,9 @@ package blocks
 
 import "math/bits"
 
-// A RowSet holds at least the rows that were added to it, in two words however
-// many rows there are. It is exact among the first 64. Beyond them, it has each
-// place within 64 that any member has, in each run of 64 that has a member.
+// A RowSet holds at least the rows that were added to it, in two words however many
+// rows there are. It takes rows in runs of 64, and has every place in a run that some member
+// has, in every run that has a member. So it is exact for a block of up to 64 rows.
 type RowSet struct{ places, runs uint64 }
 
 // Add puts a row in the set.
