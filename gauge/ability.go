@@ -193,8 +193,8 @@ func (e *Engine) price(f *frame, r *abilityRule) (short *cost, err error) {
 		}
 		d := e.definitionOf(f.target, c.attr)
 		spare := e.clampedBase(baseKey{f.target, c.attr}, d)
-		if least := e.limitsOf(f.target, c.attr, d).Min; num.Finite(least) {
-			spare -= least
+		if limits := e.limitsOf(f.target, c.attr, d); num.Finite(limits.Min) && limits.Min <= limits.Max { // crossed bounds are ignored
+			spare -= limits.Min
 		}
 		if x > 0 && num.Less(spare, x) {
 			return c, nil

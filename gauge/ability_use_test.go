@@ -1,6 +1,7 @@
 package gauge_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -52,6 +53,32 @@ abilities: {pact: {cost: {Health: Blood, Gold: 0.1 + 0.2}}}
 	s.expect(a, "base(Health) + (Gold == 0)", 2)
 	s.set(a, "Blood", 0)
 	require.Equal(t, "Gold", s.readiness(a, "pact").Detail)
+}
+
+func TestACostIgnoresAMinThatIsAboveTheMax(t *testing.T) {
+	s := newScene(t, `
+templates: {warlock: {attributes: {Cap: 20, Health: {base: 10, min: 8, max: Cap}}}}
+abilities: {pact: {cost: {Health: 4}}}
+`)
+	s.SetReportHandler(func(gauge.Report) {}) // the bounds are reported
+	a := s.a("warlock")
+	require.Equal(t, gauge.RefusalCost, s.readiness(a, "pact").Refusal)
+	s.set(a, "Cap", 5)
+	s.use(a, "pact")
+	s.expect(a, "base(Health)", 6)
+}
+
+func TestARefusalKeepsWhatItSaidWhenMoreFollow(t *testing.T) {
+	s := newScene(t, `abilities: {rage: {requires: Health < 0}}`)
+	a := s.a("unit")
+	var refusals []error
+	for i := range 200 {
+		s.set(a, "Health", float64(i/2))
+		refusals = append(refusals, a.Use(s.ability("rage")))
+	}
+	for i, err := range refusals {
+		require.ErrorContains(t, err, fmt.Sprintf("(Health is %d)", i/2))
+	}
 }
 
 func TestAUsePaysAndSpendsBeforeItsLinesRun(t *testing.T) {
