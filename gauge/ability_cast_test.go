@@ -105,3 +105,34 @@ func TestCastsAndCooldownsAreCarriedOver(t *testing.T) {
 		require.Equal(t, gauge.Readiness{Charges: 1, MaxCharges: 2, Wait: 2 * time.Second}, s.readiness(a, "dash"))
 	})
 }
+
+func TestStacksOfCastingFollowAnEffectThatTakesTheName(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, after []string
+		during        float64
+	}{
+		"taken":      {nil, []string{"casting"}, 0},
+		"given back": {[]string{"casting"}, nil, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			bolt := w.MustAbility(gauge.AbilitySpec{Name: "bolt", Cast: gauge.Number(2)})
+			if c.before != nil {
+				w.MustEffect(gauge.EffectSpec{Name: "channel", Labels: c.before})
+			}
+			a := w.spawn(w.template("mage", formula("Busy", "stacks(casting)")))
+			require.NoError(t, a.Use(bolt))
+			var saved gauge.Checkpoint
+			require.NoError(t, w.Checkpoint(&saved))
+
+			w.MustEffect(gauge.EffectSpec{Name: "channel", Labels: c.after})
+			for range 2 {
+				during := a.GetByName("Busy")
+				w.expect(a, "stacks(casting)", c.during)
+				w.tick(3 * time.Second)
+				require.Equal(t, []float64{c.during, 0}, []float64{during, a.GetByName("Busy")}, "during the cast, and after it")
+				require.NoError(t, w.Restore(&saved))
+			}
+		})
+	}
+}

@@ -50,7 +50,7 @@ type abilityRule struct {
 	written, spec AbilitySpec
 	*signature
 	parameters
-	requires conditions
+	requires prerequisites
 	costs    []cost // by name
 	onUse    routine
 	// The cooldown is the duration of wait, whose stacks are the charges spent.
@@ -82,7 +82,7 @@ func (c *compiler) compileAbility(written, spec AbilitySpec, at place) *abilityR
 	sig := &signature{closed: true}
 	r := &abilityRule{written: written, spec: spec, signature: sig}
 	r.parameters = c.compileParameters(spec.Params, spec.ParamFormulas, sig, at.at("params"))
-	r.requires = conditions{spec.Name, c.compileRequires(spec.Requires, len(spec.Requires)-len(written.Requires), sig, at.field("requires"))}
+	r.requires = prerequisites{spec.Name, c.compileRequires(spec.Requires, len(spec.Requires)-len(written.Requires), sig, at.field("requires"))}
 	refusal := func(why Refusal, detail string) error {
 		return &kindError{ErrRefused, spec.Name + ": " + string(why) + detail}
 	}
@@ -136,6 +136,7 @@ func (s *staging) nameCasts() {
 		return
 	}
 	cast = s.intern(castName)
+	s.replaces = s.replaces || slices.ContainsFunc(s.effectRules, taken) // casts that are under way lose the name
 	names := []ID{cast}
 	for _, fx := range s.effects {
 		if taken(fx.rule) {

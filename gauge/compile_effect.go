@@ -64,7 +64,7 @@ type effectRule struct {
 	clauses                  []clause
 	do, onApply              routine
 	onEnd, onExpire          routine
-	requires                 conditions
+	requires                 prerequisites
 	until                    *formula
 	triggers                 []*trigger
 	// whileImmune is made once, since refusals are common.
@@ -125,7 +125,7 @@ func (c *compiler) compileEffect(written, spec EffectSpec, at place) *effectRule
 	c.compileRoutine(&r.onApply, spec.OnApply, sig, true, at.field("on_apply"))
 	c.compileRoutine(&r.onEnd, spec.OnEnd, sig, true, at.field("on_end"))
 	c.compileRoutine(&r.onExpire, spec.OnExpire, sig, true, at.field("on_expire"))
-	r.requires = conditions{spec.Name, c.compileRequires(spec.Requires, len(spec.Requires)-len(written.Requires), sig, at.field("requires"))}
+	r.requires = prerequisites{spec.Name, c.compileRequires(spec.Requires, len(spec.Requires)-len(written.Requires), sig, at.field("requires"))}
 	var err error
 	r.until, err = c.compileOptional(spec.Until, sig, live)
 	at.field("until").ok(err)

@@ -21,6 +21,7 @@ type migration struct {
 
 // migrate rebuilds the entities whose template has changed, and refits the instances whose effect has. It leaves all others alone.
 func (e *Engine) migrate() {
+	e.recountCasts()
 	var slots, retired []uint32
 	if e.templateEdition != e.rules.templateEdition {
 		e.templateEdition = e.rules.templateEdition

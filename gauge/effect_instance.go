@@ -98,7 +98,7 @@ func (e *Engine) newInstance(r *effectRule, slot uint32) (uint32, *instance) {
 	i, target := e.instances.New(), e.entityAt(slot)
 	in := e.instances.At(i)
 	e.clock.applied++
-	// Field by field, since a literal would be built, and then copied. The caller sets the rest.
+	// Field by field, since a literal would be built, and then copied. The caller must set per, rank and step, and the scope.
 	in.rule, in.order, in.serial, in.target, in.prev, in.next = r, e.clock.applied, e.nextSerial(), slot, target.lastEffect, 0
 	in.counted, in.firstModifier, in.dormant, in.ended, in.untilSpent, in.boundTo, in.prevBound, in.nextBound, in.lastTick = 0, 0, false, false, false, 0, 0, 0, 0
 	in.ends, in.beat, in.every, in.triggers = endless(), endless(), schedule.Never, in.triggers[:0]

@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// conditions are the requires of an effect or an ability.
-type conditions struct {
+// prerequisites are the requires of an effect or an ability.
+type prerequisites struct {
 	rule    string
 	clauses []*formula
 }
 
-// require returns an error unless all the conditions are true. Only if it is
+// require returns an error unless all the prerequisites are true. Only if it is
 // asked to explain does the error say which are not.
-func (e *Engine) require(c *conditions, f *frame, explain bool) error {
+func (e *Engine) require(c *prerequisites, f *frame, explain bool) error {
 	if !explain {
 		unmet, err := e.firstFalse(c.clauses, &f.scope)
 		if unmet != nil && err == nil {
@@ -36,16 +36,16 @@ type refusals struct {
 	unused []unmetError // allocated together
 }
 
-func (r *refusals) make(entity entityName, slot uint32, c *conditions, notes []float64) *unmetError {
+func (r *refusals) make(entity entityName, slot uint32, c *prerequisites, notes []float64) *unmetError {
 	recent := &r.recent[slot%uint32(len(r.recent))]
-	if u := *recent; u != nil && u.conditions == c && u.entity == entity && slices.Equal(u.notes, notes) {
+	if u := *recent; u != nil && u.prerequisites == c && u.entity == entity && slices.Equal(u.notes, notes) {
 		return u
 	}
 	if len(r.unused) == 0 {
 		r.unused = make([]unmetError, len(r.recent))
 	}
 	u := &r.unused[0]
-	u.entity, u.conditions, u.notes = entity, c, append(u.room[:0], notes...)
+	u.entity, u.prerequisites, u.notes = entity, c, append(u.room[:0], notes...)
 	*recent, r.unused = u, r.unused[1:]
 	return u
 }
@@ -54,7 +54,7 @@ func (r *refusals) make(entity entityName, slot uint32, c *conditions, notes []f
 // read, so its text is only made when it is asked for.
 type unmetError struct {
 	entity entityName
-	*conditions
+	*prerequisites
 	notes []float64
 	room  [4]float64 // for the notes, if they fit
 }

@@ -30,7 +30,7 @@ func (e *Engine) countStacks(in *instance, stacks float64) {
 
 // addStacks brings the nodes for an instance's stacks up to date, given what it has gained.
 func (e *Engine) addStacks(in *instance, gain float64) {
-	const exact = 1 << 52 // up to here, sums of whole numbers are
+	const exact = 1 << 52 // sums of whole numbers are exact below this
 	home, _ := e.home(in.target)
 	for i, name := range in.rule.names {
 		if !home.stacksRead.mayHave(name) || slices.Contains(in.rule.names[:i], name) {
@@ -43,6 +43,19 @@ func (e *Engine) addStacks(in *instance, gain float64) {
 				sum = e.stacksOf(in.target, name)
 			}
 			e.setCell(b, n.Row, n.Lane(), sum)
+		}
+	}
+}
+
+// recountCasts brings stacks(casting) up to date. A load may give casts that name, or take it away, while they run.
+func (e *Engine) recountCasts() {
+	name, _ := e.FindID(castName)
+	for _, in := range e.instances.All {
+		if in.rule == nil || in.rule.part != castPart {
+			continue
+		}
+		if n := e.locate(in.target, key{attr: name, kind: stacksNode}); n.Row != 0 {
+			e.setCell(e.blockOf(n), n.Row, n.Lane(), e.stacksOf(in.target, name))
 		}
 	}
 }

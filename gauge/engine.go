@@ -109,7 +109,7 @@ func New() *Engine { return newEngine(newCatalog()) }
 
 func newEngine(c *catalog) *Engine {
 	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{stocks: map[*layout]*stock{}}}
-	e.graph.OnStale = e.wentStale
+	e.graph.OnStale, e.call.limit = e.wentStale, maxRuns
 	e.evaluator.buffer.calc.Calling, e.evaluator.calc.Calling = &e.calling, &e.calling
 	e.evaluator.solver = solver{engine: e, calc: &e.evaluator.calc, mode: caching}
 	e.places, e.revisions = []placement{{}}, []uint64{0}

@@ -2,7 +2,6 @@ package gauge
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
@@ -46,6 +45,9 @@ type worker struct {
 	path   []*calc.Kernel
 	// missing is a stale node elsewhere that runPlanned has stopped at.
 	missing node
+	// unread has the inputs of its plan that come after it, and restarts counts how often that has happened.
+	unread   []planInput
+	restarts int
 	// parallel is set while other cores run. It then only touches its own
 	// blocks, and leaves what it cannot finish, or has to tell the watches, to the caller's core.
 	parallel bool
@@ -145,13 +147,6 @@ func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
 	return lanes == 0
 }
 
-// fetchMissing evaluates the node that is missing, and with it the rest of its row, which the next lanes are likely to read.
-func (w *worker) fetchMissing(depth int) bool {
-	b, row := w.engine.blockOf(w.missing), w.missing.Row
-	w.missing = node{}
-	return !w.parallel && w.run(b, row, b.Rows[row].Stale(), depth+longPull)
-}
-
 // pull links some lanes of a row and evaluates what they read in their block. It returns those that can be run now.
 func (w *worker) pull(b *block, row uint32, lanes uint64, depth int) (ready uint64) {
 	if lanes&b.Rows[row].Own != 0 {
@@ -221,45 +216,6 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	} else {
 		e.tellWatches(b, row, moved)
 	}
-}
-
-// runPlanned evaluates those lanes with a plan or an edge whose inputs can be read now.
-func (w *worker) runPlanned(b *block, row uint32, lanes uint64) (done uint64) {
-	e, d := w.engine, b.Peek(row)
-	for lanes != 0 && w.missing.Row == 0 {
-		lane := uint(bits.TrailingZeros64(lanes))
-		if side := &d.Sides[lane]; side.Edge == 0 {
-			lanes &= lanes - 1
-			done |= w.keep(b, row, lane, w.runPlan(node{Place: blocks.At(b.ID, lane), Row: row}, e.plans.At(side.Plan), d.Looped))
-		} else if source, sharing := e.graph.Edge(side.Edge); w.parallel {
-			lanes &^= sharing
-		} else if !e.graph.IsFresh(source) {
-			w.missing = source
-		} else {
-			// Another lane may have the edge for one of several sources.
-			column, x := b.Column(row), *e.graph.Cell(source)
-			for lane := range blocks.EachLane(lanes & sharing) {
-				if d.Sides[lane].Edge == side.Edge {
-					column[lane], done = x, done|1<<lane
-				}
-			}
-			lanes &^= done
-		}
-	}
-	return done
-}
-
-// runPlan evaluates a plan if all its inputs can be read now, and otherwise gives NaN.
-func (w *worker) runPlan(n node, p *plan, looped uint64) float64 {
-	if !p.pure || p.loops && looped&n.Mask() == 0 || w.parallel && slices.ContainsFunc(p.inputs, func(in planInput) bool { return in.edge != 0 }) {
-		return none()
-	}
-	in := sized(&w.in, len(p.inputs))
-	if read := w.engine.readInputs(in, n, p.inputs); read < len(in) {
-		w.missing = p.inputs[read].node
-		return none()
-	}
-	return w.engine.runPlan(&w.calc, n, p, in)
 }
 
 // keep stores a value unless it is not finite or has something to report, and returns its lane if it did.

@@ -7,6 +7,12 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
+// Linking leaves each node in one of four states, which the sets of its row tell apart:
+//   - It follows the row's kernel, and is not Own.
+//   - It is Own, and runs the kernel with numbers of its own. Those are in the block's, at the row's Numbers.
+//   - It is Own and Planned, and its side has the Edge to its one source.
+//   - It is Own and Planned, and its side has a Plan.
+
 // A linker is the scratch space for working out what nodes read.
 type linker struct {
 	recipe    recipe
@@ -53,7 +59,7 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 		e.wire(b, row, nil) // so that the paths of its readers can go through it
 	}
 	if n := (node{Place: blocks.At(b.ID, lane), Row: row}); len(inputs) == 1 {
-		e.copyFrom(last, b, n)
+		e.linkToSource(last, b, n)
 	} else {
 		p := e.planFor(b, n)
 		p.pure, p.calls, p.loops, p.recipe = true, false, false, nil
@@ -62,8 +68,8 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 	return true
 }
 
-// copyFrom links a node that reads through an alias with one source. It needs only an edge, and shares that with its neighbours.
-func (e *Engine) copyFrom(source node, b *block, n node) {
+// linkToSource links a node that reads through an alias with one source. It needs only an edge, and shares that with its neighbours.
+func (e *Engine) linkToSource(source node, b *block, n node) {
 	e.follow(b, n.Row, n.Lane())
 	edge, r := e.graph.Attach(source, n), &b.Rows[n.Row]
 	b.Side(n.Row, n.Lane()).Edge, r.Own, r.Planned = edge, r.Own|n.Mask(), r.Planned|n.Mask()

@@ -51,3 +51,6 @@ func (a Attributes) ModifiersVisited(source string) int {
 	}
 	return len(e.ofSource(a.slot, source))
 }
+
+// Restarts returns how often Update has had to go back to a row, after evaluating what that reads elsewhere.
+func (e *Engine) Restarts() int { return e.evaluator.workers.main(e).restarts }

@@ -51,7 +51,7 @@ type key struct {
 // stored reports whether the node is written rather than computed.
 func (k key) stored() bool { return storedNode <= k.kind && k.kind < kinds && k.alias == 0 }
 
-// conditionKey names one of a template's conditions. Having no query, it keeps its place there.
+// conditionKey names one of a template's conditions. A condition has no query, so that field holds its index.
 func conditionKey(i int) key { return key{kind: conditionNode, query: tags.Mask(i + 1)} }
 
 // A nameFilter is a set of names that may have more than were put in.
@@ -59,8 +59,8 @@ type nameFilter uint64
 
 func (f nameFilter) mayHave(name ID) bool { return f>>(name&63)&1 != 0 }
 
-// addStacks adds the name of a key that is for stacks.
-func (f *nameFilter) addStacks(k key) {
+// addIfStacks adds the name of a key that is for stacks.
+func (f *nameFilter) addIfStacks(k key) {
 	if k.kind == stacksNode {
 		*f |= 1 << (k.attr & 63)
 	}

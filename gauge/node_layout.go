@@ -150,7 +150,7 @@ func (b *layoutBuilder) place(root key) {
 		}
 		k, row := top.key, uint32(len(b.recipes))
 		b.directory.put(row, k)
-		b.stacksRead.addStacks(k)
+		b.stacksRead.addIfStacks(k)
 		if b.recipes, stack = append(b.recipes, top.recipe), stack[:len(stack)-1]; !k.isPlain() {
 			continue
 		}

@@ -68,7 +68,7 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	if row == 0 {
 		row = e.imitate(b, k)
 	}
-	b.stacksRead.addStacks(k)
+	b.stacksRead.addIfStacks(k)
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
 		row = e.openRow(b, k)
 		record.opened++

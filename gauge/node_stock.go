@@ -13,7 +13,7 @@ import (
 type stock struct {
 	room  []uint32     // the blocks with a free lane
 	slabs []*grid.Slab // those with a vacancy
-	// made counts the blocks so far, and newest is the last. model is the last to have wired a row. Both may be gone.
+	// made counts the blocks that there were at the last tidying, and those made since. newest is the last of them, and model is the last to have wired a row. Both may be gone.
 	made          int
 	newest, model uint32
 }

@@ -22,6 +22,7 @@ type Watch struct {
 	listed []uint32 // by slot: the stamp of the entity that is in the list
 	list   []handle
 	// moved has, by block, the lanes that are yet to be put in the list, and blocks lists those that may have any.
+	// They must be listed before a lane or a block is another's.
 	moved  []uint64
 	blocks []uint32
 	// leaving has what the dead among them were called.

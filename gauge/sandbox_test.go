@@ -41,3 +41,23 @@ func TestGoFunctionInASandboxCannotWriteToTheRealEntity(t *testing.T) {
 	w.expect(w.Sandbox().Of(a), "A", 1)
 	require.ErrorIs(t, err, gauge.ErrBusy)
 }
+
+func TestANewSandboxRunsTheOnEndOfAnEffectWhoseRoleHasJustDied(t *testing.T) {
+	w := newWorld(t)
+	var second gauge.Attributes
+	got := -1.0
+	require.NoError(t, w.DefineTriggerFunc("ask", func(*gauge.Firing) { got = w.Sandbox().Of(second).GetByName("Ended") }))
+	require.NoError(t, w.LoadRules(gauge.Rules{
+		Instants:  []gauge.InstantSpec{{Name: "ping", Lines: []string{"Pings += 1"}}},
+		Templates: []gauge.TemplateSpec{{Name: "asker", Triggers: []gauge.Trigger{{After: "ping", Do: []string{"ask"}}}}},
+		Effects:   []gauge.EffectSpec{{Name: "aura", EndsWith: "caster", OnEnd: []string{"Ended += 1", "do self ping"}}},
+	}))
+	asker, _ := w.Template("asker")
+	aura, _ := w.Effect("aura")
+	caster, first := w.spawn(nil), w.spawn(asker)
+	second = w.spawn(nil)
+	w.apply(first, aura, gauge.Role(w.ID("caster"), caster))
+	w.apply(second, aura, gauge.Role(w.ID("caster"), caster))
+	require.NoError(t, caster.Despawn())
+	require.Equal(t, 1.0, got)
+}

@@ -70,6 +70,7 @@ func (e *Engine) copyBlocks(s, src *state) {
 }
 
 // differingLanes returns those lanes of a block in another state that b does not have the same in, given the revisions of both.
+// Equal revisions mean equal cells: a cell only changes once it is marked or while it is stale, and touchStale sees to the latter.
 func (b *block) differingLanes(other *block, revisions, others []uint64) uint64 {
 	same := uint64(0)
 	for lane, h := range other.handles[:min(len(b.handles), len(other.handles))] {

@@ -18,7 +18,7 @@ type Kernel struct {
 	Linear bool
 	// Self is its own row, and Base that of the stored base, or 0. Row 0 holds zeros.
 	Self, Base uint32
-	// The one term of a kernel that is not General is a line through rows a and b, but for its Offset, unless there is a formula.
+	// A kernel that is not General has at most one term. Unless that needs a formula, it is (a×AK + AC) + (b×BK + BC) + Plus, of the rows a and b.
 	a, b uint32
 	line vector.Line
 	// rest goes on from row a if the formula is a chain. Each Input is a row.
