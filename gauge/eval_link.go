@@ -29,11 +29,33 @@ func (e *Engine) relink(b *block, row uint32, lane uint) {
 	k, r, wired := b.key(row), &e.evaluator.linker.recipe, b.kernels[row] != nil
 	if k.alias != 0 && e.relinkSources(b, row, lane) {
 		return
+	} else if wired && e.addsNothing(b, row, lane) {
+		e.bearInputs(b, b.kernels[row], lane, 0)
+		e.follow(b, row, lane)
+		return
 	}
 	e.gather(r, k.on(b.handles[lane].slot))
 	if e.link(node{Place: blocks.At(b.ID, lane), Row: row}, r, nil); !wired && b.kernels[row] != nil {
 		e.extendPath(b, row, lane)
 	}
+}
+
+// addsNothing reports whether a node is a value that can simply follow its kernel, as when a buff has ended. That spares a recipe.
+func (e *Engine) addsNothing(b *block, row uint32, lane uint) bool {
+	k := b.key(row)
+	if k.kind != valueNode || k.alias != 0 || !b.kernels[row].Pure || b.annexed>>lane&1 != 0 || e.evaluator.general {
+		return false
+	}
+	own := e.privateOf(b.handles[lane].slot, key{attr: k.attr})
+	if own == nil {
+		return true
+	}
+	for i := own.firstModifier; i != 0; i = e.modifiers.At(i).nextOn {
+		if e.modifiers.At(i).tags.Within(k.query) {
+			return false
+		}
+	}
+	return !own.departs()
 }
 
 // relinkSources links a node that reads through an alias, if that has a live source, and reports whether it did.

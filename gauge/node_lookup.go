@@ -1,6 +1,9 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/internal/core/blocks"
+import (
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+)
 
 // MaxQueries is how many different tagged queries of one attribute are
 // cached for one entity. Further ones are worked out at each read.
@@ -97,9 +100,13 @@ func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
 		r.Own, r.Unlinked = r.Own|bit, r.Unlinked|bit
 		return
 	}
+	e.bearInputs(b, k, lane, depth+shortPull)
+}
+
+func (e *Engine) bearInputs(b *block, k *calc.Kernel, lane uint, depth int) {
 	for _, in := range k.Inputs {
-		if in >= b.extra.first && b.Rows[in].Live&bit == 0 {
-			e.bear(b, in, lane, depth+shortPull)
+		if in >= b.extra.first && b.Rows[in].Live>>(lane&63)&1 == 0 {
+			e.bear(b, in, lane, depth)
 		}
 	}
 }

@@ -88,6 +88,9 @@ func (c *Calculator) Run(k *Kernel, own *Own, g *grid.Grid, lane uint) float64 {
 	}
 	if k.Shape != General && len(terms) == 0 {
 		return k.finish(k.Sum(fixed.Reduced, c.termOf(k, cells, g), cells, g.Stride), fixed)
+	} else if !loops && len(terms) == 0 {
+		c.values = c.values[:0]
+		return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, g), false)
 	} else if !loops {
 		return c.runTerms(k, fixed, terms, cells, g, 0)
 	}

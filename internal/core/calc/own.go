@@ -1,10 +1,8 @@
 package calc
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/core/grid"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -18,15 +16,15 @@ type Own struct {
 	fixed [Multiply + 1][]float64
 	// totals has the constants of the odd lanes, by lane.
 	totals []Totals
-	// terms are by lane, and ends says where those of each end.
+	// terms has those of each lane together, where its span says. Among them are some dead ones, which go nowhere.
 	terms []OwnTerm
-	ends  []int32
+	spans []span
+	dead  int32
 	// depth is, by step, at least as many terms as any lane has.
 	depth [Multiply + 1]int32
 }
 
-// maxDepth is the most terms of one step that a lane can have for its block to be run in columns.
-const maxDepth = 32
+type span struct{ start, count int32 }
 
 // foldedSteps are those whose constants have a column.
 func foldedSteps() [4]Step { return [...]Step{Add, Increased, More, Multiply} }
@@ -36,11 +34,12 @@ func (o *Own) Reset() { o.CopyFrom(&Own{}) }
 
 // CopyFrom makes o equal to src, reusing o's memory.
 func (o *Own) CopyFrom(src *Own) {
-	o.Lanes, o.Termed, o.Looping, o.scaled, o.odd, o.depth = src.Lanes, src.Termed, src.Looping, src.scaled, src.odd, src.depth
+	o.Lanes, o.Termed, o.Looping, o.scaled, o.odd = src.Lanes, src.Termed, src.Looping, src.scaled, src.odd
+	o.dead, o.depth = src.dead, src.depth
 	for step := range o.fixed {
 		o.fixed[step] = append(o.fixed[step][:0], src.fixed[step]...)
 	}
-	o.totals, o.terms, o.ends = append(o.totals[:0], src.totals...), append(o.terms[:0], src.terms...), append(o.ends[:0], src.ends...)
+	o.totals, o.terms, o.spans = append(o.totals[:0], src.totals...), append(o.terms[:0], src.terms...), append(o.spans[:0], src.spans...)
 }
 
 // Widen gives the columns as many lanes as the block has.
@@ -49,9 +48,6 @@ func (o *Own) Widen(k *Kernel, width int) {
 		if step == Add || len(o.fixed[step]) > 0 {
 			o.fixed[step] = padded(o.fixed[step], width, *k.Fixed.of(step))
 		}
-	}
-	if len(o.ends) > 0 {
-		o.ends = padded(o.ends, width, int32(len(o.terms)))
 	}
 }
 
@@ -73,11 +69,13 @@ func (o *Own) Sum(lane uint) float64 {
 // Set gives a lane its constants, which include the kernel's, and its terms, which it reorders.
 func (o *Own) Set(k *Kernel, lane uint, fixed *Totals, terms []OwnTerm) {
 	bit := uint64(1) << (lane & 63)
-	if o.Lanes, o.odd, o.fixed[Add][lane] = o.Lanes|bit, o.odd&^bit, fixed.Reduced; fixed.unusual != k.Fixed.unusual {
+	usual := &k.Fixed
+	scales := o.scaled&bit != 0 || fixed.increased != usual.increased || fixed.more != usual.more || fixed.times != usual.times
+	if o.Lanes, o.odd, o.fixed[Add][lane] = o.Lanes|bit, o.odd&^bit, fixed.Reduced; fixed.unusual != usual.unusual {
 		o.totals = padded(o.totals, int(lane)+1, Totals{})
-		o.totals[lane], o.odd = *fixed, o.odd|bit
+		o.totals[lane], o.odd, scales = *fixed, o.odd|bit, true
 	}
-	for step := Increased; step <= Multiply; step++ {
+	for step := Increased; scales && step <= Multiply; step++ {
 		o.setScale(k, lane, step, *fixed.of(step))
 	}
 	if o.Termed&bit != 0 || len(terms) > 0 {
@@ -155,105 +153,6 @@ func (o *Own) totalsOf(k *Kernel, lane uint, t *Totals) {
 		}
 	}
 	t.Reduced = o.fixed[Add][lane]
-}
-
-func (o *Own) span(lane uint) (start, end int) {
-	if lane > 0 {
-		start = int(o.ends[lane-1])
-	}
-	return start, int(o.ends[lane])
-}
-
-func (o *Own) termsOf(lane uint) []OwnTerm {
-	if o.Termed>>lane&1 == 0 {
-		return nil
-	}
-	start, end := o.span(lane)
-	return o.terms[start:end]
-}
-
-// setTerms puts a lane's terms in the order that their values are likely to have, which leaves little to sort.
-func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
-	slices.SortFunc(terms, func(a, b OwnTerm) int { return cmp.Or(cmp.Compare(a.k, b.k), cmp.Compare(a.c, b.c)) })
-	bit := uint64(1) << lane
-	o.Termed, o.Looping = o.Termed&^bit, o.Looping&^bit
-	var depth [Multiply + 1]int32
-	for i := len(terms) - 1; i >= 0; i-- {
-		t := &terms[i]
-		t.at = uint16(placeOf(t.step, min(depth[t.step], maxDepth-1))) + uint16(lane)
-		depth[t.step]++
-		o.depth[t.step], o.Termed = max(o.depth[t.step], depth[t.step]), o.Termed|bit
-		if t.reads(k.Self) {
-			o.Looping |= bit
-		}
-	}
-	o.ends = padded(o.ends, len(o.fixed[Add]), 0)
-	start, end := o.span(lane)
-	more := len(terms) - (end - start)
-	if need := len(o.terms) + more; need > cap(o.terms) { // append would leave more of it unused
-		o.terms = append(slices.Grow([]OwnTerm(nil), need+need/16+4), o.terms...)
-	}
-	o.terms = slices.Replace(o.terms, start, end, terms...)
-	for i := int(lane); i < len(o.ends) && more != 0; i++ {
-		o.ends[i] += int32(more)
-	}
-	if more < 0 && (o.Termed == 0 || o.deepest() > maxDepth) {
-		o.measure()
-	}
-}
-
-func (o *Own) deepest() int32 { return slices.Max(o.depth[:]) }
-
-// measure works out the depths anew, since they only grow as terms come.
-func (o *Own) measure() {
-	clear(o.depth[:])
-	for lane := range o.ends {
-		var depth [Multiply + 1]int32
-		for _, t := range o.termsOf(uint(lane)) {
-			depth[t.step]++
-			o.depth[t.step] = max(o.depth[t.step], depth[t.step])
-		}
-	}
-}
-
-// placeOf says where in a table of values the column of a step's n-th greatest terms starts.
-func placeOf(step Step, n int32) int { return (int(n)*int(Multiply+1) + int(step)) * grid.MaxWidth }
-
-// nowhere is the place in that table for a term that does not count. No term has the step Subtract.
-const nowhere = uint16(Subtract) * grid.MaxWidth
-
-// spread adds to the scratch's steps a column for each lane's greatest term, one for its next
-// greatest and so on. Where a lane has no such term, or it does not count, there is the value that changes no bit.
-func (o *Own) spread(s *columnScratch, g *grid.Grid, without uint32) {
-	if size := placeOf(0, o.deepest()); len(s.table) < size {
-		s.table = make([]float64, size)
-	}
-	for step, depth := range &o.depth {
-		for n := depth - 1; n >= 0; n-- {
-			column := s.table[placeOf(Step(step), n):][:s.width]
-			vector.Fill(column, Step(step).neutral())
-			s.steps[step] = append(s.steps[step], column)
-		}
-	}
-	scatter(o.terms, s.table, g)
-	for i := 0; without != 0 && i < len(o.terms); i++ {
-		if t := &o.terms[i]; t.reads(without) {
-			s.table[t.at] = t.step.neutral()
-		}
-	}
-}
-
-// scatter has no branch that depends on a term, since lanes differ too much for one to be predicted.
-func scatter(terms []OwnTerm, table []float64, g *grid.Grid) {
-	cells, stride := g.Cells, uint(g.Stride)
-	for i := range terms {
-		t := &terms[i]
-		at, lane := uint(t.at), uint(t.at%grid.MaxWidth)
-		if !t.holds(cells[uint(t.when)*stride+lane]) {
-			at = uint(nowhere)
-		}
-		table[at] = t.value(cells[uint(t.row)*stride+lane])
-	}
 }
 
 // Prefetch asks for the memory that running all lanes will read.
