@@ -11,7 +11,7 @@ const (
 	Product                 // in[A] * in[B]
 	Range                   // 1 if Low <= in[A] && in[A] <= High, else 0
 	Sum                     // (in[A]*K + C) + (in[B]*BK + BC) + Plus, from left to right
-	Chained // any other that only has links
+	Chained                 // any other that only has links
 )
 
 // A Form gives the same bits as its formula. Fields that its kind does not use are 0.
