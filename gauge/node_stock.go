@@ -13,8 +13,9 @@ import (
 type stock struct {
 	room  []uint32     // the blocks with a free lane
 	slabs []*grid.Slab // those with a vacancy
-	// made counts the blocks that there were at the last tidying, and those made since. newest is the last of them, and model is the last to have wired a row. Both may be gone.
-	made          int
+	// made counts the blocks that there were at the last tidying, and those made since.
+	made int
+	// newest is the last block to be made, and model the last to have wired a row. Both may be gone.
 	newest, model uint32
 }
 

@@ -23,7 +23,8 @@ func (c *Calculator) gather(k *Kernel, cells []float64, g *grid.Grid) []float64 
 	return in
 }
 
-// Term returns the one term of a kernel that is not General and has no formula, or 0. Like Sum, it is short enough to be inlined.
+// Term returns the one term of a kernel that is not General and has no formula, or 0, or the first link of a chain.
+// Like Rest and Sum, it is short enough to be inlined.
 func (k *Kernel) Term(cells []float64, stride uint32) (x float64) {
 	if k.a != 0 {
 		x = float64(cells[k.a*stride]*k.line.AK) + k.line.AC
