@@ -96,8 +96,8 @@ func (e *Engine) bind(f *frame, sig *signature, args []Arg, defaults []float64) 
 	if err := e.match(f, sig, args, defaults); err != nil {
 		return err
 	}
-	for i, role := range f.roles {
-		if role == (handle{}) && sig.uses[i].needsEntity() && !e.isAlias(f.target, sig.roles[i]) {
+	for i := range f.roles {
+		if f.roles[i].bits() == 0 && sig.uses[i].needsEntity() && !e.isAlias(f.target, sig.roles[i]) {
 			return invalid(fmt.Sprintf("role %s is neither given nor an alias", e.Name(sig.roles[i])))
 		}
 	}

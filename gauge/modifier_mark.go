@@ -64,7 +64,8 @@ const mostUnread = 8
 // reads, so those are folded anew here, which spares linking it. Folding them all is what keeps values from drifting.
 func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *private) {
 	r, k, bit := &b.Rows[n.Row], b.kernels[n.Row], n.Mask()
-	if (r.Unlinked|r.Planned)&bit != 0 || e.evaluator.general || !b.numbersOf(r).Refolds(k, n.Lane(), step) {
+	numbers := b.numbersOf(r)
+	if (r.Unlinked|r.Planned)&bit != 0 || e.evaluator.general || !numbers.Refolds(k, n.Lane(), step) {
 		e.unlink(n)
 		return
 	}
@@ -84,10 +85,11 @@ func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *
 	if e.evaluator.linker.constants = values; r.Fresh&bit != 0 {
 		own.unread = 0
 	}
-	if r.Numbers == 0 {
+	if numbers == nil {
 		b.openNumbers(n.Row)
+		numbers = b.numbersOf(r)
 	}
-	changed, adds := b.numbersOf(r).Refold(k, n.Lane(), step, values)
+	changed, adds := numbers.Refold(k, n.Lane(), step, values)
 	if r.Own &^= bit; adds {
 		r.Own |= bit
 	}

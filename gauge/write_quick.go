@@ -36,9 +36,9 @@ func (e *Engine) commitQuickly(writes []Write) bool {
 				return false
 			}
 		}
-		q.entry, q.at = en, at
-		before, limits := *b.Cell(en.plain[storedNode], at.Lane()), en.baseLimits
-		if en.moves {
+		cell := b.Cell(en.plain[storedNode], at.Lane())
+		before, limits := *cell, en.baseLimits
+		if q.entry, q.at = en, at; en.moves {
 			before, limits = e.movingBase(b, q)
 			moving = true
 		}
@@ -51,7 +51,15 @@ func (e *Engine) commitQuickly(writes []Write) bool {
 		if !num.Finite(wanted) || !num.Finite(w.Amount) {
 			return false
 		}
-		q.before, q.wanted, q.after = before, wanted, limits.Clamp(wanted)+0
+		after := limits.Clamp(wanted) + 0
+		if len(quick) == 1 && !moving { // the commonest by far, and it has nothing to wait for
+			if w.Before, w.Wanted, w.After = before, wanted, after; *cell != after {
+				e.graph.WillChange(&b.Block, en.plain[storedNode], at.Mask())
+				*cell = after
+			}
+			return true
+		}
+		q.before, q.wanted, q.after = before, wanted, after
 	}
 	if moving && !e.keepBounds(quick) {
 		return false
