@@ -38,6 +38,7 @@ type routine struct {
 	locals     numberList
 	// writesState is set if a line sets a variable of the effect itself.
 	writesState bool
+	shape       shape
 	// kind, name and part say what it is, as in a [Run].
 	kind       RunKind
 	name, part string
@@ -104,6 +105,7 @@ func (c *compiler) compileRoutine(r *routine, lines []string, sig *signature, en
 		at.at(strconv.Itoa(i)).ok(err)
 		r.writesState = r.writesState || s.verb == line.Set && sig.closed && s.from != inLocals
 	}
+	r.shape = shapeOf(r.statements)
 }
 
 type lineCompiler struct {

@@ -153,7 +153,7 @@ func (e *Engine) match(f *frame, sig *signature, args []Arg, defaults []float64)
 
 // sized returns n items of a buffer, which it grows if need be.
 func sized[T any](buffer *[]T, n int) []T {
-	if len(*buffer) < n {
+	if cap(*buffer) < n {
 		*buffer = make([]T, n)
 	}
 	return (*buffer)[:n]

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/base/radix"
 )
 
 // The limits that make every chain of rules end.
@@ -38,9 +40,12 @@ type call struct {
 	// waiting is a stack of lists of effects or triggers, each fixed when its step began.
 	waiting  []candidate
 	refusals refusals
+	// plain is the scope of a run that needs no frame.
+	plain scope
 	// These are for sorting that stack.
-	keys     []uint64
+	keys     []radix.Key
 	unsorted []candidate
+	fetcher
 }
 
 // A frame is the scratch space of one run, application or use.
@@ -68,7 +73,8 @@ type frame struct {
 	// args are what an instant's triggers can read by name.
 	args []Arg
 	pending
-	own struct {
+	everyone []handle
+	own      struct {
 		roles           []handle
 		numbers, locals []float64
 	}
@@ -88,7 +94,7 @@ func (c *call) push(self handle) *frame {
 	}
 	f := c.frames[c.open]
 	c.open++
-	f.self, f.target, f.query, f.instance, f.dice = self, self.slot, 0, instanceRef{}, dice{}
+	f.self, f.target, f.query, f.instance, f.dice.drawn = self, self.slot, 0, instanceRef{}, 0
 	return f
 }
 

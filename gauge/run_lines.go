@@ -35,6 +35,9 @@ func (e *Engine) runRoutine(f *frame, r *routine) (ok bool) {
 
 // perform evaluates the lines, makes the writes, and lets the other lines act. On an error it has changed nothing.
 func (e *Engine) perform(f *frame, r *routine) error {
+	if r.shape == oneAct && f.record == 0 && !e.evaluator.general {
+		return e.performOneAct(f, r)
+	}
 	err := e.evaluateLines(f, r)
 	if e.call.pay(int(uint(len(r.statements)+len(f.writes)+len(f.acts)) / stepsPerRun)); len(f.writes) > 0 && !e.commitQuickly(f.writes) {
 		err = e.commitAll(f.writes)
@@ -53,16 +56,20 @@ func (e *Engine) perform(f *frame, r *routine) error {
 }
 
 func (e *Engine) afterWrites(f *frame, r *routine) {
-	if e.spend(f.target, &f.dice); f.trigger != nil && f.trigger.moment == beforeRun {
-		f.passBack()
-	}
-	if r.writesState {
+	if e.afterEvaluating(f); r.writesState {
 		e.storeState(f)
 	}
 	for i := 0; i < len(f.acts) && !e.call.cut; i++ {
 		if a := &f.acts[i]; e.isAlive(a.on) {
-			e.act(f, r, a)
+			e.act(f, r, a.statement, a.on, a.amount, f.actArgs[a.first:a.end])
 		}
+	}
+}
+
+// afterEvaluating spends the rolls of a run that is sure to happen, and hands back what a before trigger has set.
+func (e *Engine) afterEvaluating(f *frame) {
+	if e.spend(f.target, &f.dice); f.trigger != nil && f.trigger.moment == beforeRun {
+		f.passBack()
 	}
 }
 
@@ -123,15 +130,7 @@ func (e *Engine) addForEach(f *frame, st *statement, amount float64, buffer *sco
 			return err
 		}
 	}
-	all := []handle{f.self}
-	if role := st.who.role; role >= 0 {
-		if all[0] = f.roles[role]; all[0] == (handle{}) {
-			all = e.orderedSources(f.target, st.who.name, &buffer.sources)
-		} else if !e.reach(all[0]) {
-			return nil
-		}
-	}
-	for _, on := range all {
+	for _, on := range e.everyone(f, st.who, &f.everyone) {
 		if st.verb == line.Write {
 			f.addWrite(e, st, on, amount)
 		} else {
@@ -140,6 +139,21 @@ func (e *Engine) addForEach(f *frame, st *statement, amount float64, buffer *sco
 		}
 	}
 	return nil
+}
+
+// everyone returns, in a buffer, the live entities that a WHO stands for.
+func (e *Engine) everyone(f *frame, who party, buffer *[]handle) []handle {
+	on := f.self
+	if who.role >= 0 {
+		if on = f.roles[who.role]; on == (handle{}) {
+			return e.orderedSources(f.target, who.name, buffer)
+		} else if !e.reach(on) {
+			return nil
+		}
+	}
+	one := sized(buffer, 1)
+	one[0] = on
+	return one
 }
 
 func (p *pending) addWrite(e *Engine, st *statement, on handle, amount float64) {
@@ -211,45 +225,47 @@ func (s *scope) set(st *statement, amount float64) error {
 }
 
 // act is step 4 of a run, for one line and one entity.
-func (e *Engine) act(f *frame, r *routine, a *act) {
-	args := f.actArgs[a.first:a.end]
+func (e *Engine) act(f *frame, r *routine, st *statement, on handle, amount float64, args []Arg) {
 	var err error
-	switch a.verb {
+	switch st.verb {
 	case line.Do:
-		inner := e.call.push(a.on)
-		if err := e.runInstant(inner, a.instant, args); err != nil {
-			e.reportFailure(a.on, &a.instant.rule.routine, err)
+		if e.doOwnWrites(on, st.instant, args) {
+			return
+		}
+		inner := e.call.push(on)
+		if err := e.runInstant(inner, st.instant, args); err != nil {
+			e.reportFailure(on, &st.instant.rule.routine, err)
 		}
 		e.call.pop()
 	case line.Apply:
-		if e.hasRoom(a.on, r) {
-			_, err = e.apply(a.on, a.effect, args, false)
+		if e.hasRoom(on, r) {
+			_, err = e.apply(on, st.effect, args, false)
 		}
 	case line.Use:
-		if e.hasRoom(a.on, r) {
-			err = e.use(a.on, a.ability, args, false)
+		if e.hasRoom(on, r) {
+			err = e.use(on, st.ability, args, false)
 		}
 	case line.Remove:
 		if len(args) == 0 {
-			e.removeSource(a.on.slot, e.Name(a.name))
+			e.removeSource(on.slot, e.Name(st.name))
 		}
-		e.dispel(a.on, a.name, args)
+		e.dispel(on, st.name, args)
 	case line.Stacks:
-		e.takeStacks(a.on, a.name, num.Floor(a.amount))
+		e.takeStacks(on, st.name, num.Floor(amount))
 	case line.Remaining:
-		err = e.retimeAll(a.on, a.name, a.op, a.amount)
+		err = e.retimeAll(on, st.name, st.op, amount)
 	case line.End:
 		if e.running(f.instance) != nil {
 			e.end(f.instance.index, EndRemoved)
 		}
 	case line.Call:
-		err = e.callTriggerFunc(f, a.call)
+		err = e.callTriggerFunc(f, st.call)
 	default:
 		panic("gauge: a line that does not act")
 	}
 	if err != nil && !errors.Is(err, ErrRefused) && e.isAlive(f.self) &&
-		e.firstTime(address{slot: f.self.slot}, faultKey{kind: instantFailed, text: r.label() + a.text}) {
-		e.report(f.self.slot, 0, fmt.Errorf("%s: %s did nothing: %w", r.label(), a.text, err))
+		e.firstTime(address{slot: f.self.slot}, faultKey{kind: instantFailed, text: r.label() + st.text}) {
+		e.report(f.self.slot, 0, fmt.Errorf("%s: %s did nothing: %w", r.label(), st.text, err))
 	}
 }
 

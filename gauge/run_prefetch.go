@@ -1,76 +1,75 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/internal/core/vector"
+import "math/bits"
 
-// What a run needs of its entity lies in a dozen places, of which each is only found through the one before. In a large fight
-// most of the time would go to waiting for those, so they are asked for a step at a time, while earlier entities have their turn.
+// What a run needs of its entity lies in a dozen places, of which each is only found through the one before. In a large fight most of
+// the time would go to waiting for those. So they are first read for a batch of entities, in a loop so short that the waits overlap.
 
-// fewCandidates is the longest list that is gone through without that. A small fight stays in the caches anyway.
-const fewCandidates = 16
+// batchSize is how many entities that is done for at a time. A fight with fewer stays in the caches anyway.
+const batchSize = 32
 
-// fetchHolders takes each of the triggers that wait after the first of a list one step on.
-func (e *Engine) fetchHolders(list []candidate) {
-	if len(list) > 3 {
-		slot := list[3].holder.slot
-		record := e.entityAt(slot)
-		vector.Prefetch(&e.places[slot], 1)
-		if record.actor != 0 {
-			vector.Prefetch(e.actors.At(record.actor), 1)
-		}
-		if record.aliases != 0 {
-			vector.Prefetch(e.aliases.At(record.aliases), 1)
-		}
-		if record.firstEffect != 0 {
-			vector.Prefetch(e.instances.At(record.firstEffect), 1)
-			vector.Prefetch(e.instances.At(record.lastEffect), 1)
-		}
+// A fetcher is what that reading needs. None of it changes any result.
+type fetcher struct {
+	// rowsRead has the rows that rules have read or written in this step of time, and rowsBefore those of the last.
+	rowsRead, rowsBefore uint64
+	// sink takes what was read, or the compiler would leave the reading out.
+	sink uint64
+}
+
+func (f *fetcher) noteRow(row uint32) { f.rowsRead |= 1 << (row & 63) }
+
+// nextBatch returns those of some candidates that are to be fetched before the one at a position has its turn.
+func nextBatch(list []candidate, at int) []candidate {
+	if at%batchSize != 0 || len(list) <= batchSize {
+		return nil
 	}
-	if len(list) > 2 {
-		slot := list[2].holder.slot
-		record := e.entityAt(slot)
-		e.fetchCells(slot)
+	return list[at:min(at+batchSize, len(list))]
+}
+
+// fetchHolders reads what some triggers are likely to need.
+func (e *Engine) fetchHolders(batch []candidate) {
+	sum := 0
+	for i := range batch {
+		record := e.entityAt(batch[i].holder.slot)
 		if record.actor != 0 {
 			if streams := e.actors.At(record.actor).streams; len(streams) > 0 {
-				vector.Prefetch(&streams[0], 2)
+				sum += int(streams[0].key + streams[len(streams)-1].count)
 			}
 		}
 		if record.aliases != 0 {
-			vector.Prefetch(&(*e.aliases.At(record.aliases))[0], 1)
-		}
-	}
-	if len(list) > 1 {
-		if record := e.entityAt(list[1].holder.slot); record.aliases != 0 {
 			if sources := (*e.aliases.At(record.aliases))[0].sources; len(sources) > 0 {
-				vector.Prefetch(&sources[0], 1)
+				sum += int(sources[0].slot)
 			}
 		}
+		if e.instances.Has(0) {
+			sum += int(e.instances.At(record.firstEffect).next + e.instances.At(record.lastEffect).prev)
+		}
+	}
+	e.call.sink += uint64(sum)
+	for i := range batch {
+		e.fetchCells(batch[i].holder.slot)
 	}
 }
 
 // fetchInstances is fetchHolders for instances that are due.
-func (e *Engine) fetchInstances(list []candidate) {
-	if len(list) > 4 {
-		vector.Prefetch(e.instances.At(list[4].index), 4)
+func (e *Engine) fetchInstances(batch []candidate) {
+	sum := 0
+	for i := range batch {
+		in := e.instances.At(batch[i].index)
+		sum += int(in.ends.at) + len(in.numbers) + len(in.triggers)
+		sum += int(e.entityAt(in.target).effects + e.instances.At(in.prev).next + e.instances.At(in.next).prev)
 	}
-	if len(list) > 2 {
-		in := e.instances.At(list[2].index)
-		vector.Prefetch(e.entityAt(in.target), 1)
-		vector.Prefetch(&e.places[in.target], 1)
-		vector.Prefetch(e.instances.At(in.prev), 1)
-		vector.Prefetch(e.instances.At(in.next), 1)
-	}
-	if len(list) > 1 {
-		if in := e.instances.At(list[1].index); in.beat.at == e.clock.now {
-			e.fetchCells(in.target)
-		}
-	}
+	e.call.sink += uint64(sum)
 }
 
-// mostRows is how many are fetched without knowing which are needed.
-const mostRows = 48
-
-// fetchCells asks for the first cells of an entity, which may be gone.
+// fetchCells reads the cells of an entity, which may be gone, in the rows that rules have lately used.
 func (e *Engine) fetchCells(slot uint32) {
 	b, lane := e.home(slot)
-	vector.PrefetchEach(b.Cell(0, lane), 1<<min(len(b.Rows), mostRows)-2, cellSize*int(b.Stride), 1)
+	cells, sum := b.Cells[lane:], 0.0
+	for rows := e.call.rowsBefore; rows != 0; rows &= rows - 1 {
+		if at := uint(bits.TrailingZeros64(rows)) * uint(b.Stride); at < uint(len(cells)) {
+			sum += cells[at]
+		}
+	}
+	e.call.sink += uint64(sum)
 }

@@ -1,9 +1,9 @@
 package gauge
 
 import (
-	"cmp"
-	"math/bits"
 	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/base/radix"
 )
 
 // A candidate is an instance, or a trigger, that a step has yet to come to.
@@ -48,25 +48,19 @@ func (e *Engine) sortByHolder(first int) {
 	slices.SortStableFunc(e.call.waiting[first:], func(a, b candidate) int { return e.compareEntities(a.holder.slot, b.holder.slot) })
 }
 
-// sortWaiting is a stable sort of the stack, from a position on. It sorts plain numbers,
-// of a rank and a position each, which is several times quicker than comparing records.
+// sortWaiting is a stable sort of the stack, from a position on.
 func (c *call) sortWaiting(first int, rank func(*candidate) uint64) {
 	list := c.waiting[first:]
 	if len(list) < 2 {
 		return
 	}
-	keys, shift, all := sized(&c.keys, len(list)), bits.Len(uint(len(list)))&63, uint64(0)
+	keys := sized(&c.keys, 2*len(list))
 	for i := range list {
-		r := rank(&list[i])
-		keys[i], all = r<<shift|uint64(i), all|r
+		keys[i] = radix.Key{Rank: rank(&list[i]), Position: i}
 	}
-	if bits.LeadingZeros64(all) < shift {
-		slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(rank(&a), rank(&b)) })
-		return
+	unsorted := append(c.unsorted[:0], list...)
+	for i, key := range radix.Sort(keys[:len(list)], keys[len(list):]) {
+		list[i] = unsorted[key.Position]
 	}
-	slices.Sort(keys)
-	c.unsorted = append(c.unsorted[:0], list...)
-	for i, key := range keys {
-		list[i] = c.unsorted[key&(1<<shift-1)]
-	}
+	c.unsorted = unsorted
 }

@@ -19,64 +19,54 @@ func (e *Engine) commitQuickly(writes []Write) bool {
 	if len(writes) > searchWrites || e.evaluator.general {
 		return false
 	}
-	quick, moving := e.writer.quick[:len(writes)], false
+	quick := e.writer.quick[:len(writes)]
 	for i := range quick {
 		w, q := &writes[i], &quick[i]
-		if w.Entity.engine != e || !e.isAlive(w.Entity.handle) {
+		if w.Entity.engine != e || !e.isAlive(w.Entity.handle) || !num.Finite(w.Amount) {
 			return false
 		}
-		at := e.places[w.Entity.slot].at
-		b := e.blocks[at.Block()]
-		en := b.layout.entry(w.Attribute)
-		if en == nil || !en.writable || b.redefined&at.Mask() != 0 {
+		if q.at = e.places[w.Entity.slot].at; !e.stageQuickly(q, w.Attribute, w.Op, w.Amount) {
 			return false
 		}
 		for j := range i {
-			if quick[j].entry == en && quick[j].at == at {
+			if quick[j].entry == q.entry && quick[j].at == q.at {
 				return false
 			}
 		}
-		cell := b.Cell(en.plain[storedNode], at.Lane())
-		before, limits := *cell, en.baseLimits
-		if q.entry, q.at = en, at; en.moves {
-			before, limits = e.movingBase(b, q)
-			moving = true
-		}
-		if isNone(before) {
-			before = 0
-		} else {
-			before = limits.Clamp(before) + 0 // adding 0 turns −0 into 0
-		}
-		wanted := w.Op.write(before, w.Amount) + 0
-		if !num.Finite(wanted) || !num.Finite(w.Amount) {
-			return false
-		}
-		after := limits.Clamp(wanted) + 0
-		if len(quick) == 1 && !moving { // the commonest by far, and it has nothing to wait for
-			if w.Before, w.Wanted, w.After = before, wanted, after; *cell != after {
-				e.graph.WillChange(&b.Block, en.plain[storedNode], at.Mask())
-				*cell = after
-			}
-			return true
-		}
-		q.before, q.wanted, q.after = before, wanted, after
 	}
-	if moving && !e.keepBounds(quick) {
+	if !e.storeQuickly(quick) {
 		return false
 	}
 	for i := range quick {
 		w, q := &writes[i], &quick[i]
-		b := e.blocks[q.at.Block()]
 		w.Before, w.Wanted, w.After = q.before, q.wanted, q.after
-		if e.setCell(b, q.entry.plain[storedNode], q.at.Lane(), q.after); q.entry.moves && num.Finite(q.max) {
-			e.setCell(b, q.entry.plain[lastMaxNode], q.at.Lane(), q.max)
-		}
 	}
 	return true
 }
 
-// movingBase returns the base of a pool or of an attribute with a formula for a bound, and the bounds that a write to it has. It notes a pool's max.
-func (e *Engine) movingBase(b *block, q *quickWrite) (float64, calc.Bounds) {
+// stageQuickly works out a write whose place is set, and reports whether it can be made the quick way.
+func (e *Engine) stageQuickly(q *quickWrite, attr ID, op Op, amount float64) bool {
+	b := e.blocks[q.at.Block()]
+	en := b.layout.entry(attr)
+	if q.entry = en; en == nil || !en.writable || b.redefined&q.at.Mask() != 0 {
+		return false
+	} else if en.moves {
+		return e.stageMoving(b, q, op, amount)
+	}
+	e.call.noteRow(en.plain[storedNode])
+	before := *b.Cell(en.plain[storedNode], q.at.Lane())
+	if isNone(before) {
+		before = 0
+	} else {
+		before = en.baseLimits.Clamp(before) + 0 // adding 0 turns −0 into 0
+	}
+	wanted := op.write(before, amount) + 0
+	q.before, q.wanted, q.after = before, wanted, en.baseLimits.Clamp(wanted)+0
+	return num.Finite(wanted)
+}
+
+// stageMoving is stageQuickly for a pool, or an attribute with a formula for a bound.
+func (e *Engine) stageMoving(b *block, q *quickWrite, op Op, amount float64) bool {
 	en, lane := q.entry, q.at.Lane()
 	for kind, f := range en.def.boundFormulas {
 		if row := en.plain[kind]; f != nil && b.Rows[row].Fresh&q.at.Mask() == 0 {
@@ -87,12 +77,36 @@ func (e *Engine) movingBase(b *block, q *quickWrite) (float64, calc.Bounds) {
 	if q.max = none(); d.Pool != calc.NoPool {
 		base, q.max = d.Pool.Apply(base, *b.Cell(en.plain[lastMaxNode], lane), limits), limits.Max
 	}
-	return base, d.boundsOfBase(limits)
+	limits = d.boundsOfBase(limits)
+	if q.before = 0; !isNone(base) {
+		q.before = limits.Clamp(base) + 0
+	}
+	q.wanted = op.write(q.before, amount) + 0
+	q.after = limits.Clamp(q.wanted) + 0
+	return num.Finite(q.wanted)
 }
 
-// keepBounds reports whether the bounds of some writes, which are fresh, stay as they are when those are made.
-// It finds out by marking what the writes will, which does no harm if they must then be made the long way.
-func (e *Engine) keepBounds(quick []quickWrite) bool {
+// storeQuickly makes staged writes, unless they would move their own bounds, and reports whether it did.
+func (e *Engine) storeQuickly(quick []quickWrite) bool {
+	for i := range quick {
+		if quick[i].entry.moves {
+			return e.storeMoving(quick)
+		}
+	}
+	for i := range quick {
+		q := &quick[i]
+		b, row := e.graph.Block(q.at), q.entry.plain[storedNode]
+		if cell := b.Cell(row, q.at.Lane()); *cell != q.after {
+			e.graph.WillChange(b, row, q.at.Mask())
+			*cell = q.after
+		}
+	}
+	return true
+}
+
+// storeMoving finds out whether the bounds, which are fresh, stay as they are by marking what the
+// writes will. That does no harm if they must then be made the long way.
+func (e *Engine) storeMoving(quick []quickWrite) bool {
 	for i := range quick {
 		q := &quick[i]
 		e.graph.WillChange(e.graph.Block(q.at), q.entry.plain[storedNode], q.at.Mask()) // all that reads a pool's last max reads its base too
@@ -103,6 +117,13 @@ func (e *Engine) keepBounds(quick []quickWrite) bool {
 			if f != nil && !e.graph.IsFresh(node{Place: q.at, Row: q.entry.plain[kind]}) {
 				return false
 			}
+		}
+	}
+	for i := range quick {
+		q := &quick[i]
+		b := e.blocks[q.at.Block()]
+		if *b.Cell(q.entry.plain[storedNode], q.at.Lane()) = q.after; q.entry.moves && num.Finite(q.max) {
+			e.setCell(b, q.entry.plain[lastMaxNode], q.at.Lane(), q.max)
 		}
 	}
 	return true

@@ -21,7 +21,7 @@ type Queue struct {
 	heap    []uint32
 	// recent finds a moment's bucket without a map. A miss only makes a
 	// second bucket for the same moment.
-	recent [64]uint32
+	recent [256]uint32
 }
 
 type timer struct{ bucket, prev, next uint32 }
@@ -51,7 +51,9 @@ func (q *Queue) Set(id uint32, at int64) {
 	if at == Never {
 		return
 	}
-	recent := &q.recent[uint64(at)*0x9E3779B97F4A7C15>>58]
+	// One multiplication would put all multiples of 50 ms in 16 places.
+	hash := uint64(at) * 0x9E3779B97F4A7C15
+	recent := &q.recent[(hash^hash>>32)*0x9E3779B97F4A7C15>>56]
 	if *recent == 0 || q.buckets.At(*recent).at != at || q.buckets.At(*recent).first == 0 {
 		*recent = q.buckets.New()
 		*q.buckets.At(*recent) = bucket{at: at}
@@ -146,6 +148,6 @@ func (q *Queue) Compact() {
 	for last > 0 && q.timers[last-1].bucket == 0 {
 		last--
 	}
-	q.timers, q.heap, q.recent = slices.Clone(q.timers[:last]), slices.Clone(q.heap), [64]uint32{}
+	q.timers, q.heap, q.recent = slices.Clone(q.timers[:last]), slices.Clone(q.heap), [256]uint32{}
 	q.buckets.Compact()
 }

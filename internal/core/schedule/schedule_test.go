@@ -46,3 +46,14 @@ func TestTimersOnOneBeatShareOnePlaceInTheHeap(t *testing.T) {
 	require.Len(t, q.heap, 1)
 	require.Len(t, q.Pop(nil), 10_000)
 }
+
+func TestTimersOnRoundMomentsMostlyShareTheirPlaces(t *testing.T) {
+	const moments, timers = 24, 2400
+	for _, tick := range []int64{1, 1e6, 1e7, 16_666_667, 2e7, 5e7, 1e8, 1e9} {
+		var q Queue
+		for id := range uint32(timers) {
+			q.Set(id+1, int64(id%moments+1)*tick)
+		}
+		require.Less(t, len(q.heap), timers/3, "ticks of %d ns", tick)
+	}
+}

@@ -1,0 +1,117 @@
+package gauge
+
+import (
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/line"
+)
+
+// Most routines are short: a trigger or a period passes on to an instant, and that writes a base or two.
+// Lists of what is pending would cost them more than their work does, and they can do without.
+
+// A shape says whether a routine is one of those.
+type shape uint8
+
+const (
+	anyLines  shape = iota
+	oneAct          // one line, which acts and has no amount
+	ownWrites       // a few writes to different bases of the entity itself, with no roll and no Go function
+)
+
+func shapeOf(lines []statement) shape {
+	if len(lines) == 1 && lines[0].value == nil {
+		return oneAct
+	}
+	if len(lines) >= stepsPerRun/2 { // more would have to be paid for
+		return anyLines
+	}
+	for i := range lines {
+		st := &lines[i]
+		if st.verb != line.Write || st.who.role >= 0 || !st.value.repeatable() || !st.when.repeatable() {
+			return anyLines
+		}
+		for j := range i {
+			if lines[j].name == st.name {
+				return anyLines
+			}
+		}
+	}
+	return ownWrites
+}
+
+// repeatable reports whether a formula, which may be nil, can be evaluated twice without anybody noticing.
+func (f *formula) repeatable() bool { return f == nil || f.Pure && f.needs < running }
+
+// performOneAct is perform for a routine of that shape, while there is no log.
+func (e *Engine) performOneAct(f *frame, r *routine) error {
+	st, buffer := &r.statements[0], e.buffer()
+	f.writes, f.acts, f.actArgs, f.dice.stream = f.writes[:0], f.acts[:0], f.actArgs[:0], r.stream
+	happens := true
+	if st.when != nil {
+		x, err := e.eval(st.when, &f.scope, buffer)
+		if happens = calc.Truthy(x); err != nil {
+			return e.failLine(f, st, err)
+		}
+	}
+	if happens && st.hasArguments {
+		if err := e.evaluateArguments(f, st, buffer); err != nil {
+			return e.failLine(f, st, err)
+		}
+	}
+	e.call.progress++
+	e.afterEvaluating(f)
+	if !happens {
+		return nil
+	}
+	all := e.everyone(f, st.who, &f.everyone)
+	e.call.pay((1 + len(all)) / stepsPerRun)
+	for _, on := range all {
+		if !e.call.cut && e.isAlive(on) {
+			e.act(f, r, st, on, 0, f.actArgs)
+		}
+	}
+	return nil
+}
+
+// doOwnWrites is a line's run of an instant of that shape, if nothing hears of it and the arguments are just its
+// parameters. It reports whether it could; if not, nothing has changed, and the long way says what is wrong.
+func (e *Engine) doOwnWrites(on handle, instant *Instant, args []Arg) bool {
+	r, c := instant.rule, &e.call
+	if r.shape != ownWrites || len(args) != len(r.numbers.all) || e.evaluator.general ||
+		len(r.roles)+len(instant.hooks[beforeRun].roles)+len(instant.hooks[afterRun].roles)+len(e.observers.runs) > 0 {
+		return false
+	}
+	price := e.priceOn(on)
+	if c.total+price > c.limit || c.depth == maxDepth {
+		return false
+	}
+	s := &c.plain
+	s.target, s.numbers = on.slot, sized(&s.numbers, len(args))
+	for i := range args {
+		if args[i].kind != paramArg || args[i].name != r.numbers.all[i].name {
+			return false
+		}
+		s.numbers[i] = args[i].number()
+	}
+	at, quick := e.places[on.slot].at, e.writer.quick[:0]
+	for i := range r.statements {
+		st := &r.statements[i]
+		if st.when != nil {
+			if x, _ := e.eval(st.when, s, &e.evaluator.buffer); !calc.Truthy(x) {
+				continue
+			}
+		}
+		x, _ := e.eval(st.value, s, &e.evaluator.buffer)
+		quick = quick[:len(quick)+1]
+		q := &quick[len(quick)-1]
+		if q.at = at; !num.Finite(x) || !e.stageQuickly(q, st.name, st.op, x+0) {
+			return false
+		}
+	}
+	if !e.storeQuickly(quick) {
+		return false
+	}
+	c.pay(price)
+	c.progress++
+	return true
+}
