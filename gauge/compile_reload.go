@@ -107,7 +107,7 @@ func (m *migration) suspend(i uint32, in *instance) (retakes bool) {
 		m.discard(i)
 		return false
 	}
-	m.deactivate(i)
+	m.deactivate(i, in)
 	image.effect, m.effects = old.effect.rule.effect, append(m.effects, image)
 	if saved := (save.Entity{Effects: []save.Effect{image.Effect}}); m.patching() && m.patches.Entity(&saved, m.notes.hear) && len(saved.Effects) > 0 {
 		image.Effect = saved.Effects[0]

@@ -217,9 +217,10 @@ func (e *Engine) start(app *application) uint32 {
 	in.per, in.rank, in.dormant = app.per, positiveZero(app.rank), r.spec.Stacking == StackingStrongest
 	now := e.now(in)
 	in.ends.at, in.beat.at, in.every = after(now, app.duration), after(now, app.every), app.every
-	e.setScope(i, &app.scope)
-	dropped := e.activate(i)
-	e.entityAt(app.target).dropped += dropped
+	e.setScope(i, in, &app.scope)
+	if dropped := e.activate(i, in); dropped > 0 {
+		e.entityAt(app.target).dropped += dropped
+	}
 	if r.spec.Stacking == StackingStrongest {
 		e.crown(app.target, r.effect, app.per)
 	}
@@ -269,7 +270,7 @@ func (e *Engine) restack(app *application, in *instance) {
 	if in.every = app.every; app.rule.spec.RestartPeriod {
 		in.beat.set(now, app.every)
 	}
-	e.setScope(i, &app.scope)
+	e.setScope(i, in, &app.scope)
 	e.reschedule(i, in)
 	e.numbersChanged(in)
 }

@@ -31,7 +31,7 @@ func (e *Engine) end(i uint32, why EndReason) {
 	in := e.instances.At(i)
 	r, self := in.rule, e.handleOf(in.target)
 	e.announceEnd(i, in, why)
-	e.detach(i)
+	e.detach(i, in)
 	if r.spec.Stacking == StackingStrongest && !in.dormant {
 		e.crown(in.target, r.effect, in.per)
 	}
@@ -41,13 +41,14 @@ func (e *Engine) end(i uint32, why EndReason) {
 	if why == EndExpired && (len(r.onExpire.statements) > 0 || r.part == castPart) {
 		e.runPart(self, i, in, &r.onExpire)
 	}
-	e.freeInstance(i)
+	e.freeInstance(i, in)
 }
 
 // discard takes an instance off and runs nothing.
 func (e *Engine) discard(i uint32) {
-	e.detach(i)
-	e.freeInstance(i)
+	in := e.instances.At(i)
+	e.detach(i, in)
+	e.freeInstance(i, in)
 }
 
 // End ends one running effect of the entity, and reports whether it was there.

@@ -119,10 +119,11 @@ func (e *Engine) newInstance(r *effectRule, slot uint32) (uint32, *instance) {
 }
 
 // setScope stores an instance's roles, numbers and query.
-func (e *Engine) setScope(i uint32, s *scope) {
-	in := e.instances.At(i)
+func (e *Engine) setScope(i uint32, in *instance, s *scope) {
 	e.unbind(in)
-	in.query, in.roles, in.numbers = s.query, append(in.roles[:0], s.roles...), append(in.numbers[:0], s.numbers...)
+	in.query = s.query
+	assign(&in.roles, s.roles)
+	assign(&in.numbers, s.numbers)
 	if role := in.rule.endsWith; role >= 0 && s.roles[role] != (handle{}) && e.isAlive(s.roles[role]) {
 		in.boundTo = s.roles[role].slot
 		first := &e.entityAt(in.boundTo).firstBound
@@ -144,11 +145,9 @@ func (e *Engine) unbind(in *instance) {
 
 // activate puts on an instance's modifiers and starts its timers and alarms.
 // It returns how many modifiers a strict template dropped.
-func (e *Engine) activate(i uint32) (dropped uint32) {
-	in := e.instances.At(i)
-	strict := e.blueprintOf(in.target).strict
+func (e *Engine) activate(i uint32, in *instance) (dropped uint32) {
 	for c := range in.rule.clauses {
-		if c := &in.rule.clauses[c]; strict && !e.exists(in.target, c.attr) {
+		if c := &in.rule.clauses[c]; e.blueprintOf(in.target).strict && !e.exists(in.target, c.attr) {
 			dropped++
 		} else {
 			e.addModifier(in.target, c, in.rule.spec.Name, i, in.dormant)
@@ -161,8 +160,7 @@ func (e *Engine) activate(i uint32) (dropped uint32) {
 }
 
 // deactivate undoes activate.
-func (e *Engine) deactivate(i uint32) {
-	in := e.instances.At(i)
+func (e *Engine) deactivate(i uint32, in *instance) {
 	for in.firstModifier != 0 {
 		e.removeModifier(in.firstModifier)
 	}
@@ -183,9 +181,8 @@ func (e *Engine) numbersChanged(in *instance) {
 	e.effectsChanged(in.target)
 }
 
-func (e *Engine) detach(i uint32) {
-	e.deactivate(i)
-	in := e.instances.At(i)
+func (e *Engine) detach(i uint32, in *instance) {
+	e.deactivate(i, in)
 	e.unbind(in)
 	target := e.entityAt(in.target)
 	if in.prev == 0 {
@@ -203,8 +200,7 @@ func (e *Engine) detach(i uint32) {
 	e.countStacks(in, 0)
 }
 
-func (e *Engine) freeInstance(i uint32) {
-	in := e.instances.At(i)
+func (e *Engine) freeInstance(i uint32, in *instance) {
 	in.rule, in.serial = nil, 0
 	e.instances.Free(i)
 }

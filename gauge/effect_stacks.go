@@ -22,28 +22,35 @@ func (e *Engine) stacksOf(slot uint32, name ID) (sum float64) {
 func (e *Engine) countStacks(in *instance, stacks float64) {
 	if was := in.counted; was != stacks {
 		in.counted = stacks
-		if home, _ := e.home(in.target); home.stacksRead != 0 {
-			e.addStacks(in, stacks-was)
-		}
+		e.addStacks(in, stacks-was)
 	}
 }
 
 // addStacks brings the nodes for an instance's stacks up to date, given what it has gained.
 func (e *Engine) addStacks(in *instance, gain float64) {
 	const exact = 1 << 52 // sums of whole numbers are exact below this
-	home, _ := e.home(in.target)
+	at := e.places[in.target].at
+	home := e.blocks[at.Block()]
 	for i, name := range in.rule.names {
 		if !home.stacksRead.mayHave(name) || slices.Contains(in.rule.names[:i], name) {
 			continue
 		}
-		if n := e.locate(in.target, key{attr: name, kind: stacksNode}); n.Row != 0 {
-			b := e.blockOf(n)
-			sum := *b.Cell(n.Row, n.Lane()) + gain
-			if sum >= exact || sum-gain >= exact {
-				sum = e.stacksOf(in.target, name)
-			}
-			e.setCell(b, n.Row, n.Lane(), sum)
+		b, n := home, node{Place: at}
+		if en := home.layout.entry(name); en != nil && en.plain[stacksNode] != 0 {
+			n.Row = en.plain[stacksNode]
+		} else if n = e.locate(in.target, key{attr: name, kind: stacksNode}); n.Row != 0 {
+			b = e.blockOf(n)
+		} else {
+			continue
 		}
+		e.call.noteRow(n.Row)
+		cell := b.Cell(n.Row, n.Lane())
+		sum := *cell + gain
+		if sum >= exact || *cell >= exact {
+			sum = e.stacksOf(in.target, name)
+		}
+		e.graph.WillChange(&b.Block, n.Row, n.Mask())
+		*cell = sum
 	}
 }
 

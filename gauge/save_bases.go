@@ -155,8 +155,8 @@ func (e *Engine) rewind(slot uint32, saved []save.Number) {
 	}
 	// The save may have brought an attribute for which a strict template dropped an effect's modifier.
 	for i := e.entityAt(slot).firstEffect; i != 0 && e.blueprintOf(slot).strict; i = e.instances.At(i).next {
-		e.deactivate(i)
-		e.activate(i)
+		e.deactivate(i, e.instances.At(i))
+		e.activate(i, e.instances.At(i))
 	}
 	for _, attr := range e.poolsOf(slot) {
 		e.setStored(slot, attr, lastMaxNode, none()) // so it only reads clamped until it is settled

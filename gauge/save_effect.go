@@ -81,7 +81,7 @@ func (e *Engine) resume(images []*effectImage) {
 		e.fit(image)
 	}
 	for _, image := range images {
-		e.activate(image.index)
+		e.activate(image.index, e.instances.At(image.index))
 	}
 	type contest struct {
 		target uint32
@@ -124,7 +124,7 @@ func (e *Engine) fit(image *effectImage) {
 		fitTriggers(in.triggers, r.triggers, saved, e.now(in))
 	}
 	e.spend(in.target, &s.dice)
-	e.setScope(image.index, s)
+	e.setScope(image.index, in, s)
 	e.countStacks(in, in.numbers[stacksNumber])
 }
 

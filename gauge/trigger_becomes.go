@@ -58,7 +58,10 @@ func (e *Engine) noteTruths() {
 func (e *Engine) noteConditions(b *block) {
 	for i, row := range b.layout.conditions {
 		if stale := b.Rows[row].Stale(); stale != 0 {
-			e.evaluator.workers.main(e).run(b, row, stale, 0)
+			w := e.evaluator.workers.main(e)
+			if stale = w.runPlain(b, b.kernels[row], stale); stale != 0 {
+				w.run(b, row, stale, 0)
+			}
 		}
 		turned := (vector.Differ(b.Column(row), b.Column(0)) ^ b.truths[i]) & b.used
 		if turned == 0 {

@@ -75,10 +75,17 @@ TEXT ·Differ(SB), NOSPLIT, $0-56
 twin:
 	JMP ·differTwin(SB)
 
+// KEEP_UNWANTED puts back the old values of those of four lanes whose bit is not at the bottom of Y4, and moves the next bits down.
+#define KEEP_UNWANTED(at, values) \
+	VPSLLVQ      ·toSigns(SB), Y4, Y5; \
+	VMOVUPD      at(DI)(AX*8), Y6; \
+	VBLENDVPD    Y5, values, Y6, values; \
+	VPSRLQ       $4, Y4, Y4
+
 // STORE_FINITE stores what LOAD(at, register) gives, in the wanted lanes where that is finite. DX holds those from AX on.
 //
-// Sixteen wanted lanes are stored at once if their sum is finite, since then they all are.
-// Otherwise four are blended with what was there. A masked store is slow on AMD processors.
+// Sixteen lanes are taken at once if their sum is finite, since then they all are, and otherwise four.
+// They are blended with what was there, since a masked store is slow on AMD processors.
 #define STORE_FINITE(LOAD) \
 	XORL         AX, AX; \
 	XORL         R8, R8; \
@@ -86,8 +93,6 @@ twin:
 sixteen: \
 	CMPQ         AX, R13; \
 	JGT          four; \
-	CMPW         DX, $-1; \
-	JNE          four; \
 	LOAD(0, Y0); \
 	LOAD(32, Y1); \
 	LOAD(64, Y2); \
@@ -98,11 +103,21 @@ sixteen: \
 	VSUBPD       Y4, Y4, Y4; \
 	VPTEST       Y4, Y4; \
 	JNE          four; \
+	CMPW         DX, $-1; \
+	JEQ          store; \
+	VMOVQ        DX, X4; \
+	VPBROADCASTQ X4, Y4; \
+	KEEP_UNWANTED(0, Y0); \
+	KEEP_UNWANTED(32, Y1); \
+	KEEP_UNWANTED(64, Y2); \
+	KEEP_UNWANTED(96, Y3); \
+store: \
 	VMOVUPD      Y0, (DI)(AX*8); \
 	VMOVUPD      Y1, 32(DI)(AX*8); \
 	VMOVUPD      Y2, 64(DI)(AX*8); \
 	VMOVUPD      Y3, 96(DI)(AX*8); \
-	ORQ          $0xffff, R8; \
+	MOVWQZX      DX, R9; \
+	ORQ          R9, R8; \
 	RORQ         $16, R8; \
 	SHRQ         $16, DX; \
 	ADDQ         $16, AX; \
@@ -123,6 +138,8 @@ four: \
 	COLLECT; \
 	SHRQ         $4, DX; \
 	ADDQ         $4, AX; \
+	TESTQ        $15, AX; \
+	JNE          four; \
 	JMP          sixteen; \
 done: \
 	VZEROUPPER; \
