@@ -35,8 +35,12 @@ func (e *Engine) runRoutine(f *frame, r *routine) (ok bool) {
 
 // perform evaluates the lines, makes the writes, and lets the other lines act. On an error it has changed nothing.
 func (e *Engine) perform(f *frame, r *routine) error {
-	if r.shape == oneAct && f.record == 0 && !e.evaluator.general {
+	switch {
+	case r.shape == anyLines || f.record != 0 || e.evaluator.general:
+	case r.shape == oneAct:
 		return e.performOneAct(f, r)
+	case e.performOwnWrites(f, r):
+		return nil
 	}
 	err := e.evaluateLines(f, r)
 	if e.call.pay(int(uint(len(r.statements)+len(f.writes)+len(f.acts)) / stepsPerRun)); len(f.writes) > 0 && !e.commitQuickly(f.writes) {
@@ -56,20 +60,16 @@ func (e *Engine) perform(f *frame, r *routine) error {
 }
 
 func (e *Engine) afterWrites(f *frame, r *routine) {
-	if e.afterEvaluating(f); r.writesState {
+	if e.spend(f.target, &f.dice); f.trigger != nil && f.trigger.moment == beforeRun {
+		f.passBack()
+	}
+	if r.writesState {
 		e.storeState(f)
 	}
 	for i := 0; i < len(f.acts) && !e.call.cut; i++ {
 		if a := &f.acts[i]; e.isAlive(a.on) {
 			e.act(f, r, a.statement, a.on, a.amount, f.actArgs[a.first:a.end])
 		}
-	}
-}
-
-// afterEvaluating spends the rolls of a run that is sure to happen, and hands back what a before trigger has set.
-func (e *Engine) afterEvaluating(f *frame) {
-	if e.spend(f.target, &f.dice); f.trigger != nil && f.trigger.moment == beforeRun {
-		f.passBack()
 	}
 }
 

@@ -1,7 +1,6 @@
 package gauge
 
 import (
-	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
@@ -59,7 +58,7 @@ func (e *Engine) performOneAct(f *frame, r *routine) error {
 		}
 	}
 	e.call.progress++
-	e.afterEvaluating(f)
+	e.spend(f.target, &f.dice)
 	if !happens {
 		return nil
 	}
@@ -73,8 +72,21 @@ func (e *Engine) performOneAct(f *frame, r *routine) error {
 	return nil
 }
 
-// doOwnWrites is a line's run of an instant of that shape, if nothing hears of it and the arguments are just its
-// parameters. It reports whether it could; if not, nothing has changed, and the long way says what is wrong.
+// performOwnWrites is perform for a routine of that shape, while there is no log. It reports whether it could.
+func (e *Engine) performOwnWrites(f *frame, r *routine) bool {
+	made, ok := e.writeOwn(&f.scope, r)
+	if f.writes = f.writes[:0]; ok && r.kind == RunInstant { // Do returns them
+		for i := range made {
+			q, w := &made[i], extend(&f.writes)
+			w.Entity, w.Attribute, w.Op, w.Amount = Attributes{e, f.self}, q.entry.attr, q.op, q.amount
+			w.Before, w.Wanted, w.After = q.before, q.wanted, q.after
+		}
+	}
+	return ok
+}
+
+// doOwnWrites is a line's whole run of an instant of that shape. It needs no frame if nothing hears
+// of it and the arguments are just its parameters, in their order. It reports whether it could.
 func (e *Engine) doOwnWrites(on handle, instant *Instant, args []Arg) bool {
 	r, c := instant.rule, &e.call
 	if r.shape != ownWrites || len(args) != len(r.numbers.all) || e.evaluator.general ||
@@ -93,25 +105,32 @@ func (e *Engine) doOwnWrites(on handle, instant *Instant, args []Arg) bool {
 		}
 		s.numbers[i] = args[i].number()
 	}
-	at, quick := e.places[on.slot].at, e.writer.quick[:0]
+	_, ok := e.writeOwn(s, &r.routine)
+	if ok {
+		c.pay(price)
+	}
+	return ok
+}
+
+// writeOwn evaluates and makes the writes of such a routine. If it cannot, nothing has changed, and the long way finds out why.
+func (e *Engine) writeOwn(s *scope, r *routine) (made []quickWrite, ok bool) {
+	n := 0
 	for i := range r.statements {
-		st := &r.statements[i]
+		st, q := &r.statements[i], &e.writer.quick[n]
 		if st.when != nil {
 			if x, _ := e.eval(st.when, s, &e.evaluator.buffer); !calc.Truthy(x) {
 				continue
 			}
 		}
 		x, _ := e.eval(st.value, s, &e.evaluator.buffer)
-		quick = quick[:len(quick)+1]
-		q := &quick[len(quick)-1]
-		if q.at = at; !num.Finite(x) || !e.stageQuickly(q, st.name, st.op, x+0) {
-			return false
+		if q.at, q.op, q.amount = e.places[s.target].at, st.op, x+0; !e.stageQuickly(q, st.name) {
+			return nil, false
 		}
+		n++
 	}
-	if !e.storeQuickly(quick) {
-		return false
+	if made = e.writer.quick[:n]; !e.storeQuickly(made) {
+		return nil, false
 	}
-	c.pay(price)
-	c.progress++
-	return true
+	e.call.progress++
+	return made, true
 }

@@ -8,8 +8,11 @@ import (
 
 // A quickWrite is a write that has been worked out and is yet to be made.
 type quickWrite struct {
+	at     blocks.Place
+	op     Op
+	amount float64
+	// The rest is filled in when it is staged.
 	entry                      *entry
-	at                         blocks.Place
 	before, wanted, after, max float64
 }
 
@@ -22,10 +25,10 @@ func (e *Engine) commitQuickly(writes []Write) bool {
 	quick := e.writer.quick[:len(writes)]
 	for i := range quick {
 		w, q := &writes[i], &quick[i]
-		if w.Entity.engine != e || !e.isAlive(w.Entity.handle) || !num.Finite(w.Amount) {
+		if w.Entity.engine != e || !e.isAlive(w.Entity.handle) {
 			return false
 		}
-		if q.at = e.places[w.Entity.slot].at; !e.stageQuickly(q, w.Attribute, w.Op, w.Amount) {
+		if q.at, q.op, q.amount = e.places[w.Entity.slot].at, w.Op, w.Amount; !e.stageQuickly(q, w.Attribute) {
 			return false
 		}
 		for j := range i {
@@ -44,14 +47,14 @@ func (e *Engine) commitQuickly(writes []Write) bool {
 	return true
 }
 
-// stageQuickly works out a write whose place is set, and reports whether it can be made the quick way.
-func (e *Engine) stageQuickly(q *quickWrite, attr ID, op Op, amount float64) bool {
+// stageQuickly works out a write, and reports whether it can be made the quick way.
+func (e *Engine) stageQuickly(q *quickWrite, attr ID) bool {
 	b := e.blocks[q.at.Block()]
 	en := b.layout.entry(attr)
-	if q.entry = en; en == nil || !en.writable || b.redefined&q.at.Mask() != 0 {
+	if q.entry = en; en == nil || !en.writable || b.redefined&q.at.Mask() != 0 || !num.Finite(q.amount) {
 		return false
 	} else if en.moves {
-		return e.stageMoving(b, q, op, amount)
+		return e.stageMoving(b, q)
 	}
 	e.call.noteRow(en.plain[storedNode])
 	before := *b.Cell(en.plain[storedNode], q.at.Lane())
@@ -60,13 +63,13 @@ func (e *Engine) stageQuickly(q *quickWrite, attr ID, op Op, amount float64) boo
 	} else {
 		before = en.baseLimits.Clamp(before) + 0 // adding 0 turns −0 into 0
 	}
-	wanted := op.write(before, amount) + 0
+	wanted := q.op.write(before, q.amount) + 0
 	q.before, q.wanted, q.after = before, wanted, en.baseLimits.Clamp(wanted)+0
 	return num.Finite(wanted)
 }
 
 // stageMoving is stageQuickly for a pool, or an attribute with a formula for a bound.
-func (e *Engine) stageMoving(b *block, q *quickWrite, op Op, amount float64) bool {
+func (e *Engine) stageMoving(b *block, q *quickWrite) bool {
 	en, lane := q.entry, q.at.Lane()
 	for kind, f := range en.def.boundFormulas {
 		if row := en.plain[kind]; f != nil && b.Rows[row].Fresh&q.at.Mask() == 0 {
@@ -81,7 +84,7 @@ func (e *Engine) stageMoving(b *block, q *quickWrite, op Op, amount float64) boo
 	if q.before = 0; !isNone(base) {
 		q.before = limits.Clamp(base) + 0
 	}
-	q.wanted = op.write(q.before, amount) + 0
+	q.wanted = q.op.write(q.before, q.amount) + 0
 	q.after = limits.Clamp(q.wanted) + 0
 	return num.Finite(q.wanted)
 }
