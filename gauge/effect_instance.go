@@ -19,34 +19,34 @@ type instanceRef struct{ index, serial uint32 }
 type instance struct {
 	rule  *effectRule
 	order uint64 // of application
-	// counted is the stacks that stacks() has it for.
-	counted float64
 
 	serial, target uint32
 	prev, next     uint32 // on the target, in order of application
 	firstModifier  uint32
+	boundTo        uint32 // the entity it ends with
 	// step is the step of time during which its timers were last set.
 	step    uint32
 	dormant bool // outranked
 	ended   bool // it is off its entity, and only kept for its on_end
 	// untilSpent is set if its until was true at the limit of rounds, and has been ever since.
 	untilSpent bool
-	boundTo    uint32 // the entity it ends with
 	per        handle
 
+	// counted is the stacks that stacks() has it for.
+	counted float64
 	// beat is the way to the next period. every may be Never.
 	ends, beat timer
 	every      int64
-	query      tags.Mask
 
-	roles   []handle
-	numbers []float64
-	// Most have few of those, which then lie here, and need neither an allocation nor another cache line.
-	someRoles   [1]handle
+	// Most have few numbers and roles, which then lie here and need no allocation.
+	numbers     []float64
 	someNumbers [3]float64
-	triggers    []triggerState
-	rank        float64
+	query       tags.Mask
+	someRoles   [1]handle
+	roles       []handle
 
+	triggers             []triggerState
+	rank                 float64
 	prevBound, nextBound uint32
 	lastTick             int32 // where its periods of this Update are counted
 }

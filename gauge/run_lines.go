@@ -130,7 +130,7 @@ func (e *Engine) addForEach(f *frame, st *statement, amount float64, buffer *sco
 			return err
 		}
 	}
-	for _, on := range e.everyone(f, st.who, &f.everyone) {
+	for _, on := range e.everyone(f, st.who) {
 		if st.verb == line.Write {
 			f.addWrite(e, st, on, amount)
 		} else {
@@ -141,17 +141,17 @@ func (e *Engine) addForEach(f *frame, st *statement, amount float64, buffer *sco
 	return nil
 }
 
-// everyone returns, in a buffer, the live entities that a WHO stands for.
-func (e *Engine) everyone(f *frame, who party, buffer *[]handle) []handle {
+// everyone returns, in the frame, the live entities that a WHO stands for.
+func (e *Engine) everyone(f *frame, who party) []handle {
 	on := f.self
 	if who.role >= 0 {
 		if on = f.roles[who.role]; on == (handle{}) {
-			return e.orderedSources(f.target, who.name, buffer)
+			return e.orderedSources(f.target, who.name, &f.everyone)
 		} else if !e.reach(on) {
 			return nil
 		}
 	}
-	one := sized(buffer, 1)
+	one := sized(&f.everyone, 1)
 	one[0] = on
 	return one
 }
@@ -162,10 +162,12 @@ func (p *pending) addWrite(e *Engine, st *statement, on handle, amount float64) 
 }
 
 func (e *Engine) evaluateArguments(f *frame, st *statement, buffer *scopeBuffer) error {
-	for _, arg := range st.roles {
+	for i := range st.roles {
+		arg := &st.roles[i]
 		*extend(&f.actArgs) = Role(arg.name, Attributes{e, e.oneEntity(arg.who, f, buffer)})
 	}
-	for _, arg := range st.params {
+	for i := range st.params {
+		arg := &st.params[i]
 		x, err := e.eval(arg.value, &f.scope, buffer)
 		if !num.Finite(x) {
 			return arg.value.failed(x, err)

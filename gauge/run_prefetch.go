@@ -1,6 +1,9 @@
 package gauge
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // What a run needs of its entity lies in a dozen places, of which each is only found through the one before. In a large fight most of
 // the time would go to waiting for those. So they are first read for a batch of entities, in a loop so short that the waits overlap.
@@ -18,9 +21,9 @@ type fetcher struct {
 
 func (f *fetcher) noteRow(row uint32) { f.rowsRead |= 1 << (row & 63) }
 
-// nextBatch returns those of some candidates that are to be fetched before the one at a position has its turn.
+// nextBatch returns the batch that starts at a position of a list, or none if the list is short.
 func nextBatch(list []candidate, at int) []candidate {
-	if at%batchSize != 0 || len(list) <= batchSize {
+	if len(list) <= batchSize {
 		return nil
 	}
 	return list[at:min(at+batchSize, len(list))]
@@ -37,8 +40,8 @@ func (e *Engine) fetchHolders(batch []candidate) {
 			}
 		}
 		if record.aliases != 0 {
-			if sources := (*e.aliases.At(record.aliases))[0].sources; len(sources) > 0 {
-				sum += int(sources[0].slot)
+			if list := *e.aliases.At(record.aliases); len(list) > 0 && len(list[0].sources) > 0 {
+				sum += int(list[0].sources[0].slot)
 			}
 		}
 		if e.instances.Has(0) {
@@ -71,5 +74,5 @@ func (e *Engine) fetchCells(slot uint32) {
 			sum += cells[at]
 		}
 	}
-	e.call.sink += uint64(sum)
+	e.call.sink += math.Float64bits(sum)
 }

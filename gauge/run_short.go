@@ -3,6 +3,7 @@ package gauge
 import (
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/line"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
 // Most routines are short: a trigger or a period passes on to an instant, and that writes a base or two.
@@ -43,8 +44,8 @@ func (f *formula) repeatable() bool { return f == nil || f.Pure && f.needs < run
 
 // performOneAct is perform for a routine of that shape, while there is no log.
 func (e *Engine) performOneAct(f *frame, r *routine) error {
-	st, buffer := &r.statements[0], e.buffer()
-	f.writes, f.acts, f.actArgs, f.dice.stream = f.writes[:0], f.acts[:0], f.actArgs[:0], r.stream
+	st, buffer := &r.statements[0], &e.evaluator.buffer
+	f.writes, f.actArgs, f.dice.stream = f.writes[:0], f.actArgs[:0], r.stream
 	happens := true
 	if st.when != nil {
 		x, err := e.eval(st.when, &f.scope, buffer)
@@ -59,14 +60,17 @@ func (e *Engine) performOneAct(f *frame, r *routine) error {
 	}
 	e.call.progress++
 	e.spend(f.target, &f.dice)
-	if !happens {
-		return nil
-	}
-	all := e.everyone(f, st.who, &f.everyone)
-	e.call.pay((1 + len(all)) / stepsPerRun)
-	for _, on := range all {
-		if !e.call.cut && e.isAlive(on) {
-			e.act(f, r, st, on, 0, f.actArgs)
+	switch {
+	case !happens:
+	case st.who.role < 0:
+		e.act(f, r, st, f.self, 0, f.actArgs)
+	default:
+		all := e.everyone(f, st.who)
+		e.call.pay((1 + len(all)) / stepsPerRun)
+		for _, on := range all {
+			if !e.call.cut && e.isAlive(on) {
+				e.act(f, r, st, on, 0, f.actArgs)
+			}
 		}
 	}
 	return nil
@@ -86,10 +90,10 @@ func (e *Engine) performOwnWrites(f *frame, r *routine) bool {
 }
 
 // doOwnWrites is a line's whole run of an instant of that shape. It needs no frame if nothing hears
-// of it and the arguments are just its parameters, in their order. It reports whether it could.
+// of it, it reads no role, and its parameters are given in their order. It reports whether it could.
 func (e *Engine) doOwnWrites(on handle, instant *Instant, args []Arg) bool {
 	r, c := instant.rule, &e.call
-	if r.shape != ownWrites || len(args) != len(r.numbers.all) || e.evaluator.general ||
+	if r.shape != ownWrites || e.evaluator.general ||
 		len(r.roles)+len(instant.hooks[beforeRun].roles)+len(instant.hooks[afterRun].roles)+len(e.observers.runs) > 0 {
 		return false
 	}
@@ -97,13 +101,21 @@ func (e *Engine) doOwnWrites(on handle, instant *Instant, args []Arg) bool {
 	if c.total+price > c.limit || c.depth == maxDepth {
 		return false
 	}
-	s := &c.plain
-	s.target, s.numbers = on.slot, sized(&s.numbers, len(args))
+	s, wanted, given := &c.plain, r.numbers.all, 0
+	s.target, s.query, s.numbers = on.slot, 0, sized(&s.numbers, len(wanted))
 	for i := range args {
-		if args[i].kind != paramArg || args[i].name != r.numbers.all[i].name {
+		switch arg := &args[i]; {
+		case arg.kind == roleArg:
+		case arg.kind == queryArg:
+			s.query |= tags.Mask(arg.bits)
+		case given < len(wanted) && arg.name == wanted[given].name:
+			s.numbers[given], given = arg.number(), given+1
+		default:
 			return false
 		}
-		s.numbers[i] = args[i].number()
+	}
+	if given < len(wanted) {
+		return false
 	}
 	_, ok := e.writeOwn(s, &r.routine)
 	if ok {

@@ -28,8 +28,8 @@ func (e *Engine) checkRises(rounds *int) bool {
 		if fires {
 			e.call.startChain()
 			e.fire(at, nil)
-		} else if h := (held{candidate: e.call.waiting[at]}); e.findHeld(&h) {
-			e.reportRounds(h.holder.slot, h.label())
+		} else if t, _ := e.findTrigger(&e.call.waiting[at]); t != nil {
+			e.reportRounds(e.call.waiting[at].holder.slot, t.label())
 		}
 	}
 	if e.call.waiting = e.call.waiting[:first]; fires {

@@ -135,46 +135,50 @@ func (e *Engine) fireAround(run *frame, instant *Instant, m moment) {
 	e.call.waiting = e.call.waiting[:first]
 }
 
-// findHeld fills in the trigger that a candidate stands for, and reports whether that is still there, and not outranked.
-func (e *Engine) findHeld(h *held) bool {
-	if h.serial != 0 {
-		if h.in = e.running(h.instanceRef); h.in != nil && !h.in.dormant {
-			h.trigger = h.in.rule.triggers[h.position]
+// findTrigger returns the trigger that a candidate stands for, and its instance if it has one. The trigger is nil if it is gone, or outranked.
+func (e *Engine) findTrigger(c *candidate) (*trigger, *instance) {
+	if c.serial != 0 {
+		if in := e.running(c.instanceRef); in != nil && !in.dormant {
+			return in.rule.triggers[c.position], in
 		}
-	} else if e.isAlive(h.holder) {
-		h.trigger = e.blueprintOf(h.holder.slot).triggers[h.position]
+	} else if e.isAlive(c.holder) {
+		return e.blueprintOf(c.holder.slot).triggers[c.position], nil
 	}
-	return h.trigger != nil
+	return nil, nil
 }
 
 // fire gives the trigger at some position of the stack its turn. run is nil for a becomes.
 func (e *Engine) fire(at int, run *frame) {
-	var h held
-	if h.candidate = e.call.waiting[at]; !e.findHeld(&h) {
+	c := &e.call.waiting[at]
+	t, in := e.findTrigger(c)
+	if t == nil {
 		return
 	}
-	t := h.trigger
 	for _, f := range e.call.frames[:e.call.open] {
-		if f.trigger == t && f.self == h.holder {
+		if f.trigger == t && f.self == c.holder {
 			return
 		}
 	}
 	// A proc mostly fails its roll, which needs no frame.
-	if t.onlyChance && e.failsChance(h.holder.slot, t.stream, t.chance.number) {
-		return
+	if !t.onlyChance || !e.failsChance(c.holder.slot, t.stream, t.chance.number) {
+		e.runTrigger(&held{t, *c, in}, run)
 	}
-	f := e.openTrigger(&h, run)
+}
+
+// runTrigger tests a trigger, and runs its lines if it fires.
+func (e *Engine) runTrigger(h *held, run *frame) {
+	t, f := h.trigger, e.openTrigger(h, run)
 	wait, fires, err := int64(0), true, error(nil)
 	if t.when != nil || t.chance.given || t.cooldown.given {
-		wait, fires, err = e.testTrigger(&h, f)
+		wait, fires, err = e.testTrigger(h, f)
 	}
 	if err == nil && !fires {
 		e.spend(f.target, &f.dice)
 	} else if err == nil && e.beginRun(f, &t.routine) {
 		e.spend(f.target, &f.dice)
 		if e.call.progress++; wait > 0 {
-			_, now := e.clockOf(&h)
-			e.changeState(&h).ready = min(after(now, wait), schedule.Never-1)
+			_, now := e.clockOf(h)
+			e.changeState(h).ready = min(after(now, wait), schedule.Never-1)
 		}
 		f.trigger = t
 		err = e.perform(f, &t.routine)

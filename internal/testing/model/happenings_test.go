@@ -6,6 +6,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/model"
+	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
 // happenings are the events of effects and abilities, and the log, as the engine gave them in one Update.
@@ -15,12 +16,12 @@ type happenings struct {
 	log          []string
 }
 
-func (r *rig) followHappenings() {
+func (r *rig) followHappenings(d random.Dice) {
 	r.engine.OnEffect(func(event gauge.EffectEvent) { r.effectEvents = append(r.effectEvents, event) })
 	r.engine.OnAbility(func(event gauge.AbilityEvent) {
 		r.uses = append(r.uses, model.AbilityEvent{Kind: event.Kind, Entity: r.entityOf(event.Entity), Ability: event.Ability.Name()})
 	})
-	if r.style.Acts {
+	if r.logged = r.style.Acts && d.Percent(50); r.logged { // without a log, runs take shorter ways
 		r.engine.OnRun(func(run gauge.Run) {
 			r.log = append(r.log, describeRecord(&model.Record{
 				Depth: run.Depth, Kind: run.Kind, Name: run.Name, Part: run.Part, Entity: r.entityOf(run.Entity), Failed: run.Err != nil, Writes: r.writesOf(run.Writes),
@@ -45,7 +46,7 @@ func (r *rig) compareHappenings() {
 	heard := r.happenings
 	r.happenings = happenings{}
 	wantEvents, wantUses, records := r.world.TakeEvents()
-	if r.style.Acts {
+	if r.logged {
 		var want []string
 		for _, record := range records {
 			want = append(want, describeRecord(record))

@@ -27,6 +27,7 @@ type rig struct {
 	memory    *memory
 	ballast   []gauge.Attributes
 	inSandbox bool
+	logged    bool
 }
 
 // A cast pairs the model's entities and handles with the engine's. Operations
@@ -63,7 +64,7 @@ func (r *rig) startEngine(d random.Dice) {
 	r.Must(err)
 	r.engine, r.ids, r.pending = e, ids, nil
 	r.audience = audience{seen: map[spot]model.Sight{}, lapsed: map[spot]bool{}}
-	r.followHappenings()
+	r.followHappenings(d)
 }
 
 // agree fails unless both calls succeeded or both failed, and reports which.

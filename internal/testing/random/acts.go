@@ -83,6 +83,10 @@ func (d Dice) within(name string) context {
 // reviseActs makes one small change, so that a shrunk game keeps only what it needs.
 func (d Dice) reviseActs(set *gauge.Rules) {
 	switch n := d.IntN(100); {
+	case n < 4: // one that only writes to its own entity, as most in a real game do
+		v := d.InInstant()
+		set.Instants, v.aliases = slices.Clone(set.Instants), nil
+		set.Instants[0].Lines = append(d.writes(v)[1:], d.Name()+d.assignment()+"$p")
 	case n < 15:
 		set.Instants = slices.Clone(set.Instants)
 		spec := &set.Instants[d.IntN(len(set.Instants))]

@@ -74,7 +74,9 @@ func (p *player) subscribe(d random.Dice) {
 	e.OnAbility(func(event gauge.AbilityEvent) {
 		p.hear("ability %s %s on %s at %v", event.Ability.Name(), event.Kind, p.labels[event.Entity], event.Time-p.since)
 	})
-	e.OnRun(p.hearRun)
+	if d.Percent(50) { // without a log, runs take shorter ways
+		e.OnRun(p.hearRun)
+	}
 }
 
 func (p *player) describeChange(c gauge.Change) string {
