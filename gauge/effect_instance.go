@@ -121,9 +121,7 @@ func (e *Engine) newInstance(r *effectRule, slot uint32) (uint32, *instance) {
 // setScope stores an instance's roles, numbers and query.
 func (e *Engine) setScope(i uint32, in *instance, s *scope) {
 	e.unbind(in)
-	in.query = s.query
-	assign(&in.roles, s.roles)
-	assign(&in.numbers, s.numbers)
+	in.query, in.roles, in.numbers = s.query, append(in.roles[:0], s.roles...), append(in.numbers[:0], s.numbers...)
 	if role := in.rule.endsWith; role >= 0 && s.roles[role] != (handle{}) && e.isAlive(s.roles[role]) {
 		in.boundTo = s.roles[role].slot
 		first := &e.entityAt(in.boundTo).firstBound

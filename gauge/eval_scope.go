@@ -178,12 +178,3 @@ func extend[T any](list *[]T) *T {
 	*list = (*list)[:n+1]
 	return &(*list)[n]
 }
-
-// assign makes a list equal to another, in its own memory. For a few items a loop is quicker than the call that append makes.
-func assign[T any](list *[]T, from []T) {
-	to := sized(list, len(from))
-	for i := 0; i < len(from); i++ {
-		to[i] = from[i]
-	}
-	*list = (*list)[:len(from)]
-}
