@@ -29,28 +29,33 @@ func nextBatch(list []candidate, at int) []candidate {
 	return list[at:min(at+batchSize, len(list))]
 }
 
-// fetchHolders reads what some triggers are likely to need.
+// fetchHolders reads what some triggers are likely to need: of their entities, and of the first that each is linked to.
 func (e *Engine) fetchHolders(batch []candidate) {
-	sum := 0
+	var slots [2 * batchSize]uint32
+	sum, n := 0, len(batch)
 	for i := range batch {
-		record := e.entityAt(batch[i].holder.slot)
+		slots[i] = batch[i].holder.slot
+		record := e.entityAt(slots[i])
 		if record.actor != 0 {
 			if streams := e.actors.At(record.actor).streams; len(streams) > 0 {
 				sum += int(streams[0].key + streams[len(streams)-1].count)
 			}
 		}
 		if record.aliases != 0 {
-			if list := *e.aliases.At(record.aliases); len(list) > 0 && len(list[0].sources) > 0 {
-				sum += int(list[0].sources[0].slot)
+			if list := *e.aliases.At(record.aliases); len(list) > 0 && len(list[0].sources) > 0 && e.isAlive(list[0].sources[0]) {
+				slots[n], n = list[0].sources[0].slot, n+1
 			}
 		}
-		if e.instances.Has(0) {
+	}
+	for _, slot := range slots[:n] {
+		record := e.entityAt(slot)
+		if sum += int(record.effects) + int(record.born); e.instances.Has(0) {
 			sum += int(e.instances.At(record.firstEffect).next + e.instances.At(record.lastEffect).prev)
 		}
 	}
 	e.call.sink += uint64(sum)
-	for i := range batch {
-		e.fetchCells(batch[i].holder.slot)
+	for _, slot := range slots[:len(batch)] {
+		e.fetchCells(slot)
 	}
 }
 
