@@ -67,6 +67,9 @@ func (w *worker) runBlock(id uint32) {
 	if b == nil || !b.Queued {
 		return
 	}
+	for i := range b.truths { // the next check will not find these stale
+		b.unchecked |= b.Rows[b.layout.conditions[i]].Stale()
+	}
 	// Evaluating one lane may give another a node, which is then stale.
 	for b.Queued = false; !b.Stale.Empty(); {
 		rows := b.Stale

@@ -33,6 +33,8 @@ type block struct {
 	stacksRead nameFilter
 	// truths has, for each of the layout's conditions, the lanes in which it was true at the last check.
 	truths []uint64
+	// In the unchecked lanes, a condition may differ from its truth though it is not stale.
+	unchecked uint64
 	// The untouched lanes have the cells of the prototype that the block was filled with.
 	filledWith *prototype
 	untouched  uint64
@@ -52,7 +54,7 @@ func (b *block) copyFrom(src *block, differing uint64) {
 	b.filledWith, b.untouched = src.filledWith, src.untouched
 	b.extra.copyFrom(&src.extra)
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
-	b.stacksRead, b.truths = src.stacksRead, append(b.truths[:0], src.truths...)
+	b.stacksRead, b.unchecked, b.truths = src.stacksRead, src.unchecked, append(b.truths[:0], src.truths...)
 	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
 	b.kernels, b.handles, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.handles[:0], src.handles...), append(b.unusedRows[:0], src.unusedRows...)
 	b.numbers = slices.Grow(b.numbers[:0], len(src.numbers))[:len(src.numbers)]
@@ -129,6 +131,7 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 	for i := range b.truths {
 		b.truths[i] &^= bit
 	}
+	b.unchecked |= bit
 	e.graph.Touch(&b.Block, bit)
 	e.graph.Notice(&b.Block)
 	for _, in := range e.effectsOf(slot) { // one that is built anew has them still

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"math/bits"
 	"time"
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
@@ -56,14 +57,18 @@ func (e *Engine) noteTruths() {
 
 // noteConditions is noteTruths for the template's triggers of a whole block.
 func (e *Engine) noteConditions(b *block) {
+	unchecked := b.unchecked
+	b.unchecked = 0
 	for i, row := range b.layout.conditions {
-		if stale := b.Rows[row].Stale(); stale != 0 {
+		lanes := b.Rows[row].Stale()
+		if lanes != 0 {
 			w := e.evaluator.workers.main(e)
-			if stale = w.runPlain(b, b.kernels[row], stale); stale != 0 {
-				w.run(b, row, stale, 0)
+			if left := w.runPlain(b, b.kernels[row], lanes); left != 0 {
+				w.run(b, row, left, 0)
 			}
 		}
-		turned := (vector.Differ(b.Column(row), b.Column(0)) ^ b.truths[i]) & b.used
+		lanes = (lanes | unchecked) & b.used
+		turned := (b.nonZero(row, lanes) ^ b.truths[i]) & lanes
 		if turned == 0 {
 			continue
 		}
@@ -74,6 +79,20 @@ func (e *Engine) noteConditions(b *block) {
 			e.call.waiting = append(e.call.waiting, candidate{holder: holder, position: e.blueprintOf(holder.slot).rising[i]})
 		}
 	}
+}
+
+// nonZero returns the lanes in which a row is not 0. It may leave out those that are not wanted.
+func (b *block) nonZero(row uint32, wanted uint64) (lanes uint64) {
+	const linesInRow = 8
+	if bits.OnesCount64(wanted) > linesInRow {
+		return vector.Differ(b.Column(row), b.Column(0))
+	}
+	for lane := range blocks.EachLane(wanted) {
+		if *b.Cell(row, lane) != 0 {
+			lanes |= 1 << lane
+		}
+	}
+	return lanes
 }
 
 func (e *Engine) noteEffectTruths(holder handle) {
@@ -115,6 +134,7 @@ func (e *Engine) setTemplateTriggers(slot uint32, states []triggerState) {
 			b.truths[i] |= 1 << lane
 		}
 	}
+	b.unchecked |= 1 << lane
 	e.graph.Notice(&b.Block)
 	a := e.actorOf(slot)
 	a.triggers = append(a.triggers[:0], states...)

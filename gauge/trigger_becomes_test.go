@@ -233,3 +233,13 @@ func TestAListenersCallsSetOffTriggersToo(t *testing.T) {
 	s.tick(0)
 	s.expect(a, "Deaths", 1)
 }
+
+func TestBecomesFiresForWhatAListenerWrote(t *testing.T) {
+	s := newScene(t, "templates: {mortal: {extends: unit, triggers: [{becomes: Health <= 0, do: Deaths += 1}]}}")
+	a := s.a("mortal")
+	cancel := s.OnUpdate(func() { s.set(a, "Health", 0) })
+	s.tick(0) // which ends by evaluating the condition, but does not check it
+	cancel()
+	s.tick(0)
+	s.expect(a, "Deaths", 1)
+}
