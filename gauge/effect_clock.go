@@ -31,7 +31,7 @@ type stepper struct {
 
 func (e *Engine) startStep() {
 	e.stepper.number++
-	e.call.rowsBefore, e.call.rowsRead = e.call.rowsRead, 0
+	e.call.rows = usedRows{before: e.call.rows.now}
 	e.stepper.unforeseen, e.call.total, e.call.start, e.call.limit = 0, 0, 0, maxRuns
 }
 
@@ -131,8 +131,8 @@ func (e *Engine) runMoment(now int64) {
 	// Whatever ends an instance or moves its timer meanwhile also schedules it anew.
 	endings := first
 	for at := first; at < first+len(e.stepper.due); at++ {
-		if !sorted && (at-first)%batchSize == 0 { // in order, they lie side by side
-			e.fetchInstances(nextBatch(e.call.waiting[first:first+len(e.stepper.due)], at-first))
+		if !sorted && len(e.stepper.due) > fewCandidates { // in order, they lie side by side
+			e.fetchInstances(e.call.waiting[at : first+len(e.stepper.due)])
 		}
 		due := e.call.waiting[at]
 		in := e.running(due.instanceRef)

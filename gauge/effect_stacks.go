@@ -43,7 +43,7 @@ func (e *Engine) addStacks(in *instance, gain float64) {
 		} else {
 			continue
 		}
-		e.call.noteRow(n.Row)
+		e.call.rows.note(n.Row)
 		cell := b.Cell(n.Row, n.Lane())
 		sum := *cell + gain
 		if sum >= exact || *cell >= exact {

@@ -71,7 +71,7 @@ func (e *Engine) freshCell(slot uint32, attr ID) *float64 {
 	at := e.places[slot].at
 	b := e.blocks[at.Block()]
 	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr && b.Rows[q.value].Fresh&at.Mask() != 0 {
-		e.call.noteRow(q.value)
+		e.call.rows.note(q.value)
 		return b.Cell(q.value, at.Lane())
 	}
 	return nil

@@ -45,7 +45,7 @@ type call struct {
 	// These are for sorting that stack.
 	keys     []radix.Key
 	unsorted []candidate
-	fetcher
+	rows     usedRows
 }
 
 // A frame is the scratch space of one run, application or use.

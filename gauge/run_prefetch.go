@@ -1,83 +1,74 @@
 package gauge
 
-import (
-	"math"
-	"math/bits"
-)
+import "github.com/archegauge/arche-gauge/internal/core/vector"
 
-// What a run needs of its entity lies in a dozen places, of which each is only found through the one before. In a large fight most of
-// the time would go to waiting for those. So they are first read for a batch of entities, in a loop so short that the waits overlap.
+// What a run needs of its entity lies in a dozen places, of which each is only found through the one before. In a large fight
+// much of the time would go to waiting for those, so they are asked for a step at a time, while earlier entities have their turn.
 
-// batchSize is how many entities that is done for at a time. A fight with fewer stays in the caches anyway.
-const batchSize = 32
+// fewCandidates is the longest list that is gone through without that. A small fight stays in the caches anyway.
+const fewCandidates = 16
 
-// A fetcher is what that reading needs. None of it changes any result.
-type fetcher struct {
-	// rowsRead has the rows that rules have read or written in this step of time, and rowsBefore those of the last.
-	rowsRead, rowsBefore uint64
-	// sink takes what was read, or the compiler would leave the reading out.
-	sink uint64
-}
+// stepsAhead is how many candidates must be waiting for all the steps to have one.
+const stepsAhead = 5
 
-func (f *fetcher) noteRow(row uint32) { f.rowsRead |= 1 << (row & 63) }
+// usedRows has the rows, by their last six bits, that rules have read or written in this step of time, and in the one before.
+type usedRows struct{ now, before uint64 }
 
-// nextBatch returns the batch that starts at a position of a list, or none if the list is short.
-func nextBatch(list []candidate, at int) []candidate {
-	if len(list) <= batchSize {
-		return nil
+func (u *usedRows) note(row uint32) { u.now |= 1 << (row & 63) }
+
+// fetchHolders takes each of the triggers that wait after the first of a list one step on.
+func (e *Engine) fetchHolders(list []candidate) {
+	if len(list) < stepsAhead {
+		return
 	}
-	return list[at:min(at+batchSize, len(list))]
-}
-
-// fetchHolders reads what some triggers are likely to need: of their entities, and of the first that each is linked to.
-func (e *Engine) fetchHolders(batch []candidate) {
-	var slots [2 * batchSize]uint32
-	sum, n := 0, len(batch)
-	for i := range batch {
-		slots[i] = batch[i].holder.slot
-		record := e.entityAt(slots[i])
-		if record.actor != 0 {
-			if streams := e.actors.At(record.actor).streams; len(streams) > 0 {
-				sum += int(streams[0].key + streams[len(streams)-1].count)
-			}
-		}
-		if record.aliases != 0 {
-			if list := *e.aliases.At(record.aliases); len(list) > 0 && len(list[0].sources) > 0 && e.isAlive(list[0].sources[0]) {
-				slots[n], n = list[0].sources[0].slot, n+1
-			}
+	var (
+		triggers            *actor
+		aliases             *aliasList
+		firstRoll, lastRoll *streamState
+		alias               *aliasRecord
+		source              *handle
+	)
+	far, nearer, next := e.entityAt(list[3].holder.slot), e.entityAt(list[2].holder.slot), e.entityAt(list[1].holder.slot)
+	if far.actor != 0 {
+		triggers = e.actors.At(far.actor)
+	}
+	if far.aliases != 0 {
+		aliases = e.aliases.At(far.aliases)
+	}
+	if nearer.actor != 0 {
+		if streams := e.actors.At(nearer.actor).streams; len(streams) > 0 {
+			firstRoll, lastRoll = &streams[0], &streams[len(streams)-1]
 		}
 	}
-	for _, slot := range slots[:n] {
-		record := e.entityAt(slot)
-		if sum += int(record.effects) + int(record.born); e.instances.Has(0) {
-			sum += int(e.instances.At(record.firstEffect).next + e.instances.At(record.lastEffect).prev)
+	if nearer.aliases != 0 {
+		if all := *e.aliases.At(nearer.aliases); len(all) > 0 {
+			alias = &all[0]
 		}
 	}
-	e.call.sink += uint64(sum)
-	for _, slot := range slots[:len(batch)] {
-		e.fetchCells(slot)
+	if next.aliases != 0 {
+		if all := *e.aliases.At(next.aliases); len(all) > 0 && len(all[0].sources) > 0 {
+			source = &all[0].sources[0]
+		}
 	}
+	vector.PrefetchAll(&e.entityAt(list[4].holder.slot).effects, triggers, aliases, firstRoll, lastRoll, alias, source)
+	if e.instances.Has(0) {
+		fresh := e.instances.At(e.instances.Upcoming(2)) // for an effect that it starts
+		vector.PrefetchAll(e.instances.At(far.firstEffect), e.instances.At(far.lastEffect), fresh, &fresh.ends, &fresh.numbers, &fresh.triggers)
+	}
+	e.fetchCells(list[2].holder.slot)
 }
 
 // fetchInstances is fetchHolders for instances that are due.
-func (e *Engine) fetchInstances(batch []candidate) {
-	sum := 0
-	for i := range batch {
-		in := e.instances.At(batch[i].index)
-		sum += int(in.ends.at) + len(in.numbers) + len(in.triggers)
-		sum += int(e.entityAt(in.target).effects + e.instances.At(in.prev).next + e.instances.At(in.next).prev)
+func (e *Engine) fetchInstances(list []candidate) {
+	if len(list) < stepsAhead {
+		return
 	}
-	e.call.sink += uint64(sum)
+	in := e.instances.At(list[4].index)
+	vector.PrefetchAll(&in.ends, &in.numbers, &in.triggers, e.entityAt(in.target), &e.places[in.target], e.instances.At(in.prev), e.instances.At(in.next))
 }
 
-// fetchCells reads the cells of an entity, which may be gone, in the rows that rules have lately used.
+// fetchCells asks for the cells of an entity, which may be gone, that rules are likely to use.
 func (e *Engine) fetchCells(slot uint32) {
 	b, lane := e.home(slot)
-	cells, sum := b.Cells[lane:], 0.0
-	for rows := e.call.rowsBefore; rows != 0; rows &= rows - 1 {
-		if at := uint(bits.TrailingZeros64(rows)) * uint(b.Stride); at < uint(len(cells)) {
-			sum += cells[at]
-		}
-	}
-	e.call.sink += math.Float64bits(sum)
+	vector.PrefetchEach(b.Cell(0, lane), e.call.rows.before&(1<<len(b.Rows)-1), cellSize*int(b.Stride), 1)
 }

@@ -23,8 +23,8 @@ func (e *Engine) checkRises(rounds *int) bool {
 	e.sortByHolder(first)
 	fires := *rounds < maxRounds
 	for at := first; at < end; at++ {
-		if (at-first)%batchSize == 0 {
-			e.fetchHolders(nextBatch(e.call.waiting[first:end], at-first))
+		if end-first > fewCandidates {
+			e.fetchHolders(e.call.waiting[at:end])
 		}
 		if fires {
 			e.call.startChain()

@@ -56,7 +56,7 @@ func (e *Engine) stageQuickly(q *quickWrite, attr ID) bool {
 	} else if en.moves {
 		return e.stageMoving(b, q)
 	}
-	e.call.noteRow(en.plain[storedNode])
+	e.call.rows.note(en.plain[storedNode])
 	before := *b.Cell(en.plain[storedNode], q.at.Lane())
 	if isNone(before) {
 		before = 0

@@ -51,6 +51,14 @@ func (p *Pool[T]) New() uint32 {
 	return p.end - 1
 }
 
+// Upcoming returns the freed record that New will hand out after n others, or 0.
+func (p *Pool[T]) Upcoming(n int) uint32 {
+	if n >= len(p.free) {
+		return 0
+	}
+	return p.free[len(p.free)-1-n]
+}
+
 // Free makes record i available again.
 func (p *Pool[T]) Free(i uint32) { p.free = append(p.free, i) }
 

@@ -203,3 +203,6 @@ func Curve(dst, a []float64, points []Point, linear bool)
 
 //go:noescape
 func prefetch(first any, items uint64, size, lines int)
+
+//go:noescape
+func prefetchAll(pointers []any)

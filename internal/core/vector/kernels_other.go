@@ -84,3 +84,5 @@ func Curve(dst, a []float64, points []Point, linear bool) { curveTwin(dst, a, po
 
 // Plain Go has no way to give the hint.
 func prefetch(first any, items uint64, size, lines int) {}
+
+func prefetchAll([]any) {}

@@ -8,3 +8,6 @@ func Prefetch[T any](pointer *T, lines int) { prefetch(pointer, 1, 0, lines) }
 func PrefetchEach[T any](first *T, items uint64, size, lines int) {
 	prefetch(first, items, size, lines)
 }
+
+// PrefetchAll is [Prefetch] for the one line that each of some pointers, of any types, points into. They may be nil.
+func PrefetchAll(pointers ...any) { prefetchAll(pointers) }

@@ -24,3 +24,19 @@ line:
 
 done:
 	RET
+
+TEXT ·prefetchAll(SB), NOSPLIT, $0-24
+	MOVQ       pointers_base+0(FP), SI
+	MOVQ       pointers_len+8(FP), CX
+	TESTQ      CX, CX
+	JEQ        done
+
+pointer:
+	MOVQ       8(SI), AX // the second word of an interface
+	PREFETCHT0 (AX)
+	ADDQ       $16, SI
+	DECQ       CX
+	JGT        pointer
+
+done:
+	RET
