@@ -158,11 +158,9 @@ func (e *Engine) failsChance(slot uint32, name stream, p float64) bool {
 // throw evaluates a roll.
 func (e *Engine) throw(r *roll, s *scope, buffer *scopeBuffer) (x float64, err error) {
 	var args [2]float64
-	for i, f := range r.arguments {
-		if f != nil {
-			if args[i], err = e.evalFinite(f, s, buffer.inner()); err != nil {
-				return 0, err
-			}
+	for i := 0; i < len(args) && r.arguments[i] != nil; i++ {
+		if args[i], err = e.eval(r.arguments[i], s, buffer.inner()); !num.Finite(args[i]) {
+			return 0, r.arguments[i].failed(args[i], err)
 		}
 	}
 	d := &s.dice

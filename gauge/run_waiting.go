@@ -10,7 +10,8 @@ import (
 // By its turn it may have ended.
 type candidate struct {
 	instanceRef
-	// For a trigger, holder has it at this position of its instance's or its template's.
+	// For a trigger, holder has it at this position of its instance's or its template's. The template's i-th becomes
+	// may be given as ^i, which spares a look at the entity before that has been fetched.
 	holder   handle
 	position int32
 }

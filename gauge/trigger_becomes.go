@@ -75,8 +75,7 @@ func (e *Engine) noteConditions(b *block) {
 		b.truths[i] ^= turned
 		e.graph.Touch(&b.Block, turned)
 		for lane := range blocks.EachLane(turned & b.truths[i]) {
-			holder := b.handles[lane]
-			e.call.waiting = append(e.call.waiting, candidate{holder: holder, position: e.blueprintOf(holder.slot).rising[i]})
+			e.call.waiting = append(e.call.waiting, candidate{holder: b.handles[lane], position: ^int32(i)})
 		}
 	}
 }

@@ -142,7 +142,11 @@ func (e *Engine) findTrigger(c *candidate) (*trigger, *instance) {
 			return in.rule.triggers[c.position], in
 		}
 	} else if e.isAlive(c.holder) {
-		return e.blueprintOf(c.holder.slot).triggers[c.position], nil
+		template := e.blueprintOf(c.holder.slot)
+		if c.position < 0 {
+			c.position = template.rising[^c.position]
+		}
+		return template.triggers[c.position], nil
 	}
 	return nil, nil
 }
