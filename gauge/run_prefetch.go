@@ -8,8 +8,8 @@ import "github.com/archegauge/arche-gauge/internal/core/vector"
 // fewCandidates is the longest list that is gone through without that. A small fight stays in the caches anyway.
 const fewCandidates = 16
 
-// stepsAhead is how many candidates must be waiting for all the steps to have one.
-const stepsAhead = 5
+// holdersAhead and instancesAhead are how far down its list the first step is taken. An instance's turn is the shorter.
+const holdersAhead, instancesAhead = 4, 10
 
 // usedRows has the rows, by their last six bits, that rules have read or written in this step of time, and in the one before.
 type usedRows struct{ now, before uint64 }
@@ -18,11 +18,11 @@ func (u *usedRows) note(row uint32) { u.now |= 1 << (row & 63) }
 
 // fetchHolders takes each of the triggers that wait after the first of a list one step on.
 func (e *Engine) fetchHolders(list []candidate) {
-	if len(list) < stepsAhead {
+	if len(list) <= holdersAhead {
 		return
 	}
 	var (
-		triggers            *actor
+		rolls               *actor
 		aliases             *aliasList
 		firstRoll, lastRoll *streamState
 		alias               *aliasRecord
@@ -30,7 +30,7 @@ func (e *Engine) fetchHolders(list []candidate) {
 	)
 	far, nearer, next := e.entityAt(list[3].holder.slot), e.entityAt(list[2].holder.slot), e.entityAt(list[1].holder.slot)
 	if far.actor != 0 {
-		triggers = e.actors.At(far.actor)
+		rolls = e.actors.At(far.actor)
 	}
 	if far.aliases != 0 {
 		aliases = e.aliases.At(far.aliases)
@@ -50,7 +50,7 @@ func (e *Engine) fetchHolders(list []candidate) {
 			source = &all[0].sources[0]
 		}
 	}
-	vector.PrefetchAll(&e.entityAt(list[4].holder.slot).effects, triggers, aliases, firstRoll, lastRoll, alias, source)
+	vector.PrefetchAll(&e.entityAt(list[holdersAhead].holder.slot).effects, rolls, aliases, firstRoll, lastRoll, alias, source)
 	if e.instances.Has(0) {
 		fresh := e.instances.At(e.instances.Upcoming(2)) // for an effect that it starts
 		vector.PrefetchAll(e.instances.At(far.firstEffect), e.instances.At(far.lastEffect), fresh, &fresh.ends, &fresh.numbers, &fresh.triggers)
@@ -60,10 +60,10 @@ func (e *Engine) fetchHolders(list []candidate) {
 
 // fetchInstances is fetchHolders for instances that are due.
 func (e *Engine) fetchInstances(list []candidate) {
-	if len(list) < stepsAhead {
+	if len(list) <= instancesAhead {
 		return
 	}
-	in := e.instances.At(list[4].index)
+	in := e.instances.At(list[instancesAhead].index)
 	vector.PrefetchAll(&in.ends, &in.numbers, &in.triggers, e.entityAt(in.target), &e.places[in.target], e.instances.At(in.prev), e.instances.At(in.next))
 }
 

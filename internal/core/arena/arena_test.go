@@ -52,3 +52,12 @@ func TestCompactLetsGoOfEmptyPages(t *testing.T) {
 	require.Equal(t, []bool{false, true, false}, []bool{p.Has(kept - 1), p.Has(kept), p.Has(kept + pageSize)})
 	require.EqualValues(t, 1, p.New())
 }
+
+func TestUpcomingNamesWhatNewWillHandOut(t *testing.T) {
+	var p Pool[int]
+	a, b := p.New(), p.New()
+	p.Free(a)
+	p.Free(b)
+	upcoming := []uint32{p.Upcoming(0), p.Upcoming(1), p.Upcoming(2)}
+	require.Equal(t, []uint32{p.New(), p.New(), 0}, upcoming)
+}

@@ -224,6 +224,8 @@ func TestPrefetchTakesAnyPointerAndChangesNothing(t *testing.T) {
 		Prefetch(&column[0], 1000)
 		Prefetch((*Operand)(nil), 0)
 		PrefetchEach(&column[0], 1<<63|5, 512, 8)
+		PrefetchAll()
+		PrefetchAll(&column[1], nil, (*Operand)(nil))
 	})
 	require.Zero(t, allocations)
 	require.Equal(t, []float64{1, 2}, column)
