@@ -139,18 +139,17 @@ func (e *Engine) retimeAll(self handle, name ID, op Op, amount float64) (failure
 }
 
 // endAllOf takes off the effects of an entity that is being despawned, and
-// leaves those that end with it on the stack, from the position it returns.
-func (e *Engine) endAllOf(slot uint32) (bound int) {
+// leaves those that end with it on the stack, oldest first.
+func (e *Engine) endAllOf(slot uint32) {
 	record := e.entityAt(slot)
 	for record.firstEffect != 0 {
 		e.announceEnd(record.firstEffect, e.instances.At(record.firstEffect), EndTargetDied)
 		e.discard(record.firstEffect)
 	}
-	bound = len(e.call.waiting)
+	bound := len(e.call.waiting)
 	for record.firstBound != 0 {
 		e.await(record.firstBound)
 		e.unbind(e.instances.At(record.firstBound))
 	}
 	e.sortByAge(bound)
-	return bound
 }

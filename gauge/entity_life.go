@@ -85,11 +85,15 @@ func (a Attributes) Despawn() error {
 }
 
 func (e *Engine) despawn(slot uint32) {
-	bound := e.endAllOf(slot)
+	bound, record := len(e.call.waiting), e.entityAt(slot)
+	if record.firstEffect != 0 || record.firstBound != 0 {
+		e.endAllOf(slot)
+	}
 	e.forget(slot)
-	e.empty(slot)
-	e.owners.set(slot, "")
-	*e.entityAt(slot), e.places[slot], e.population = entity{}, placement{}, e.nextRevision()
+	if e.empty(slot); e.owners.of(slot) != "" {
+		e.owners.set(slot, "")
+	}
+	*record, e.places[slot], e.population = entity{}, placement{}, e.nextRevision()
 	e.entities.Free(slot)
 	if e.revise(slot); len(e.reporter.seen) > 0 {
 		delete(e.reporter.seen, slot)

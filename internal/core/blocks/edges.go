@@ -215,10 +215,12 @@ func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
 			read = b.clearNode(row, lane, release) || read
 		}
 	}
-	for i := range b.Rows[b.fixed:] {
-		r := &b.Rows[b.fixed+i]
-		nodes += int(r.Live >> (lane & 63) & 1)
-		r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
+	extra := b.Rows[b.fixed:]
+	for i := range extra {
+		if r := &extra[i]; r.Live&bit != 0 {
+			nodes++
+			r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
+		}
 	}
 	for row := uint32(1); read && int(row) < len(b.Rows); row++ {
 		if d := b.Peek(row); d.read&bit != 0 {
