@@ -10,8 +10,11 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
-// twoOrMore is the arity of min and max.
-const twoOrMore = -2
+// The arities of functions that take any number of arguments, from some least one up.
+const (
+	twoOrMore = -2 // min and max
+	oneOrMore = -3 // pick
+)
 
 func builtinNames() []string {
 	return []string{
@@ -22,7 +25,7 @@ func builtinNames() []string {
 
 // hideableNames are the built-in functions that give way to a game's own.
 func hideableNames() []string {
-	return []string{"chance", "count", "dice", "random", "remaining", "roll", "stacks"}
+	return []string{"chance", "count", "dice", "pick", "random", "remaining", "roll", "same", "stacks"}
 }
 
 // rollArity returns the number of arguments of a roll, and false for any other name.
@@ -34,6 +37,8 @@ func rollArity(name string) (int, bool) {
 		return 1, true
 	case "roll", "dice":
 		return 2, true
+	case "pick":
+		return oneOrMore, true
 	}
 	return 0, false
 }
@@ -84,7 +89,7 @@ func (c *compiler) call(node *ast.CallNode) operand {
 		}
 		return c.reject(t, "unknown function "+quote(name)+hint)
 	}
-	if arity >= 0 && len(args) != arity || arity == twoOrMore && len(args) < 2 {
+	if arity >= 0 && len(args) != arity || arity == twoOrMore && len(args) < 2 || arity == oneOrMore && len(args) == 0 {
 		return c.reject(t, fmt.Sprintf("%s takes %s, not %d", quote(name), arguments(arity), len(args)))
 	}
 	switch {
@@ -113,13 +118,15 @@ func arguments(arity int) string {
 	switch arity {
 	case twoOrMore:
 		return "2 or more arguments"
+	case oneOrMore:
+		return "1 or more arguments"
 	case 1:
 		return "1 argument"
 	}
 	return fmt.Sprintf("%d arguments", arity)
 }
 
-// callDefined never folds: a curve may be redefined, and a Go function may
+// callDefined never folds: a curve or lookup may be redefined, and a Go function may
 // answer differently each time.
 func (c *compiler) callDefined(f *function, args []ast.Node) operand {
 	for _, arg := range args {
@@ -129,6 +136,9 @@ func (c *compiler) callDefined(f *function, args []ast.Node) operand {
 		c.push(constant(0)) // a place for the result
 	}
 	c.functions = append(c.functions, f)
+	if f.lookup != nil {
+		return c.special(opLookup, len(c.functions)-1, len(args))
+	}
 	if f.call == nil {
 		return c.special(opCurve, len(c.functions)-1, 0)
 	}
@@ -177,15 +187,13 @@ func (c *compiler) snapshot(node *ast.CallNode) operand {
 }
 
 // outsourced compiles a call whose value the caller works out and gives as an
-// input. Each of its arguments, two at most, becomes a program of its own.
+// input. Each of its arguments becomes a program of its own.
 func (c *compiler) outsourced(ref Ref, node *ast.CallNode) operand {
-	t, open := c.token(node), c.tokens[node.Location().From+1]
+	t := c.token(node)
 	ref.Text, ref.Column = c.source[t.start:t.end], c.column(int(t.start))
-	sources := [2]string{c.source[open.end : t.end-1]}
-	if len(node.Arguments) == 2 {
-		sources = [2]string{c.source[open.end:t.comma], c.source[t.comma+1 : t.end-1]}
-	}
-	var programs [2]*Program
+	sources := c.argumentTexts(node.Location().From + 1)
+	// There is room for Inner and Second, whether or not the call has them.
+	programs := make([]*Program, max(2, len(node.Arguments)))
 	for i, arg := range node.Arguments {
 		inner := compiler{scanner: c.scanner, inSnapshot: c.inSnapshot || ref.Kind == Snapshot}
 		var err *Error
@@ -195,7 +203,32 @@ func (c *compiler) outsourced(ref Ref, node *ast.CallNode) operand {
 		}
 	}
 	ref.Inner, ref.Second = programs[0], programs[1]
+	if ref.Kind == Roll {
+		all := programs[:len(node.Arguments)]
+		ref.arguments = &all
+	}
 	// The call has no entry in the scanner's list, so it must not overwrite one.
 	c.distinct.list = slices.Clip(c.distinct.list)
 	return input(c.distinct.add(&ref))
+}
+
+// argumentTexts returns the source of each argument of the call whose "(" is that token.
+func (c *compiler) argumentTexts(open int) []string {
+	var texts []string
+	start := c.tokens[open].end
+	depth := 0
+	for _, t := range c.tokens[open+1:] {
+		switch {
+		case t.symbol == '(':
+			depth++
+		case t.symbol == ')' && depth > 0:
+			depth--
+		case t.symbol == ')':
+			return append(texts, c.source[start:t.start])
+		case t.symbol == ',' && depth == 0:
+			texts = append(texts, c.source[start:t.start])
+			start = t.end
+		}
+	}
+	return texts
 }

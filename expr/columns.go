@@ -1,6 +1,10 @@
 package expr
 
-import "github.com/archegauge/arche-gauge/internal/core/vector"
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/vector"
+)
 
 // EvalColumns evaluates p once for each element of out. in[i] is the column of
 // values of Refs()[i], wherever [Program.Relocate] has put them. It runs one
@@ -17,6 +21,10 @@ func (vm *VM) EvalColumns(p *Program, in [][]float64, out []float64) {
 	if len(out)%4 == 0 && sumsAndProducts(p, in, out) {
 		return
 	}
+	if p.CallsLookup() {
+		vm.evalLaneByLane(p, in, out)
+		return
+	}
 	m := &vm.columns
 	if len(m.stack) <= p.depth {
 		m.stack, m.rows = make([]vector.Operand, p.depth+1), make([][MaxLanes]float64, p.depth+1)
@@ -28,6 +36,38 @@ func (vm *VM) EvalColumns(p *Program, in [][]float64, out []float64) {
 		}
 		m.run(p, in, first, out[first:first+n])
 		first += n
+	}
+}
+
+// oneLane is the scratch space of evalLaneByLane.
+type oneLane struct {
+	code []instruction
+	in   []float64
+}
+
+// evalLaneByLane is EvalColumns for a program with a lookup. Columns run both
+// sides of a condition, which would note misses on the side that was not taken.
+func (vm *VM) evalLaneByLane(p *Program, in [][]float64, out []float64) {
+	scratch := &vm.oneLane
+	scratch.code = append(scratch.code[:0], p.code...)
+	scratch.in = slices.Grow(scratch.in[:0], len(p.refs))[:len(p.refs)]
+
+	// The copy reads input i from place i, wherever Relocate had put it.
+	plain := Program{head: p.head, code: scratch.code, functions: p.functions}
+	plain.head.arg = uint32(plain.head.index)
+	for i := range plain.code {
+		if ins := &plain.code[i]; ins.mode == fromInput {
+			ins.arg = uint32(ins.index)
+		}
+	}
+	for lane := range out {
+		for i := range scratch.in {
+			// An input in a branch that can never be taken needs no column.
+			if i < len(in) && lane < len(in[i]) {
+				scratch.in[i] = in[i][lane]
+			}
+		}
+		out[lane] = vm.Eval(&plain, scratch.in)
 	}
 }
 

@@ -24,7 +24,7 @@ func writtenAs() [opcodeCount]string {
 		opEqual: "X == Y", opNotEqual: "X != Y", opMod: "X % Y", opPow: "X ^ Y",
 		opNot: "not X", opAbs: "abs(X)", opSqrt: "sqrt(X)", opFloor: "floor(X)", opCeil: "ceil(X)", opRound: "round(X)",
 		opTrunc: "trunc(X)", opExp: "exp(X)", opLog: "log(X)",
-		opCurve: "steps(X) + line(X) * 3 + point(Y) + long(Y)", opCall: "f(X, Y)", opLerp: "lerp(X, Y, Z)", opChain: "X < Y >= Z",
+		opCurve: "steps(X) + line(X) * 3 + point(Y) + long(Y)", opCall: "f(X, Y)", opLookup: "grid(X, Y) + 1", opLerp: "lerp(X, Y, Z)", opChain: "X < Y >= Z",
 		opSkipAnd: "X and Y", opSkipOr: "X or Y", opIf: "X ? Y : 1", opElse: "X ? 1 : Y", opEndIf: "X ? Y : Z",
 	}
 }
@@ -53,6 +53,9 @@ func curvesAndAFunction(t *testing.T) *Env {
 	for name, curve := range map[string]Curve{"steps": {Step, points}, "line": {Linear, points}, "point": {Linear, points[:1]}, "long": {Linear, long}} {
 		require.NoError(t, env.DefineCurve(name, curve))
 	}
+	grid, err := NewLookup(2, []LookupRow{{[]float64{0, 1}, 5}, {[]float64{3, 1}, 6}, {[]float64{3, 3}, 7}})
+	require.NoError(t, err)
+	require.NoError(t, env.DefineLookup("grid", grid))
 	require.NoError(t, env.DefineFunc("f", 2, func(args []float64) float64 { return args[0] }))
 	return env
 }

@@ -43,7 +43,7 @@ func (p *Program) describe(ins *instruction, line int) string {
 		return p.describeOperand(ins) + ", " + num.Format(ins.plus)
 	case opCurve:
 		return QuoteName(p.functions[ins.index].name)
-	case opCall:
+	case opCall, opLookup:
 		return fmt.Sprintf("%s/%d", QuoteName(p.functions[ins.index].name), ins.arg)
 	case opChain:
 		return opcode(ins.arg).String()

@@ -3,7 +3,7 @@
 // It knows no entity. [Compile] returns a [Program] that lists what it reads
 // ([Program.Refs]); the caller finds those values and hands them to [VM.Eval],
 // or to [VM.EvalColumns] for many sets of inputs at once. An [Env] supplies tags,
-// curves and Go functions.
+// curves, lookups and Go functions.
 //
 // # Operators
 //
@@ -46,9 +46,10 @@
 //	remaining(burn)          the longest time left among them
 //	max(Speed@Party)         the greatest among an alias's sources; min likewise
 //	count(@Party)            the number of its sources
-//	random()  roll(lo, hi)  dice(n, sides)  chance(p)
+//	same(attacker, self)     whether both are one entity
+//	random()  roll(lo, hi)  dice(n, sides)  chance(p)  pick(w1, w2, …)
 //
-// The last four are rolls. They are references because the caller owns the
+// The last five are rolls. They are references because the caller owns the
 // generator: it evaluates the arguments, rolls, and passes the result in.
 //
 // A name is letters, digits, _ and . and starts with a letter or _. Any other

@@ -5,29 +5,36 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// Env is what formulas may name besides attributes: tags, curves and Go
-// functions. It must not be changed while another goroutine compiles with it,
+// Env is what formulas may name besides attributes: tags, curves, lookups and
+// Go functions. It must not be changed while another goroutine compiles with it,
 // or runs a program compiled with it.
 //
-// A curve or Go function may be called chance, count, dice, random, remaining,
-// roll or stacks. It then hides the built-in one from the formulas compiled
-// afterwards.
+// A curve, lookup or Go function may be called chance, count, dice, pick, random,
+// remaining, roll, same or stacks. It then hides the built-in one from the
+// formulas compiled afterwards.
 type Env struct {
 	tags      *tags.Registry
 	functions map[string]*function
+	missed    atomic.Bool // some lookup has a miss to tell of
 }
 
-// function is a curve, or a Go function when call is set.
+// function is a Go function if call is set, a lookup if that is, and otherwise a curve.
 type function struct {
-	name  string
-	arity int
-	call  func(args []float64) float64
-	curve Curve
+	name   string
+	arity  int
+	call   func(args []float64) float64
+	lookup *definedLookup
+	curve  Curve
 }
+
+func (f *function) isLookup() bool { return f.lookup != nil }
+
+func (f *function) isCurve() bool { return f.call == nil && f.lookup == nil }
 
 // NewEnv returns an environment that looks tags up in registry, including those
 // defined later. A nil registry has no tags.
@@ -38,7 +45,11 @@ func NewEnv(registry *tags.Registry) *Env { return &Env{tags: registry} }
 func (e *Env) Clone(registry *tags.Registry) *Env {
 	clone := NewEnv(registry)
 	for _, f := range e.functions {
-		clone.add(*f) // points are replaced, never edited, so they can be shared
+		copied := *f // points are replaced, never edited, so they can be shared
+		if f.isLookup() {
+			copied.lookup = &definedLookup{table: f.lookup.table, missed: &clone.missed}
+		}
+		clone.add(copied)
 	}
 	return clone
 }
@@ -49,7 +60,7 @@ func (e *Env) DefineCurve(name string, c Curve) error {
 	name = strings.TrimSpace(name)
 	old := e.functions[name]
 	err := c.validate()
-	if err == nil && (old == nil || old.call != nil) {
+	if err == nil && (old == nil || !old.isCurve()) {
 		err = e.checkFree(name)
 	}
 	if err != nil {
@@ -60,6 +71,30 @@ func (e *Env) DefineCurve(name string, c Curve) error {
 		old.curve = c
 	} else {
 		e.add(function{name: name, arity: 1, curve: c})
+	}
+	return nil
+}
+
+// DefineLookup lets formulas call l as name(key, …). Defining a lookup again
+// changes it for the programs already compiled, too, so it must keep its number of keys.
+func (e *Env) DefineLookup(name string, l Lookup) error {
+	name = strings.TrimSpace(name)
+	old := e.functions[name]
+	err := l.validate()
+	if err == nil && (old == nil || !old.isLookup()) {
+		err = e.checkFree(name)
+	}
+	if err == nil && old != nil && old.arity != l.Keys() {
+		err = fmt.Errorf("formulas already call it with %s, so it cannot take %d now; give the new table another name",
+			arguments(old.arity), l.Keys())
+	}
+	if err != nil {
+		return fmt.Errorf("lookup %s: %w", quote(name), err)
+	}
+	if old != nil {
+		old.lookup.table = l
+	} else {
+		e.add(function{name: name, arity: l.Keys(), lookup: &definedLookup{table: l, missed: &e.missed}})
 	}
 	return nil
 }
@@ -97,13 +132,15 @@ func (e *Env) checkFree(name string) error {
 		return errors.New("the name is built in")
 	case old == nil:
 		return nil
-	case old.call == nil:
+	case old.isLookup():
+		return errors.New("the name is taken by a lookup")
+	case old.isCurve():
 		return errors.New("the name is taken by a curve")
 	}
 	return errors.New("the name is taken by a Go function")
 }
 
-// The lookups below accept a nil Env, which defines nothing.
+// The methods below accept a nil Env, which defines nothing.
 
 func (e *Env) function(name string) *function {
 	if e == nil {

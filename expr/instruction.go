@@ -39,7 +39,7 @@ func (ins *instruction) growth() int {
 	switch {
 	case ins.mode == fromStack:
 		return -1
-	case ins.op == opCall:
+	case ins.op == opCall || ins.op == opLookup:
 		return min(1-int(ins.arg), 0)
 	case opcodes[ins.op].family == loadingOp:
 		return 1

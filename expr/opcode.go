@@ -41,10 +41,11 @@ const (
 	opExp
 	opLog
 
-	opCurve // x -> functions[index](x)
-	opCall  // arg values -> functions[index](values); with arg 0, x is dropped
-	opLerp  // a b x -> a + (b-a)*x
-	opChain // a x -> (a op x) x, where op is the comparison in arg
+	opCurve  // x -> functions[index](x)
+	opCall   // arg values -> functions[index](values); with arg 0, x is dropped
+	opLookup // arg keys -> functions[index](keys)
+	opLerp   // a b x -> a + (b-a)*x
+	opChain  // a x -> (a op x) x, where op is the comparison in arg
 
 	// Jumps skip arg instructions. Lanes cannot part ways, so there they do
 	// nothing: both sides run, and the instruction that ends the construct picks.
@@ -108,6 +109,7 @@ var opcodes = [opcodeCount]struct {
 	opLog:          {"log", unaryOp, 1},
 	opCurve:        {"curve", specialOp, 1},
 	opCall:         {"call", specialOp, 1},
+	opLookup:       {"lookup", specialOp, 1},
 	opLerp:         {"lerp", specialOp, 3},
 	opChain:        {"chain", specialOp, 2},
 	opSkipAnd:      {"skipand", jumpOp, 1},

@@ -20,7 +20,8 @@ const (
 	Highest                  // max(Damage{FIRE}@Party)
 	Lowest                   // min(Damage{FIRE}@Party)
 	Count                    // count(@Party)
-	Roll                     // random(), roll(1, 6), dice(2, 6), chance(0.3)
+	Roll                     // random(), roll(1, 6), dice(2, 6), chance(0.3), pick(3, 1)
+	Same                     // same(attacker, self); the two names are in Name and Alias
 )
 
 // Ref is one value that a formula reads.
@@ -35,6 +36,17 @@ type Ref struct {
 	Second  *Program  // the second argument of a Roll
 	Text    string    // as first written
 	Column  int       // of Text in the text given to Compile, in runes from 1
+
+	arguments *[]*Program // behind a pointer, so that a Ref can be compared and be a map's key
+}
+
+// Arguments returns all the arguments of a Roll, and nil for any other kind.
+// The caller must not change the slice.
+func (r Ref) Arguments() []*Program {
+	if r.arguments == nil {
+		return nil
+	}
+	return *r.arguments
 }
 
 // Program is a compiled formula. Any number of goroutines may run it, each on
@@ -59,8 +71,8 @@ func (p *Program) Source() string { return p.source }
 // reference of its own. The caller must not change the slice.
 func (p *Program) Refs() []Ref { return p.refs }
 
-// Constant returns the value of a formula that names no reference, curve or Go
-// function, and false for any other.
+// Constant returns the value of a formula that names no reference, curve, lookup
+// or Go function, and false for any other.
 func (p *Program) Constant() (float64, bool) {
 	if len(p.refs) > 0 || len(p.functions) > 0 {
 		return 0, false
@@ -71,6 +83,10 @@ func (p *Program) Constant() (float64, bool) {
 // Pure reports whether the formula calls no Go function. An argument of a
 // snapshot or a roll is a program of its own, and does not count.
 func (p *Program) Pure() bool { return !p.impure }
+
+// CallsLookup reports whether the formula calls a [Lookup]. Evaluating it may note
+// a miss, so it should run only on inputs whose result is wanted.
+func (p *Program) CallsLookup() bool { return slices.ContainsFunc(p.functions, (*function).isLookup) }
 
 // Relocate returns a copy of p that loads the value of Refs()[i] from
 // in[slots[i]], so that it can run directly on the caller's own storage.

@@ -109,6 +109,23 @@ func (s *scanner) named(kind RefKind, function string, start int) (err *Error) {
 	return s.fail(s.pos, function+" takes the name of one effect or label: "+function+"(burn) or "+function+"(burn@target)")
 }
 
+// same reads what follows "same(".
+func (s *scanner) same(start int) *Error {
+	var names [2]string
+	for i, closer := range []byte{',', ')'} {
+		s.skipSpace()
+		name, n := ScanName(s.source[s.pos:])
+		s.pos += n
+		if n == 0 || !s.accept(closer) {
+			s.skipSpace()
+			return s.fail(s.pos, "same takes two names, each self, a role or an alias: same(attacker, self)")
+		}
+		names[i] = name
+	}
+	s.addRef(&Ref{Kind: Same, Name: names[0], Alias: names[1]}, start)
+	return nil
+}
+
 func (s *scanner) parameter() *Error {
 	start := s.pos
 	s.pos++

@@ -53,7 +53,7 @@ func TestEachRollIsAReferenceOfItsOwn(t *testing.T) {
 }
 
 func TestAGamesOwnFunctionHidesABuiltInOne(t *testing.T) {
-	for _, name := range []string{"chance", "count", "dice", "random", "remaining", "roll", "stacks"} {
+	for _, name := range []string{"chance", "count", "dice", "pick", "random", "remaining", "roll", "same", "stacks"} {
 		function, curve := expr.NewEnv(nil), expr.NewEnv(nil)
 		require.NoError(t, function.DefineFunc(name, 1, func(args []float64) float64 { return 7 }))
 		require.NoError(t, curve.DefineCurve(name, expr.Curve{Kind: expr.Step, Points: []expr.Point{{X: 0, Y: 7}}}))
@@ -62,6 +62,28 @@ func TestAGamesOwnFunctionHidesABuiltInOne(t *testing.T) {
 			require.Equal(t, expr.Attribute, p.Refs()[0].Kind, name)
 			require.Equal(t, 7.0, new(expr.VM).Eval(p, []float64{1}), name)
 		}
+	}
+}
+
+func TestPickHasAProgramForEachWeight(t *testing.T) {
+	ref := compile(t, "pick(max(a, 1), not b, (c) , pick(1, 2, 3))", nil).Refs()[0]
+	var sources []string
+	for _, argument := range ref.Arguments() {
+		sources = append(sources, argument.Source())
+	}
+	require.Equal(t, []string{"max(a, 1)", "not b", "(c)", "pick(1, 2, 3)"}, sources)
+	require.Equal(t, []*expr.Program{ref.Inner, ref.Second}, ref.Arguments()[:2])
+
+	_, err := expr.Compile("pick()", nil)
+	require.ErrorContains(t, err, "1 or more arguments")
+}
+
+func TestSameTakesTwoNames(t *testing.T) {
+	require.Equal(t, []expr.Ref{{Kind: expr.Same, Name: "a b", Alias: "self", Text: "same( `a b` , self )", Column: 1}},
+		compile(t, "same( `a b` , self ) + same(`a b`,self)", nil).Refs())
+	for _, wrong := range []string{"same()", "same(a)", "same(a, b, c)", "same(1, 2)", "same(a, @b)", "same(a,"} {
+		_, err := expr.Compile(wrong, nil)
+		require.ErrorContains(t, err, "same takes two names", wrong)
 	}
 }
 

@@ -16,7 +16,6 @@ type token struct {
 	isRef      bool
 	start, end int32   // in the source; for a function's name, end is past the ")"
 	ref        int32   // into scanner.refs, if isRef
-	comma      int32   // for a function's name, the offset of the last "," between its arguments
 	value      float64 // of a number
 }
 
@@ -115,6 +114,9 @@ func (s *scanner) word() (more bool, err *Error) {
 	if kind, ok := takesName(name); ok && s.env.function(name) == nil {
 		return false, s.named(kind, name, start)
 	}
+	if name == "same" && s.env.function(name) == nil {
+		return false, s.same(start)
+	}
 	s.pos--
 	s.tokens = append(s.tokens, token{symbol: '_', start: int32(start)})
 	s.begin(opener{symbol: '(', call: true}, 1)
@@ -181,7 +183,6 @@ func (s *scanner) operator() (more bool, err *Error) {
 		if !s.innermost().call {
 			return false, s.fail(s.pos, `"," only separates a function's arguments; write numbers like 1000 or 0.5`)
 		}
-		s.tokens[s.innermost().token-1].comma = int32(s.pos)
 		s.descend(s.innermost().outer.depth)
 		s.take(b, 1)
 		return true, nil

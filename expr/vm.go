@@ -15,6 +15,7 @@ type VM struct {
 
 	columns  columnMachine
 	gathered gathering
+	oneLane  oneLane
 }
 
 // Eval returns the value of p, whose input i is in[i]. It panics if in is too
@@ -110,6 +111,11 @@ func (vm *VM) step(p *Program, pc int, x, y float64) (float64, int) {
 			return math.NaN(), len(p.code)
 		}
 		x = result
+	case opLookup:
+		vm.push(x)
+		under := len(vm.stack) - int(ins.arg)
+		x = p.functions[ins.index].lookup.at(vm.stack[under:])
+		vm.stack = vm.stack[:under]
 	case opLerp:
 		b := vm.pop()
 		x = lerp(vm.pop(), b, x)
