@@ -9,6 +9,9 @@ import (
 	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
+// largeCrowd is the size from which a crowd fills several blocks of 64 entities.
+const largeCrowd = 200
+
 // setBases writes one base on most entities, some of them twice.
 func (r *rig) setBases(d random.Dice) {
 	name, share := d.Name(), random.Pick(d, 100, 100, 70)
@@ -77,8 +80,12 @@ func (r *rig) unequipCrowd(d random.Dice) {
 }
 
 func (r *rig) applyToCrowd(d random.Dice) {
-	name := d.Effect()
-	for _, e := range r.most(d) {
+	name, entities := d.Effect(), r.most(d)
+	if d.Crowd >= largeCrowd { // the model looks through all effects at every read
+		d.Shuffle(len(entities), func(i, j int) { entities[i], entities[j] = entities[j], entities[i] })
+		entities = entities[:min(len(entities), 8)]
+	}
+	for _, e := range entities {
 		r.applyTo(e, name, r.args(d, 80, ""))
 	}
 }
@@ -98,6 +105,9 @@ func (r *rig) linkCrowd(d random.Dice) {
 
 func (r *rig) readCrowd(d random.Dice) {
 	at, entities, naive := r.randomSpot(d), r.most(d), r.world.Read()
+	if d.Crowd >= largeCrowd && d.Percent(50) {
+		at.name, at.query = "A", "FIRE" // the same question again, so that what it left behind must have been kept current
+	}
 	r.Logf("Values of %s{%s} on %v", at.name, at.query, entities)
 	var sheets []gauge.Attributes
 	for _, e := range entities {

@@ -3,6 +3,7 @@ package model_test
 import (
 	"runtime"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -64,7 +65,7 @@ func (r *rig) play(g random.Game, operations []operation) {
 		random.Pick(d, bag...)(r, d)
 		switch {
 		case !d.Percent(reading):
-		case d.Percent(25):
+		case d.Percent(25) && d.Crowd < largeCrowd:
 			r.compareAll(d)
 		case d.Percent(10):
 			r.compareView(d, 2)
@@ -112,6 +113,32 @@ func TestLanesAgreeWithModel(t *testing.T) {
 		s.Acts = g.Salt%5 == 0 && s.Crowd < 20
 		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
 	})
+}
+
+// inLargeCrowds returns the operations that bear on how a crowd is stored, and that the model can follow in one.
+func inLargeCrowds() []operation {
+	return []operation{
+		{4, (*rig).setBases}, {2, (*rig).equipCrowd}, {1, (*rig).unequipCrowd}, {3, (*rig).applyToCrowd}, {6, (*rig).readCrowd},
+		{1, (*rig).linkCrowd}, {2, (*rig).thinOut}, {1, (*rig).compact}, {2, (*rig).respawn}, {1, (*rig).add}, {1, (*rig).define},
+		{2, (*rig).tick}, {2, (*rig).remember}, {3, (*rig).restore}, {1, (*rig).reload},
+	}
+}
+
+// With 200 entities, a block takes over the tagged queries that the block before it has worked out.
+// With 2,000, blocks also share slabs of memory.
+func TestLargeCrowdsAgreeWithModel(t *testing.T) {
+	for _, crowd := range []struct{ size, games, steps int }{{200, 8, 14}, {2000, 2, 8}} {
+		t.Run(strconv.Itoa(crowd.size), func(t *testing.T) {
+			random.Check(t, crowd.games, crowd.steps, func(script *random.Script, g random.Game) {
+				s := g.Style().Lean()
+				s.Crowd, s.Tags = g.Crowd(crowd.size), true
+				rules := g.Rules(s)
+				countsStacks := gauge.Modifier{Attribute: "A", Tags: "MAGIC", Value: gauge.Formula("stacks(burn) + stacks(ward)")}
+				rules.Templates[0].Modifiers = append(rules.Templates[0].Modifiers, countsStacks)
+				newRig(script, s, rules).play(g, inLargeCrowds())
+			})
+		})
+	}
 }
 
 func TestSeveralCoresAgreeWithModel(t *testing.T) {

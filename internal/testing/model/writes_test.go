@@ -31,7 +31,10 @@ func (r *rig) despawn(e model.Entity) {
 // fill spawns an entity into a slot, which decides its owner id. The ids are not in the order of the slots.
 func (r *rig) fill(d random.Dice, slot int) {
 	template := d.Template()
-	r.slots[slot] = r.spawn(template, "id"+strconv.Itoa((slot*37+59)%101))
+	if r.style.Crowd >= largeCrowd && slot >= 8 {
+		template = "parent" // only entities of one template share blocks and slabs
+	}
+	r.slots[slot] = r.spawn(template, "id"+strconv.Itoa((slot*37+59)%10_007))
 	r.Logf("spawn %v %s  # owner %s", r.slots[slot], template, r.world.Owner(r.slots[slot]))
 }
 

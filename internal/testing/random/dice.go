@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -66,6 +67,13 @@ func (g Game) Style() Style {
 		s.filler = 60 + d.IntN(80)
 		s.Names = slices.Insert(s.Names, 1, fillerName(s.filler/2), fillerName(s.filler-1))
 	}
+	return s
+}
+
+// Lean returns the style without its long chain of attributes, which would make a large crowd slow.
+func (s Style) Lean() Style {
+	s.Names = slices.DeleteFunc(slices.Clone(s.Names), func(name string) bool { return strings.HasPrefix(name, "F") })
+	s.filler = 0
 	return s
 }
 
