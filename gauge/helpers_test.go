@@ -123,3 +123,10 @@ func (w *world) expect(a gauge.Attributes, text string, want float64) {
 	require.Equal(w.t, want, got, text)
 	require.NoError(w.t, w.CheckGraph())
 }
+
+func (w *world) owner(id string) gauge.Attributes {
+	w.t.Helper()
+	a, found := w.ByOwner(id)
+	require.True(w.t, found, id)
+	return a
+}
