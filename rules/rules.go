@@ -6,8 +6,8 @@
 //   - Find what is wrong with them, loading nothing: [Check] and [Problems].
 //   - Have an editor complete them: [Schema].
 //
-// A file's script is for the gauge command; loading does not run it. All that
-// a file can say, Go can say too, with [gauge.Rules]. The format is described
+// A file's script, choices and stand-ins are for the gauge command; loading passes
+// over them. All else that a file can say, Go can say too, with [gauge.Rules]. The format is described
 // in docs/rule-files.md.
 package rules
 

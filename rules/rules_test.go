@@ -101,7 +101,7 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 	effect := func(keys string) string { return "effects:\n  e: {" + keys + "}" }
 	for marked, cause := range map[string]string{
 		"§template: {}":                 "did you mean templates?",
-		"§zzz: {}":                      "the choices are abilities, constants",
+		"§zzz: {}":                      "the choices are abilities, choices, constants",
 		"§- a":                          "must be a map",
 		"templates: §[a]":               "not a list",
 		"templates: {t: {extends: §u}}": `"u"`,
@@ -200,6 +200,12 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		"renamed: {attributes: {§A: B}}\ntemplates: {t: {attributes: {A: 1}}}":                 "A",
 		"renamed: {params: {e: {§p: q}}}\neffects: {e: {params: {p: 1}}}":                      "p",
 		"constants: {A: 1}\ntemplates: {t: {attributes: {§A: 2}}}":                             "constant",
+		"choices: {§c: {}}":                                                                    "nothing to choose from",
+		"choices: {§c: {each: apply p *}}":                                                     "needs the key of",
+		"choices: {c: {each: §apply p, of: x}}":                                                "a line with a *",
+		"choices: {c: {each: apply p *, of: x, take: §0}}":                                     "at least 1",
+		"choices: {c: 1}\n---\nchoices: {§c: 2}":                                               "already defined",
+		"stand_ins: {draw: §}":                                                                 "[] for none",
 		"script: >\n  §spawn a\n  spawn b":                                                     "script: |",
 		"script:\n  - §add a s: A += 1":                                                        "quotes",
 	} {

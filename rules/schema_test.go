@@ -92,6 +92,7 @@ func TestSchemaLoaderAndReferenceKnowTheSameKeys(t *testing.T) {
 		"abilities: {a: {zzzzzz: 1}}":                    schema.Definitions["ability"],
 		"effects: {e: {triggers: {zzzzzz: 1}}}":          schema.Definitions["trigger"],
 		"tables: {t.csv: {zzzzzz: 1}}":                   schema.Definitions["table"],
+		"choices: {c: {each: a, zzzzzz: 1}}":             schema.Definitions["each"],
 		"renamed: {zzzzzz: 1}":                           schema.Definitions["renamed"],
 		"retired: {zzzzzz: 1}":                           schema.Definitions["retired"],
 		"templates: {t: {zzzzzz: 1}}":                    schema.Definitions["template"],

@@ -1,7 +1,6 @@
 package rulefile
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -82,7 +81,9 @@ func (d *decoder) root(n *document.Node) {
 		"tables":    d.tableList,
 		"renamed":   d.renamed,
 		"retired":   d.retired,
-		"script":    d.script,
+		"script":    func(n *document.Node) { d.Script = append(d.Script, d.scriptLines(n, "script")...) },
+		"choices":   d.section("choice", d.choice),
+		"stand_ins": d.section("stand_in", d.standIn),
 	})
 }
 
@@ -116,18 +117,20 @@ func (d *decoder) declare(kind string, name document.Text) bool {
 	return !repeated
 }
 
-func (d *decoder) script(n *document.Node) {
+// scriptLines reads the commands of a script, without their comments.
+func (d *decoder) scriptLines(n *document.Node, what string) (script []document.Text) {
 	for _, item := range items(n) {
-		if !d.isLine(item, "script") {
+		if !d.isLine(item, what) {
 			continue
 		}
 		lines := item.Text().Lines()
 		if n.Kind == document.Scalar && n.Folds() && isJoined(item.Text()) {
-			d.report(item.Text(), errors.New(`YAML joins these lines into one; start the script with "script: |"`))
+			d.report(item.Text(), fmt.Errorf(`YAML joins these lines into one; start them with "%s: |"`, what))
 			continue
 		}
-		d.Script = append(d.Script, lines...)
+		script = append(script, lines...)
 	}
+	return script
 }
 
 // isJoined reports whether a line of the text was several in the file.

@@ -1,10 +1,14 @@
 package rulefile
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/archegauge/arche-gauge/gauge"
 )
@@ -100,5 +104,33 @@ func TestAPathLeadsToItsTextOrToTheNearestAroundIt(t *testing.T) {
 		"retired/attributes/1":        "Fame",
 	} {
 		assert.Equal(t, want, set.Place(path).Value, path)
+	}
+}
+
+func TestChoicesAndStandInsKeepTheirPlaces(t *testing.T) {
+	set := read(`choices:
+  ring: {power: apply p power, both: [apply p a, apply p b], none: []}
+  trinket: {each: apply p *, of: trinket, take: 2}
+  Refresh: 0.5..3 step 0.5
+stand_ins: {draw: [], luck: 0.5, shout: A += 1; B += 1}`)
+	require.Empty(t, set.problems)
+	ring, trinket, refresh := set.Choices[0], set.Choices[1], set.Choices[2]
+	assert.Equal(t, "f:2:50", ring.Options[1].Lines[1].Position().String())
+	assert.Equal(t, "none", ring.Options[2].Name)
+	assert.Equal(t, []any{"apply p *", "trinket", 2}, []any{trinket.Each[0].Value, trinket.Of.Value, trinket.Take})
+	assert.Equal(t, "0.5..3 step 0.5", refresh.Values[0].Value)
+	assert.True(t, set.StandIns[0].IsList)
+	assert.Equal(t, "0.5", set.StandIns[1].Lines[0].Value)
+	assert.Equal(t, "f:5:49", set.StandIns[2].Lines[1].Position().String())
+}
+
+func TestAPatternPassesOverNamesThatStartWithADot(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, fstest.MapFS{"a/hero.yaml": {}, "a/.#hero.yaml": {}, ".old/hero.yaml": {}}))
+	for pattern, want := range map[string]string{
+		"*/*.yaml": "a/hero.yaml", "a/.*.yaml": "a/.#hero.yaml", ".old/*": ".old/hero.yaml", "a/.#hero.yaml": "a/.#hero.yaml",
+	} {
+		assert.Equal(t, []string{want}, Read(FS(os.DirFS(dir), pattern)).Files)
+		assert.Equal(t, []string{filepath.Join(dir, want)}, Read(Files(filepath.Join(dir, pattern))).Files)
 	}
 }

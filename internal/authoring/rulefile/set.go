@@ -31,6 +31,9 @@ type Set struct {
 	Rules gauge.Rules
 	// Script holds the commands of all the scripts, without comments.
 	Script []document.Text
+	// Choices and StandIns are for the command, as Script is. They are in file order.
+	Choices  []Choice
+	StandIns []StandIn
 	// Warnings are slips that do not keep the set from loading, in file order. Load reports them.
 	Warnings []document.Problem
 

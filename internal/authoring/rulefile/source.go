@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -52,7 +53,7 @@ func FS(fsys fs.FS, patterns ...string) Source {
 		for _, pattern := range patterns {
 			names := []string{pattern}
 			if _, err := fs.Stat(fsys, pattern); err != nil {
-				if matches, _ := fs.Glob(fsys, pattern); len(matches) > 0 {
+				if matches := glob(fsys, pattern); len(matches) > 0 {
 					names = matches
 				}
 			}
@@ -66,6 +67,27 @@ func FS(fsys fs.FS, patterns ...string) Source {
 			}
 		}
 	}
+}
+
+// glob is [fs.Glob] as a shell has it: a name that starts with a dot, such as an
+// editor's lock file, matches only where the pattern has that dot too.
+func glob(fsys fs.FS, pattern string) []string {
+	matches, _ := fs.Glob(fsys, pattern) // a malformed pattern matches nothing
+	// Steps are compared from the end, since a match may have lost a leading "./".
+	steps := func(name string) []string {
+		all := strings.Split(filepath.ToSlash(filepath.Clean(name)), "/")
+		slices.Reverse(all)
+		return all
+	}
+	wanted := steps(pattern)
+	return slices.DeleteFunc(matches, func(match string) bool {
+		for i, step := range steps(match) {
+			if i < len(wanted) && strings.HasPrefix(step, ".") && strings.IndexAny(wanted[i], "*?[") == 0 {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // beside returns the name of a file whose path is relative to another. Either
