@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/diagram"
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 func graphCommand(app *app) *cobra.Command {

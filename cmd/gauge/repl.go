@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/transform"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/combatlog"
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 func runCommand(app *app) *cobra.Command {

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/chart"
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/vary"
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 

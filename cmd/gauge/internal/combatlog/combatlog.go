@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/chart"
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 // Follow writes the runs of a runner's engine to w, until it is cancelled.

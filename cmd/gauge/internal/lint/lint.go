@@ -9,10 +9,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 // A Result holds what a check found, each list in file order.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 	"github.com/archegauge/arche-gauge/tags"
 )

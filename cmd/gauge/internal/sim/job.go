@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/vary"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 

@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 // A player plays runs of one build on an engine of its own.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 // A tally listens to one engine, and adds up its writes and its effects' time.

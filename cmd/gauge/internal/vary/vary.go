@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/script"
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
