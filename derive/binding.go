@@ -28,7 +28,7 @@ type Writer[T any] interface {
 }
 
 // A Binding copies between structs of type T and the entities of one engine.
-// Reading and writing allocate nothing. One goroutine at a time may use it.
+// Reading and writing allocate nothing, once an entity has been read. One goroutine at a time may use it.
 type Binding[T any] struct {
 	engine         *gauge.Engine
 	name           string
@@ -38,11 +38,19 @@ type Binding[T any] struct {
 	writes         bool
 	unbound        uintptr // how many of T's bytes are in no bound field
 	outcome        gauge.Outcome
+	// moves has the field behind each of the outcome's writes.
+	moves []move
 	// Reading fills copies of the structs in here, where the fields' addresses are
 	// known. That is faster than finding them by reflection in each struct.
 	scratch    [batch]T
 	components [batch]*T
 	single     [1]gauge.Attributes
+}
+
+// A move is a write field that differs from what it held at the last sync.
+type move struct {
+	field       *field
+	before, now float64
 }
 
 // batch is how many structs are filled at a time.
@@ -164,6 +172,9 @@ func (b *Binding[T]) ReadEach(entities []gauge.Attributes, locate func(entities 
 		components := b.components[:len(some)]
 		locate(some, components)
 		b.fill(components)
+		if b.writes {
+			b.noteRead(some, components)
+		}
 		if b.reader && components[0] != nil {
 			err = cmp.Or(err, b.callReader(some[0], components[0]))
 		}
@@ -190,13 +201,28 @@ func (b *Binding[T]) fill(components []*T) {
 	}
 }
 
+// noteRead remembers the bases that the write fields were just filled from.
+func (b *Binding[T]) noteRead(entities []gauge.Attributes, components []*T) {
+	for i := range b.fields {
+		f := &b.fields[i]
+		if !f.write {
+			continue
+		}
+		for j, a := range entities {
+			if components[j] != nil {
+				f.seen.note(a, f.values[j], f.get(f.scratch[j]))
+			}
+		}
+	}
+}
+
 // Moved reports whether [Binding.Write] would find anything to write.
 func (b *Binding[T]) Moved(c, synced *T) bool {
 	if b.writer {
 		return differs(c, synced)
 	}
-	b.noteWrites(gauge.Attributes{}, c, synced)
-	return len(b.outcome.Writes) > 0
+	b.findMoves(c, synced)
+	return len(b.moves) > 0
 }
 
 // differs is true where the comparison panics, as on a slice in an interface field.
@@ -206,45 +232,58 @@ func differs[T any](a, b *T) (different bool) {
 }
 
 // Write writes back the fields in which c differs from synced, and reports
-// whether there were any. They are written as one instant is: all or none, and
-// clamped once. If there were, synced becomes a copy of c, even on an error;
-// [Binding.Read] then tells what was really stored.
+// whether there were any. Where the base has moved too since the entity's last
+// Read, the field's difference is added to it. The fields are written as one
+// instant is: all or none, and clamped once. If there were any, synced becomes a
+// copy of c, even on an error; [Binding.Read] then tells what was really stored.
 func (b *Binding[T]) Write(a gauge.Attributes, c, synced *T) (moved bool, err error) {
-	switch b.noteWrites(a, c, synced); {
-	case b.writer:
+	b.findMoves(c, synced)
+	if b.writer {
 		return b.callWriter(a, c, synced)
-	case len(b.outcome.Writes) == 0:
+	}
+	if len(b.moves) == 0 {
 		return false, nil
 	}
 	*synced = *c
-	return true, b.apply()
+	return true, b.writeMoves(a)
 }
 
-// noteWrites fills the outcome with the write fields in which c differs from synced.
-func (b *Binding[T]) noteWrites(a gauge.Attributes, c, synced *T) {
-	now, before := reflect.ValueOf(c).Elem(), reflect.ValueOf(synced).Elem()
-	writes := b.outcome.Writes[:0]
+// findMoves lists the write fields in which c differs from synced.
+func (b *Binding[T]) findMoves(c, synced *T) {
+	current, last := reflect.ValueOf(c).Elem(), reflect.ValueOf(synced).Elem()
+	b.moves = b.moves[:0]
 	for i := range b.fields {
-		if f := &b.fields[i]; f.write {
-			// Compare, unlike !=, lets a NaN equal itself, so it is refused once and not at every sync.
-			if x := f.get(f.in(now)); cmp.Compare(x, f.get(f.in(before))) != 0 {
-				writes = append(writes, gauge.Write{Entity: a, Attribute: f.Attribute, Op: gauge.Override, Amount: x})
-			}
+		f := &b.fields[i]
+		if !f.write {
+			continue
+		}
+		before, now := f.get(f.in(last)), f.get(f.in(current))
+		// Compare, unlike !=, lets a NaN equal itself, so it is refused once and not at every sync.
+		if cmp.Compare(before, now) != 0 {
+			b.moves = append(b.moves, move{f, before, now})
 		}
 	}
-	b.outcome.Writes = writes
 }
 
-func (b *Binding[T]) apply() (err error) {
-	switch writes := b.outcome.Writes; len(writes) {
-	case 0:
-	case 1: // the engine has a short path for this
-		err = writes[0].Entity.SetBase(writes[0].Attribute, writes[0].Amount)
-	default:
+func (b *Binding[T]) writeMoves(a gauge.Attributes) error {
+	writes := b.outcome.Writes[:0]
+	for _, m := range b.moves {
+		writes = append(writes, m.field.writeFor(a, m.before, m.now))
+	}
+	b.outcome.Writes = writes
+
+	var err error
+	if len(writes) == 1 && writes[0].Op == gauge.Override {
+		err = a.SetBase(writes[0].Attribute, writes[0].Amount) // the engine has a short path for this
+	} else {
 		err = b.outcome.Apply()
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", b.name, err)
+	}
+	// A report handler may have used the binding meanwhile, and left the moves shorter.
+	for i := range min(len(b.moves), len(writes)) {
+		b.moves[i].field.noteWritten(writes[i], b.moves[i].now)
 	}
 	return nil
 }
@@ -262,7 +301,7 @@ func (b *Binding[T]) callWriter(a gauge.Attributes, c, synced *T) (moved bool, e
 	}
 	before := *synced
 	*synced, moved = *c, true
-	if err := b.apply(); err != nil {
+	if err := b.writeMoves(a); err != nil {
 		return true, err
 	}
 	if err := any(c).(Writer[T]).WriteAttributes(a, before); err != nil {

@@ -21,7 +21,9 @@
 // A write field holds the base and not the value, so that writing it back
 // never bakes a modifier in. It is written only if it differs from what it held
 // at the last sync, so a change made through the engine is never undone by a
-// field that stood still. If both moved, the field wins.
+// field that stood still. If both moved, both changes count: the field's
+// difference is added to the base, so a hit of 30 and Current++ turn 50 into 21.
+// A bool has no difference, so it wins.
 //
 // # Conversions
 //

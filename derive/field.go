@@ -22,6 +22,8 @@ type field struct {
 	direct  [batch]*float64
 	// values are about to be stored.
 	values []float64
+	// seen is empty unless the field is a write field.
+	seen sightings
 }
 
 type kind uint8

@@ -111,6 +111,9 @@ func (p *Plugin) withAttributes(buffer, components []ecs.ID) ([]ecs.ID, error) {
 	return ids, nil
 }
 
+// Reserve is [gauge.Engine.Reserve], and makes room in the plugin's own tables too.
+func (p *Plugin) Reserve(template *gauge.Template, count int) { p.core.Reserve(template, count) }
+
 // Attach gives an existing entity attributes from the template. It adds the
 // component, or fills one that is zero, dead or a copy. It is an error if the
 // entity already owns live attributes.
@@ -152,15 +155,6 @@ func (p *Plugin) SetBasesWhere(filter ecs.Filter, attr gauge.ID, values []float6
 func (p *Plugin) ValuesWhere(filter ecs.Filter, attr gauge.ID, query tags.Mask, values []float64) []float64 {
 	return p.core.Values(p.host.matching(filter, p.core.Buffer()), attr, query, values)
 }
-
-// MarshalJSON lets arche-serde save the plugin: a snapshot of the engine, and
-// what each Attributes and Requirement component holds. Rules are not saved.
-func (p *Plugin) MarshalJSON() ([]byte, error) { return p.core.Save() }
-
-// UnmarshalJSON lets arche-serde load the plugin, into a world where Install
-// was called and the rules were loaded. On an error the engine is as it was.
-// If the entities or their Attributes were skipped, the attributes load without owners, ready for [Plugin.Adopt].
-func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data, true) }
 
 // Derive makes T a derived component: [Plugin.Update] keeps it in step with the
 // attributes that its entity owns, as its tags and methods say (see package

@@ -128,6 +128,9 @@ func (p *Plugin) create(entities []ecs.Entity, batch []gauge.Attributes, parts p
 	}
 }
 
+// Reserve is [gauge.Engine.Reserve], and makes room in the plugin's own tables too.
+func (p *Plugin) Reserve(template *gauge.Template, count int) { p.core.Reserve(template, count) }
+
 // Attach gives an existing entity attributes from the template, in a new
 // component or in one that is zero, dead or a copy. An entity that already owns live attributes is refused.
 func (p *Plugin) Attach(entity ecs.Entity, template *gauge.Template) (gauge.Attributes, error) {
@@ -163,14 +166,6 @@ func (p *Plugin) SetBasesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge
 func (p *Plugin) ValuesWhere(filter *ecs.Filter1[gauge.Attributes], attr gauge.ID, query tags.Mask, values []float64) []float64 {
 	return p.core.Values(matching(filter, p.core.Buffer()), attr, query, values)
 }
-
-// MarshalJSON saves a snapshot of the engine, and what each Attributes and
-// Requirement component holds. Entities, other components and rules are the game's to save.
-func (p *Plugin) MarshalJSON() ([]byte, error) { return p.core.Save() }
-
-// UnmarshalJSON loads what MarshalJSON saved. The rules must be loaded, and the
-// entities must be back with those two components at any value. On an error the engine is as it was.
-func (p *Plugin) UnmarshalJSON(data []byte) error { return p.core.Load(data, false) }
 
 // Derive has [Plugin.Update] keep components of type T in step with their
 // entities' attributes, by the rules of [github.com/archegauge/arche-gauge/ecs.Derive].

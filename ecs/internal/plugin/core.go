@@ -95,8 +95,7 @@ func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, 
 	if err := c.CanCreate(); err != nil {
 		return nil, err
 	}
-	c.engine.Reserve(t, count)
-	c.reserve(count)
+	c.Reserve(t, count)
 	batch := make([]gauge.Attributes, 0, count)
 	for range count {
 		a, err := c.engine.Spawn(t)
@@ -111,6 +110,14 @@ func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, 
 
 // MaxBatch is the most entities in one SpawnBatch.
 const MaxBatch = 1 << 24
+
+// Reserve is the engine's, and makes room in the plugin's own tables too.
+func (c *Core[E]) Reserve(t *gauge.Template, count int) {
+	c.engine.Reserve(t, count)
+	if count > 0 && count <= MaxBatch {
+		c.reserve(count)
+	}
+}
 
 // Bind makes the entity the owner of a.
 func (c *Core[E]) Bind(entity E, a gauge.Attributes) {
@@ -259,21 +266,37 @@ func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
 	c.updating = true
 	defer func() { c.updating = false }()
 
-	doomed := c.doomed
-	c.doomed = nil
-	c.Abandon(doomed...)
-	if len(c.loaded) > 0 {
-		c.refreshLoaded()
-		c.loaded = c.loaded[:0]
-	}
-	for _, d := range c.derived {
-		d.writeBack()
-	}
+	c.catchUp()
+	c.loaded = c.loaded[:0]
 	if recomputed, err = c.engine.Update(dt); err != nil {
 		return 0, err
 	}
 	c.readChanged()
 	return recomputed, nil
+}
+
+// catchUp gives the engine what has so far happened only in the world: removals that had to wait, and moved fields.
+func (c *Core[E]) catchUp() {
+	doomed := c.doomed
+	c.doomed = nil
+	c.Abandon(doomed...)
+	if len(c.loaded) > 0 {
+		c.refreshLoaded()
+	}
+	for _, d := range c.derived {
+		d.writeBack()
+	}
+}
+
+// Synced brings the engine up to date and returns it, so that a save or a
+// checkpoint holds what the game has put in write fields. During an Update, that is done already.
+func (c *Core[E]) Synced() *gauge.Engine {
+	if c.idle() == nil {
+		c.updating = true
+		defer func() { c.updating = false }()
+		c.catchUp()
+	}
+	return c.engine
 }
 
 func (c *Core[E]) readChanged() {

@@ -90,6 +90,7 @@ func (d *Derived[E, T]) Gained(entity E) {
 	id := entity.ID()
 	if d.binding.Writes() {
 		*at(&d.synced, int(id)) = *new(T)
+		d.binding.Forget(d.core.ownedBy(entity))
 	}
 	d.bound(id)
 }
@@ -228,6 +229,7 @@ func (d *Derived[E, T]) compact() {
 	}
 	d.synced = append([]T(nil), d.synced[:min(end, len(d.synced))]...)
 	d.queue = append([]uint32(nil), d.queue...)
+	d.binding.Compact()
 	d.present.Compact()
 	d.queued.Compact()
 }

@@ -2,6 +2,7 @@ package plugin_test
 
 import (
 	"encoding/json"
+	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -27,6 +28,11 @@ type adapter interface {
 	Update(time.Duration) (int, error)
 	Restore(*gauge.Checkpoint) error
 	Compact() error
+	Checkpoint(*gauge.Checkpoint) error
+	SaveSnapshot(io.Writer) error
+	SaveBases(io.Writer) error
+	Export(io.Writer, ...gauge.Attributes) error
+	Reserve(*gauge.Template, int)
 
 	engine() *gauge.Engine
 	spawn(*gauge.Template, ...reflect.Type) (entity, gauge.Attributes, error)

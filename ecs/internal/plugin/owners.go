@@ -35,9 +35,9 @@ func at[T any](s *[]T, i int) *T {
 
 // reserve makes room for n more pairs, if the ids they will have are new.
 func (o *owners[E]) reserve(n int) {
-	if extra := o.bound + n + 1 - len(o.byID); extra > 0 {
-		o.byID, o.byIndex = slices.Grow(o.byID, extra), slices.Grow(o.byIndex, extra)
-	}
+	room := o.bound + n + 1
+	o.byID = slices.Grow(o.byID, max(room-len(o.byID), 0))
+	o.byIndex = slices.Grow(o.byIndex, max(room-len(o.byIndex), 0))
 }
 
 func (o *owners[E]) bind(id uint32, entity E, a gauge.Attributes) {

@@ -40,7 +40,7 @@ func (c *Core[E]) Save() ([]byte, error) {
 		return nil, ErrReset
 	}
 	var snapshot bytes.Buffer
-	if err := c.engine.SaveSnapshot(&snapshot); err != nil {
+	if err := c.Synced().SaveSnapshot(&snapshot); err != nil {
 		return nil, err
 	}
 	all := c.engine.Entities()
