@@ -16,6 +16,17 @@ type Rules struct {
 	// Renamed and Retired say what became of the names that saves and live entities may still hold.
 	Renamed Renamed
 	Retired Retired
+	Enums   []Enum
+	// CheckNames makes two likely slips errors: reading a name that nothing defines, and reading an
+	// attribute that an = above it in the same part has set. Rule files are loaded with it.
+	CheckNames bool
+}
+
+// An Enum turns words into numbers. Each member defines the constant NAME.member,
+// whose number comes from those two texts alone. A later load may add members.
+type Enum struct {
+	Name    string
+	Members []string
 }
 
 // A Constant is a number that any formula can read by name.
@@ -58,7 +69,12 @@ type Curve struct {
 	Name   string
 	Kind   expr.CurveKind
 	Points []expr.Point
+	// Formulas takes the place of Points in a curve whose points name constants.
+	Formulas []CurvePoint
 }
+
+// A CurvePoint is a point whose coordinates are each a [Number], or a [Formula] of constants.
+type CurvePoint struct{ X, Y Value }
 
 // A TemplateSpec describes the attributes and modifiers that many entities share.
 type TemplateSpec struct {
@@ -82,6 +98,8 @@ type TemplateSpec struct {
 	FollowDefaults bool
 	// Extras are the game's own notes, such as "x-icon". See [Template.Extra].
 	Extras map[string]string
+	// Text is a description with live numbers, as in [EffectSpec].
+	Text string
 }
 
 // A Default gives an attribute a base, if Value is a [Number], or else a
@@ -113,6 +131,11 @@ type Attribute struct {
 	// "Damage.added", and Formula reads it, under the query being evaluated,
 	// as "added".
 	Parts []Part
+	// Merge keeps what the parent template says of the attribute and this does not mention.
+	// Base or Formula takes the place of both of the parent's. Rule files set it.
+	Merge bool
+	// Unset lists the parent's keys, as a rule file spells them, that Merge does not keep.
+	Unset []string
 }
 
 // A Part is one named attribute of a composite.

@@ -14,6 +14,8 @@ package gauge
 type InstantSpec struct {
 	Name  string
 	Lines []string
+	// Text is a description with live numbers, as in [EffectSpec].
+	Text string
 }
 
 // An EffectSpec describes a bundle of modifiers and instants with a life.
@@ -68,6 +70,12 @@ type EffectSpec struct {
 	DurationRate, PeriodRate string
 	// Extras are the game's own notes, such as "x-icon". See [Effect.Extra].
 	Extras map[string]string
+	// First is the time to the first period, in place of Every. With 0, Do runs as part of the application.
+	First Value
+	// MaxStacksFormula takes the place of MaxStacks. It is taken at each application, rounded down, and at least 1.
+	MaxStacksFormula string
+	// Text describes the effect to a player, with formulas in braces: "Deals {$power * 2 as 0} over {duration} s".
+	Text string
 }
 
 // Stacking says what a second application of an effect does. The zero value is [StackingIndependent].
@@ -86,7 +94,8 @@ const (
 // A Trigger runs lines around a named instant, or when a formula turns true.
 // Plain names in it mean its holder: the entity that has its template or effect.
 type Trigger struct {
-	// Exactly one of these is given. Before and After name an instant, and Becomes is a formula.
+	// Exactly one of these is given. Becomes is a formula. Before and After name an instant, or are
+	// "apply NAME" with the name or label of an effect. After may also be "end NAME" or "use NAME".
 	Before, After, Becomes string
 	// As is the role in which the run was given the holder. Without it, the
 	// holder is the entity that the instant runs on.
@@ -98,6 +107,14 @@ type Trigger struct {
 	Cooldown, Chance Value
 	// Do is lines as in [InstantSpec]. One may also be just a name given to [Engine.DefineTriggerFunc].
 	Do []string
+	// Name is what the log, the simulator, saves and the roll stream call the trigger.
+	Name string
+	// Priority orders the triggers of one step, the higher first, whoever holds them.
+	Priority int
+	// Every has a Becomes fire again at that interval, for as long as its formula stays true.
+	Every Value
+	// Echo lets the trigger fire while it is already running on the same entity.
+	Echo bool
 }
 
 // An AbilitySpec describes something that an entity can use, at a cost.
@@ -127,4 +144,10 @@ type AbilitySpec struct {
 	OnUse, Do []string
 	// Labels are further names for the wait, as for an effect.
 	Labels []string
+	// Per names a role. The ability then has its own charges and wait for each entity in it.
+	Per string
+	// ChargesFormula takes the place of Charges. It is taken at each use, rounded down, and at least 1.
+	ChargesFormula string
+	// Text is a description with live numbers, as in [EffectSpec].
+	Text string
 }

@@ -6,22 +6,83 @@ import (
 	"github.com/archegauge/arche-gauge/expr"
 )
 
-// Parse reads a line of an instant, in any of the forms that [Verb] lists, each
-// with an optional "when FORMULA". The verbs are not reserved: "do = 3" writes
-// the attribute do, and a bare "do" calls the Go function of that name. An error
-// is an *[expr.Error].
+// Parse reads a line of an instant:
+//
+//	[then | else] ACTION [when FORMULA] [by FORMULA] [limit FORMULA] [times FORMULA]
+//
+// ACTION has any of the forms that [Verb] lists. No word is reserved: "do = 3" writes the
+// attribute do, and a bare "do" calls the Go function of that name. An error is an *[expr.Error].
 func Parse(text string) (*Line, error) {
 	p := newParser(text)
+	p.Then = p.opening("then")
+	p.Else = !p.Then && p.opening("else")
 	if err := p.action(); err != nil {
 		return nil, err
 	}
-	if !p.done() && !p.atWhen() {
+	if !p.done() && !p.atClause() {
 		return nil, p.expected("when or the end of the line")
 	}
-	if err := p.when(func(parser) bool { return false }); err != nil {
+	if err := p.clauses(); err != nil {
 		return nil, err
 	}
 	return p.Line, nil
+}
+
+// opening reads a word that opens the line, unless that word is the name that the line writes to or calls.
+func (p *parser) opening(word string) bool {
+	ahead := *p
+	if !ahead.keyword(word) || ahead.done() || ahead.atWrite() {
+		return false
+	}
+	*p = ahead
+	return true
+}
+
+// atClause reports whether one of the words that may follow the action comes next. In "by=self" the word is a role.
+func (p parser) atClause() bool {
+	switch p.token() {
+	case "when":
+		return true
+	case "by", "limit", "times":
+		return !p.atArgument()
+	}
+	return false
+}
+
+// clauses reads all that follows the action.
+func (p *parser) clauses() error {
+	clauses := [...]struct {
+		word    string
+		formula *Piece
+	}{{"when", &p.When}, {"by", &p.By}, {"limit", &p.Limit}, {"times", &p.Times}}
+	for _, clause := range clauses {
+		if !p.keyword(clause.word) {
+			continue
+		}
+		formula, err := p.formula(parser.atClause)
+		if err != nil {
+			return err
+		}
+		*clause.formula = formula
+	}
+	if !p.done() {
+		return p.fail("when, by, limit and times each come once, and in that order")
+	}
+	return nil
+}
+
+// atSelection reports whether a remove line goes on to choose among the effects.
+func (p parser) atSelection() bool {
+	word := p.token()
+	return p.Verb == Remove && (word == Oldest || word == Newest || word == Random)
+}
+
+// selection reads "oldest N", "newest N" or "random N".
+func (p *parser) selection() (err error) {
+	p.Which = p.token()
+	p.accept(p.Which)
+	p.Count, err = p.formula(parser.atClause)
+	return err
 }
 
 // action reads all of a line but its condition.
@@ -34,12 +95,16 @@ func (p *parser) action() error {
 		p.Verb = Set
 		return p.assignment("$" + expr.QuoteName(p.Name.Text))
 	}
-	verb := verbOf(p.token())
+	word := p.token()
+	verb := verbOf(word)
 	if p.Name, found = p.name(""); !found {
 		return p.fail(needsTarget)
 	}
-	isBare := p.done() || p.atWhen()
+	isBare := p.done() || p.atClause()
 	switch {
+	case isBare && word == "refuse":
+		p.Verb = Refuse
+		return nil
 	case isBare && verb != End:
 		p.Verb = Call
 		return nil
@@ -72,7 +137,7 @@ func (v Verb) form() string {
 		Do:        "do WHO INSTANT" + arguments,
 		Apply:     "apply WHO EFFECT" + arguments,
 		Use:       "use WHO ABILITY" + arguments,
-		Remove:    "remove WHO NAME [role=WHO]",
+		Remove:    "remove WHO NAME [role=WHO] [oldest N]",
 		Stacks:    "stacks(NAME[@role]) -= FORMULA",
 		Remaining: "remaining(NAME[@role]) OP FORMULA",
 		End:       "end",
@@ -106,7 +171,7 @@ func (p *parser) write() error {
 // assignment reads "OP FORMULA".
 func (p *parser) assignment(target string) (err error) {
 	if err = p.op(target, false); err == nil {
-		p.Value, err = p.formula(parser.atWhen)
+		p.Value, err = p.formula(parser.atClause)
 	}
 	return err
 }
@@ -216,7 +281,10 @@ func (p *parser) arguments() error {
 	if p.sees("{") && p.Verb != Remove {
 		return p.fail("tags go once, straight after the name: %s{FIRE}", expr.QuoteName(p.Name.Text))
 	}
-	if !p.done() && !p.atWhen() {
+	if p.atSelection() {
+		return p.selection()
+	}
+	if !p.done() && !p.atClause() {
 		return p.expected("an argument, when or the end of the line")
 	}
 	return nil
@@ -228,7 +296,7 @@ func (p *parser) argument(sigil string, name Piece) error {
 		return p.fail("%s%s is given nothing", sigil, expr.QuoteName(name.Text))
 	}
 	if sigil == "$" {
-		value, err := p.formula(func(p parser) bool { return p.atWhen() || p.atArgument() })
+		value, err := p.formula(func(p parser) bool { return p.atClause() || p.atArgument() })
 		p.Params = append(p.Params, ParamArg{name, value})
 		return err
 	}

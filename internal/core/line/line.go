@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/archegauge/arche-gauge/expr"
@@ -35,11 +36,12 @@ const (
 	Do                    // do WHO NAME[{TAGS}] ARGS
 	Apply                 // apply WHO NAME[{TAGS}] ARGS
 	Use                   // use WHO NAME[{TAGS}] ARGS
-	Remove                // remove WHO NAME [role=WHO…]
+	Remove                // remove WHO NAME [role=WHO…] [oldest|newest|random FORMULA]
 	Stacks                // stacks(NAME[@role]) -= FORMULA
 	Remaining             // remaining(NAME[@role]) OP FORMULA
 	End                   // end
 	Call                  // NAME, a Go function
+	Refuse                // refuse
 )
 
 // A Line is a line taken apart. Names are without backticks and $.
@@ -57,9 +59,43 @@ type Line struct {
 	Value, When Piece
 	Roles       []RoleArg
 	Params      []ParamArg
+	// Then and Else are set if the line starts with that word.
+	Then, Else bool
+	// By, Limit and Times are the formulas that follow those words.
+	By, Limit, Times Piece
+	// Which is Oldest, Newest or Random in a line that removes only some effects, and Count is how many.
+	Which string
+	Count Piece
 	// Priority and Group are a modifier's.
 	Priority int
 	Group    string
+}
+
+// The words by which a remove line chooses among effects.
+const (
+	Oldest = "oldest"
+	Newest = "newest"
+	Random = "random"
+)
+
+// ParseEvent takes apart what a trigger listens to. For "apply NAME", "end NAME" and "use NAME"
+// it returns the first word and the name. For any other text the verb is blank.
+func ParseEvent(text string) (verb, name string) {
+	p := newParser(text)
+	verb = p.token()
+	if verb != "apply" && verb != "end" && verb != "use" {
+		return "", strings.TrimSpace(text)
+	}
+	p.accept(verb)
+	if p.done() {
+		return "", verb
+	}
+	rest := strings.TrimSpace(p.rest())
+	quoted, found := p.name("")
+	if found && p.done() {
+		return verb, quoted.Text
+	}
+	return verb, rest
 }
 
 // A Piece is a part of a line, and its offset there in bytes.
