@@ -119,7 +119,7 @@ func Duration(text string) (time.Duration, error) {
 			return 0, notDuration(text) // "1 5s" is not 15s
 		}
 	}
-	d, err := time.ParseDuration(strings.Join(words, ""))
+	d, err := parseDuration(strings.Join(words, ""))
 	if err != nil {
 		return 0, notDuration(text)
 	}
@@ -127,5 +127,5 @@ func Duration(text string) (time.Duration, error) {
 }
 
 func notDuration(text string) error {
-	return fmt.Errorf("%q is not a duration; write one such as 250ms, 6s, 1m30s or 2h, of at most 292 years", Short(text))
+	return fmt.Errorf("%q is not a duration; write one such as 250ms, 6s, 1m30s, 2h or 3d, of at most 292 years", Short(text))
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
@@ -24,7 +23,7 @@ func (r *Runner) do(c *Command) error {
 		if c.instant, err = r.instant(c); err != nil {
 			return err
 		}
-		c.takesTime = slices.ContainsFunc(c.Writes, func(line document.Text) bool { return strings.Contains(line.Value, timeName) }) &&
+		c.takesTime = slices.ContainsFunc(c.Writes, func(line document.Text) bool { return mayReadTime(line.Value) }) &&
 			!slices.ContainsFunc(c.Params, func(p Param) bool { return notation.Unquote(p.Name.Value) == timeName })
 	}
 	if c.takesTime {

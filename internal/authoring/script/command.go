@@ -48,6 +48,7 @@ type Command struct {
 
 	line      document.Text // with any "!"
 	malformed error
+	timedOut  bool
 	compiled
 }
 
@@ -56,7 +57,7 @@ type Command struct {
 type compiled struct {
 	expression *gauge.Expression
 	instant    *gauge.Instant
-	// takesTime is set if the instant may read $time.
+	// takesTime is set if the expression or the instant may read $time.
 	takesTime bool
 }
 
@@ -95,6 +96,7 @@ func Verbs() []Verb {
 		{"do", "E [INSTANT] [role=E2...] [$p=N...] [{TAGS}] [: LINE; LINE...]", "run a named instant, or the lines", (*parser).do, (*Runner).do},
 		{"apply", "E EFFECT [role=E2...] [$p=N...] [{TAGS}]", "apply an effect", (*parser).call, (*Runner).apply},
 		{"use", "E ABILITY [role=E2...] [$p=N...] [{TAGS}]", "use an ability", (*parser).call, (*Runner).use},
+		{"choose", "NAME", "run the option of a choice that is in force", (*parser).choose, (*Runner).choose},
 		{"tick", "[DURATION] [until E FORMULA]", "let time pass, and settle pools", (*parser).tick, (*Runner).tick},
 		{"advance", "E CLOCK N", "advance an entity's clock", (*parser).advance, (*Runner).advance},
 		{"seed", "N", "start all rolls over from a seed", (*parser).seed, (*Runner).seed},

@@ -55,6 +55,8 @@ func (r *Runner) candidates(head string) []string {
 	switch {
 	case verb == "save" && position == 2:
 		return []string{"bases"}
+	case verb == "choose":
+		return r.space.Names()
 	case verb == "save" || verb == "load":
 		return r.slotNames()
 	case verb == "tick" || verb == "seed" || verb == "spawn" && position == 1:

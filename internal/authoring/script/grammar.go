@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 )
 
@@ -150,10 +151,29 @@ func (p *parser) tick() {
 	var err error
 	p.duration, err = notation.Duration(p.need(duration, "the duration").Value)
 	p.fail(duration, err)
-	if until {
-		p.formula()
+	if !until {
+		return
+	}
+	p.formula()
+	if at := indexCall(p.Body.Value, "remaining"); at >= 0 {
+		p.fail(p.Body.From(at), errors.New("until cannot read remaining(), since it is tested only when something happens; test stacks(), or tick for that long"))
 	}
 }
+
+// indexCall returns the offset of the first call of a function in a formula, or -1.
+func indexCall(formula, function string) int {
+	for at := 0; at < len(formula); {
+		name, length := expr.ScanName(formula[at:])
+		rest := formula[at+length:]
+		if name == function && strings.HasPrefix(strings.TrimSpace(rest), "(") {
+			return at
+		}
+		at += max(length, 1)
+	}
+	return -1
+}
+
+func (p *parser) choose() { p.Name = p.all("the choice") }
 
 func (p *parser) seed() {
 	text := p.word("the seed")

@@ -47,8 +47,13 @@ func (r *Runner) eval(c *Command, entity gauge.Attributes, now time.Duration) (x
 		if c.expression, err = r.engine.CompileExpression(c.Body.Value); err != nil {
 			return 0, placed(c.Body, r.adviseOnRolls(c, err))
 		}
+		c.takesTime = mayReadTime(c.Body.Value)
 	}
-	x, err = c.expression.Eval(entity, r.timeArg(now))
+	if c.takesTime {
+		x, err = c.expression.Eval(entity, r.timeArg(now))
+	} else {
+		x, err = c.expression.Eval(entity)
+	}
 	return x, placed(c.Body, err)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/choice"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
@@ -20,6 +21,10 @@ type Runner struct {
 	Out io.Writer
 	// Depth is how many levels of inputs explain shows.
 	Depth int
+	// Chosen holds NAME=OPTION for each choice that is not to have its first option. Load reads it.
+	Chosen []string
+	// AtMoment, if set, is called within a tick whenever something has fallen due and pools have settled. It may only read.
+	AtMoment func()
 
 	engine  *gauge.Engine
 	warn    func(document.Problem)
@@ -29,6 +34,10 @@ type Runner struct {
 	slots   map[string]slot
 	args    []gauge.Arg // scratch space
 	typed   int         // counts the lines given to Line
+
+	space    *choice.Space
+	build    choice.Build
+	choosing map[*choice.Choice]bool // those whose lines are running
 }
 
 // New returns a runner that takes over the engine's reports and passes each to
@@ -37,6 +46,7 @@ func New(e *gauge.Engine, out io.Writer, warn func(document.Problem)) *Runner {
 	r := &Runner{
 		Out: out, Depth: 1, engine: e, warn: warn, at: document.Typed(promptName, 1, ""),
 		spawned: map[string]gauge.Attributes{}, slots: map[string]slot{},
+		space: &choice.Space{}, choosing: map[*choice.Choice]bool{},
 	}
 	e.SetReportHandler(r.report)
 	return r
@@ -64,32 +74,6 @@ func (r reported) Unwrap() error { return r.Err }
 
 // Engine returns the engine that the runner works on.
 func (r *Runner) Engine() *gauge.Engine { return r.engine }
-
-// Load loads, or reloads, a rule set without running its script. A malformed line
-// of the script is a problem too. With problems, nothing changes.
-func (r *Runner) Load(set *rulefile.Set) []document.Problem {
-	var malformed []document.Problem
-	for _, line := range set.Script {
-		var problem document.Problem
-		if c, err := Parse(line); errors.As(err, &problem) && isMalformed(c, err) {
-			if malformed = append(malformed, problem); len(malformed) > document.MaxProblems {
-				break
-			}
-		}
-	}
-	r.loading = set
-	defer func() { r.loading = nil }()
-	if len(malformed) > 0 {
-		return set.Check(r.engine, malformed...)
-	}
-	return set.Load(r.engine)
-}
-
-// isMalformed tells a line that cannot be read from one that is refused when its
-// turn comes: one after a "!", or a write of NaN or Inf.
-func isMalformed(c Command, parseErr error) bool {
-	return errors.Is(parseErr, ErrUnknownCommand) || !c.MustFail && !errors.Is(parseErr, notation.ErrNotFinite)
-}
 
 // Run runs commands in order. It stops at the first expect that fails or
 // command that is refused, with a [document.Problem].
