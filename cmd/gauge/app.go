@@ -36,6 +36,8 @@ type app struct {
 	// interactive is whether a person is at standard input and output.
 	interactive bool
 	colour      bool
+	// chosen holds the NAME=OPTION of each --choose.
+	chosen []string
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
@@ -107,6 +109,7 @@ func (a *app) read(paths []string) *rulefile.Set {
 func (a *app) load(paths []string) (*script.Runner, *rulefile.Set, error) {
 	set := a.read(paths)
 	runner := script.New(gauge.New(), a.stdout, a.warn)
+	runner.Chosen = composed(a.chosen)
 	return runner, set, a.fail(exitUnusable, runner.Load(set)...)
 }
 

@@ -45,6 +45,7 @@ or a command was refused, and 2 for a file or an argument that cannot be used.`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.PersistentFlags().StringArrayVar(&app.chosen, "choose", nil, "take this option of a choice, or this value of a constant, as `NAME=OPTION`; may be repeated")
 	root.AddCommand(
 		runCommand(app),
 		replCommand(app),

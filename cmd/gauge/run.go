@@ -31,7 +31,7 @@ output has only what print and explain write.
 				combatlog.Follow(runner, app.stdout)
 			}
 			var failed error
-			for _, line := range set.Script {
+			for _, line := range runner.Expand(set.Script) {
 				c, _ := script.Parse(line)
 				if err := runner.Do(&c); err != nil {
 					// An expect changes nothing, while after any other failure the rest would only mislead.

@@ -54,7 +54,7 @@ func (a *app) subject(args []string, isTemplate bool) (subject, error) {
 	}
 	s := subject{name: notation.Unquote(compose(args[len(args)-1])), runner: runner}
 	var spawned []string
-	for _, line := range set.Script {
+	for _, line := range runner.Expand(set.Script) {
 		if c, _ := script.Parse(line); c.Verb.Name == "spawn" && !c.MustFail && !isTemplate {
 			spawned = append(spawned, notation.Unquote(c.Entity.Value))
 		}

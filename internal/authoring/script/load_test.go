@@ -33,7 +33,7 @@ effects:
   red: {labels: gem, modifiers: X += 1}
   blue: {labels: gem, modifiers: X += 10}
   dark blue: {extends: blue, modifiers: X += 90}
-  glass: {extends: red, labels: null}
+  glass: {modifiers: X += 2}
 choices:
   hand: {gems: choose gem, glove: [base p X 500, print p 0], none: []}
   gem: {each: ['do p: Y = 2 * 3', apply p *], of: gem, take: 2}

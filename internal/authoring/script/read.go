@@ -66,11 +66,12 @@ func (r *Runner) adviseOnRolls(c *Command, err error) error {
 	return fmt.Errorf("a read cannot roll; roll in a line first, as in: do %s: X = %s", c.Entity.Value, notation.Short(c.Body.Value))
 }
 
-// Env returns what the formulas of an engine's rule files may name.
+// Env returns what the formulas of an engine's rule files may name. It serves to
+// read a formula and not to evaluate it, so its curves have no real points.
 func Env(e *gauge.Engine) *expr.Env {
 	env := expr.NewEnv(e.Tags())
 	for _, c := range e.Rules().Curves {
-		_ = env.DefineCurve(c.Name, expr.Curve{Kind: c.Kind, Points: c.Points}) // the engine has accepted it
+		_ = env.DefineCurve(c.Name, expr.Curve{Points: []expr.Point{{X: 0}, {X: 1}}}) // the engine has accepted the name
 	}
 	return env
 }

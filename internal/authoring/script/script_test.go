@@ -197,7 +197,7 @@ func TestCompletion(t *testing.T) {
 }
 
 func TestTheReferenceListsEveryCommand(t *testing.T) {
-	reference, err := os.ReadFile("../../../../docs/command.md")
+	reference, err := os.ReadFile("../../../docs/command.md")
 	require.NoError(t, err)
 	for _, verb := range Verbs() {
 		assert.Contains(t, string(reference), fmt.Sprintf("`%s %s", verb.Name, strings.Fields(verb.Usage)[0]))
