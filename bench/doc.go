@@ -2,5 +2,5 @@
 // arche world, changes its input at every iteration, and checks its result
 // against hand-written Go outside the timed loop.
 //
-// "go run ./bench/table" runs them and prints the comparison with their targets.
+// "go run ./bench/table" runs them and prints each beside its yardstick.
 package bench

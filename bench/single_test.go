@@ -3,8 +3,10 @@ package bench
 import (
 	"testing"
 
+	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
+	gaugeecs "github.com/archegauge/arche-gauge/ecs"
 	"github.com/archegauge/arche-gauge/gauge"
 )
 
@@ -28,17 +30,26 @@ func BenchmarkRead(b *testing.B) {
 	})
 }
 
-func BenchmarkChain10(b *testing.B) {
+func BenchmarkChain10(b *testing.B) { run(b, readChain) }
+
+// BenchmarkChain10Derived is the same read in a world where other entities have a derived component.
+func BenchmarkChain10Derived(b *testing.B) {
 	run(b, func(b *testing.B, w *world) {
-		chain, first, last, got := w.spawn("chain", 1)[0], w.ID("A0"), w.ID("A10"), 0.0
-		b.ResetTimer()
-		for i := range b.N {
-			w.check(chain.SetBase(first, input(i)))
-			got = chain.Get(last)
-		}
-		b.StopTimer()
-		require.Equal(b, input(b.N-1)+10, got)
+		w.check(gaugeecs.Derive[vitals](w.Plugin))
+		w.spawn("sheet", 32, ecs.ComponentID[vitals](w.ecs))
+		readChain(b, w)
 	})
+}
+
+func readChain(b *testing.B, w *world) {
+	chain, first, last, got := w.spawn("chain", 1)[0], w.ID("A0"), w.ID("A10"), 0.0
+	b.ResetTimer()
+	for i := range b.N {
+		w.check(chain.SetBase(first, input(i)))
+		got = chain.Get(last)
+	}
+	b.StopTimer()
+	require.Equal(b, input(b.N-1)+10, got)
 }
 
 func BenchmarkBuff(b *testing.B) {

@@ -1,6 +1,6 @@
-// Command table runs the benchmarks and prints each beside its target, as Markdown.
+// Command table runs the benchmarks and prints each beside its yardstick, as Markdown.
 //
-// Targets are ratios within one run, on one core, best of several rounds. Run
+// The ratios are taken within one run, on one core, best of several rounds. Run
 // it from anywhere in the module, on a quiet machine.
 package main
 
@@ -59,10 +59,10 @@ func choose(only string) (string, error) {
 		return "", fmt.Errorf("-only: %w", err)
 	}
 	var all, chosen []string
-	for _, t := range targets() {
-		all = append(all, t.name)
-		if wanted.MatchString(t.name) {
-			chosen = append(chosen, t.name)
+	for _, row := range rows() {
+		all = append(all, row.name)
+		if wanted.MatchString(row.name) {
+			chosen = append(chosen, row.name)
 		}
 	}
 	if len(chosen) == 0 {

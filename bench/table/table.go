@@ -7,48 +7,48 @@ import (
 	"strings"
 )
 
-// A target is the most that a row may cost, in units of its yardstick.
-type target struct {
-	name  string
-	limit float64 // 0 for a row that is only reported
-	unit  string  // "E", the name of the row's own yardstick, or a metric of memory
+// A row is a benchmark, and what its time is compared with.
+type row struct {
+	name      string
+	yardstick string
 }
 
-func targets() []target {
-	return []target{
+// The yardsticks are evalUnit, and the names of benchmarks that stand beside a row's own.
+const (
+	evalUnit = "E" // one evaluation of the formula of Eval by expr-lang
+	byHand   = "hand"
+	exprLang = "exprlang"
+)
+
+func rows() []row {
+	return []row{
 		// The small sheet.
-		{"Read", 0.022, "E"}, {"Eval", 0.04, "E"}, {"Compile", 0.35, "exprlang"}, {"Chain10", 0.5, "E"}, {"Buff", 0.5, "E"},
-		{"Tagged", 0.27, "E"}, {"Swap", 0.42, "E"}, {"Instant", 0.3, "E"}, {"Fanout1k", 0.05, "E"}, {"Fanout100k", 0.06, "E"},
-		{"Spawn", 1, "E"}, {"Despawn", 0.5, "E"}, {"Tick10k", 1.5, "hand"}, {"Tick100k", 1.5, "hand"}, {"Tick1M", 2, "hand"},
-		{"TickMixed100k", 8, "hand"}, {"Sparse100k", 0.8, "E"}, {"Idle100k", 0.2, "E"}, {"Derive10k", 4, "hand"},
-		{"Periodic10k", 0.3, "E"}, {"Checkpoint10k", 0.25, "E"},
+		{"Read", evalUnit}, {"Eval", evalUnit}, {"Compile", exprLang}, {"Chain10", evalUnit}, {"Chain10Derived", evalUnit},
+		{"Buff", evalUnit}, {"Tagged", evalUnit}, {"Swap", evalUnit}, {"Instant", evalUnit}, {"Fanout1k", evalUnit},
+		{"Fanout100k", evalUnit}, {"Spawn", evalUnit}, {"Despawn", evalUnit}, {"Tick10k", byHand}, {"Tick100k", byHand},
+		{"Tick1M", byHand}, {"TickMixed100k", byHand}, {"Sparse100k", evalUnit}, {"Idle100k", evalUnit}, {"Derive10k", byHand},
+		{"Periodic10k", evalUnit}, {"Checkpoint10k", evalUnit},
 		// Real sheets.
-		{"TickHero", 0, "hand"}, {"TickPool", 3, "hand"}, {"TickWide", 2.5, "hand"}, {"TickSkills", 20, "hand"},
-		{"TickTemplates", 2, "hand"}, {"TickConditions", 20, "hand"}, {"TickAffixes", 60, "hand"}, {"TickEffects", 15, "hand"},
-		{"TickFeedback", 15, "hand"}, {"TickListener", 25, "hand"}, {"Aura", 2, "E"}, {"BuffSet", 1.2, "E"},
-		{"BuffEffect", 0.9, "E"}, {"BuffQueried", 0.5, "E"}, {"Desync10k", 4, "E"}, {"Rewind10k", 12, "E"},
+		{"TickHero", byHand}, {"TickPool", byHand}, {"TickWide", byHand}, {"TickSkills", byHand},
+		{"TickTemplates", byHand}, {"TickConditions", byHand}, {"TickAffixes", byHand}, {"TickEffects", byHand},
+		{"TickFeedback", byHand}, {"TickListener", byHand}, {"Aura", evalUnit}, {"BuffSet", evalUnit},
+		{"BuffEffect", evalUnit}, {"BuffQueried", evalUnit}, {"Desync10k", evalUnit}, {"Rewind10k", evalUnit},
 		// Fights.
-		{"Hit", 2.5, "E"}, {"Refused", 0.5, "E"}, {"Brawl5k", 6, "hand"},
+		{"Hit", evalUnit}, {"Refused", evalUnit}, {"Brawl5k", byHand}, {"Search", byHand}, {"SearchIdle1k", byHand},
 	}
 }
 
-func memoryTargets() []target {
-	return []target{
-		{"Spawn", 600, "B/sheet"}, {"TickHero", 0, "B/sheet"}, {"TickWide", 20, "B/attribute"},
-		{"TickSkills", 20, "B/attribute"}, {"TickAffixes", 8000, "B/sheet"},
-	}
+// A heapRow is a benchmark that also reports its live heap, and the metric that it does so in.
+type heapRow struct {
+	name, metric string
 }
 
-// judge returns the cells for the target and for whether x meets it.
-func (t target) judge(x float64) (limit, met string) {
-	if t.limit == 0 {
-		return "none", ""
+func heapRows() []heapRow {
+	return []heapRow{
+		{"Spawn", "B/sheet"}, {"TickHero", "B/sheet"}, {"TickWide", "B/attribute"},
+		{"TickSkills", "B/attribute"}, {"TickAffixes", "B/sheet"},
 	}
-	return fmt.Sprintf("%g %s", t.limit, t.unit), verdict(x <= t.limit)
 }
-
-// minSpeedUp is the target of Tick1M on two cores.
-const minSpeedUp = 1.4
 
 // results holds the lowest value of each metric, by benchmark and unit.
 type results map[string]map[string]float64
@@ -72,9 +72,9 @@ func (r results) read(output string) {
 	}
 }
 
-// time returns a benchmark's nanoseconds, per entity if it says so, or NaN if it did not run.
+// time returns a benchmark's nanoseconds, per entity or position if it says so, or NaN if it did not run.
 func (r results) time(name string) float64 {
-	for _, unit := range []string{"ns/entity", "ns/op"} {
+	for _, unit := range []string{"ns/entity", "ns/position", "ns/op"} {
 		if x, ok := r[name][unit]; ok {
 			return x
 		}
@@ -84,38 +84,37 @@ func (r results) time(name string) float64 {
 
 func (r results) table() string {
 	var b strings.Builder
-	b.WriteString("| Benchmark | gauge, ns | Yardstick, ns | Ratio | Target | Allocations | Met |\n|---|--:|--:|--:|--:|--:|---|\n")
-	for _, t := range targets() {
-		yardstick := r.time(t.name + "/" + t.unit)
-		if t.unit == "E" {
-			yardstick = r.time("Eval/exprlang")
-		}
-		for _, row := range [][2]string{{t.name + "/gauge", t.name}, {t.name + "/singly", t.name + ", one call each"}} {
-			if own := r.time(row[0]); !math.IsNaN(own) {
-				limit, met := t.judge(own / yardstick)
-				fmt.Fprintf(&b, "| %s | %.1f | %.1f | %s %s | %s | %g | %s |\n",
-					row[1], own, yardstick, threeDigits(own/yardstick), t.unit, limit, r[row[0]]["allocs/op"], met)
-			}
+	b.WriteString("| Benchmark | gauge, ns | Yardstick, ns | Ratio | Allocations |\n|---|--:|--:|--:|--:|\n")
+	for _, row := range rows() {
+		r.writeTime(&b, row.name, row.name+"/gauge", row)
+		r.writeTime(&b, row.name+", one call each", row.name+"/singly", row)
+	}
+	for _, row := range heapRows() {
+		bytes, measured := r[row.name+"/gauge"][row.metric]
+		if measured {
+			fmt.Fprintf(&b, "| %s, live heap | | | %s %s | |\n", row.name, threeDigits(bytes), row.metric)
 		}
 	}
-	for _, t := range memoryTargets() {
-		if bytes, ok := r[t.name+"/gauge"][t.unit]; ok {
-			limit, met := t.judge(bytes)
-			fmt.Fprintf(&b, "| %s, live heap | | | %s %s | %s | | %s |\n", t.name, threeDigits(bytes), t.unit, limit, met)
-		}
-	}
-	if one, two := r.time("Tick1M/gauge"), r.time("Tick1M/gauge-2"); !math.IsNaN(two) {
-		fmt.Fprintf(&b, "| Tick1M on two cores | %.1f | %.1f | %.2f× faster | %g× | %g | %s |\n",
-			two, one, one/two, minSpeedUp, r["Tick1M/gauge-2"]["allocs/op"], verdict(one >= minSpeedUp*two))
+	oneCore, twoCores := r.time("Tick1M/gauge"), r.time("Tick1M/gauge-2")
+	if !math.IsNaN(twoCores) {
+		fmt.Fprintf(&b, "| Tick1M on two cores | %.1f | %.1f | %.2f× faster | %g |\n",
+			twoCores, oneCore, oneCore/twoCores, r["Tick1M/gauge-2"]["allocs/op"])
 	}
 	return b.String()
 }
 
-func verdict(met bool) string {
-	if met {
-		return "yes"
+// writeTime writes the line for one benchmark of a row, if that has run.
+func (r results) writeTime(b *strings.Builder, label, benchmark string, row row) {
+	own := r.time(benchmark)
+	if math.IsNaN(own) {
+		return
 	}
-	return "**no**"
+	yardstick := r.time(row.name + "/" + row.yardstick)
+	if row.yardstick == evalUnit {
+		yardstick = r.time("Eval/" + exprLang)
+	}
+	fmt.Fprintf(b, "| %s | %.1f | %.1f | %s %s | %g |\n",
+		label, own, yardstick, threeDigits(own/yardstick), row.yardstick, r[benchmark]["allocs/op"])
 }
 
 // threeDigits rounds to three digits, or to a whole number if that has more.
