@@ -90,3 +90,68 @@ abilities: {execute: {requires: Health < 50}}
 		require.ErrorContains(t, unit.Use(s.ability("execute")), unit.Owner())
 	}
 }
+
+func TestStacksStayCurrentAfterARestoreBringsBackACrowdThatWasGone(t *testing.T) {
+	s := newScene(t, `
+templates:
+  mage: {attributes: {Damage: 10}, modifiers: ["Damage{FIRE} += 3 * stacks(ember)"]}
+effects:
+  ember: {stacking: stack}
+`)
+	mages, damage, fire := s.crowd("mage", 200), s.ID("Damage"), s.mask("FIRE")
+	s.Values(mages, damage, fire, nil)
+	var checkpoint gauge.Checkpoint
+	require.NoError(t, s.Checkpoint(&checkpoint))
+	for _, mage := range mages {
+		require.NoError(t, mage.Despawn())
+	}
+	require.NoError(t, s.Compact())
+	require.NoError(t, s.Restore(&checkpoint))
+	for _, mage := range mages {
+		s.give(mage, "ember")
+		require.Equal(t, 13.0, mage.Query(damage, fire))
+	}
+}
+
+func TestPartsOfACrowdThatCreatedDifferentAttributesKeepTheirOwn(t *testing.T) {
+	s := newScene(t, "")
+	s.crowd("unit", 64)
+	some, others := s.crowd("unit", 64), s.crowd("unit", 64)
+	s.set(others[0], "Silver", 2)
+	s.set(some[0], "Gold", 1)
+	fire := s.mask("FIRE")
+	for _, a := range []gauge.Attributes{some[0], others[0]} {
+		require.Equal(t, 100.0, a.Query(s.ID("Health"), fire))
+	}
+	s.expect(some[0], "Gold * 10 + Silver", 10)
+	s.expect(others[0], "Gold * 10 + Silver", 2)
+}
+
+func TestAWatchListsAllOfACrowdThatAnUpdateRecomputes(t *testing.T) {
+	s := newScene(t, "templates: {soldier: {attributes: {Strength: 10, Attack: Strength * 2}}}")
+	soldiers := s.crowd("soldier", 200)
+	watch := s.Watch(gauge.Key{Attribute: s.ID("Attack")})
+	s.tick(0)
+	watch.Take()
+	for _, soldier := range soldiers {
+		s.set(soldier, "Strength", 11)
+	}
+	s.tick(0)
+	require.Equal(t, soldiers, watch.Take())
+}
+
+func TestInACrowdASumOverSourcesIsNotMistakenForOneOfThem(t *testing.T) {
+	s := newScene(t, "templates: {soldier: {attributes: {Rank: 0, Morale: Rank@Leaders}}}")
+	soldiers, captain, general := s.crowd("soldier", 40), s.a("soldier"), s.a("soldier")
+	s.set(general, "Rank", 100)
+	for i, soldier := range soldiers {
+		s.link(soldier, "Leaders", []gauge.Attributes{captain, general}[:1+i%2]...)
+	}
+	for rank := range 3 {
+		s.set(captain, "Rank", float64(rank))
+		s.tick(0)
+		for i, soldier := range soldiers {
+			require.Equal(t, float64(rank+100*(i%2)), soldier.GetByName("Morale"))
+		}
+	}
+}
