@@ -19,13 +19,7 @@ type arguments struct {
 
 type ability struct {
 	signature
-	// Refusal is blank if it can be used.
-	Refusal    string  `json:"refusal"`
-	Detail     string  `json:"detail"`
-	Charges    int     `json:"charges"`
-	MaxCharges int     `json:"maxCharges"`
-	Wait       float64 `json:"wait"` // in seconds
-	Steps      int64   `json:"steps"`
+	readiness
 }
 
 // abilities judges the game's abilities for one entity, since the engine does not know who has learnt which.
@@ -37,21 +31,22 @@ func (in *Inspector) abilities(a gauge.Attributes, query tags.Mask, given argume
 		if !ok {
 			continue
 		}
-		takes, roles := abilitySignature(ab), maps.Clone(given.Roles)
-		maps.DeleteFunc(roles, func(role, _ string) bool { return !slices.Contains(takes.Roles, role) })
-		var r gauge.Readiness
-		args, err := in.args(takes, roles, given.Params[name])
+		shown := ability{signature: abilitySignature(ab)}
+		roles := maps.Clone(given.Roles)
+		maps.DeleteFunc(roles, func(role, _ string) bool { return !slices.Contains(shown.Roles, role) })
+		args, err := in.args(shown.signature, roles, given.Params[name])
 		if err == nil {
-			r, err = a.Readiness(ab, append(args, gauge.Under(query))...)
+			args = append(args, gauge.Under(query))
+			shown.readiness, err = readinessOf(a, ab, args)
 		}
-		// Readiness judges a button before its target is picked, so "ready" would promise too much.
-		unfilled := slices.IndexFunc(takes.Roles, func(role string) bool { return roles[role] == "" && !slices.Contains(aliases, role) })
+		// The engine judges a button before its target is picked, so "ready" would promise too much.
+		unfilled := slices.IndexFunc(shown.Roles, func(role string) bool { return roles[role] == "" && !slices.Contains(aliases, role) })
 		if err != nil {
-			r.Refusal = gauge.Refusal(strings.TrimPrefix(err.Error(), name+": "))
-		} else if unfilled >= 0 && r.Refusal == "" {
-			r.Refusal = gauge.Refusal("nobody is @" + takes.Roles[unfilled])
+			shown.Refusal = strings.TrimPrefix(err.Error(), name+": ")
+		} else if unfilled >= 0 && shown.Refusal == "" {
+			shown.Refusal = "nobody is @" + shown.Roles[unfilled]
 		}
-		out = append(out, ability{takes, string(r.Refusal), r.Detail, r.Charges, r.MaxCharges, r.Wait.Seconds(), r.Steps})
+		out = append(out, shown)
 	}
 	return out, more
 }

@@ -21,7 +21,9 @@ const (
 // others extend come last, since they are seldom meant to be used.
 type catalog struct {
 	effects, abilities []string
-	expires            time.Time
+	// clocks are the named ones that those rules use.
+	clocks  []string
+	expires time.Time
 }
 
 func (in *Inspector) rules() *catalog {
@@ -29,15 +31,24 @@ func (in *Inspector) rules() *catalog {
 		rules, c := in.engine.Rules(), catalog{expires: now.Add(catalogLife)}
 		for _, spec := range rules.Effects {
 			c.effects = append(c.effects, spec.Name)
+			c.addClock(spec.Clock)
 		}
 		extended := map[string]int{}
 		for _, spec := range rules.Abilities {
-			c.abilities, extended[spec.Extends] = append(c.abilities, spec.Name), 1
+			c.abilities = append(c.abilities, spec.Name)
+			c.addClock(spec.Clock)
+			extended[spec.Extends] = 1
 		}
 		slices.SortStableFunc(c.abilities, func(a, b string) int { return extended[a] - extended[b] })
 		in.catalog = c
 	}
 	return &in.catalog
+}
+
+func (c *catalog) addClock(name string) {
+	if name != "" && !slices.Contains(c.clocks, name) {
+		c.clocks = append(c.clocks, name)
+	}
 }
 
 // A signature is what an effect or an ability can be given.
@@ -69,23 +80,21 @@ func defaults(numbers map[string]float64, formulas map[string]string) map[string
 	return all
 }
 
-// An effectListing holds the effects whose names contain a text, an exact match first.
+// An effectListing holds the effects whose names contain a text, the best match first.
 type effectListing struct {
 	Effects []signature `json:"effects"`
 	More    int         `json:"more"`
 }
 
 func (in *Inspector) serveEffects(w http.ResponseWriter, r *http.Request) error {
-	s := newSearch(r.URL.Query().Get("text"))
+	m := newMatcher(r.URL.Query().Get("text"))
 	return consult(in, w, r, func() (out effectListing, _ error) {
-		var names []string
+		var byFit [noFit + 1][]string
 		for _, name := range in.rules().effects {
-			if name == s.text {
-				names = slices.Insert(names, 0, name)
-			} else if s.isIn(name) {
-				names = append(names, name)
-			}
+			fit := m.fit(name)
+			byFit[fit] = append(byFit[fit], name)
 		}
+		names := slices.Concat(byFit[:noFit]...)
 		names, out.More = capped(names, maxOffered)
 		for _, name := range names {
 			if fx, ok := in.engine.Effect(name); ok {

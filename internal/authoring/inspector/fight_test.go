@@ -95,14 +95,15 @@ func TestAnAbilityIsJudgedWithTheArgumentsItWouldBeUsedWith(t *testing.T) {
 	before := g.e.Checksum()
 	assert.Contains(t, g.look("owner=ada").Entity.Abilities[0].Refusal, "foe")
 	assert.Empty(t, judge(60).Refusal)
-	assert.Equal(t, []string{string(gauge.RefusalCost), "Mana"}, []string{judge(62).Refusal, judge(62).Detail})
+	assert.Equal(t, "the cost cannot be paid: Mana", judge(62).Refusal)
 	assert.Equal(t, before, g.e.Checksum())
 
 	status, why := g.act("use", ada, "bolt", g.as("foe", bob))
 	require.Equal(t, http.StatusOK, status, why)
 	assert.Equal(t, 4.0, judge(2).Wait)
-	status, _ = g.act("use", ada, "bolt", g.as("foe", bob))
+	status, why = g.act("use", ada, "bolt", g.as("foe", bob))
 	assert.Equal(t, http.StatusConflict, status)
+	assert.Equal(t, "ada cannot use bolt: cooling down\n", why)
 	assert.Equal(t, []trigger{
 		{Source: "fighter", Event: "after hit", Tests: []string{"when Health > 0", "cooldown 5"}, Do: []string{"Health@attacker -= 1"}, Wait: 5},
 		{Source: "fighter", Event: "becomes Health <= 0", Tests: []string{}, Do: []string{"Mana = 0"}},
@@ -126,14 +127,19 @@ func TestTheLogIsBoundedAndCountsWhatItLeavesOut(t *testing.T) {
 	g.poke(ada, 1000)
 	g.poke(ada, 1)
 	records := g.look("owner=ada&log=0").Log.Records
-	require.Len(t, records, maxRecords)
-	last := records[maxRecords-1]
-	assert.Equal(t, []uint64{maxRecords, 1001}, []uint64{records[maxRecords-2].Place, last.Place})
+	require.Len(t, records, maxTaken+1)
+	last := records[maxTaken]
+	assert.Equal(t, []uint64{maxTaken, 1001}, []uint64{records[maxTaken-1].Place, last.Place})
 	assert.Equal(t, []logWrite{{g.ids.ref(ada), "Mana", 1030, 1031, 1031}}, last.Writes)
 
 	g.poke(ada, 1)
 	require.NoError(t, ada.Despawn())
 	assert.Len(t, g.look(fmt.Sprint("entity=", id, "&log=", last.Number)).Log.Records, 1, "only the latest, though the entity is dead")
+
+	for range 4 {
+		g.poke(bob, maxTaken)
+	}
+	assert.Len(t, g.look("owner=bob&log=0").Log.Records, maxRecords)
 
 	for range 2 * maxJournals {
 		g.look("log=0&entity=" + g.ids.ref(g.spawn("fighter", "")).ID)
@@ -162,20 +168,42 @@ func TestRunsAreRecordedOnlyWhileSomebodyLooks(t *testing.T) {
 	g.queue.now = func() time.Time { return now }
 	ada := g.spawn("fighter", "ada")
 	g.look("owner=ada")
-	assert.Nil(t, g.log.cancel)
+	assert.Nil(t, g.log.cancels)
 
 	start := g.look("owner=ada&log=0").Log.Start
-	now = now.Add(journalLife)
+	now = now.Add(logLife)
 	g.poke(ada, 1)
 	assert.Len(t, g.look("owner=ada&log=0").Log.Records, 1)
 
-	now = now.Add(journalLife + 1)
+	now = now.Add(logLife + 1)
 	g.update()
-	assert.Nil(t, g.log.cancel)
+	assert.Nil(t, g.log.cancels)
 	g.poke(ada, 1)
 	again := g.look("owner=ada&log=0").Log
 	assert.Empty(t, again.Records)
 	assert.NotEqual(t, start, again.Start)
+}
+
+func TestAPausedGameKeepsItsLogWhileThePageIsAway(t *testing.T) {
+	g, now := newGameOf(t, duel, Config{Writable: true}), time.Unix(1, 0)
+	g.queue.now = func() time.Time { return now }
+	ada := g.spawn("fighter", "ada")
+	g.look("owner=ada&log=0")
+	g.poke(ada, 1)
+	g.Pace(0)
+	require.Equal(t, http.StatusOK, g.status(post("pace", `{"paused": true}`)))
+	now = now.Add(time.Hour)
+	g.update()
+	assert.Len(t, g.look("owner=ada&log=0").Log.Records, 1)
+}
+
+func TestABusyGameLogsOnlyTheEntitiesThatWereShown(t *testing.T) {
+	g := newGameOf(t, duel, Config{})
+	ada, bob := g.spawn("fighter", "ada"), g.spawn("fighter", "bob")
+	g.look("owner=ada&log=0")
+	g.poke(ada, busyRuns+1)
+	g.poke(bob, 1)
+	assert.Empty(t, g.look("owner=bob&log=0").Log.Records)
 }
 
 // aFightIsTried is one of the tests of [TestThePage].
@@ -195,7 +223,7 @@ func aFightIsTried(t *testing.T, s *stage) {
 	tab.Type("[data-param=damage]", "40")
 	tab.See(".readiness", "ready")
 	tab.Click(".ability button", "Use")
-	tab.See(".readiness, .ability .left", "no charge is left,4.0 s")
+	tab.See(".readiness, .ability .left", "cooling down,4.0 s")
 	tab.See(".run b", "bolt,bolt,hit,fighter")
 	tab.See(".run .write", "Mana 30 → 10,Health 100 → 59,Health 100 → 99 on ada")
 	tab.Match(".run:nth-child(3) p", `^hit\{FIRE\} +on <i>bob</i> attacker ada roll\(1, 1\) → 1 .*\$dealt = 41`)
@@ -216,5 +244,11 @@ func aFightIsTried(t *testing.T, s *stage) {
 
 	t.Log("a name in the log leads to that entity, which has a log of its own")
 	tab.Click(".run .who", "bob")
-	tab.See("#entity h2, .trigger .left, .run", "<i>bob</i>fighter,5.0 s,")
+	tab.See("#entity h2, .trigger .left, .run b", "<i>bob</i>fighter,5.0 s,,bolt,bolt,hit,fighter")
+
+	t.Log("a role is chosen for one entity, or the next would aim at itself")
+	const foe = `document.querySelector("#abilities [data-role=foe]").selectedOptions[0].text`
+	tab.Wait(foe, "^not given$")
+	tab.Click("#entities button", "ada")
+	tab.Wait(foe, "^<i>bob</i>$")
 }

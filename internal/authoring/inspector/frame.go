@@ -20,6 +20,7 @@ const (
 	maxTriggers   = 100
 	maxAliases    = 50
 	maxSources    = 12
+	maxComplaints = 64
 )
 
 // allTags is how the page writes [tags.All]. No tag can have this name.
@@ -28,15 +29,19 @@ const allTags = "*"
 // A frame is all that the page shows, as it stood at the end of one Update.
 type frame struct {
 	// Session changes when all ids stop meaning anything.
-	Session     string      `json:"session"`
-	Writable    bool        `json:"writable"`
-	Restartable bool        `json:"restartable"`
-	Pausable    bool        `json:"pausable"`
-	Paused      bool        `json:"paused"`
-	Time        float64     `json:"time"` // the engine's, in seconds
-	Tags        []string    `json:"tags"`
-	Notices     []Notice    `json:"notices"`
-	FreshStart  *freshStart `json:"freshStart"`
+	Session    string      `json:"session"`
+	Writable   bool        `json:"writable"`
+	Pausable   bool        `json:"pausable"`
+	Paused     bool        `json:"paused"`
+	Time       float64     `json:"time"` // the engine's, in seconds
+	Tags       []string    `json:"tags"`
+	Clocks     []string    `json:"clocks"`
+	Script     *Progress   `json:"script"`
+	Notices    []Notice    `json:"notices"`
+	FreshStart *freshStart `json:"freshStart"`
+	// Query is the tags that were asked for, less those that do not exist. QueryError tells of those.
+	Query      string `json:"query"`
+	QueryError string `json:"queryError,omitempty"`
 	// Entity is nil if none was asked for, or it is not alive.
 	Entity    *entity    `json:"entity"`
 	Breakdown *breakdown `json:"breakdown"`
@@ -120,11 +125,17 @@ func parseQuestion(values url.Values) (question, error) {
 func (in *Inspector) frame(q question) (frame, error) {
 	e := in.engine
 	f := frame{
-		Session: in.ids.session, Writable: in.writable, Restartable: in.writable && in.restart != nil,
+		Session: in.ids.session, Writable: in.writable,
 		Pausable: in.writable && in.pace.obeyed, Paused: in.pace.paused, Time: e.Now().Seconds(),
-		Tags: e.Tags().Names(), Notices: in.notices, FreshStart: in.edits.dropped,
+		Tags: e.Tags().Names(), Clocks: in.rules().clocks, Notices: in.notices, FreshStart: in.edits.dropped,
 	}
-	query, err := in.query(q.tags)
+	in.seen = true
+	if in.script != nil {
+		progress := in.script.Progress()
+		f.Script = &progress
+	}
+	f.Query, f.QueryError = in.knownTags(q.tags)
+	query, err := in.query(f.Query)
 	if err != nil {
 		return f, err
 	}
@@ -157,6 +168,26 @@ func (in *Inspector) query(text string) (tags.Mask, error) {
 		return 0, refusal{http.StatusBadRequest, err.Error()}
 	}
 	return query, nil
+}
+
+// knownTags keeps the tags of a query that exist, and says what is wrong with the others.
+func (in *Inspector) knownTags(text string) (known, complaint string) {
+	if text == allTags {
+		return text, ""
+	}
+	var names, complaints []string
+	for name := range strings.SplitSeq(text, "|") {
+		_, err := in.engine.Tags().Parse(name)
+		if err != nil {
+			complaints = append(complaints, err.Error())
+		} else if strings.TrimSpace(name) != "" {
+			names = append(names, name)
+		}
+		if len(complaints) == maxComplaints {
+			break
+		}
+	}
+	return strings.Join(names, "|"), strings.Join(complaints, "; ")
 }
 
 // queryText is the inverse of query.

@@ -29,7 +29,7 @@ func TestOnlyLoopbackAndListedHostsAreAnswered(t *testing.T) {
 }
 
 func TestOtherOriginsAreRefused(t *testing.T) {
-	g := newGame(t, Config{Writable: true, Restart: func() {}, Hosts: []string{"devkit.test"}})
+	g := newGame(t, Config{Writable: true, Script: restarter(func() {}), Hosts: []string{"devkit.test"}})
 	for want, headers := range map[int][]string{
 		http.StatusOK: {"Origin http://localhost", "Origin https://localhost", "Sec-Fetch-Site same-origin", "Sec-Fetch-Site none"},
 		http.StatusForbidden: {"Origin http://example.test", "Origin http://localhost:81", "Origin http://devkit.test", "Origin null", "Origin ",
@@ -46,7 +46,7 @@ func TestOtherOriginsAreRefused(t *testing.T) {
 }
 
 func TestBehindAProxyThatDropsThePortTheBrowsersVerdictCounts(t *testing.T) {
-	g := newGame(t, Config{Writable: true, Restart: func() {}})
+	g := newGame(t, Config{Writable: true, Script: restarter(func() {})})
 	for site, want := range map[string]int{"same-origin": http.StatusOK, "same-site": http.StatusForbidden, "cross-site": http.StatusForbidden, "": http.StatusForbidden} {
 		r := post("restart", "{}")
 		r.Header.Set("Origin", "http://localhost:8080")
@@ -81,13 +81,13 @@ func setBase(id, attribute, base string) *http.Request {
 }
 
 func TestNothingIsWrittenUnlessTheGameAllowsIt(t *testing.T) {
-	g := newGame(t, Config{Restart: func() { t.Error("restarted") }})
+	g := newGame(t, Config{})
 	ada := g.spawn("hero", "ada")
 	f := g.look("owner=ada")
-	assert.False(t, f.Writable || f.Restartable)
+	assert.False(t, f.Writable)
 	assert.Equal(t, http.StatusForbidden, g.status(setBase(f.Entity.ID, "Strength", "1")))
 	g.Pace(0)
-	for _, op := range []string{"restart", "redo", "pace", "apply", "use"} {
+	for _, op := range []string{"restart", "skip", "redo", "dismiss", "pace", "apply", "end", "use", "advance"} {
 		assert.Equal(t, http.StatusForbidden, g.status(post(op, "{}")), op)
 	}
 	assert.Equal(t, 20.0, ada.GetByName("Strength"))
@@ -101,9 +101,9 @@ func TestABaseIsSetOrRefusedWithNoChange(t *testing.T) {
 	form.Header.Set("Content-Type", "text/plain")
 	for want, requests := range map[int][]*http.Request{
 		http.StatusBadRequest: {setBase(id, "Strength", "null"), setBase(id, "Strength", "1e999"), setBase(id, "Strength", `"1"`),
-			setBase(id, strings.Repeat("x", maxBody), "1"), post("base", ""), get("op=frame&tags=FIER")},
+			setBase(id, strings.Repeat("x", maxBody), "1"), post("base", "")},
 		http.StatusNotFound: {setBase(id, "Strenght", "1"), setBase(id, "Damage", "1"), setBase("", "Strength", "1"),
-			post("restart", "{}"), get("op=drop")},
+			post("restart", "{}"), post("advance", `{"clock": "turn", "everyone": true}`), post("end", `{"entity": "`+id+`"}`), get("op=drop")},
 		http.StatusMethodNotAllowed:     {get("op=base"), post("frame", "{}")},
 		http.StatusUnsupportedMediaType: {form},
 	} {

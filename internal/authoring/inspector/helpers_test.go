@@ -125,3 +125,10 @@ func (g *game) find(text string) (names []string) {
 	}
 	return names
 }
+
+// A restarter is a script that has ended, and calls a function to start again.
+type restarter func()
+
+func (r restarter) Restart()         { r() }
+func (restarter) Skip()              {}
+func (restarter) Progress() Progress { return Progress{} }

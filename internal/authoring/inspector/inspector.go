@@ -11,10 +11,14 @@
 //	GET  ?op=frame&…       all that the page shows now; see [question]
 //	POST ?op=base          sets a base
 //	POST ?op=apply         applies an effect
+//	POST ?op=end           ends a running effect
 //	POST ?op=use           uses an ability
+//	POST ?op=advance       moves a named clock
 //	POST ?op=pace          pauses, steps or resumes
-//	POST ?op=restart       calls Config.Restart
+//	POST ?op=restart       calls [Script.Restart]
+//	POST ?op=skip          calls [Script.Skip]
 //	POST ?op=redo          sets again the bases that a fresh start dropped
+//	POST ?op=dismiss       forgets them
 package inspector
 
 import (
@@ -32,8 +36,8 @@ type Config struct {
 	Writable bool
 	// Hosts are the names it answers to, besides those of loopback.
 	Hosts []string
-	// Restart, if set, gives a writable page a button. It is called inside an Update.
-	Restart func()
+	// Script is set for a world that is played from rule files. Such a world is logged from its start.
+	Script Script
 }
 
 // A Notice is an error or a warning at a place in a rule file.
@@ -52,7 +56,7 @@ type Notice struct {
 // goroutine that uses the engine.
 type Inspector struct {
 	writable bool
-	restart  func()
+	script   Script
 	hosts    hosts
 	page     func() page
 	queue    *queue
@@ -66,14 +70,16 @@ type Inspector struct {
 	log     recorder
 	pace    pace
 	edits   edits
+	seen    bool
 }
 
 // New returns an inspector of e.
 func New(e *gauge.Engine, config Config) *Inspector {
 	in := &Inspector{
-		writable: config.Writable, restart: config.Restart, hosts: newHosts(config.Hosts),
+		writable: config.Writable, script: config.Script, hosts: newHosts(config.Hosts),
 		page: sync.OnceValue(buildPage), queue: newQueue(), detach: func() {},
 	}
+	in.log.thorough = config.Script != nil
 	in.Attach(e, "")
 	return in
 }
@@ -84,16 +90,25 @@ func (in *Inspector) Attach(e *gauge.Engine, why string) {
 	in.detach()
 	in.log.stop()
 	in.edits.drop(why)
-	in.engine, in.ids, in.catalog, in.detach = e, newIDs(), catalog{}, e.OnUpdate(in.update)
+	in.engine = e
+	in.ids = newIDs()
+	in.catalog = catalog{}
+	in.detach = e.OnUpdate(in.update)
+	if in.log.thorough {
+		in.listen()
+	}
 }
 
 // update runs at the end of every Update.
 func (in *Inspector) update() {
-	in.queue.work()
-	if len(in.log.journals) > 0 {
-		in.log.endUpdate(in.queue.now())
+	if in.log.cancels != nil {
+		in.closeLog()
 	}
+	in.queue.work()
 }
+
+// Seen reports whether a page has looked yet.
+func (in *Inspector) Seen() bool { return in.seen }
 
 // Show replaces the notices on the page. The caller must not change them afterwards.
 func (in *Inspector) Show(notices []Notice) { in.notices = notices }
@@ -146,12 +161,20 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 		method, serve = http.MethodPost, in.serveApply
 	case "use":
 		method, serve = http.MethodPost, in.serveUse
+	case "end":
+		method, serve = http.MethodPost, in.serveEnd
+	case "advance":
+		method, serve = http.MethodPost, in.serveAdvance
 	case "pace":
 		method, serve = http.MethodPost, in.servePace
 	case "redo":
 		method, serve = http.MethodPost, in.serveRedo
+	case "dismiss":
+		method, serve = http.MethodPost, in.serveDismiss
 	case "restart":
-		method, serve = http.MethodPost, in.serveRestart
+		method, serve = http.MethodPost, in.serveScript(Script.Restart)
+	case "skip":
+		method, serve = http.MethodPost, in.serveScript(Script.Skip)
 	default:
 		return refusal{http.StatusNotFound, fmt.Sprintf("unknown op %.40q", op)}
 	}
@@ -199,3 +222,6 @@ func reply[Answer answer](w http.ResponseWriter, answer Answer) error {
 func capped[T any](items []T, limit int) (kept []T, more int) {
 	return items[:min(len(items), limit)], max(len(items)-limit, 0)
 }
+
+// newest returns the last items, at most limit of them.
+func newest[T any](items []T, limit int) []T { return items[max(len(items)-limit, 0):] }

@@ -6,73 +6,49 @@ import (
 	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
-	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 const (
-	// maxJournals is how many entities are logged at once, one for each open page.
-	maxJournals = 8
-	// maxRecords is how many records a journal holds, and how many it takes from one Update.
-	maxRecords = 200
-	// maxDetails is the most roles, variables, rolls and writes that a record has of each.
-	maxDetails = 12
-	// journalLife is how long a journal goes on after it was last read.
-	journalLife = 5 * time.Second
+	// maxJournals is how many entities are logged at once.
+	maxJournals = 32
+	// maxRecords is how many records a journal holds.
+	maxRecords = 500
+	// maxTaken is how many records a journal takes from one Update of a game.
+	maxTaken = 200
+	// logLife is how long a game is logged after a page last looked.
+	logLife = 5 * time.Second
+	// busyRuns is the number of runs in one Update that makes a game busy for logLife.
+	busyRuns = 2000
 )
 
-// A recorder keeps the log of the entities on show. While there are none it
-// does not listen, so the engine makes no records.
+// A recorder keeps a journal for each entity that a page has shown and, while there
+// is room, for each other that takes part in a run. So a page that turns to another
+// entity finds its past. While no page looks at a game, the recorder does not
+// listen, and the engine makes no records.
 type recorder struct {
-	journals []*journal
-	cancel   func()
-	// numbered is the last number that was given out.
+	// thorough is set for a world that exists to be watched. It is logged from its start, whatever that costs.
+	thorough bool
+	journals map[gauge.Attributes]*journal
+	// cancels end the listening. They are nil while there is none.
+	cancels []func()
+	expires time.Time
+	// A busy game pays only for the entities that were shown.
+	busy      bool
+	busyUntil time.Time
+	runs      int // in this Update
+
+	// chain holds, for each run under way by its depth, the journals that list it.
+	chain [][]mention
+	// broken holds the casts that were broken in this Update, until their place among its runs comes.
+	broken []gauge.AbilityEvent
+	// numbered is the last number that was given out, to a record, a journal or a reading.
 	numbered uint64
 }
 
-// A journal is the latest runs that one entity had a part in.
-type journal struct {
-	entity  gauge.Attributes
-	records []record
-	// start is the number before its first record, and count how many runs it has seen.
-	start, count uint64
-	taken        int // in this Update
-	expires      time.Time
-	// causes holds the depths of the runs under way that the entity has a part in.
-	causes []int
-}
-
-type record struct {
-	// Number rises from record to record, and Place counts this journal's runs, recorded or not.
-	Number uint64  `json:"number"`
-	Place  uint64  `json:"place"`
-	Time   float64 `json:"time"`
-	// Depth counts only the causes that are listed, or a run would seem to stem from the one above it.
-	Depth     int          `json:"depth"`
-	Kind      string       `json:"kind"`
-	Name      string       `json:"name"`
-	Part      string       `json:"part"`
-	Entity    ref          `json:"entity"`
-	Tags      string       `json:"tags"`
-	Roles     []link       `json:"roles"`
-	Variables []namedValue `json:"variables"`
-	Rolls     []namedValue `json:"rolls"`
-	Writes    []logWrite   `json:"writes"`
-	More      int          `json:"more"`
-	Error     string       `json:"error,omitempty"`
-}
-
-type namedValue struct {
-	Name string `json:"name"`
-	// Value is nil if it is not finite, as in a run that failed.
-	Value *float64 `json:"value"`
-}
-
-type logWrite struct {
-	Entity    ref     `json:"entity"`
-	Attribute string  `json:"attribute"`
-	Before    float64 `json:"before"`
-	Wanted    float64 `json:"wanted"`
-	After     float64 `json:"after"`
+// A mention is a journal that lists a run, and how deep.
+type mention struct {
+	journal *journal
+	depth   int
 }
 
 // A logPage is the records that the page does not have yet.
@@ -82,111 +58,163 @@ type logPage struct {
 	Records []record `json:"records"`
 }
 
-// readLog keeps an entity's journal going. A dead entity's can still be read, since it tells how it died.
-func (in *Inspector) readLog(a gauge.Attributes, after string) *logPage {
+func (r *recorder) nextNumber() uint64 {
+	r.numbered++
+	return r.numbered
+}
+
+// listen starts the log, unless it is going.
+func (in *Inspector) listen() {
 	r := &in.log
-	i := slices.IndexFunc(r.journals, func(j *journal) bool { return j.entity == a })
-	if i < 0 && !a.Alive() {
-		return nil
+	if r.cancels != nil {
+		return
 	}
-	if i < 0 {
-		if len(r.journals) == 0 {
-			r.cancel = in.engine.OnRun(in.record)
-		}
-		r.numbered++
-		i, r.journals = len(r.journals), append(r.journals, &journal{entity: a, start: r.numbered})
-	}
-	// The one read last goes to the end, so the one that nobody has read for longest gives way.
-	j := r.journals[i]
-	r.journals = append(slices.Delete(r.journals, i, i+1), j)
-	r.journals = slices.Delete(r.journals, 0, max(len(r.journals)-maxJournals, 0))
-	j.expires = in.queue.now().Add(journalLife)
-
-	last, _ := strconv.ParseUint(after, 10, 64) // anything else asks for all
-	first := len(j.records)
-	for first > 0 && j.records[first-1].Number > last {
-		first--
-	}
-	return &logPage{j.start, slices.Clone(j.records[first:])}
-}
-
-func (in *Inspector) record(run gauge.Run) {
-	for _, j := range in.log.journals {
-		for len(j.causes) > 0 && j.causes[len(j.causes)-1] >= run.Depth {
-			j.causes = j.causes[:len(j.causes)-1]
-		}
-		if !hasPart(j.entity, &run) {
-			continue
-		}
-		if j.count++; j.taken < maxRecords {
-			j.taken++
-			in.log.numbered++
-			j.records = append(j.records[max(len(j.records)+1-maxRecords, 0):], in.newRecord(&run, j))
-		}
-		j.causes = append(j.causes, run.Depth)
-	}
-}
-
-func hasPart(a gauge.Attributes, run *gauge.Run) bool {
-	return run.Entity == a ||
-		slices.ContainsFunc(run.Roles, func(role gauge.NamedEntity) bool { return role.Entity == a }) ||
-		slices.ContainsFunc(run.Writes, func(w gauge.Write) bool { return w.Entity == a })
-}
-
-func (in *Inspector) newRecord(run *gauge.Run, j *journal) record {
-	out := record{
-		Number: in.log.numbered, Place: j.count, Time: run.Time.Seconds(), Depth: len(j.causes), Kind: string(run.Kind), Name: run.Name, Part: run.Part,
-		Entity: in.ids.ref(run.Entity), Tags: in.queryText(run.Query),
-	}
-	if run.Err != nil {
-		out.Error = run.Err.Error()
-	}
-	for _, role := range details(&out, run.Roles) {
-		out.Roles = append(out.Roles, in.link(role.Name, role.Entity))
-	}
-	out.Variables, out.Rolls = namedValues(details(&out, run.Variables)), namedValues(details(&out, run.Rolls))
-	for _, w := range details(&out, run.Writes) {
-		// All of a run's writes to one base carry the same numbers.
-		shown := logWrite{in.ids.ref(w.Entity), in.engine.Name(w.Attribute), w.Before, w.Wanted, w.After}
-		if run.Err == nil && !slices.Contains(out.Writes, shown) {
-			out.Writes = append(out.Writes, shown)
-		}
-	}
-	return out
-}
-
-// details returns as many as a record holds, and counts the rest in it.
-func details[T any](r *record, all []T) []T {
-	kept, more := capped(all, maxDetails)
-	r.More += more
-	return kept
-}
-
-func namedValues(all []gauge.NamedValue) (out []namedValue) {
-	for _, v := range all {
-		shown := namedValue{Name: v.Name}
-		if num.Finite(v.Value) {
-			shown.Value = &v.Value
-		}
-		out = append(out, shown)
-	}
-	return out
-}
-
-// endUpdate ends the journals that nobody reads.
-func (r *recorder) endUpdate(now time.Time) {
-	r.journals = slices.DeleteFunc(r.journals, func(j *journal) bool {
-		j.taken = 0
-		return now.After(j.expires)
-	})
-	if len(r.journals) == 0 {
-		r.stop()
-	}
+	r.journals = map[gauge.Attributes]*journal{}
+	r.cancels = []func(){in.engine.OnRun(in.record), in.engine.OnAbility(r.noteBrokenCast)}
 }
 
 func (r *recorder) stop() {
-	if r.cancel != nil {
-		r.cancel()
+	for _, cancel := range r.cancels {
+		cancel()
 	}
-	r.journals, r.cancel = nil, nil
+	*r = recorder{thorough: r.thorough, numbered: r.numbered}
+}
+
+// readLog keeps the log going, and returns an entity's records after a number.
+// A dead entity's can still be read, since they tell how it died.
+func (in *Inspector) readLog(a gauge.Attributes, after string) *logPage {
+	r := &in.log
+	in.listen()
+	r.expires = in.queue.now().Add(logLife)
+	j := r.journals[a]
+	if j == nil && !a.Alive() {
+		return nil
+	}
+	if j == nil {
+		r.makeRoom()
+		j = r.open(a)
+	}
+	j.read = r.nextNumber()
+	last, _ := strconv.ParseUint(after, 10, 64) // anything else asks for all
+	return &logPage{Start: j.start, Records: j.after(last)}
+}
+
+func (r *recorder) open(a gauge.Attributes) *journal {
+	j := &journal{entity: a, start: r.nextNumber()}
+	r.journals[a] = j
+	return j
+}
+
+// makeRoom ends the journal that nobody has read for longest, if no more can be opened.
+func (r *recorder) makeRoom() {
+	if len(r.journals) < maxJournals {
+		return
+	}
+	var idlest *journal
+	for _, j := range r.journals {
+		if idlest == nil || j.read < idlest.read {
+			idlest = j
+		}
+	}
+	delete(r.journals, idlest.entity)
+}
+
+// record lists a run in the journals of those that have a part in it, and in all that list its cause.
+func (in *Inspector) record(run gauge.Run) {
+	r := &in.log
+	r.runs++
+	if run.Depth == 0 {
+		in.recordBrokenCasts(run.Time - 1)
+	}
+	for len(r.chain) <= run.Depth {
+		r.chain = append(r.chain, nil)
+	}
+	mentions := r.chain[run.Depth][:0]
+	if run.Depth > 0 {
+		for _, cause := range r.chain[run.Depth-1] {
+			mentions = append(mentions, mention{cause.journal, cause.depth + 1})
+		}
+	}
+	mentions = r.mention(mentions, run.Entity)
+	for _, role := range run.Roles {
+		mentions = r.mention(mentions, role.Entity)
+	}
+	for _, write := range run.Writes {
+		mentions = r.mention(mentions, write.Entity)
+	}
+	r.chain[run.Depth] = mentions
+	if len(mentions) > 0 {
+		in.enter(run, mentions)
+	}
+}
+
+// mention adds an entity's journal to a list, if it has one or can be given one.
+func (r *recorder) mention(mentions []mention, a gauge.Attributes) []mention {
+	j := r.journals[a]
+	if j == nil && !r.busy && len(r.journals) < maxJournals && a.Alive() {
+		j = r.open(a)
+	}
+	if j == nil || slices.ContainsFunc(mentions, func(m mention) bool { return m.journal == j }) {
+		return mentions
+	}
+	return append(mentions, mention{journal: j})
+}
+
+// enter makes the record of a run, once, for the journals that have room for it.
+func (in *Inspector) enter(run gauge.Run, mentions []mention) {
+	var made record
+	for _, m := range mentions {
+		j := m.journal
+		if j.taken >= maxTaken && !in.log.thorough {
+			j.miss()
+			continue
+		}
+		if made.Number == 0 {
+			made = in.newRecord(&run)
+		}
+		made.Depth = m.depth
+		j.add(made)
+	}
+}
+
+func (r *recorder) noteBrokenCast(event gauge.AbilityEvent) {
+	if event.Kind == gauge.AbilityBroken {
+		r.broken = append(r.broken, event)
+	}
+}
+
+// recordBrokenCasts lists those up to a time. The engine has no run for them, since no lines ran.
+func (in *Inspector) recordBrokenCasts(until time.Duration) {
+	r := &in.log
+	for len(r.broken) > 0 && r.broken[0].Time <= until {
+		event := r.broken[0]
+		r.broken = r.broken[1:]
+		run := gauge.Run{Time: event.Time, Kind: gauge.RunAbility, Name: event.Ability.Name(), Part: "broken", Entity: event.Entity}
+		in.enter(run, r.mention(nil, event.Entity))
+	}
+}
+
+// closeLog completes the journals after the runs of an Update, and ends a log that nobody reads.
+func (in *Inspector) closeLog() {
+	r, now := &in.log, in.queue.now()
+	in.recordBrokenCasts(in.engine.Now())
+	for a, j := range r.journals {
+		j.close()
+		j.taken = 0
+		if j.read == 0 && !a.Alive() {
+			delete(r.journals, a)
+		}
+	}
+	if r.thorough {
+		return
+	}
+	if r.runs > busyRuns {
+		r.busyUntil = now.Add(logLife)
+	}
+	r.runs = 0
+	r.busy = now.Before(r.busyUntil)
+	// A paused game runs nothing, so its log costs nothing however long the page is away.
+	if now.After(r.expires) && !in.pace.paused {
+		r.stop()
+	}
 }

@@ -34,6 +34,9 @@ func (in *Inspector) Pace(dt time.Duration) time.Duration {
 	return dt
 }
 
+// Paused reports whether the page has stopped time.
+func (in *Inspector) Paused() bool { return in.pace.paused }
+
 type paceWrite struct {
 	Paused bool `json:"paused"`
 	// Tick and Seconds are a step to take while paused: one whole tick, or exactly that long.

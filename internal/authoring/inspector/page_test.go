@@ -95,6 +95,14 @@ func TestThePage(t *testing.T) {
 		{"numbers do not mislead", ledger, numbersDoNotMislead},
 		{"names and numbers are whole at every width", ledger, wholeAtEveryWidth},
 		{"a fight is tried", duel, aFightIsTried},
+		{"a turn-based game is played", skirmish, turnsAreTaken},
+		{"a cast shows its own time, and says that it was broken", skirmish, aCastIsBroken},
+		{"the log has all that an action set off, and outlasts a look elsewhere", skirmish, theLogIsWhole},
+		{"typing replaces a base that is moving", armoury, typingIntoAMovingBase},
+		{"bases come back in any order, after any number of fresh starts", armoury, basesComeBack},
+		{"search puts the best match first", armoury, theBestMatchIsFirst},
+		{"an unknown tag leaves the others", armoury, anUnknownTagIsDropped},
+		{"the graph and Pause are in view", ledger, allIsInReach},
 	} {
 		tab.Run(test.name, func(t *testing.T) { test.run(t, newStage(t, tab, test.rules)) })
 	}

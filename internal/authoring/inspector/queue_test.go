@@ -52,7 +52,7 @@ func TestAFloodIsRationedAndClosingReleasesIt(t *testing.T) {
 
 func TestASlowJobIsFollowedByARest(t *testing.T) {
 	now := time.Unix(1, 0)
-	g := newGame(t, Config{Writable: true, Restart: func() { now = now.Add(50 * time.Millisecond) }})
+	g := newGame(t, Config{Writable: true, Script: restarter(func() { now = now.Add(50 * time.Millisecond) })})
 	g.queue.now = func() time.Time { return now }
 	g.send(post("restart", "{}"))
 	g.send(post("restart", "{}"))
@@ -68,7 +68,7 @@ func TestASlowJobIsFollowedByARest(t *testing.T) {
 }
 
 func TestAPanicFailsTheRequestAndNotTheGame(t *testing.T) {
-	g := newGame(t, Config{Writable: true, Restart: func() { panic("oops") }})
+	g := newGame(t, Config{Writable: true, Script: restarter(func() { panic("oops") })})
 	assert.Equal(t, http.StatusInternalServerError, g.status(post("restart", "{}")))
 	assert.Equal(t, http.StatusOK, g.status(get("op=frame")))
 }

@@ -1,14 +1,11 @@
 package inspector
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"net/http"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/archegauge/arche-gauge/gauge"
 )
@@ -19,7 +16,7 @@ const (
 	scanPerStep = 10_000
 )
 
-// A listing is the answer to a search.
+// A listing is the answer to a search: the best matches, best first.
 type listing struct {
 	Entities []ref `json:"entities"`
 	Matches  int   `json:"matches"`
@@ -30,120 +27,128 @@ type listing struct {
 
 // A search goes through the world in steps, one to an Update.
 type search struct {
-	text string
-	// folded is the text in lower case, and scratch the last name that was compared with it.
-	folded, scratch []byte
+	matcher
 	// numbered is set if the text could match the number in the name of an
 	// entity that has no owner id. Only then is it worth making those names.
 	numbered bool
 
 	ids  *ids
 	from int // the index at which the next step starts
-	done bool
 
-	exact gauge.Attributes
-	// Entities with an owner id are kept apart, so that a crowd cannot push them off the list.
-	owned, others    []ref
-	matches, scanned int
+	// hits are the best so far. Once the list is full, only one better than worst can enter it.
+	hits  []hit
+	worst *hit
+	found listing
+}
+
+type hit struct {
+	entity gauge.Attributes
+	fit    fit
+	owner  string
+	index  int
+}
+
+// compareHits puts those with an owner id before others that fit as well, so that a crowd cannot push them off the list.
+func compareHits(a, b hit) int {
+	switch {
+	case a.fit != b.fit:
+		return cmp.Compare(a.fit, b.fit)
+	case a.owner == "" && b.owner == "":
+		return a.index - b.index
+	case a.owner == "":
+		return 1
+	case b.owner == "":
+		return -1
+	}
+	return byName(a.owner, b.owner)
 }
 
 func newSearch(text string) *search {
-	text = strings.TrimSpace(text)
-	return &search{text: text, folded: []byte(strings.ToLower(text)), numbered: strings.ContainsAny(text, "#0123456789")}
+	return &search{matcher: newMatcher(text), numbered: strings.ContainsAny(text, "#0123456789"), found: listing{Partial: true}}
 }
 
 func (in *Inspector) serveSearch(w http.ResponseWriter, r *http.Request) error {
 	s := newSearch(r.URL.Query().Get("text"))
-	for !s.done {
+	for s.found.Partial {
 		err := in.queue.do(r.Context(), func() error {
 			s.step(in.engine, in.ids)
 			return nil
 		})
-		if errors.Is(err, errPaused) && s.scanned > 0 {
+		if errors.Is(err, errPaused) && s.found.Scanned > 0 {
 			break
 		} else if err != nil {
 			return err
 		}
 	}
-	return reply(w, s.listing())
+	return reply(w, s.found)
 }
 
 func (s *search) step(e *gauge.Engine, ids *ids) {
 	if s.ids != ids { // the first step, or the first in a new engine
 		*s = *newSearch(s.text)
 		s.ids = ids
-		if a, ok := e.ByOwner(s.text); ok {
-			s.exact = a
-			s.add(a)
+	}
+	s.found.Partial = s.scan(e)
+	s.keepBest()
+	s.found.Entities = slices.Grow(s.found.Entities[:0], len(s.hits))
+	for _, h := range s.hits {
+		if h.entity.Alive() {
+			s.found.Entities = append(s.found.Entities, ids.ref(h.entity))
 		}
 	}
-	templates := map[*gauge.Template]bool{}
-	stop := s.scanned + scanPerStep
+}
+
+// scan looks at the next entities, and reports whether there are more.
+func (s *search) scan(e *gauge.Engine) (more bool) {
+	templates := map[*gauge.Template]fit{}
+	stop := s.found.Scanned + scanPerStep
 	for a := range e.Each {
 		if a.Index() < s.from {
 			continue
 		}
-		if s.scanned == stop {
+		if s.found.Scanned == stop {
 			s.from = a.Index()
-			return
+			return true
 		}
-		if s.scanned++; a != s.exact && s.finds(a, templates) {
-			s.add(a)
+		s.found.Scanned++
+		h := hit{entity: a, fit: s.fitOf(a, templates), owner: a.Owner(), index: a.Index()}
+		if h.fit != noFit {
+			s.add(h)
 		}
 	}
-	s.done = true
+	return false
 }
 
-// finds reports whether the text is in the entity's name or its template's.
-func (s *search) finds(a gauge.Attributes, templates map[*gauge.Template]bool) bool {
-	if s.text == "" {
-		return true
-	}
+// fitOf looks for the text in the entity's name, and else in its template's.
+func (s *search) fitOf(a gauge.Attributes, templates map[*gauge.Template]fit) fit {
 	t := a.Template()
-	found, known := templates[t]
+	ofTemplate, known := templates[t]
 	if !known {
-		found = s.isIn(t.Name())
-		templates[t] = found
+		ofTemplate = max(s.fit(t.Name()), fitByTemplate)
+		templates[t] = ofTemplate
 	}
-	if owner := a.Owner(); owner != "" {
-		return found || s.isIn(owner)
+	if a.Owner() != "" || s.numbered || t == nil && s.text != "" {
+		return min(s.fit(a.String()), ofTemplate)
 	}
-	return found || (s.numbered || t == nil) && s.isIn(a.String())
+	return ofTemplate
 }
 
-// isIn folds the name by hand, since strings.ToLower would leave the game garbage for each entity.
-func (s *search) isIn(name string) bool {
-	s.scratch = s.scratch[:0]
-	for _, r := range name {
-		s.scratch = utf8.AppendRune(s.scratch, unicode.ToLower(r))
+func (s *search) add(h hit) {
+	s.found.Matches++
+	if s.worst != nil && compareHits(h, *s.worst) > 0 {
+		return
 	}
-	return bytes.Contains(s.scratch, s.folded)
-}
-
-func (s *search) add(a gauge.Attributes) {
-	s.matches++
-	list := &s.others
-	if a.Owner() != "" {
-		list = &s.owned
-	}
-	if len(*list) < maxListed {
-		*list = append(*list, s.ids.ref(a))
+	s.hits = append(s.hits, h)
+	if len(s.hits) == 2*maxListed {
+		s.keepBest()
 	}
 }
 
-// listing puts an exact match first, then the other owner ids by name, then the rest.
-func (s *search) listing() listing {
-	inexact := s.owned
-	if s.exact != (gauge.Attributes{}) {
-		inexact = s.owned[1:]
+func (s *search) keepBest() {
+	slices.SortFunc(s.hits, compareHits)
+	if len(s.hits) >= maxListed {
+		s.hits = s.hits[:maxListed]
+		worst := s.hits[maxListed-1]
+		s.worst = &worst
 	}
-	slices.SortFunc(inexact, func(a, b ref) int { return byName(a.Name, b.Name) })
-	entities, _ := capped(slices.Concat(s.owned, s.others), maxListed)
-	return listing{entities, s.matches, s.scanned, !s.done}
-}
-
-// byName puts orc2 before orc10.
-func byName(a, b string) int {
-	stem := func(name string) string { return strings.ToLower(strings.TrimRight(name, "0123456789")) }
-	return cmp.Or(cmp.Compare(stem(a), stem(b)), len(a)-len(b), cmp.Compare(a, b))
 }

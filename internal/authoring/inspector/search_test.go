@@ -22,7 +22,8 @@ func TestSearchFindsNamesAndTemplatesInAnyCase(t *testing.T) {
 	g.spawn("sword", "blade")
 	for text, want := range map[string][]string{
 		"":     {"big orc", "blade", "orc", "orc2", "orc10", "Éowyn", "hero#1", "entity#2"},
-		"orc":  {"orc", "big orc", "orc2", "orc10"},
+		"orc":  {"orc", "orc2", "orc10", "big orc"},
+		"ORC":  {"orc", "orc2", "orc10", "big orc"},
 		"+éO":  {"Éowyn"},
 		"SWO":  {"blade"},
 		"o%23": {"hero#1"},
@@ -57,6 +58,15 @@ func TestSearchOfACrowdIsSpreadOverUpdatesAndBounded(t *testing.T) {
 	g.update()
 	require.NoError(t, json.Unmarshal((<-done).Body.Bytes(), &got))
 	assert.Equal(t, listing{got.Entities, scanPerStep, scanPerStep, true}, got, "a game that pauses leaves what was found")
+}
+
+func TestTheBestMatchesAreListedWhereverTheyAreInACrowd(t *testing.T) {
+	g := newGame(t, Config{})
+	for i := 3 * scanPerStep; i > 0; i-- {
+		g.spawn("hero", fmt.Sprint("npc", i))
+	}
+	assert.Equal(t, []string{"npc2", "npc20", "npc21"}, g.find("NPC2")[:3])
+	assert.Equal(t, []string{"npc1", "npc2", "npc3"}, g.find("")[:3])
 }
 
 func TestAnIDNeverMeansAnotherEntity(t *testing.T) {
@@ -111,7 +121,7 @@ func BenchmarkLooking(b *testing.B) {
 	for name, text := range map[string]string{"list": "", "search": "c999"} {
 		b.Run(name, func(b *testing.B) {
 			for s := newSearch(text); b.Loop(); {
-				if s.step(g.e, g.ids); s.done {
+				if s.step(g.e, g.ids); !s.found.Partial {
 					s = newSearch(text)
 				}
 			}

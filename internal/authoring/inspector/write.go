@@ -15,7 +15,7 @@ import (
 const maxBody = 16 << 10
 
 // decode reads what the page sent.
-func decode[Body baseWrite | action | arguments | paceWrite](r io.Reader, body *Body) error {
+func decode[Body baseWrite | action | ending | advance | arguments | paceWrite](r io.Reader, body *Body) error {
 	if err := json.NewDecoder(io.LimitReader(r, maxBody)).Decode(body); err != nil {
 		return refusal{http.StatusBadRequest, fmt.Sprintf("cannot read the request, which must be JSON of at most %d bytes: %v", maxBody, err)}
 	}
@@ -36,6 +36,8 @@ func refused(err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.As(err, new(refusal)):
+		return err
 	case errors.Is(err, gauge.ErrRefused):
 		return refusal{http.StatusConflict, err.Error()}
 	}
@@ -76,11 +78,12 @@ func (in *Inspector) setBase(a gauge.Attributes, attribute string, base float64)
 	if !ok || !a.Has(id) {
 		return storedBase{}, refusal{http.StatusNotFound, fmt.Sprintf("%s has no attribute %.80q", a, attribute)}
 	}
+	before := MakeupOf(a, id)
 	if err := a.SetBase(id, base); err != nil {
 		return storedBase{}, refused(err)
 	}
 	stored := in.engine.View().Base(a, id)
-	in.edits.note(edit{Entity: a.String(), Attribute: attribute, Base: stored, offset: MakeupOf(a, id).Formula})
+	in.edits.note(edit{Entity: a.String(), Attribute: attribute, Base: stored, offset: before.Formula, added: !before.Base || in.edits.added(a, attribute)})
 	return storedBase{stored}, nil
 }
 
@@ -112,7 +115,34 @@ func (in *Inspector) serveUse(_ http.ResponseWriter, r *http.Request) error {
 		if !ok {
 			return signature{}, nil, false
 		}
-		return abilitySignature(ab), func(a gauge.Attributes, args []gauge.Arg) error { return a.Use(ab, args...) }, true
+		return abilitySignature(ab), func(a gauge.Attributes, args []gauge.Arg) error { return use(a, ab, args) }, true
+	})
+}
+
+// An ending names a running effect to end.
+type ending struct {
+	Entity   string `json:"entity"`
+	Instance string `json:"instance"`
+}
+
+func (in *Inspector) serveEnd(_ http.ResponseWriter, r *http.Request) error {
+	var write ending
+	if err := decode(r.Body, &write); err != nil {
+		return err
+	}
+	return in.queue.do(r.Context(), func() error {
+		a, err := in.alive(write.Entity)
+		if err != nil {
+			return err
+		}
+		for info := range a.EachEffect {
+			if in.ids.instance(info.Instance) == write.Instance {
+				a.End(info.Instance)
+				in.edits.actions++
+				return nil
+			}
+		}
+		return refusal{http.StatusNotFound, "the effect has ended already"}
 	})
 }
 

@@ -90,8 +90,11 @@ func (tab *Tab) Type(selector, text string) {
 	tab.t.Helper()
 	tab.Click(selector, "")
 	tab.do("Input.dispatchKeyEvent", object{"type": "keyDown", "commands": []string{"selectAll"}})
-	tab.do("Input.insertText", object{"text": text})
+	tab.Insert(text)
 }
+
+// Insert types in the field that has the focus, over its selection or at its caret.
+func (tab *Tab) Insert(text string) { tab.do("Input.insertText", object{"text": text}) }
 
 // Choose picks the option of a select that has this text.
 func (tab *Tab) Choose(selector, text string) {

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"bytes"
 	"net"
 	"os"
 	"testing"
@@ -29,8 +28,52 @@ func setBase(tab *browser.Tab, attribute, text string) {
 	tab.Press("Enter")
 }
 
-func TestADesignerWorksInABrowser(t *testing.T) {
+func TestThePage(t *testing.T) {
 	tab := browser.Start(t)
+	tab.Run("a designer works in it", func(t *testing.T) { aDesignerWorks(t, tab) })
+	tab.Run("the script's time passes in it", func(t *testing.T) { aScriptIsWatched(t, tab) })
+}
+
+const bout = `templates: {orc: {attributes: {Health: 100, Pain: 10, Turns: 0}}}
+effects:
+  burn: {every: 1s, do: [Health -= Pain]}
+  plan: {every: 1, clock: turn, do: [Turns += 1]}
+script:
+  - spawn a orc
+  - apply a burn
+  - apply a plan
+  - tick 1h until a Health <= -3000
+  - advance a turn 900
+`
+
+func aScriptIsWatched(t *testing.T, tab *browser.Tab) {
+	d := newDesk(t, bout)
+	tab.Open(d.run())
+	tab.Match(".run b", "^burn,plan")
+	tab.Click("#pace button", "Pause")
+	tab.See("#status", "paused")
+	tab.Click("#restart", "")
+	tab.Click("#fresh button", "Dismiss")
+	shown := "#time, " + value("Health") + ", " + value("Turns")
+	tab.See(shown+", .run b", "0.00 s,100,0,burn,plan")
+	tab.See("#script :is(.dim, pre)", "camp.yaml:9,tick 1h until a Health <= -3000")
+	tab.Click("#pace button", "+1 s")
+	tab.See(shown, "1.00 s,90,0")
+
+	t.Log("a formula is edited in the middle of it")
+	d.edit("-= Pain]", "-= Pain * 2]", "Turns: 0", "Turns: 0, Saved: 1")
+	tab.See(value("Saved"), "1")
+	tab.Click("#pace button", "+1 s")
+	tab.See(shown+", #notices", "2.00 s,,70,0")
+
+	t.Log("a wait is skipped, and a named clock is stepped")
+	tab.Click("#skip", "")
+	tab.See(shown, "156.00 s,-3010,0")
+	tab.Click("#pace button", "Step")
+	tab.See(shown+", #script .left", "156.00 s,899 steps,-3010,1")
+}
+
+func aDesignerWorks(t *testing.T, tab *browser.Tab) {
 	d := newDesk(t, camp(t))
 	address := d.run()
 	tab.Open(address)
@@ -108,14 +151,8 @@ func TestScreenshot(t *testing.T) {
 		t.Skip("GAUGE_SCREENSHOT is not set")
 	}
 	tab := browser.Start(t)
-	tab.Display(1280, 980, "dark")
 	d := newArena(t)
-	script, err := os.ReadFile("duel.yaml")
-	require.NoError(t, err)
-	setUp, _, _ := bytes.Cut(script, []byte("  tick "))
-	require.NoError(t, os.WriteFile("duel.yaml", setUp, 0o600))
 	tab.Open(d.run() + "#owner=ada&attribute=Health")
-	tab.Click("#fresh button", "Dismiss")
 	tab.Wait(`parseFloat(document.querySelector("#time").textContent) > 9`, "true")
 	tab.Click("#pace button", "Pause")
 	tab.See("#status", "paused")

@@ -1,41 +1,84 @@
 package serve
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 )
 
-// adopt hot-reloads the rules of next. If that would not show what the files
-// now give, it returns the reason, and w must be thrown away.
-//
-// A hot reload keeps what a game needs kept: the bases of attributes that are
-// gone, the parameters and snapshots of running effects, all that the script's
-// fights left behind. Rather than list the saves for which that misleads, it is
-// tried on an untouched copy of the old world, which must come out as the new one.
+// errOutdated is the warning for a hot reload that differs from a fresh start only by what has happened already.
+var errOutdated = errors.New(`the rules were reloaded in place, so what the script has done keeps its old numbers; "Run script again" starts afresh`)
+
+// adopt hot-reloads the rules of next, which has begun. If the save is not one of
+// numbers and formulas, it returns the reason, and w must be thrown away.
 func (w *world) adopt(next *world) (obstacle string) {
 	if !slices.EqualFunc(w.set.Script, next.set.Script, func(a, b document.Text) bool { return a.Value == b.Value }) {
 		return "the script has changed"
 	}
-	trial, _ := build(w.files)
-	if obstacle := trial.reload(next); obstacle != "" {
+	retuned := w.retuned(next)
+	if obstacle := cmp.Or(w.reload(next), retuned, w.reshaped(next)); obstacle != "" {
 		return obstacle
 	}
-	if trial.engine().Checksum() != next.engine().Checksum() {
-		return trial.difference(next)
+	next.lint()
+	w.origin = next.origin
+	w.faults.events = nil
+	if len(next.set.Script) > 0 && w.outdated(next) {
+		w.remark(next.set.Script[0].Problem(errOutdated))
 	}
-	if obstacle := w.reload(next); obstacle != "" {
-		return obstacle
+	return ""
+}
+
+// outdated reports whether the script would have set the world up differently under the rules
+// of next, as when it dealt a hit or took a snapshot. The hot reload is tried on an untouched copy.
+func (w *world) outdated(next *world) bool {
+	trial, _ := load(w.born)
+	trial.begin()
+	return trial.reload(next) != "" || trial.engine().Checksum() != next.engine().Checksum()
+}
+
+// retuned finds an effect that runs from the start, such as gear, whose default parameters
+// have changed. A running effect keeps those that it was applied with.
+func (w *world) retuned(next *world) (obstacle string) {
+	for a := range next.engine().Each {
+		for info := range a.EachEffect {
+			before, known := w.engine().Effect(info.Name)
+			after, _ := next.engine().Effect(info.Name)
+			if known && info.Ability == nil && !maps.Equal(before.Spec().Params, after.Spec().Params) {
+				return fmt.Sprintf("a parameter of the running effect %s has changed", info.Name)
+			}
+		}
 	}
-	w.origin, w.faults.events = next.origin, nil
+	return ""
+}
+
+// reshaped finds an entity, attribute or base that a hot reload would keep although the files no longer give it.
+func (w *world) reshaped(next *world) (obstacle string) {
+	if !slices.Equal(w.owners, next.owners) {
+		return "the files give other entities"
+	}
+	now := w.bases()
+	for _, old := range w.start.renamed(next.set.Rules.Renamed.Attributes).sorted() {
+		given, ok := next.start[old.key]
+		kept, present := now[old.key]
+		if present && !ok {
+			return fmt.Sprintf("the files no longer give %s", old.key)
+		}
+		if old.Base && kept.Base && !given.Base {
+			return fmt.Sprintf("the files no longer give %s a base", old.key)
+		}
+	}
 	return ""
 }
 
 func (w *world) reload(next *world) (obstacle string) {
 	before := w.bases()
-	if problems := w.runner.Load(next.set); len(problems) > 0 { // they loaded into an empty engine, so they clash with the old rules
+	problems := w.runner.Load(next.set)
+	if len(problems) > 0 { // they loaded into an empty engine, so they clash with the old rules
 		return fmt.Sprintf("the rules could not be changed in place (%v)", problems[0].Err)
 	}
 	// The engine forgets no rule, and formulas would go on reading a constant or a group that the files have lost.
@@ -45,6 +88,7 @@ func (w *world) reload(next *world) (obstacle string) {
 			return "the files no longer have the " + name
 		}
 	}
+	w.playback.Reloaded(next.set.Script)
 	renamed := next.set.Rules.Renamed.Attributes
 	before, start := before.renamed(renamed), w.start.renamed(renamed)
 	w.follow(before, start, next.start)
@@ -76,18 +120,4 @@ func named[Rule any](kind string, rules []Rule, name func(Rule) string) (names [
 		names = append(names, kind+" "+name(rule))
 	}
 	return names
-}
-
-// difference says what a hot reload left otherwise than a fresh start has it.
-func (w *world) difference(next *world) string {
-	now := w.bases()
-	for _, b := range now.sorted() {
-		if _, ok := next.start[b.key]; !ok {
-			return fmt.Sprintf("the files no longer give %s", b.key)
-		}
-	}
-	if w.engine().Stats().Entities != next.engine().Stats().Entities {
-		return "the files give other entities"
-	}
-	return "the script comes out differently under these rules"
 }

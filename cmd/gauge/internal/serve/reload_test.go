@@ -1,8 +1,10 @@
 package serve
 
 import (
+	"bytes"
 	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -44,10 +46,9 @@ func TestAfterASaveThePageShowsWhatTheFilesGive(t *testing.T) {
 		old, new, why, attribute string
 		want                     float64
 	}{
-		"an attribute is renamed":    {"Level: {", "Rank: {", "the files no longer give Level of ada", "MaxHealth", 200},
-		"an attribute loses a base":  {"Crit: 1.5", "Crit: {min: 0}", "the script comes out differently", "Crit", 0},
-		"a parameter's default":      {"power: 2", "power: 7", "the script comes out differently", "Luck", 27},
-		"what a snapshot is made of": {"Strength: 20", "Strength: 40", "the script comes out differently", "Luck", 42},
+		"an attribute goes":         {"      Crit: 1.5\n", "", "the files no longer give Crit of ada", "Crit", 0},
+		"an attribute loses a base": {"Crit: 1.5", "Crit: {min: 0}", "the files no longer give Crit of ada a base", "Crit", 0},
+		"a parameter's default":     {"power: 2", "power: 7", "a parameter of the running effect ring has changed", "Luck", 27},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t, keep)
@@ -56,6 +57,34 @@ func TestAfterASaveThePageShowsWhatTheFilesGive(t *testing.T) {
 			assert.Equal(t, test.want, d.entity("ada").GetByName(test.attribute))
 		})
 	}
+}
+
+func TestAFormulaThatTheScriptHasUsedIsReloadedInPlaceWithAWarning(t *testing.T) {
+	d := newDesk(t, keep)
+	d.set("bob", "Crit", 9)
+	d.edit("Strength: 20", "Strength: 40")
+	assert.Equal(t, "reloaded", d.settle()[0])
+	assert.Equal(t, []float64{22, 9}, append(d.values("ada", "Luck"), d.values("bob", "Crit")...))
+	outdated := "camp.yaml:14:3: " + errOutdated.Error()
+	assert.Contains(t, d.shown(), outdated)
+
+	d.edit("Crit: 1.5", "Crit: 2")
+	assert.Contains(t, d.shown(), outdated, "the snapshot is still the old one")
+	d.edit("Strength: 40", "Strength: 20")
+	assert.NotContains(t, d.shown(), outdated)
+}
+
+func TestAFormulaIsEditedInTheMiddleOfAFight(t *testing.T) {
+	d := newArena(t)
+	d.tick(5 * time.Second)
+	health := d.values("grok", "Health")
+	text, err := os.ReadFile("combat.yaml")
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile("combat.yaml", bytes.Replace(text, []byte("Damage: Power"), []byte("Damage: Power * 2"), 1), 0o600))
+	assert.Equal(t, []string{"reloaded"}, d.settle())
+	assert.Equal(t, health, d.values("grok", "Health"))
+	assert.Equal(t, 2*d.values("ada", "Power")[0], d.values("ada", "Damage")[0])
+	assert.Equal(t, 115.0, controls{d.Server}.Progress().Wait)
 }
 
 func TestAPoolIsKeptWhereEditsMovedItsMaxAndOtherwiseFollowsTheFiles(t *testing.T) {

@@ -5,8 +5,10 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -43,7 +45,8 @@ type Server struct {
 	seen, tried rulefile.Snapshot
 	errors      []inspector.Notice
 	warnings    []document.Problem // those on show
-	restart     bool
+	// restart and skip are what the page has asked of the script during this tick.
+	restart, skip bool
 }
 
 // New loads the files. If they have errors it serves those, and an empty world
@@ -55,11 +58,11 @@ func New(config Config) (*Server, error) {
 			return nil, document.Problem{Position: document.Start(f.Name), Err: f.Err}
 		}
 	}
-	first, problems := buildChecked(from)
+	first, problems := load(from)
 	s := &Server{config: config, world: first, seen: from, tried: from}
-	s.inspector = inspector.New(first.engine(), inspector.Config{
-		Writable: config.Writable, Hosts: config.Hosts, Restart: func() { s.restart = true },
-	})
+	s.inspector = inspector.New(first.engine(), inspector.Config{Writable: config.Writable, Hosts: config.Hosts, Script: controls{s}})
+	first.begin()
+	first.lint()
 	s.setErrors(problems)
 	return s, nil
 }
@@ -83,20 +86,48 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 		case <-polls.C:
 			s.poll()
 		case now := <-ticks.C:
-			s.tick(min(now.Sub(last), maxTick))
+			dt := min(now.Sub(last), maxTick)
 			last = now
+			if !s.inspector.Seen() {
+				dt = 0 // or the fight would be over before its page is open
+			}
+			s.tick(dt)
 		}
 	}
 }
 
 func (s *Server) tick(dt time.Duration) {
+	// While the script waits to advance a clock, the least that Step can show is the next step.
+	if wait, _ := s.world.playback.Waiting(); wait.Steps > 0 && s.inspector.Paused() {
+		dt = wait.Left
+	}
 	s.world.update(s.inspector.Pace(dt))
+	if s.skip {
+		s.skip = false
+		s.world.playback.Skip()
+		s.world.update(0)
+	}
 	if s.restart {
 		s.restart = false
-		fresh, _ := buildChecked(s.world.files)
-		s.replace(fresh, "the script was run again")
+		s.startAfresh(s.world.files, "the script was run again")
 		s.show(s.world.warnings())
 	}
+}
+
+// controls are the page's hold on the script.
+type controls struct{ server *Server }
+
+func (c controls) Restart() { c.server.restart = true }
+func (c controls) Skip()    { c.server.skip = true }
+
+func (c controls) Progress() inspector.Progress {
+	wait, waiting := c.server.world.playback.Waiting()
+	if !waiting {
+		return inspector.Progress{}
+	}
+	at := wait.Line.Position()
+	place := fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line)
+	return inspector.Progress{Line: wait.Line.Value, Place: place, Wait: wait.Left.Seconds(), Steps: wait.Steps}
 }
 
 // poll reloads files that have changed and then held still, since an editor may
@@ -115,22 +146,31 @@ func sameProblem(a, b document.Problem) bool { return a.Error() == b.Error() }
 
 func (s *Server) reload(from rulefile.Snapshot) {
 	s.tried = from
-	next, problems := buildChecked(from)
+	next, problems := load(from)
 	if len(problems) > 0 {
 		s.config.Log("not reloaded; the last good rules go on running")
-	} else if obstacle := s.world.adopt(next); obstacle != "" {
-		s.replace(next, obstacle)
+		s.setErrors(problems)
+		return
+	}
+	next.begin()
+	obstacle := s.world.adopt(next)
+	if obstacle != "" {
+		s.startAfresh(from, obstacle)
 		s.config.Log("reloaded, and started afresh: " + obstacle)
 	} else {
 		s.warnings = nil
 		s.config.Log("reloaded")
 	}
-	s.setErrors(problems)
+	s.setErrors(nil)
 }
 
-func (s *Server) replace(next *world, why string) {
-	s.world, s.warnings = next, nil
-	s.inspector.Attach(next.engine(), why)
+// startAfresh replaces the world. The inspector is attached before it begins, so that its log is whole.
+func (s *Server) startAfresh(from rulefile.Snapshot, why string) {
+	s.world, _ = load(from) // any errors are on show already
+	s.warnings = nil
+	s.inspector.Attach(s.world.engine(), why)
+	s.world.begin()
+	s.world.lint()
 }
 
 func (s *Server) setErrors(problems []document.Problem) {

@@ -156,6 +156,12 @@ func TestWithoutEntitiesThereIsOneOfEachTemplate(t *testing.T) {
 	assert.Equal(t, 2.0, d.entity("elf").GetByName("Level"))
 }
 
+func TestAScriptThatSpawnsLaterIsNotGivenOneOfEachTemplate(t *testing.T) {
+	d := newDesk(t, "templates: {orc: {}}\nscript: [tick 1s, spawn a orc]")
+	d.tick(time.Second)
+	assert.Equal(t, []string{"a"}, d.world.runner.Names())
+}
+
 func TestFilesThatStartWithErrorsLoadOnceMended(t *testing.T) {
 	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("templates:\r\n  órc: {strikt: true}\r\n")
 	require.NoError(t, err)

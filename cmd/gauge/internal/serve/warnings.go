@@ -50,8 +50,17 @@ func (f *faults) suspect(r gauge.Report) bool {
 	return true
 }
 
+// report files a report under the value that it is about, the script's line that raised it, or its moment.
 func (w *world) report(r gauge.Report) {
-	if f := &w.faults; !f.suspect(r) {
+	f := &w.faults
+	if f.suspect(r) {
+		return
+	}
+	if placed := (document.Problem{}); errors.As(r.Err, &placed) { // a warning of the rule files
+		w.remark(placed)
+	} else if line, running := w.playback.Running(); running {
+		w.remark(line.Problem(errors.New(r.String())))
+	} else {
 		f.events = append(f.events[max(len(f.events)+1-maxProblems, 0):], event{r, w.engine().Now()})
 	}
 }

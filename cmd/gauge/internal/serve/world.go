@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"errors"
 	"io"
 	"slices"
 	"time"
@@ -17,8 +16,11 @@ const maxProblems = 50
 
 // A world is an engine with the entities that some files describe.
 type world struct {
-	runner *script.Runner
-	faults faults
+	runner   *script.Runner
+	playback *script.Playback
+	faults   faults
+	// born is the files that the world was made from, before any hot reload.
+	born rulefile.Snapshot
 	origin
 }
 
@@ -26,54 +28,45 @@ type world struct {
 type origin struct {
 	files rulefile.Snapshot
 	set   *rulefile.Set
-	// start holds the bases as they were when the script ended.
-	start bases
+	// start holds the bases, and owners the entities, as they were when the script first waited for time.
+	start  bases
+	owners []string
 	// remarks are the warnings about the files, which hold for as long as those do.
 	remarks []document.Problem
 }
 
-// build makes a world from files, or returns their errors and an empty one.
-func build(from rulefile.Snapshot) (*world, []document.Problem) {
-	w := &world{origin: origin{files: from, set: rulefile.Read(from.Source())}}
+// load makes a world that has not begun. If the files have errors, it has no rules.
+func load(from rulefile.Snapshot) (*world, []document.Problem) {
+	w := &world{born: from, origin: origin{files: from, set: rulefile.Read(from.Source())}}
 	w.runner = script.New(gauge.New(), io.Discard, w.remark)
-	if problems := w.runner.Load(w.set); len(problems) > 0 {
+	problems := w.runner.Load(w.set)
+	if len(problems) > 0 {
 		w.set = rulefile.Read()
-		return w, problems[:min(len(problems), maxProblems)]
 	}
-	var at document.Text
-	w.engine().SetReportHandler(func(r gauge.Report) {
-		if !w.faults.suspect(r) {
-			w.remark(at.Problem(errors.New(r.String())))
-		}
-	})
-	// Trying other numbers is bound to break an expect, so the script goes on past a failure.
-	for line := range slices.Chunk(w.set.Script, 1) {
-		at = line[0]
-		if problem := (document.Problem{}); errors.As(w.runner.Run(line), &problem) {
-			w.remark(problem)
-		}
-	}
-	if w.engine().Stats().Entities == 0 {
-		for _, spec := range w.set.Rules.Templates {
-			at = w.set.PlaceAttribute(spec.Name, "")
-			if err := w.spawn(spec.Name); err != nil {
-				w.remark(at.Problem(err))
-			}
-		}
-	}
+	// Trying other numbers is bound to break an expect, so a failure is only a warning.
+	w.playback = w.runner.Playback(w.set.Script, w.remark)
 	w.engine().SetReportHandler(w.report)
-	w.update(0)
-	w.start = w.bases()
-	return w, nil
+	return w, problems[:min(len(problems), maxProblems)]
 }
 
-// buildChecked is build for a world that will be shown, with the warnings of gauge check.
-func buildChecked(from rulefile.Snapshot) (*world, []document.Problem) {
-	w, problems := build(from)
-	if len(problems) == 0 {
-		w.lint()
+// begin plays the script up to the first line that waits for time.
+func (w *world) begin() {
+	w.update(0)
+	if w.engine().Stats().Entities == 0 && !slices.ContainsFunc(w.playback.Rest(), isSpawn) {
+		for _, spec := range w.set.Rules.Templates {
+			if err := w.spawn(spec.Name); err != nil {
+				w.remark(w.set.PlaceAttribute(spec.Name, "").Problem(err))
+			}
+		}
+		w.update(0)
 	}
-	return w, problems
+	w.start = w.bases()
+	w.owners = w.runner.Names()
+}
+
+func isSpawn(line document.Text) bool {
+	command, _ := script.Parse(line)
+	return command.Verb.Name == "spawn"
 }
 
 func (w *world) engine() *gauge.Engine { return w.runner.Engine() }
@@ -89,7 +82,8 @@ func (w *world) spawn(name string) error {
 }
 
 func (w *world) update(dt time.Duration) {
-	if _, w.faults.stuck = w.engine().Update(dt); w.faults.stuck != nil {
+	w.faults.stuck = w.playback.Pass(dt)
+	if w.faults.stuck != nil {
 		_, _ = w.engine().Update(0) // time is stuck, but the page can still say why
 	}
 }

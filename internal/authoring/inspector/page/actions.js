@@ -5,7 +5,10 @@ const notANumber = text => `“${text}” is not a number. Write it as in 12.5.`
 
 function baseEditor(entity, { name, base, noBase }) {
   // An input is edited while it holds its own text, and sent once that is on its way.
-  const release = input => { input.edited = input.sent = false; };
+  const release = input => {
+    input.edited = input.sent = false;
+    if (document.activeElement === input) input.select(); // which lets the frames keep it current
+  };
   const commit = async (input, x) => {
     Object.assign(input, { value: String(x), edited: true, sent: true });
     const stored = await write("base", { entity: entity.id, attribute: name, base: x });
@@ -59,22 +62,54 @@ function paceControls({ writable, pausable, paused, time }) {
   ];
 }
 
-function freshStartCard({ session, freshStart: { why, bases, actions } }) {
+function scriptCard({ writable, script }) {
+  const button = (op, label, title) => writable && h("button", { id: op, class: "button", title, onclick: () => write(op, {}) }, label);
+  return [
+    script.line && h("div", { class: "card" },
+      h("p", {}, h("span", { class: "dim" }, script.place), h("span", { class: "left" }, waitText(script))), h("pre", {}, script.line)),
+    script.line && button("skip", "Skip this wait", "Let all the time pass that this line of the script asks for"),
+    button("restart", "Run script again", "Start afresh from the files"),
+  ];
+}
+
+function clockControls(entity, clocks) {
+  return editable() && clocks?.map(clock => {
+    const button = (label, title, everyone) =>
+      h("button", { class: "button", title, onclick: () => write("advance", { entity: entity.id, clock, everyone }) }, label);
+    return h("div", { key: clock, class: "link", "data-clock": clock }, h("span", { class: "dim" }, "Clock"), h("code", {}, clock),
+      button("+1", `Advance the clock of ${entity.name} by one step`, false),
+      button("+1 for all", "Advance the clock of each entity in turn", true));
+  });
+}
+
+function freshStartCard({ session, writable, freshStart: { why, bases, actions } }) {
   const dropped = [
     ...(bases ?? []).map(({ entity, attribute, base }) => `${attribute} = ${short(base)} on ${entity}`),
-    actions > 0 && `${counted(actions, "effect or ability", "effects or abilities")} that you tried`,
+    actions > 0 && `${counted(actions, "action")} that you tried`,
   ].filter(Boolean);
+  const dismiss = () => {
+    state.dismissed = session;
+    if (writable) write("dismiss", {});
+    draw();
+  };
   return h("div", { id: "fresh", class: "notice warning" },
     h("p", {}, h("b", {}, "Started afresh"), `, because ${why}.`, dropped.length > 0 && ` That dropped ${dropped.join(", ")}.`),
     bases?.length > 0 && h("button", { class: "button", onclick: () => write("redo", {}) }, "Put the bases back"),
-    h("button", { class: "button", onclick: () => { state.dismissed = session; draw(); } }, "Dismiss"));
+    h("button", { class: "button", onclick: dismiss }, "Dismiss"));
+}
+
+// chosenRoles returns whom the entity on show has in each role. Another entity has its own, or it would aim at itself.
+function chosenRoles() {
+  const actor = address({ entity: state.choice.entity, owner: state.choice.owner });
+  if (!state.roles.has(actor)) state.roles.set(actor, new Map());
+  return state.roles.get(actor);
 }
 
 // roleHolder follows an owner id to whoever has it now, as after a fresh start.
 function roleHolder(role) {
-  const chosen = state.roles.get(role);
+  const chosen = chosenRoles().get(role);
   const heir = chosen?.owner && state.listing?.entities?.find(entity => entity.owner === chosen.owner);
-  if (heir) state.roles.set(role, heir);
+  if (heir) chosenRoles().set(role, heir);
   return heir || chosen;
 }
 
@@ -91,7 +126,7 @@ function givenParams(rule) {
 
 function abilityArguments() {
   const params = (state.entity?.abilities ?? []).map(ability => [ability.name, givenParams(ability)]);
-  return { roles: givenRoles([...state.roles.keys()]), params: Object.fromEntries(params.filter(([, given]) => Object.keys(given).length > 0)) };
+  return { roles: givenRoles([...chosenRoles().keys()]), params: Object.fromEntries(params.filter(([, given]) => Object.keys(given).length > 0)) };
 }
 
 function act(op, rule) {
@@ -106,8 +141,8 @@ function roleField(role) {
   const offered = chosen && !listed.some(entity => entity.id === chosen.id) ? [chosen, ...listed] : listed;
   const pick = event => {
     const entity = offered.find(entity => entity.id === event.target.value);
-    if (entity) state.roles.set(role, entity);
-    else state.roles.delete(role);
+    if (entity) chosenRoles().set(role, entity);
+    else chosenRoles().delete(role);
     refreshFrame();
   };
   return h("label", { key: role, class: "field" }, h("code", { class: "role" }, `@${role}`),
@@ -134,12 +169,14 @@ function effectForm() {
 const waitText = ({ wait, steps }) => steps > 0 ? counted(steps, "step") : wait > 0 && secondsText(wait);
 
 function abilityRow(ability) {
-  const { name, refusal, detail, charges, maxCharges } = ability;
+  const { name, refusal, charges, maxCharges } = ability;
+  const broken = brokenCast(state.log, state.entity, name);
   return h("div", { key: name, class: "card ability", "data-ability": name },
     h("p", {}, h("b", {}, name), maxCharges > 1 && h("span", { class: "stacks", watch: charges }, `${charges}/${maxCharges}`),
-      h("span", { class: `readiness ${refusal ? "dim" : "ready"}` }, refusal || "ready", detail && `: ${detail}`),
+      h("span", { class: `readiness ${refusal ? "dim" : "ready"}` }, refusal || "ready"),
       h("span", { class: "left" }, waitText(ability)),
       editable() && h("button", { class: `button ${refusal ? "dim" : ""}`, onclick: () => act("use", ability) }, "Use")),
+    broken && h("p", { class: "broken fell" }, `Its cast was broken at ${broken.time.toFixed(2)} s.`),
     Object.keys(ability.params).length > 0 && h("div", { class: "fields" }, paramFields(ability)));
 }
 

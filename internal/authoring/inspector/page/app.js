@@ -8,7 +8,7 @@ const state = {
   // What is known of the choice. It stays on show after a despawn, and never for another choice.
   entity: null, breakdown: null, gone: false, answered: false,
   shownTags: "", series: new Map(), longest: new Map(), pointer: null, log: newLog(),
-  // What the forms hold: an entity for each role, and for each rule the text of its parameters.
+  // What the forms hold: for each entity whom it has in each role, and for each rule the text of its parameters.
   roles: new Map(), params: new Map(),
   dismissed: "", // the session whose fresh start has been read
 };
@@ -63,9 +63,6 @@ const refreshFrame = poll(FRAME_EVERY, async signal => {
 }, error => {
   if (error.status === 503) {
     showStalled();
-  } else if (error.status === 400 && state.choice.tags) { // a tag in the filter no longer exists
-    toast(error.message);
-    look({ tags: "" });
   } else {
     setStatus("offline", error.status ? error.message : "The game does not answer. Trying again…");
   }
@@ -96,6 +93,11 @@ const refreshEffects = poll(SEARCH_EVERY, async signal => {
 function accept(frame) {
   const before = state.frame;
   state.frame = frame;
+  if (frame.queryError) {
+    toast(frame.queryError);
+    state.choice.tags = frame.query;
+    history.replaceState(null, "", address(state.choice));
+  }
   if (before?.session !== frame.session) refreshEffects();
   if (before && before.session !== frame.session) refreshListing();
   if (frame.entity) acceptEntity(frame);
@@ -133,16 +135,17 @@ function draw() {
     render(byId("count"), listingCount(listing));
   }
   if (!frame) return;
-  byId("restart").hidden = !frame.restartable;
   byId("apply").hidden = !editable();
   byId("dock").hidden = !entity;
   byId("dock").className = state.gone ? "over" : "";
   render(byId("pace"), paceControls(frame));
+  render(byId("script"), frame.script && scriptCard(frame));
   render(byId("mode"), !frame.writable && "read-only");
   render(byId("tags"), tagFilter(frame.tags ?? [], choice.tags));
   render(byId("notices"), state.dismissed !== frame.session && frame.freshStart && freshStartCard(frame), noticeList(frame.notices ?? []));
   render(byId("entity"), entityPanel());
   render(byId("detail"), detailPanel(Math.max(contentWidth(byId("detail")), 240)));
+  centreGraph();
   render(byId("effects"), entity && effectList(entity));
   render(byId("effect-names"), state.effects?.effects?.map(({ name }) => h("option", { key: name, value: name })));
   render(byId("effect-form"), editable() && effectForm());
@@ -219,7 +222,9 @@ function write(op, body) {
   });
 }
 
-byId("restart").onclick = () => write("restart", {});
+for (const toggle of [byId("formulas"), byId("enlarge")]) {
+  toggle.onclick = () => { toggle.ariaPressed = String(toggle.ariaPressed !== "true"); };
+}
 byId("fold").onclick = () => { byId("fold").ariaExpanded = String(byId("fold").ariaExpanded !== "true"); };
 byId("effect-name").oninput = () => { refreshEffects(); draw(); };
 byId("effect-name").onkeydown = event => { if (event.key === "Enter") byId("effect-form").querySelector("button")?.click(); };

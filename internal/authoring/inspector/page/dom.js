@@ -8,7 +8,7 @@ const byId = id => document.getElementById(id);
 // h describes an element. Among its props, these are special:
 //   key    tells it from its siblings when they come and go
 //   watch  is a number; the element flashes when that changes
-//   value  is a field's text, left alone while someone types there
+//   value  is a field's text; see showValue
 //   final  says that it will not change, so it is drawn once
 //   style  is an object, set through the CSSOM as the page's policy demands
 //   on*    are event handlers
@@ -54,7 +54,7 @@ function patch(node, { props, children }) {
   for (const name of Object.keys({ ...before, ...props })) {
     const now = props[name], was = before[name];
     if (name === "value") {
-      if (!node.edited && node.value !== now) node.value = now;
+      showValue(node, now);
     } else if (name === "key" || name === "final" || now === was) {
       continue;
     } else if (name === "watch") {
@@ -69,6 +69,17 @@ function patch(node, { props, children }) {
       node.setAttribute(name, now);
     }
   }
+}
+
+// showValue keeps a field current without getting in the way of whoever is in it. A text
+// that is selected as a whole stays so, and the next key still replaces it. One with
+// a caret in it is left alone, or digits would be added to a number that nobody saw.
+function showValue(field, text) {
+  if (field.edited || field.value === text) return;
+  const focused = field instanceof HTMLInputElement && document.activeElement === field;
+  if (focused && field.selectionEnd - field.selectionStart < field.value.length) return;
+  field.value = text;
+  if (focused) field.select();
 }
 
 function flash(node, rose) {

@@ -116,3 +116,12 @@ function graph({ nodes, edges }, room, visit) {
     nodes.map((node, i) => graphNode(node, labels[i], places[i], i === 0, visit)));
 }
 
+
+// centreGraph scrolls a new graph that is too tall, so that the value asked about is in view.
+function centreGraph() {
+  const canvas = document.querySelector(".canvas"), root = canvas?.querySelector(".root");
+  if (!root || canvas.centred) return;
+  canvas.centred = true;
+  const middle = ({ top, height }) => top + height / 2;
+  canvas.scrollTop += middle(root.getBoundingClientRect()) - middle(canvas.getBoundingClientRect());
+}

@@ -1,15 +1,10 @@
-// The selected entity's log: each run that it had a part in, oldest first.
+// The selected entity's log: each run that it had a part in and all that those set off, oldest first.
 
-const LOG_LENGTH = 200;
+const LOG_LENGTH = 500;
 
 // last is the number of the last record, and place its place among the runs since the start.
 function newLog() {
   return { rows: [], last: 0, start: 0, place: 0 };
-}
-
-// isIdle tells a period that did nothing and set nothing off. An effect that polls would fill the log with those.
-function isIdle({ kind, part, writes, rolls, error, depth }, next) {
-  return kind === "effect" && part === "do" && !writes && !rolls && !error && !(next?.depth > depth);
 }
 
 // acceptLog appends records, and says where some are missing.
@@ -18,16 +13,22 @@ function acceptLog(log, { start, records }) {
     if (log.start) log.rows.push({ number: start, gap: "Nothing was recorded while the page was not looking." });
     Object.assign(log, { start, place: log.start ? 0 : undefined });
   }
-  for (const [i, run] of (records ?? []).entries()) {
+  for (const run of records ?? []) {
     const missed = run.place - log.place - 1;
     if (missed > 0) log.rows.push({ number: -run.number, gap: `${counted(missed, "run")} went by too fast to list.` });
-    if (!isIdle(run, records[i + 1])) log.rows.push(run);
+    log.rows.push(run);
     Object.assign(log, { last: run.number, place: run.place });
   }
   log.rows = log.rows.slice(-LOG_LENGTH);
 }
 
-const PART_WORDS = { on_apply: "applied", on_end: "ended", on_expire: "expired", on_use: "used" };
+// brokenCast returns the record of an ability's last use, if that was a cast that did not land.
+function brokenCast({ rows }, entity, ability) {
+  const last = rows.findLast(run => run.kind === "ability" && run.name === ability && run.entity.id === entity.id && !run.refusal);
+  return last?.part === "broken" && last;
+}
+
+const PART_WORDS = { on_apply: "applied", on_end: "ended", on_expire: "expired", on_use: "used", broken: "cast broken" };
 
 function runTitle({ kind, part }) {
   if (part === "do") return kind === "ability" ? "landed" : "period";
@@ -54,5 +55,6 @@ function logRow(run, entity) {
 }
 
 function logList({ rows }, entity) {
-  return h("div", { key: entity.id }, rows.length > 0 ? rows.map(run => logRow(run, entity)) : h("p", { class: "dim" }, "Nothing has run since you began to look."));
+  const views = rows.map(run => run.view ??= logRow(run, entity));
+  return h("div", { key: entity.id }, views.length > 0 ? views : h("p", { class: "dim" }, "Nothing has been logged yet."));
 }

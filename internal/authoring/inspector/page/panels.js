@@ -64,11 +64,13 @@ function rateText({ rate, endless }) {
 function effectCard(effect) {
   const { instance, name, ability, stacks, params, outranked } = effect;
   const note = [ability && (ability === name ? "cooldown" : ability), outranked && "outranked", rateText(effect)].filter(Boolean).join(", ");
+  const end = () => write("end", { entity: state.entity.id, instance });
   return h("div", { key: instance, class: `card effect ${outranked ? "outranked" : ""}` },
     h("p", {}, h("b", {}, name), stacks > 1 && h("span", { class: "stacks", watch: stacks }, `×${stacks}`),
       note && h("span", { class: "dim note" }, note),
       !ability && Object.entries(params ?? {}).map(([param, x]) => h("code", {}, `$${param} = ${short(x)}`)),
-      h("span", { class: "left" }, timeLeft(effect))),
+      h("span", { class: "left" }, timeLeft(effect)),
+      editable() && h("button", { class: "end", title: "End it", "aria-label": `End ${name}`, onclick: end }, "×")),
     !effect.endless && meter(effect.left / state.longest.get(instance)), effect.roles?.map(linkRow));
 }
 
@@ -90,7 +92,11 @@ function triggerList({ triggers, moreTriggers }) {
 
 function attributeRow(entity, attribute) {
   const { name, value, base, noBase, min = 0, max } = attribute;
-  return h("tr", { key: name, "data-attribute": name, "aria-current": name === state.choice.attribute && "true", onclick: () => choose({ attribute: name }) },
+  const open = () => {
+    byId("enlarge").ariaPressed = "false"; // a tall log hides the breakdown
+    choose({ attribute: name });
+  };
+  return h("tr", { key: name, "data-attribute": name, "aria-current": name === state.choice.attribute && "true", onclick: open },
     h("th", { scope: "row" },
       h("p", {}, h("button", {}, breakable(name)), sparkline(state.series.get(name))), max > min && meter((value - min) / (max - min))),
     h("td", { class: `base ${noBase ? "none" : ""}` },
@@ -109,6 +115,7 @@ function entityPanel() {
   return h("div", { key: entity.id, class: freshness() },
     h("h2", {}, entity.name, entity.template !== entity.name && h("small", {}, entity.template), gone && h("em", {}, "despawned")),
     h("div", { class: "links" }, entity.aliases?.map(linkRow)), more(entity.moreAliases, "aliases"),
+    clockControls(entity, state.frame.clocks),
     !entity.attributes ? empty("It has no attributes.") : h("table", { id: "attributes" },
       h("thead", {}, h("tr", {}, ["Attribute", "Base", "Value"].map(title => h("th", {}, title)))),
       h("tbody", {}, entity.attributes.map(attribute => attributeRow(entity, attribute)))),
@@ -132,6 +139,8 @@ function stepRow(step) {
     number(step.amount, !step.reason && !step.text.startsWith("round ")), number(step.total, !step.reason));
 }
 
+const TITLE_WIDTH = 170;
+
 function detailPanel(room) {
   const { entity, breakdown, choice, series, pointer } = state;
   if (!entity) return [];
@@ -139,14 +148,18 @@ function detailPanel(room) {
   if (!breakdown && state.gone) return [];
   if (!breakdown) return state.answered ? empty(`${entity.name} has no ${choice.attribute}. Click one of its values.`) : waiting();
   const root = breakdown.nodes[0];
-  return h("div", { key: [entity.id, root.attribute, root.tags], class: freshness() },
-    h("h2", {}, h("span", {}, breakable(root.attribute)), h("small", {}, queryText(root.tags)), h("output", { watch: root.value, title: root.value }, short(root.value))),
-    series.has(root.attribute) && plot(series.get(root.attribute), room, pointer, x => { state.pointer = x; draw(); }),
-    h("table", { id: "breakdown" },
-      h("thead", {}, h("tr", {}, ["Breakdown", "Source", "Amount", "Total"].map(title => h("th", {}, title)))),
-      h("tbody", {}, breakdown.steps?.map(stepRow), breakdown.leftOut?.map(stepRow))),
-    more(breakdown.moreSteps, "steps"),
+  const beside = room >= TITLE_WIDTH + 300; // where there is room, the plot stands beside the title
+  const point = x => { state.pointer = x; draw(); };
+  return h("div", { key: [entity.id, root.attribute, root.tags], class: `sheet ${freshness() ?? ""}` },
+    h("div", { class: beside ? "top beside" : "top" },
+      h("h2", { style: { width: beside ? `${TITLE_WIDTH}px` : "" } },
+        h("span", {}, breakable(root.attribute)), h("small", {}, queryText(root.tags)), h("output", { watch: root.value, title: root.value }, short(root.value))),
+      series.has(root.attribute) && plot(series.get(root.attribute), beside ? room - TITLE_WIDTH : room, pointer, point)),
+    h("div", { class: "steps" },
+      h("table", { id: "breakdown" },
+        h("thead", {}, h("tr", {}, ["Breakdown", "Source", "Amount", "Total"].map(title => h("th", {}, title)))),
+        h("tbody", {}, breakdown.steps?.map(stepRow), breakdown.leftOut?.map(stepRow))),
+      more(breakdown.moreSteps, "steps")),
     h("h3", {}, "Depends on"),
-    breakdown.edges ? h("div", { class: "canvas" }, h("div", {}, graph(breakdown, room - 2, visit))) : h("p", { class: "dim" }, "Nothing else."));
+    breakdown.edges ? h("div", { class: "canvas" }, h("div", {}, graph(breakdown, room - 14, visit))) : h("p", { class: "dim" }, "Nothing else."));
 }
-

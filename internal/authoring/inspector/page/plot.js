@@ -56,7 +56,7 @@ function sparkline(series) {
 
 // plot draws a series. pointer is where the mouse is across it, or null, and point is told when that changes.
 function plot(series, width, pointer, point) {
-  const height = 120, right = width - 14, top = 12, bottom = height - 24;
+  const height = 88, right = width - 14, top = 12, bottom = height - 24;
   const end = series.at(-1).time;
   const span = [10_000, 20_000, 40_000].find(span => end - series[0].time <= span) ?? PLOT_SPAN;
   const samples = recent(series, span), [low, high] = extent(samples);

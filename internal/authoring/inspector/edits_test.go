@@ -27,7 +27,7 @@ func TestAFreshStartListsTheEditsItDropsAndPutsBackThoseThatMeanTheSame(t *testi
 	}}, g.look("").FreshStart)
 
 	response, _ := g.serve(post("redo", "{}"))
-	assert.Contains(t, response.Body.String(), "lost a formula: Might of ada\n")
+	assert.Contains(t, response.Body.String(), "Might of ada was not put back, since it has gained or lost a formula\n")
 	assert.Equal(t, []float64{9, 30, 70}, []float64{ada.GetByName("Might"), ada.GetByName("Strength"), ada.GetByName("Health")})
 	assert.Nil(t, g.look("").FreshStart)
 }

@@ -1,0 +1,61 @@
+package inspector
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
+
+// A journal is the latest runs that one entity had a part in, with all that they set off.
+type journal struct {
+	entity  gauge.Attributes
+	records []record
+	// start is the number before its first record, and read that of its last reading.
+	start, read uint64
+	// count is how many runs it has seen, listed or missed.
+	count uint64
+	taken int // in this Update
+	// idle counts the last records while they are a period that has done nothing so far.
+	idle int
+}
+
+func (j *journal) add(r record) {
+	if r.Depth == 0 {
+		j.close()
+	}
+	switch {
+	case r.idlePeriod && r.Depth == 0:
+		j.idle = 1
+	case r.Refusal != "" && j.idle > 0:
+		j.idle++
+	default:
+		j.idle = 0
+	}
+	j.count++
+	j.taken++
+	r.Place = j.count
+	j.records = append(j.records, r)
+}
+
+// miss counts a run that there was no time to list.
+func (j *journal) miss() {
+	j.count++
+	j.idle = 0
+}
+
+// close is called when a run and all that it set off are in. It takes back a period
+// that did nothing or was only refused: an effect that polls would fill the log with those.
+func (j *journal) close() {
+	j.records = newest(j.records[:len(j.records)-j.idle], maxRecords)
+	j.count -= uint64(j.idle)
+	j.idle = 0
+}
+
+// after returns a copy of the records that follow a number.
+func (j *journal) after(number uint64) []record {
+	first := len(j.records)
+	for first > 0 && j.records[first-1].Number > number {
+		first--
+	}
+	return slices.Clone(j.records[first:])
+}
