@@ -44,7 +44,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	return &app{
 		stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr,
 		interactive: isTerminal(stdin) && isTerminal(stdout),
-		colour:      isTerminal(stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+		colour:      isTerminal(stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(stderr),
 	}
 }
 

@@ -11,10 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
+
+// version is that of the whole module. The release script names its archives after it.
+const version = "v0.3.0"
 
 func main() { os.Exit(execute(newApp(os.Stdin, os.Stdout, os.Stderr), os.Args[1:])) }
 
@@ -41,7 +43,7 @@ or a command was refused, and 2 for a file or an argument that cannot be used.`,
 		Example: `  gauge run hero.yaml
   gauge explain hero.yaml ada MaxHealth
   gauge sweep hero.yaml ada --vary Strength=10..20 --print MaxHealth`,
-		Version:       version(),
+		Version:       version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -77,11 +79,4 @@ func execute(app *app, args []string) int {
 		code = exitUnusable
 	}
 	return int(code)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -23,16 +23,19 @@ func serveCommand(app *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve FILE...",
 		Short: "Inspect rule files live in the browser",
-		Long: `Serve runs the files' scripts, lets time pass, and shows the entities in the
-browser, where you can change a base, apply an effect, use an ability, pause and
-step. If the scripts make no entity, there is one of each template.
+		Long: `Serve plays the files' scripts in the browser, in real time, from when the page
+is opened. There you can pause and step, change a base, apply or end an effect,
+use an ability and advance a clock. If the scripts make no entity, there is one
+of each template.
 
 Saving a file or a table reloads it. Errors are shown in the page, while the last
 good rules go on running. Nothing is ever written to the files. Ctrl-C stops it.`,
 		Example: "  gauge serve rules/*.yaml\n  gauge serve hero.yaml --listen :7070 --host studio.local --read-only",
 		Args:    cobra.MatchAll(atLeast(1), canBeReadAgain),
 		RunE: func(command *cobra.Command, paths []string) error {
-			config.Patterns, config.Writable = paths, !readOnly
+			config.Patterns = paths
+			config.Chosen = composed(app.chosen)
+			config.Writable = !readOnly
 			return app.serve(command, address, config)
 		},
 	}

@@ -8,7 +8,7 @@ type Script interface {
 	Progress() Progress
 	// Restart starts afresh from the files.
 	Restart()
-	// Skip lets all the time pass that the script is waiting for.
+	// Skip lets all the time pass that the script is waiting for, as fast as it can.
 	Skip()
 }
 

@@ -100,23 +100,21 @@ func (p *Playback) Pass(dt time.Duration) error {
 	return err
 }
 
-// Skip lets all the time pass that the waiting line asks for.
-func (p *Playback) Skip() {
-	w := p.wait
-	if w == nil {
-		return
-	}
-	// Listeners hear at the end of an Update, so a long wait still passes in slices.
+// Hurry lets about a thousandth of the waiting line's time pass, and reports
+// whether that line is done. A caller can skip a wait of any length with it, and
+// do other work in between.
+func (p *Playback) Hurry() (done bool) {
 	const slices = 1000
-	slice := max(w.left/slices, StepLength)
-	for p.wait == w {
-		if w.steps > slices {
-			p.advance(w.steps - slices)
-		} else {
-			p.spend(slice)
-		}
-		p.runner.engine.DeliverRuns()
+	w := p.wait
+	switch {
+	case w == nil:
+		return true
+	case w.steps > 0:
+		p.advance(min(w.command.steps/slices+1, w.steps))
+	default:
+		p.spend(max(w.command.duration/slices, StepLength))
 	}
+	return p.wait == nil
 }
 
 // begin runs the next line, or starts to wait for it.

@@ -53,7 +53,7 @@ func TestAPlaybackComesOutAsARunHoweverItsTimeIsSliced(t *testing.T) {
 		for len(playback.Rest()) > 0 {
 			require.NoError(t, playback.Pass(slice))
 			if slice == skipping {
-				playback.Skip()
+				playback.Hurry()
 			}
 		}
 		assert.Equal(t, want.String(), got.String(), slice)

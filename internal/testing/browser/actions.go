@@ -70,14 +70,14 @@ func (tab *Tab) Match(selector, pattern string) {
 
 func all(selector string) string { return fmt.Sprintf("[...document.querySelectorAll(%q)]", selector) }
 
-// Click clicks, with the mouse, the first element that matches a selector and contains the text.
+// Click clicks, with the mouse, the first element that matches a selector and contains the text, once it shows.
 func (tab *Tab) Click(selector, text string) {
 	tab.t.Helper()
 	var x, y float64
 	_, err := fmt.Sscan(tab.Wait(fmt.Sprintf(`(e => {
 		e.scrollIntoView({block: "nearest", inline: "nearest"});
 		const box = e.getBoundingClientRect();
-		return (box.x + box.width / 2) + " " + (box.y + box.height / 2);
+		return box.width > 0 && (box.x + box.width / 2) + " " + (box.y + box.height / 2);
 	})(%s.find(e => e.textContent.includes(%q)))`, all(selector), text), " "), &x, &y)
 	require.NoError(tab.t, err)
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {

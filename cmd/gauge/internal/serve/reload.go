@@ -17,7 +17,7 @@ var errOutdated = errors.New(`the rules were reloaded in place, so what the scri
 // adopt hot-reloads the rules of next, which has begun. If the save is not one of
 // numbers and formulas, it returns the reason, and w must be thrown away.
 func (w *world) adopt(next *world) (obstacle string) {
-	if !slices.EqualFunc(w.set.Script, next.set.Script, func(a, b document.Text) bool { return a.Value == b.Value }) {
+	if !slices.EqualFunc(w.script, next.script, func(a, b document.Text) bool { return a.Value == b.Value }) {
 		return "the script has changed"
 	}
 	retuned := w.retuned(next)
@@ -27,8 +27,8 @@ func (w *world) adopt(next *world) (obstacle string) {
 	next.lint()
 	w.origin = next.origin
 	w.faults.events = nil
-	if len(next.set.Script) > 0 && w.outdated(next) {
-		w.remark(next.set.Script[0].Problem(errOutdated))
+	if len(next.script) > 0 && w.outdated(next) {
+		w.remark(next.script[0].Problem(errOutdated))
 	}
 	return ""
 }
@@ -36,7 +36,7 @@ func (w *world) adopt(next *world) (obstacle string) {
 // outdated reports whether the script would have set the world up differently under the rules
 // of next, as when it dealt a hit or took a snapshot. The hot reload is tried on an untouched copy.
 func (w *world) outdated(next *world) bool {
-	trial, _ := load(w.born)
+	trial, _ := load(w.born, w.runner.Chosen)
 	trial.begin()
 	return trial.reload(next) != "" || trial.engine().Checksum() != next.engine().Checksum()
 }
@@ -88,7 +88,7 @@ func (w *world) reload(next *world) (obstacle string) {
 			return "the files no longer have the " + name
 		}
 	}
-	w.playback.Reloaded(next.set.Script)
+	w.playback.Reloaded(next.script)
 	renamed := next.set.Rules.Renamed.Attributes
 	before, start := before.renamed(renamed), w.start.renamed(renamed)
 	w.follow(before, start, next.start)

@@ -28,6 +28,8 @@ const (
 type Config struct {
 	// Patterns name the rule files.
 	Patterns []string
+	// Chosen is as in [script.Runner].
+	Chosen   []string
 	Writable bool
 	Hosts    []string
 	// Problem is told each error and warning that the page shows.
@@ -45,8 +47,8 @@ type Server struct {
 	seen, tried rulefile.Snapshot
 	errors      []inspector.Notice
 	warnings    []document.Problem // those on show
-	// restart and skip are what the page has asked of the script during this tick.
-	restart, skip bool
+	// restart is set when the page has asked for it during this tick.
+	restart bool
 }
 
 // New loads the files. If they have errors it serves those, and an empty world
@@ -58,7 +60,7 @@ func New(config Config) (*Server, error) {
 			return nil, document.Problem{Position: document.Start(f.Name), Err: f.Err}
 		}
 	}
-	first, problems := load(from)
+	first, problems := load(from, config.Chosen)
 	s := &Server{config: config, world: first, seen: from, tried: from}
 	s.inspector = inspector.New(first.engine(), inspector.Config{Writable: config.Writable, Hosts: config.Hosts, Script: controls{s}})
 	first.begin()
@@ -101,12 +103,12 @@ func (s *Server) tick(dt time.Duration) {
 	if wait, _ := s.world.playback.Waiting(); wait.Steps > 0 && s.inspector.Paused() {
 		dt = wait.Left
 	}
-	s.world.update(s.inspector.Pace(dt))
-	if s.skip {
-		s.skip = false
-		s.world.playback.Skip()
-		s.world.update(0)
+	dt = s.inspector.Pace(dt)
+	if s.world.skipping {
+		s.world.skip()
+		dt = 0
 	}
+	s.world.update(dt)
 	if s.restart {
 		s.restart = false
 		s.startAfresh(s.world.files, "the script was run again")
@@ -118,7 +120,7 @@ func (s *Server) tick(dt time.Duration) {
 type controls struct{ server *Server }
 
 func (c controls) Restart() { c.server.restart = true }
-func (c controls) Skip()    { c.server.skip = true }
+func (c controls) Skip()    { c.server.world.skipping = true }
 
 func (c controls) Progress() inspector.Progress {
 	wait, waiting := c.server.world.playback.Waiting()
@@ -146,7 +148,7 @@ func sameProblem(a, b document.Problem) bool { return a.Error() == b.Error() }
 
 func (s *Server) reload(from rulefile.Snapshot) {
 	s.tried = from
-	next, problems := load(from)
+	next, problems := load(from, s.config.Chosen)
 	if len(problems) > 0 {
 		s.config.Log("not reloaded; the last good rules go on running")
 		s.setErrors(problems)
@@ -166,7 +168,7 @@ func (s *Server) reload(from rulefile.Snapshot) {
 
 // startAfresh replaces the world. The inspector is attached before it begins, so that its log is whole.
 func (s *Server) startAfresh(from rulefile.Snapshot, why string) {
-	s.world, _ = load(from) // any errors are on show already
+	s.world, _ = load(from, s.config.Chosen) // any errors are on show already
 	s.warnings = nil
 	s.inspector.Attach(s.world.engine(), why)
 	s.world.begin()

@@ -14,10 +14,15 @@ import (
 // maxProblems is how many errors, and how many warnings, are shown.
 const maxProblems = 50
 
+// skipFor is how long one tick may spend on skipping.
+const skipFor = 50 * time.Millisecond
+
 // A world is an engine with the entities that some files describe.
 type world struct {
 	runner   *script.Runner
 	playback *script.Playback
+	// skipping is set from a click on Skip until the line that waited is done.
+	skipping bool
 	faults   faults
 	// born is the files that the world was made from, before any hot reload.
 	born rulefile.Snapshot
@@ -28,6 +33,8 @@ type world struct {
 type origin struct {
 	files rulefile.Snapshot
 	set   *rulefile.Set
+	// script is the set's, with the lines of each choice in place.
+	script []document.Text
 	// start holds the bases, and owners the entities, as they were when the script first waited for time.
 	start  bases
 	owners []string
@@ -36,15 +43,18 @@ type origin struct {
 }
 
 // load makes a world that has not begun. If the files have errors, it has no rules.
-func load(from rulefile.Snapshot) (*world, []document.Problem) {
+func load(from rulefile.Snapshot, chosen []string) (*world, []document.Problem) {
 	w := &world{born: from, origin: origin{files: from, set: rulefile.Read(from.Source())}}
 	w.runner = script.New(gauge.New(), io.Discard, w.remark)
+	w.runner.Chosen = chosen
 	problems := w.runner.Load(w.set)
 	if len(problems) > 0 {
 		w.set = rulefile.Read()
+	} else {
+		w.script = w.runner.Expand(w.set.Script)
 	}
 	// Trying other numbers is bound to break an expect, so a failure is only a warning.
-	w.playback = w.runner.Playback(w.set.Script, w.remark)
+	w.playback = w.runner.Playback(w.script, w.remark)
 	w.engine().SetReportHandler(w.report)
 	return w, problems[:min(len(problems), maxProblems)]
 }
@@ -79,6 +89,13 @@ func (w *world) spawn(name string) error {
 		return err
 	}
 	return a.SetOwner(name)
+}
+
+// skip goes on skipping for a moment, after which the page has its turn.
+func (w *world) skip() {
+	for end := time.Now().Add(skipFor); w.skipping && time.Now().Before(end); {
+		w.skipping = !w.playback.Hurry()
+	}
 }
 
 func (w *world) update(dt time.Duration) {
