@@ -52,10 +52,10 @@ func TestEveryKeyReachesTheEngine(t *testing.T) {
 		Templates: []gauge.TemplateSpec{{Name: "a"}, {
 			Name: "b", Extends: "a", Strict: true,
 			Attributes: []gauge.Attribute{
-				{Name: "N", Base: gauge.Number(5)},
-				{Name: "F", Formula: "c(N)"},
-				{Name: "P", Base: gauge.Number(1), Min: gauge.Number(0), Max: gauge.Formula("F"), Pool: gauge.PoolRatio, Round: gauge.RoundCeil},
-				{Name: "D", Formula: "x", Reduce: gauge.ReduceMax, Parts: []gauge.Part{{Name: "x", Reduce: gauge.ReduceProduct}}},
+				{Name: "N", Merge: true, Base: gauge.Number(5)},
+				{Name: "F", Merge: true, Formula: "c(N)"},
+				{Name: "P", Merge: true, Base: gauge.Number(1), Min: gauge.Number(0), Max: gauge.Formula("F"), Pool: gauge.PoolRatio, Round: gauge.RoundCeil},
+				{Name: "D", Merge: true, Formula: "x", Reduce: gauge.ReduceMax, Parts: []gauge.Part{{Name: "x", Reduce: gauge.ReduceProduct}}},
 			},
 			Modifiers: []gauge.Modifier{{Attribute: "N", Tags: "FIRE", Op: gauge.Override, Value: gauge.Formula("F"), When: "P", Priority: 2}},
 		}},

@@ -93,6 +93,7 @@ func TestSchemaLoaderAndReferenceKnowTheSameKeys(t *testing.T) {
 		"effects: {e: {triggers: {zzzzzz: 1}}}":          schema.Definitions["trigger"],
 		"tables: {t.csv: {zzzzzz: 1}}":                   schema.Definitions["table"],
 		"choices: {c: {each: a, zzzzzz: 1}}":             schema.Definitions["each"],
+		"instants: {i: {do: a, zzzzzz: 1}}":              schema.Definitions["instant"],
 		"renamed: {zzzzzz: 1}":                           schema.Definitions["renamed"],
 		"retired: {zzzzzz: 1}":                           schema.Definitions["retired"],
 		"templates: {t: {zzzzzz: 1}}":                    schema.Definitions["template"],

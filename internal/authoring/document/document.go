@@ -1,6 +1,6 @@
 // Package document reads YAML and JSON into one kind of tree, in which every
 // character of every value can be traced to its line and column, and reads CSV
-// into a [Table] whose cells can be traced likewise. It knows
+// and the sheets of workbooks into a [Table] whose cells can be traced likewise. It knows
 // nothing of rules. Aliases and merge keys are resolved, repeated keys are
 // problems, and input past the limits is refused before it is expanded.
 package document

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 )
 
 // MaxCells limits the separators and line ends of a table, and with them the memory that it takes.
@@ -19,10 +21,10 @@ const MaxCells = 2_000_000
 // MaxColumns limits the cells of one row that are not blank.
 const MaxColumns = 1000
 
-// A Table is a spreadsheet that was saved as text. What stands above its
+// A Table is a sheet of a workbook, or one that was saved as text. What stands above its
 // header is left out, and so are blank cells and rows.
 type Table struct {
-	// Separator is a comma, a semicolon or a tab.
+	// Separator is what parts the cells in the text. A workbook has none.
 	Separator rune
 	Header    Row
 	Rows      []Row
@@ -31,18 +33,21 @@ type Table struct {
 
 	name, text string
 	lines      []int // the offset at which each line starts
+	isSheet    bool
 }
 
 // A Row holds the cells that are not blank, from left to right.
 type Row struct {
-	Cells []Cell
-	width int // counts the blank ones too
+	Cells  []Cell
+	width  int // counts the blank ones too
+	number int // in the spreadsheet, whose blank rows count too
 }
 
 // A Cell is one value of a table, without its quotes and the blanks around it.
 type Cell struct {
 	Value string
-	// Small, since a table may have millions of cells.
+	Kind  CellKind
+	// These are small, since a table may have millions of cells. In a workbook, offset is the row.
 	column, offset int32
 }
 
@@ -58,32 +63,64 @@ func (r Row) Cell(column int) (Cell, bool) {
 	return r.Cells[i], true
 }
 
-// ReadTable reads text as [Read] does, and parts it into cells. The header is the
-// first row that has the heading key. Without one, it is the first row that is no
-// title, and the key is the first column. The table is nil if there is a problem.
-func ReadTable(name string, r io.Reader, key string) (*Table, []Problem) {
+// A Layout says how to find the header and the rows of a table.
+type Layout struct {
+	// Key is the heading of the column that the rows go by. The header is the first
+	// row that has it. Without a Key, the header is the first row that is no title,
+	// and the key is the first column.
+	Key string
+	// Skip is how many rows under the header are passed over.
+	Skip int
+	// NumberHeadings lets numbers be headings. Otherwise they show that the header is missing.
+	NumberHeadings bool
+	// Headless lets columns have no heading.
+	Headless bool
+}
+
+// ReadTable reads text as [Read] does, and parts it into cells. The table is nil if there is a problem.
+func ReadTable(name string, r io.Reader, layout Layout) (*Table, []Problem) {
 	text, err := decode(r)
-	if err != nil {
-		return nil, []Problem{{Start(name), err}}
-	}
-	if strings.Contains(text, "\x00") {
-		return nil, []Problem{{Start(name), errors.New("this is not text, but perhaps a workbook, or UTF-16 without a byte order mark; save it as CSV in UTF-8")}}
+	if err == nil {
+		err = checkIsTable(text)
 	}
 	t := &Table{name: name, text: text}
-	if err := t.chooseSeparator(); err != nil {
+	if err == nil {
+		err = t.chooseSeparator()
+	}
+	if err != nil {
 		return nil, []Problem{{Start(name), err}}
 	}
 	t.quoteBlanks()
 	offset := 0
 	for line := range strings.Lines(t.text) {
-		t.lines, offset = append(t.lines, offset), offset+len(line)
+		t.lines = append(t.lines, offset)
+		offset += len(line)
 	}
-	problems := t.split()
-	if problems == nil {
-		problems = t.findHeader(key)
+	if problems := t.split(); problems != nil {
+		return nil, problems
 	}
+	return t.arrange(layout)
+}
+
+// startsAsJSON matches the start of an object, or of a list of objects or lists.
+var startsAsJSON = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[{\]"])`)
+
+// checkIsTable names the other kinds of file that are taken for tables.
+func checkIsTable(text string) error {
+	switch {
+	case strings.Contains(text, "\x00"):
+		return errors.New("this is not text, but perhaps a workbook, or UTF-16 without a byte order mark; save it as CSV in UTF-8, or as a workbook whose name ends in .xlsx")
+	case startsAsJSON.MatchString(text):
+		return errors.New("this file is JSON, and a table is CSV or a workbook; export it as one of those, or if it is a rule file, load it as one")
+	}
+	return nil
+}
+
+// arrange finds the header among the rows, and checks the others against it.
+func (t *Table) arrange(layout Layout) (*Table, []Problem) {
+	problems := t.findHeader(layout)
 	if problems == nil {
-		problems = t.strayCells()
+		problems = t.strayCells(layout)
 	}
 	if problems != nil {
 		return nil, problems
@@ -91,50 +128,24 @@ func ReadTable(name string, r io.Reader, key string) (*Table, []Problem) {
 	return t, nil
 }
 
-func (t *Table) reader(separator rune) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(t.text))
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
-	r.LazyQuotes = true // for 5" nails; split checks the cells that start with a quote
-	return r
-}
-
-// chooseSeparator takes the one that parts the most of the first rows. A comma
-// comes last, since it also stands inside the numbers and formulas of the others.
-func (t *Table) chooseSeparator() error {
-	const sample = 100
-	marks, most := strings.Count(t.text, "\n"), 0
-	t.Separator = ','
-	for _, separator := range "\t;," {
-		if marks += strings.Count(t.text, string(separator)); marks > MaxCells {
-			return fmt.Errorf("the table has more than %d cells; split it into several files", MaxCells)
-		}
-		r, parted := t.reader(separator), 0
-		for range sample {
-			if record, _ := r.Read(); len(record) > 1 {
-				parted++
-			}
-		}
-		if parted > most {
-			t.Separator, most = separator, parted
-		}
-	}
-	return nil
-}
-
 // quoteBlanks moves the blanks around a quoted cell inside its quotes, where
 // CSV allows them. No other character moves.
 func (t *Table) quoteBlanks() {
 	if strings.Contains(t.text, ` "`) || strings.Contains(t.text, `" `) {
-		quoted := regexp.MustCompile(`(?m)(^|` + string(t.Separator) + `)( *)"((?:[^"]|"")*)"( *)`)
+		quoted := regexp.MustCompile(`(?m)(^|` + regexp.QuoteMeta(string(t.Separator)) + `)( *)"((?:[^"]|"")*)"( *)`)
 		t.text = quoted.ReplaceAllString(t.text, `$1"$2$3$4"`)
 	}
 }
 
 // split fills Rows with every row that is not blank.
 func (t *Table) split() []Problem {
-	r := t.reader(t.Separator)
+	r := csv.NewReader(strings.NewReader(t.text))
+	r.Comma = t.Separator
+	r.FieldsPerRecord = -1
+	r.ReuseRecord = true
+	r.LazyQuotes = true // for 5" nails; the cells that start with a quote are checked below
 	var cells []Cell
-	for {
+	for number := 0; ; number++ {
 		record, err := r.Read()
 		if err == io.EOF {
 			return nil
@@ -152,15 +163,19 @@ func (t *Table) split() []Problem {
 			}
 			rest := strings.TrimLeftFunc(field, isPadding)
 			if value := strings.TrimRightFunc(rest, isPadding); value != "" {
-				cells = append(cells, Cell{value, int32(i), int32(offset + len(field) - len(rest))})
+				cells = append(cells, Cell{Value: value, column: int32(i), offset: int32(offset + len(field) - len(rest))})
 			}
 		}
 		if len(cells) > MaxColumns {
-			return []Problem{t.Text(cells[MaxColumns]).Problem(fmt.Errorf("the row has more than %d cells that are not blank", MaxColumns))}
+			return t.tooWide(cells)
 		} else if len(cells) > 0 {
-			t.Rows = append(t.Rows, Row{slices.Clone(cells), len(record)})
+			t.Rows = append(t.Rows, Row{slices.Clone(cells), len(record), number})
 		}
 	}
+}
+
+func (t *Table) tooWide(cells []Cell) []Problem {
+	return []Problem{t.Text(cells[MaxColumns]).Problem(fmt.Errorf("the row has more than %d cells that are not blank", MaxColumns))}
 }
 
 // isPadding also matches the characters without width that come along with pasted text.
@@ -179,12 +194,27 @@ type cellOrigin struct {
 	Cell
 }
 
-func (o cellOrigin) heading() string {
-	heading, _ := o.table.Header.Cell(o.Column())
-	return heading.Value
+// Cell returns the cell that the text is from, and its table. That is nil for any other text.
+func (t Text) Cell() (*Table, Cell) {
+	origin, _ := t.origin.(cellOrigin)
+	return origin.table, origin.Cell
+}
+
+// named puts the cell's heading before an error, and in a workbook its address.
+func (o cellOrigin) named(err error) error {
+	if heading, headed := o.table.Header.Cell(o.Column()); headed {
+		err = fmt.Errorf("column %q: %w", notation.Short(heading.Value), err)
+	}
+	if o.table.isSheet {
+		err = fmt.Errorf("cell %s: %w", o.address(), err)
+	}
+	return err
 }
 
 func (o cellOrigin) locate(offset int) Position {
+	if o.table.isSheet {
+		return Position{o.table.name, int(o.offset) + 1, o.Column() + 1}
+	}
 	at := int(o.offset)
 	for range min(offset, len(o.Value)) {
 		if strings.HasPrefix(o.table.text[at:], `""`) {

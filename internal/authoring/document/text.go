@@ -1,7 +1,6 @@
 package document
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,8 +37,8 @@ func (t Text) Position() Position { return t.origin.locate(t.start) }
 
 // Problem returns err, placed at the start of the text. In a table, it also names the column.
 func (t Text) Problem(err error) Problem {
-	if in, ok := t.origin.(cellOrigin); ok && in.heading() != "" {
-		err = fmt.Errorf("column %q: %w", notation.Short(in.heading()), err)
+	if in, ok := t.origin.(cellOrigin); ok {
+		err = in.named(err)
 	}
 	return Problem{t.Position(), err}
 }

@@ -19,7 +19,20 @@ func TestACellIsANumberOnlyWhereItLeavesNoDoubt(t *testing.T) {
 		{',', "", "False", 0, ""},
 		{',', "", "007", 7, ""},
 		{',', "", "1,200", 0, "thousands"},
-		{',', "", "1,5%", 0, "decimal comma"},
+		{',', "", "1,5%", 0.015, ""},
+		{',', "1.250.000", "15.000", 15000, ""},
+		{',', "0,5", "15.000", 15000, ""},
+		{',', "1,250,000", "15,000", 15000, ""},
+		{',', "1,250,000", "15.000", 15, ""},
+		{',', "1.2.3", "15.000", 15, ""},
+		{',', "Level * 1.5", "15,000", 0, "thousands"},
+		{',', "", "10 - 20", 0, "range"},
+		{',', "", "0.5 -1.5", 0, "range"},
+		{',', "", "10% - 20%", 0, "range"},
+		{',', "", "Level - 20", 0, "not a number"},
+		{';', "", "1.200", 0, "ambiguous"},
+		{';', "", "1.200E+03", 1200, ""},
+		{';', "1 200,5", "1.200", 1200, ""},
 		{',', "", "1,2,3", 0, "decimal comma"},
 		{',', "", "1 2", 0, "thousands"},
 		{',', "", "(5)", 0, "brackets"},
@@ -29,15 +42,14 @@ func TestACellIsANumberOnlyWhereItLeavesNoDoubt(t *testing.T) {
 		{';', "", "1,200", 1.2, ""},
 		{';', "", "0.125", 0.125, ""},
 		{';', "", "1'200.5", 1200.5, ""},
-		{';', "0.5", "1,200", 0, "ambiguous"},
-		{';', "0.5", "1.200", 0, "ambiguous"},
+		{';', "0.5", "1,200", 1200, ""},
+		{';', "0.5", "1.200", 1.2, ""},
 		{'\t', "0.5", "1.125", 1.125, ""},
 		{'\t', "0,5", "1,125", 1.125, ""},
-		{'\t', "0.5", "1,125", 0, "ambiguous"},
+		{'\t', "0.5", "1,125", 1125, ""},
 		{'\t', "1.250", "1.125", 0, "ambiguous"},
 	} {
-		locale := NewLocale(c.separator)
-		locale.Learn(c.other)
+		locale := Locale{Separator: c.separator, Decimal: DecimalMark(c.other)}
 		got, err := locale.Number(c.cell)
 		if c.cause != "" {
 			assert.ErrorContains(t, err, c.cause, c.cell)

@@ -24,7 +24,9 @@ func (r *rule) abilityKeys(a *gauge.AbilitySpec) fields {
 		"cost":          r.replacing("cost", func(n *document.Node) bool { a.Cost = r.cost(n); return a.Cost != nil }),
 		"cooldown":      r.time(&a.Cooldown, "cooldown"),
 		"cooldown_rate": r.formula(&a.CooldownRate, "cooldown_rate"),
-		"charges":       func(n *document.Node) { a.Charges = r.charges(n) },
+		"charges":       func(n *document.Node) { a.Charges, a.ChargesFormula = r.charges(n) },
+		"per":           r.d.role(&a.Per, r.in("per")),
+		"text":          r.text(&a.Text),
 		"cast":          r.time(&a.Cast, "cast"),
 		"interrupt":     r.formula(&a.Interrupt, "interrupt"),
 		"clock":         word(r.d, &a.Clock, r.in("clock")),
@@ -47,11 +49,13 @@ func (r *rule) cost(n *document.Node) (cost map[string]gauge.Value) {
 }
 
 // charges refuses 0, which in Go stands for "not given".
-func (r *rule) charges(n *document.Node) int {
-	before := len(r.d.problems)
-	charges := r.d.integer(n, r.in("charges"))
-	if charges < 1 && len(r.d.problems) == before && !isBroken(n) {
+func (r *rule) charges(n *document.Node) (charges int, formula string) {
+	charges, formula, ok := r.d.count(n, r.in("charges"))
+	if formula != "" {
+		return 0, formula
+	}
+	if ok && charges < 1 {
 		r.d.report(n.Text(), fmt.Errorf("%s must be at least 1; an ability without a cooldown needs none", r.in("charges")))
 	}
-	return max(charges, 1)
+	return max(charges, 1), ""
 }

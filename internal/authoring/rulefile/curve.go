@@ -18,7 +18,7 @@ func (d *decoder) curve(name document.Text, n *document.Node) {
 	before, kind := len(d.problems), ""
 	d.fields(n, path, what, fields{
 		"kind":   word(d, &kind, what+": kind"),
-		"points": func(n *document.Node) { curve.Points = d.points(n, what) },
+		"points": func(n *document.Node) { curve.Points, curve.Formulas = d.points(n, path.Key("points"), what) },
 	})
 	// A key may only seem to be missing, when it is misspelt or its value is broken.
 	sound := len(d.problems) == before && !isBroken(n)
@@ -30,7 +30,7 @@ func (d *decoder) curve(name document.Text, n *document.Node) {
 	case kind == "" && sound:
 		d.report(name, fmt.Errorf("%s needs a kind: step or linear", what))
 	}
-	if len(curve.Points) == 0 {
+	if len(curve.Points)+len(curve.Formulas) == 0 {
 		if sound {
 			d.report(name, fmt.Errorf("%s needs points: a list of [x, y] pairs", what))
 		}
@@ -39,11 +39,13 @@ func (d *decoder) curve(name document.Text, n *document.Node) {
 	d.Rules.Curves = append(d.Rules.Curves, curve)
 }
 
-func (d *decoder) points(n *document.Node, what string) []expr.Point {
+// points returns plain numbers if it can. If any point has a formula, it returns them all as formulas.
+func (d *decoder) points(n *document.Node, path Path, what string) ([]expr.Point, []gauge.CurvePoint) {
 	if n.Kind != document.List {
 		d.misfit(n, what+": points", "a list of [x, y] pairs")
 	}
 	var points []expr.Point
+	var formulas []gauge.CurvePoint
 	for _, item := range n.Items {
 		if item.Kind != document.List {
 			d.misfit(item, what+": a point", "a pair [x, y]")
@@ -53,15 +55,27 @@ func (d *decoder) points(n *document.Node, what string) []expr.Point {
 			d.report(item.Text(), fmt.Errorf("%s: a point is two numbers, [x, y], not %d; a decimal comma would split one, so write 1.5 for 1,5", what, len(item.Items)))
 			continue
 		}
-		x, okX := d.number(item.Items[0], what+": x")
-		y, okY := d.number(item.Items[1], what+": y")
-		switch {
-		case !okX || !okY:
-		case len(points) > 0 && x <= points[len(points)-1].X:
+		before := len(d.problems)
+		x, xFormula := d.numberOrFormula(item.Items[0], what+": x", 0)
+		y, yFormula := d.numberOrFormula(item.Items[1], what+": y", 0)
+		if len(d.problems) > before || isBroken(item) {
+			continue
+		}
+		if xFormula == "" && len(points) > 0 && x <= points[len(points)-1].X {
 			d.report(item.Items[0].Text(), fmt.Errorf("%s: x must rise from point to point, but %s comes after %s", what, num.Format(x), num.Format(points[len(points)-1].X)))
-		default:
+			continue
+		}
+		if xFormula == "" && yFormula == "" {
 			points = append(points, expr.Point{X: x, Y: y})
 		}
+		at := path.Index(len(formulas))
+		d.places[at] = item.Text()
+		d.places[at.Key("x")] = item.Items[0].Text().Trim()
+		d.places[at.Key("y")] = item.Items[1].Text().Trim()
+		formulas = append(formulas, gauge.CurvePoint{X: valueOf(x, xFormula), Y: valueOf(y, yFormula)})
 	}
-	return points
+	if len(points) == len(formulas) {
+		return points, nil
+	}
+	return nil, formulas
 }

@@ -32,6 +32,7 @@ func decode(in input, held gauge.Rules) *Set {
 	d := decoder{declared: map[declaration]declared{}, Set: &Set{
 		input: in, places: map[Path]document.Text{}, attributes: map[[2]string]document.Text{}, rows: map[string]*tableRow{},
 	}}
+	d.Rules.CheckNames = true
 	for _, f := range in.ruleFiles {
 		d.Files, d.problems, d.folder = append(d.Files, f.name), append(d.problems, f.problems...), f.folder
 		d.checkEmpty(f)

@@ -56,8 +56,9 @@ func TestTheKeysOfRulesThatActAreDecoded(t *testing.T) {
 	set := read(acting)
 	assert.Empty(t, set.problems)
 	assert.Equal(t, gauge.Rules{
-		Constants: []gauge.Constant{{Name: "Small", Value: number(1)}, {Name: "Large", Value: formula("Small * 3")}},
-		Groups:    []gauge.Group{{Name: "aura", Weights: []float64{1, 0.5}}},
+		CheckNames: true,
+		Constants:  []gauge.Constant{{Name: "Small", Value: number(1)}, {Name: "Large", Value: formula("Small * 3")}},
+		Groups:     []gauge.Group{{Name: "aura", Weights: []float64{1, 0.5}}},
 		Templates: []gauge.TemplateSpec{{
 			Name: "t", FollowDefaults: true, Immune: []string{"stun", "cold"},
 			Extras: map[string]string{"x-icon": "t.png", "x-loot": `{"gold":[1,0.5,"2",true,null],"name":"a \"b\""}`},
@@ -87,6 +88,41 @@ func TestTheKeysOfRulesThatActAreDecoded(t *testing.T) {
 			Params: map[string][]string{"e": {"old"}},
 		},
 	}, set.Rules)
+}
+
+func TestTheKeysOfRulesThatDecideAreDecoded(t *testing.T) {
+	number, formula := gauge.Number, gauge.Formula
+	set := read(`
+curves: {c: {kind: step, points: [[1, 2], [Cap, Cap * 2]]}}
+templates:
+  t:
+    extends: parent
+    text: A “big” one – {A}
+    attributes: {A: 5, B: {base: 1, min: null, pool: ~}}
+    triggers: [{name: burn, priority: -2, becomes: A, every: 500ms, echo: yes}, {before: apply debuff, do: refuse}]
+instants: {i: {text: "Deals {$n}", do: A -= $n}}
+effects: {e: {first: 0, max_stacks: A + 1, text: Slow}}
+abilities: {a: {per: '@gem', charges: A, text: Quick}}`)
+	assert.Empty(t, set.problems)
+	assert.Equal(t, gauge.Rules{
+		CheckNames: true,
+		Curves:     []gauge.Curve{{Name: "c", Kind: "step", Formulas: []gauge.CurvePoint{{X: number(1), Y: number(2)}, {X: formula("Cap"), Y: formula("Cap * 2")}}}},
+		Templates: []gauge.TemplateSpec{{
+			Name: "t", Extends: "parent", Text: "A “big” one – {A}",
+			Attributes: []gauge.Attribute{
+				{Name: "A", Base: number(5), Merge: true},
+				{Name: "B", Base: number(1), Merge: true, Unset: []string{"min", "pool"}},
+			},
+			Triggers: []gauge.Trigger{
+				{Name: "burn", Priority: -2, Becomes: "A", Every: number(0.5), Echo: true},
+				{Before: "apply debuff", Do: []string{"refuse"}},
+			},
+		}},
+		Instants:  []gauge.InstantSpec{{Name: "i", Text: "Deals {$n}", Lines: []string{"A -= $n"}}},
+		Effects:   []gauge.EffectSpec{{Name: "e", First: number(0), MaxStacksFormula: "A + 1", Text: "Slow"}},
+		Abilities: []gauge.AbilitySpec{{Name: "a", Per: "gem", ChargesFormula: "A", Text: "Quick"}},
+	}, set.Rules)
+	assert.Equal(t, "Cap * 2", set.Place("curves/0/points/1/y").Value)
 }
 
 func TestAPathLeadsToItsTextOrToTheNearestAroundIt(t *testing.T) {

@@ -9,11 +9,19 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 )
 
+// instant reads a list of lines, or a map that has them beside a text.
 func (d *decoder) instant(name document.Text, n *document.Node) {
 	path := Path("instants").Index(len(d.Rules.Instants))
 	d.places[path] = name
 	instant := gauge.InstantSpec{Name: notation.Unquote(name.Value)}
-	instant.Lines = d.writes(path, instant.Name, n)
+	if hasKey(n, "do") || hasKey(n, "text") {
+		d.fields(n, path, "instant "+instant.Name, fields{
+			"do":   func(n *document.Node) { instant.Lines = d.writes(path, instant.Name, n) },
+			"text": func(n *document.Node) { instant.Text = d.prose(n, instant.Name+": text") },
+		})
+	} else {
+		instant.Lines = d.writes(path, instant.Name, n)
+	}
 	d.Rules.Instants = append(d.Rules.Instants, instant)
 }
 
@@ -23,7 +31,6 @@ func (d *decoder) writes(path Path, what string, n *document.Node) []string {
 	for _, line := range d.lines(n, what) {
 		writes = append(writes, line.Split(';')...)
 	}
-	d.checkStaleReads(writes, what)
 	return d.placed(path, writes)
 }
 
@@ -40,14 +47,19 @@ func (r *rule) effectKeys(e *gauge.EffectSpec) fields {
 		"extends":       word(r.d, &e.Extends, r.in("extends")),
 		"duration":      r.time(&e.Duration, "duration"),
 		"every":         r.time(&e.Every, "every"),
+		"first":         r.time(&e.First, "first"),
+		"text":          r.text(&e.Text),
 		"clock":         word(r.d, &e.Clock, r.in("clock")),
 		"duration_rate": r.formula(&e.DurationRate, "duration_rate"),
 		"period_rate":   r.formula(&e.PeriodRate, "period_rate"),
 		"params":        r.params(&e.Params, &e.ParamFormulas),
 		"stacking":      word(r.d, &e.Stacking, r.in("stacking")),
 		"per":           r.d.role(&e.Per, r.in("per")),
-		"max_stacks":    r.replacing("max_stacks", func(n *document.Node) bool { e.MaxStacks = r.d.integer(n, r.in("max_stacks")); return e.MaxStacks != 0 }),
-		"rank":          func(n *document.Node) { e.Rank, _ = r.d.value(n, r.in("rank"), 0) },
+		"max_stacks": r.replacing("max_stacks", func(n *document.Node) bool {
+			e.MaxStacks, e.MaxStacksFormula, _ = r.d.count(n, r.in("max_stacks"))
+			return e.MaxStacks != 0 || e.MaxStacksFormula != ""
+		}),
+		"rank": func(n *document.Node) { e.Rank, _ = r.d.value(n, r.in("rank"), 0) },
 		"restart_period": r.replacing("restart_period", func(n *document.Node) bool {
 			e.RestartPeriod = r.d.boolean(n, r.in("restart_period"))
 			return e.RestartPeriod

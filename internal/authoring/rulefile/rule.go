@@ -91,6 +91,10 @@ func (r *rule) formula(into *string, key string) func(*document.Node) {
 	return func(n *document.Node) { *into = r.d.formula(n, r.in(key)) }
 }
 
+func (r *rule) text(into *string) func(*document.Node) {
+	return func(n *document.Node) { *into = r.d.prose(n, r.in("text")) }
+}
+
 func (r *rule) names(into *[]string, what string) func(*document.Node) {
 	return func(n *document.Node) { *into = r.d.names(n, r.in(what)) }
 }
@@ -168,6 +172,10 @@ func (r *rule) trigger(path Path, n *document.Node) (t gauge.Trigger) {
 		"before":   r.event(&t.Before, "before"),
 		"after":    r.event(&t.After, "after"),
 		"becomes":  r.formula(&t.Becomes, "becomes"),
+		"name":     word(r.d, &t.Name, r.in("a trigger's name")),
+		"priority": func(n *document.Node) { t.Priority = r.d.integer(n, r.in("priority")) },
+		"every":    r.time(&t.Every, "every"),
+		"echo":     func(n *document.Node) { t.Echo = r.d.boolean(n, r.in("echo")) },
 		"as":       r.d.role(&t.As, r.in("as")),
 		"tags":     func(n *document.Node) { t.Tags = strings.Join(r.d.names(n, r.in("a trigger's tag")), "|") },
 		"when":     r.formula(&t.When, "when"),
@@ -178,12 +186,12 @@ func (r *rule) trigger(path Path, n *document.Node) (t gauge.Trigger) {
 	return t
 }
 
-// event returns the reader of the instant that a trigger waits for.
+// event returns the reader of what a trigger waits for.
 func (r *rule) event(into *string, key string) func(*document.Node) {
 	return func(n *document.Node) {
 		word(r.d, into, r.in(key))(n)
 		if brace := notation.Index(n.Value, '{'); brace > 0 {
-			r.d.report(n.Text().From(brace), fmt.Errorf("%s names only an instant; give the tags under the key tags", r.in(key)))
+			r.d.report(n.Text().From(brace), fmt.Errorf("%s takes no tags; give the tags under the key tags", r.in(key)))
 		}
 	}
 }

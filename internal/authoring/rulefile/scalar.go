@@ -95,10 +95,15 @@ func (d *decoder) boolean(n *document.Node, what string) bool {
 // value reads a number or a formula. After a problem it returns standIn.
 func (d *decoder) value(n *document.Node, what string, standIn float64) (v gauge.Value, isNumber bool) {
 	x, formula := d.numberOrFormula(n, what, standIn)
+	return valueOf(x, formula), formula == ""
+}
+
+// valueOf returns the formula, or the number if that is blank.
+func valueOf(x float64, formula string) gauge.Value {
 	if formula != "" {
-		return gauge.Formula(formula), false
+		return gauge.Formula(formula)
 	}
-	return gauge.Number(x), true
+	return gauge.Number(x)
 }
 
 func (d *decoder) numberOrFormula(n *document.Node, what string, standIn float64) (x float64, formula string) {
@@ -108,7 +113,6 @@ func (d *decoder) numberOrFormula(n *document.Node, what string, standIn float64
 	}
 	x, err := toNumber(text)
 	if errors.Is(err, notation.ErrNotNumber) {
-		d.checkYes(text, what)
 		return 0, text.Value
 	} else if err != nil {
 		if errors.Is(err, notation.ErrNotFinite) {
@@ -196,4 +200,25 @@ func (d *decoder) integer(n *document.Node, what string) int {
 		d.report(text, fmt.Errorf("%s: %w", what, err))
 	}
 	return i
+}
+
+// count reads a whole number or a formula. After a problem it returns neither.
+func (d *decoder) count(n *document.Node, what string) (count int, formula string, ok bool) {
+	before := len(d.problems)
+	_, formula = d.numberOrFormula(n, what, 0)
+	if formula == "" && len(d.problems) == before {
+		count = d.integer(n, what)
+	}
+	return count, formula, len(d.problems) == before && !isBroken(n)
+}
+
+// prose reads a text for players, in which any character may stand.
+func (d *decoder) prose(n *document.Node, what string) string {
+	if n.Kind == document.Map {
+		d.report(n.Text(), fmt.Errorf("%s: YAML takes this for a map; put the whole text in quotes", what))
+	} else if n.Kind == document.List {
+		d.misfit(n, what, "a text")
+	}
+	d.checkEncoding(n.Text())
+	return n.Text().Trim().Value
 }

@@ -234,7 +234,7 @@ func startsAnotherLine(text, end document.Text) bool {
 	}
 	first, _, _ := strings.Cut(end.Value, " ")
 	_, err := gauge.ParseModifier(end.Value)
-	return err == nil || slices.Contains([]string{"do", "apply", "use", "remove", "end"}, first) ||
+	return err == nil || slices.Contains([]string{"do", "apply", "use", "remove", "end", "then", "refuse"}, first) ||
 		strings.HasPrefix(first, "$") || strings.HasPrefix(first, "stacks(") || strings.HasPrefix(first, "remaining(")
 }
 

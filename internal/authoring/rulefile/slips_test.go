@@ -18,15 +18,9 @@ func child(attributes string) string {
 
 func TestASlipLoadsAndIsReportedAtItsPlace(t *testing.T) {
 	for input, cause := range map[string]string{
-		"§":                  "empty",
-		"§# to do\n---\n":    "empty",
-		child("§Strr: 18"):   "did you mean Str?",
-		child("§Health: 50"): "drops its min, max, pool",
-		child("§Health: {max: 80, pool: clamp}"):                                  "drops its min;",
-		child("Flying: §yes"):                                                     "write true",
-		child("Flying: {formula: §Off}"):                                          "write false",
-		"instants: {i: [Dmg = 30, Health -= §Dmg, Taken += Dmg]}":                 "such as $dmg",
-		"effects: {e: {on_end: [Dmg@foe = 30, Health -= Dmg when 1 < §Dmg@foe]}}": "such as $dmg",
+		"§":                "empty",
+		"§# to do\n---\n":  "empty",
+		child("§Strr: 18"): "did you mean Str?",
 	} {
 		text, place := marked(input)
 		var reported []document.Problem
@@ -47,10 +41,8 @@ func TestWhatIsMeantIsNoSlip(t *testing.T) {
 		child("Def: 1, Dex: 2"),
 		child("Def: 1, Armor: Def * 2"),
 		child("Health: {base: 50, min: null, max: null, pool: null}"),
-		child("yes: 1, Flying: yes"),
+		child("Health: 50"),
 		"templates: {a: {attributes: {Str: 1}}, b: {extends: a, attributes: {Strr: 1}}}",
-		"instants: {swap: [A = B, B = A], heal: ['A = min(A + 1, 9)', B = A], drain: [A -= 1, B += A], first: [B = A, A = 0]}",
-		"instants: {i: [A = 1, B = $A + stacks(A) + A(2) + X@A + A@foe]}",
 	} {
 		assert.Empty(t, read(text).Warnings, text)
 	}

@@ -1,6 +1,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -124,7 +125,7 @@ func (d *decoder) parseTable(file document.Text, key string) (parsed parsedTable
 			refuse(fmt.Errorf("table %s: %w", name, err))
 		default:
 			parsed.name = name
-			parsed.Table, parsed.problems = document.ReadTable(name, r, key)
+			parsed.Table, parsed.problems = document.ReadTable(name, r, document.Layout{Key: key})
 		}
 	})
 	return parsed
@@ -159,11 +160,11 @@ func (d *decoder) readHeadings(t *table) bool {
 			t.headings[c.Column()] = c
 		}
 	}
-	t.keys, t.locale = d.cellKeys(t.kind), notation.NewLocale(t.Separator)
+	t.keys, t.locale = d.cellKeys(t.kind), &notation.Locale{Separator: t.Separator}
 	for _, row := range t.Rows {
 		for _, c := range row.Cells {
 			if _, counts := t.headings[c.Column()]; counts || c.Column() == t.Key && t.kind == "curve" {
-				t.locale.Learn(c.Value)
+				t.locale.Decimal = cmp.Or(t.locale.Decimal, notation.DecimalMark(c.Value))
 			}
 		}
 	}

@@ -126,17 +126,16 @@ func (r rowReader) cellNode(t *table, c document.Cell, to column) *document.Node
 		return listOf(text, ",;|\n")
 	case is("modifiers", "requires"):
 		return listOf(text, ";\n")
-	case is("duration", "every", "cooldown", "cast") && notation.HasUnit(c.Value):
-		text = t.TextFor(c, t.locale.Time(c.Value))
-	case to.under == "" && strings.HasPrefix(to.key, "x-"):
+	case is("duration", "every", "first", "cooldown", "cast") && notation.HasUnit(c.Value):
+		time, _ := t.locale.Time(c.Value)
+		text = t.TextFor(c, time)
+	case to.under == "" && strings.HasPrefix(to.key, "x-"), is("text"):
 		r.checkEncoding(text)
 	case !is("clock", "stacking", "per", "ends_with", "restart_period", "do", "on_apply", "on_end", "on_expire", "on_use"):
 		x, err := t.locale.Number(c.Value)
 		if err == nil {
 			text = t.TextFor(c, num.Format(x))
-		} else if errors.Is(err, notation.ErrNotNumber) {
-			r.later(func() { r.checkNames(t, c) })
-		} else {
+		} else if !errors.Is(err, notation.ErrNotNumber) {
 			r.report(text, err)
 			text = t.TextFor(c, "1")
 		}
@@ -158,18 +157,4 @@ func listOf(text document.Text, separators string) *document.Node {
 		list.Items = append(list.Items, document.NodeOf(document.Scalar, piece))
 	}
 	return list
-}
-
-// checkNames warns of a formula that may read a silent 0. It is no error, since
-// an effect has no template, and the game may give its entities any attribute.
-func (r rowReader) checkNames(t *table, c document.Cell) {
-	if _, warned := truthFor(c.Value); warned {
-		return
-	}
-	for ref := range references(c.Value) {
-		if ref.alias == "" && !r.family.isDefined(ref.name) && r.once(t, c.Column(), "reads "+ref.name) {
-			hint := r.hint(ref.name, func() []string { return slices.Collect(maps.Keys(r.family.everyName())) })
-			r.warn(t.Text(c).From(ref.offset), fmt.Errorf("%q is neither a constant nor an attribute of any rule, so it reads 0%s", notation.Short(ref.name), hint))
-		}
-	}
 }

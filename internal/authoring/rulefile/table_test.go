@@ -122,7 +122,7 @@ func TestAProblemInATableHasItsFileLineAndColumn(t *testing.T) {
 		{monsters, "§a,1\nb,2", "add a row of headings"},
 		{monsters, "§", "empty"},
 		{monsters, "§PK\x03\x04\x00", "workbook"},
-		{monsters + ", name: id", "§ID,Size\na,1", "did you mean ID?"},
+		{monsters + ", name: id", "§Idd,Size\na,1", "did you mean Idd?"},
 		{weapons, "id,§damag\na,1\nb,1", "did you mean damage?"},
 		{weapons, "id,damage,§$damage\na,1,2", "already at"},
 		{weapons, "id,§evry\na,", "did you mean every?"},
@@ -215,7 +215,6 @@ func TestThePathOfADefaultLeadsToItsCell(t *testing.T) {
 func TestATableWarnsOfWhatItCannotRefuse(t *testing.T) {
 	for _, c := range [][3]string{
 		{"rows: templates, extends: loose", "id,§max health,Other\na,1,1\nb,1,1", "beside MaxHealth"},
-		{"rows: effects, extends: weapon", "id,damage\na,Str * §Larg\nb,Larg", "did you mean Large?"},
 		{monsters, "id,Str\na,2 * §Str", "cannot build on it"},
 		{monsters, "§id,Str", "no rows"},
 	} {

@@ -3,6 +3,8 @@ package rulefile
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
@@ -30,15 +32,37 @@ func (d *decoder) template(name document.Text, n *document.Node) {
 			}
 		},
 		"modifiers":       func(n *document.Node) { t.Modifiers = d.modifiers(path, t.Name, n) },
+		"text":            r.text(&t.Text),
 		"triggers":        r.triggers(&t.Triggers),
 		"immune":          r.names(&t.Immune, "immune"),
 		"follow_defaults": func(n *document.Node) { t.FollowDefaults = d.boolean(n, r.in("follow_defaults")) },
 	})
 	r.finish("", "") // a template has no clock, and inherits none
 	if t.Extends != "" {
+		for i := range t.Attributes {
+			t.Attributes[i].Merge = true
+			t.Attributes[i].Unset = nullKeys(written[i].Value)
+		}
 		d.later(func() { d.checkChild(t, written) })
 	}
 	d.Rules.Templates = append(d.Rules.Templates, t)
+}
+
+// nullKeys returns the keys of an attribute that are given as null, which takes away the parent's.
+func nullKeys(attribute *document.Node) []string {
+	var keys []string
+	for _, p := range attribute.Pairs {
+		key := strings.TrimSpace(p.Key.Value)
+		if p.Value.Kind == document.Null && p.Value.Value != "" && slices.Contains(attributeKeys(), key) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+func attributeKeys() []string {
+	return []string{"base", "formula", "max", "min", "parts", "pool", "reduce", "round"}
 }
 
 func (d *decoder) attribute(path Path, owner string, name document.Text, n *document.Node) gauge.Attribute {
