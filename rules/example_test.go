@@ -10,6 +10,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/rules"
+	"github.com/archegauge/arche-gauge/rules/workbook"
 )
 
 func Example() {
@@ -133,4 +134,13 @@ func Example_fight() {
 	// 2s take 30 -> 10
 	// show skull.png
 	// 4s take 10 -> 0
+}
+
+// Tables in .xlsx workbooks need one more package.
+func ExampleLoad_workbooks() {
+	engine := gauge.New()
+	err := rules.Load(engine, workbook.With(rules.Files("rules/*.yaml")))
+	if err != nil {
+		log.Fatal(err)
+	}
 }

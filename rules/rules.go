@@ -2,13 +2,14 @@
 //
 //   - Load files from disk, from an [fs.FS] such as an embedded folder, or
 //     from a reader: [Load] with [Files], [FS] and [Reader].
+//   - Read tables from workbooks, beside those in CSV: package rules/workbook.
 //   - Reload them while the game runs: [Load] again.
 //   - Find what is wrong with them, loading nothing: [Check] and [Problems].
 //   - Have an editor complete them: [Schema].
 //
 // A file's script, choices and stand-ins are for the gauge command; loading passes
-// over them. All else that a file can say, Go can say too, with [gauge.Rules]. The format is described
-// in docs/rule-files.md.
+// over them. All else that a file can say, Go can say too, with [gauge.Rules].
+// The format is described in docs/rule-files.md.
 package rules
 
 import (
@@ -24,19 +25,21 @@ import (
 
 // A Source is one or more rule files, with the tables that they name. Those of [Files] and [FS] are read anew
 // by each [Load], so one Source serves every reload.
-type Source struct{ files rulefile.Source }
+type Source rulefile.Handle
 
 // Files names files on disk. A path that names no file is tried as a pattern,
 // as in [path/filepath.Glob]; one that matches nothing is a problem.
-func Files(paths ...string) Source { return Source{rulefile.Files(paths...)} }
+func Files(paths ...string) Source { return Source(rulefile.Hide(rulefile.Files(paths...))) }
 
 // FS names the files of fsys that match the patterns, as in [fs.Glob]. A
 // pattern that matches nothing is a problem.
-func FS(fsys fs.FS, patterns ...string) Source { return Source{rulefile.FS(fsys, patterns...)} }
+func FS(fsys fs.FS, patterns ...string) Source {
+	return Source(rulefile.Hide(rulefile.FS(fsys, patterns...)))
+}
 
 // Reader names one file that is read from r. Problems give name as its file.
 // It has no folder, so it cannot have tables.
-func Reader(name string, r io.Reader) Source { return Source{rulefile.Reader(name, r)} }
+func Reader(name string, r io.Reader) Source { return Source(rulefile.Hide(rulefile.Reader(name, r))) }
 
 // Load reads the sources as one rule set, in which any file may use what
 // another defines, and loads it into e.
@@ -55,9 +58,7 @@ func Check(e *gauge.Engine, sources ...Source) error { return asError(read(sourc
 func read(sources []Source) *rulefile.Set {
 	var files []rulefile.Source
 	for _, source := range sources {
-		if source.files != nil {
-			files = append(files, source.files)
-		}
+		files = append(files, rulefile.Handle(source).Source())
 	}
 	return rulefile.Read(files...)
 }

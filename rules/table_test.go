@@ -120,3 +120,17 @@ func BenchmarkTable(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLookup loads a long table of 100,000 rows.
+func BenchmarkLookup(b *testing.B) {
+	var csv strings.Builder
+	csv.WriteString("unit,level,value")
+	for row := range 100_000 {
+		fmt.Fprintf(&csv, "\nu%d,%d,%v", row/100, row%100, float64(row)/8)
+	}
+	source := folder("tables: {t.csv: {rows: lookups, keys: [unit, level], values: {f: value}, enums: {unit: Unit}}}", csv.String())
+	b.ReportAllocs()
+	for b.Loop() {
+		require.NoError(b, rules.Load(gauge.New(), source))
+	}
+}

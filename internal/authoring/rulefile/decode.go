@@ -20,21 +20,36 @@ type decoder struct {
 	declared map[declaration]declared
 	folder   folder // of the file being decoded
 	// Tables and slips wait until all files are decoded, since they depend on parents and constants.
-	waiting []*table
-	checks  []func()
-	family  *family
+	waiting   []*table
+	checks    []func()
+	family    *family
+	listed    map[string]bool // the names of the tables that have been read
+	workbook  openedWorkbook
+	enums     enumIndex
+	diagnosis diagnosis
+	// found holds what has been found in the columns of tables, so that it is said once.
+	found map[finding]bool
 	// comparisons counts the names that were searched for suggestions.
 	comparisons int
 }
 
 // decode makes a set of parsed files. held is what the engine has already.
 func decode(in input, held gauge.Rules) *Set {
-	d := decoder{declared: map[declaration]declared{}, Set: &Set{
-		input: in, places: map[Path]document.Text{}, attributes: map[[2]string]document.Text{}, rows: map[string]*tableRow{},
-	}}
+	set := &Set{
+		input:        in,
+		places:       map[Path]document.Text{},
+		attributes:   map[[2]string]document.Text{},
+		rows:         map[Path]*tableRow{},
+		templateRows: map[string]*tableRow{},
+		tablesRead:   map[*document.Table]*table{},
+	}
+	d := decoder{Set: set, declared: map[declaration]declared{}, listed: map[string]bool{}, found: map[finding]bool{}}
+	d.diagnosis.set = set
 	d.Rules.CheckNames = true
 	for _, f := range in.ruleFiles {
-		d.Files, d.problems, d.folder = append(d.Files, f.name), append(d.problems, f.problems...), f.folder
+		d.Files = append(d.Files, f.name)
+		d.problems = append(d.problems, f.problems...)
+		d.folder = f.folder
 		d.checkEmpty(f)
 		for _, root := range f.roots {
 			d.root(root)
@@ -46,6 +61,7 @@ func decode(in input, held gauge.Rules) *Set {
 		check()
 	}
 	d.Warnings, d.needsEngine = d.Sort(d.Warnings), d.family.missed
+	d.causes = d.diagnosis.causes
 	return d.Set
 }
 
@@ -150,8 +166,11 @@ func isJoined(text document.Text) bool {
 func (d *decoder) full() bool { return len(d.problems) > document.MaxProblems }
 
 func (d *decoder) report(at document.Text, err error) {
-	if !d.full() {
-		d.problems = append(d.problems, Fault(at, err))
+	if d.full() {
+		return
+	}
+	if p, isNew := d.diagnosis.problem(at, err); isNew {
+		d.problems = append(d.problems, p)
 	}
 }
 

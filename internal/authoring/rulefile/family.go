@@ -32,6 +32,8 @@ type member struct {
 	attributes []gauge.Attribute
 	modifiers  []gauge.Modifier
 	defaults   []gauge.Default
+	// row is nil unless the rule is a row of a table.
+	row *tableRow
 	// index is made of those on first use. It has nil for a name without a definition of its own.
 	index map[string]*gauge.Attribute
 }
@@ -46,6 +48,11 @@ func newFamily(set, held gauge.Rules) *family {
 func (f *family) addRules(rules gauge.Rules) {
 	for _, c := range rules.Constants {
 		f.constants[c.Name] = true
+	}
+	for _, enum := range rules.Enums {
+		for _, name := range enum.Members {
+			f.constants[enum.Name+"."+name] = true
+		}
 	}
 	for _, t := range rules.Templates {
 		f.add("template", t.Name, &member{parent: t.Extends, strict: t.Strict, attributes: t.Attributes, modifiers: t.Modifiers, defaults: t.Defaults})
@@ -66,6 +73,12 @@ func (f *family) addRules(rules gauge.Rules) {
 
 func (f *family) add(kind, name string, m *member) {
 	f.members[declaration{kind, name}] = m
+}
+
+// forget drops what was worked out before a member got its attributes.
+func (f *family) forget(m *member) {
+	m.index = nil
+	f.anywhere = nil
 }
 
 // line yields a rule and then its ancestors. The engine refuses a circle, so this only has to get out of one.
@@ -133,15 +146,25 @@ func (f *family) isStrict(template string) bool {
 	return false
 }
 
-// attribute reports whether a template has an attribute, and returns its definition if it has one.
-func (f *family) attribute(template, name string) (definition *gauge.Attribute, has bool) {
+// hasAttribute reports whether a template or one of its ancestors has an attribute.
+func (f *family) hasAttribute(template, name string) bool {
 	for m := range f.line("template", template) {
-		definition, found := m.indexed()[name]
-		if has = has || found; definition != nil {
-			return definition, true
+		if _, found := m.indexed()[name]; found {
+			return true
 		}
 	}
-	return nil, has
+	return false
+}
+
+// isPart reports whether a name is the short one of a part of a template's composite.
+func (f *family) isPart(template, composite, name string) bool {
+	for m := range f.line("template", template) {
+		definition := m.indexed()[composite]
+		if definition != nil && slices.ContainsFunc(definition.Parts, func(p gauge.Part) bool { return p.Name == name }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *family) attributeNames(template string) (names []string) {

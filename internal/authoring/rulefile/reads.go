@@ -32,6 +32,8 @@ func references(formula string) iter.Seq[reference] {
 			case strings.HasPrefix(rest, "("):
 				if name == "stacks" || name == "remaining" { // these name an effect
 					_, rest = scanName(rest[1:])
+				} else if name == "same" { // and this names entities
+					_, rest, _ = strings.Cut(rest, ")")
 				}
 			default:
 				if strings.HasPrefix(rest, "{") {

@@ -147,9 +147,9 @@ func (r *rule) params(numbers *map[string]float64, formulas *map[string]string) 
 func paramName(text string) string { return notation.Unquote(strings.TrimPrefix(text, "$")) }
 
 // put sets an entry of a map that may be nil.
-func put[V any](m *map[string]V, key string, value V) {
+func put[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
-		*m = map[string]V{}
+		*m = map[K]V{}
 	}
 	(*m)[key] = value
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,10 +38,19 @@ type Set struct {
 	// Warnings are slips that do not keep the set from loading, in file order. Load reports them.
 	Warnings []document.Problem
 
-	places     map[Path]document.Text
-	attributes map[[2]string]document.Text // by template and attribute
-	rows       map[string]*tableRow        // by template
-	problems   []document.Problem
+	places       map[Path]document.Text
+	attributes   map[[2]string]document.Text // by template and attribute
+	rows         map[Path]*tableRow          // by the path of the rule
+	templateRows map[string]*tableRow        // by name
+	members      [][]document.Text           // the first cell of each member of each enum
+	lookups      []namedLookup
+	tablesRead   map[*document.Table]*table
+	problems     []document.Problem
+
+	// causes are the faults of whole rows and columns that problems already tells of.
+	causes map[finding]bool
+	// lacksTable is set if a table could not be read. The engine would then miss all that it defines.
+	lacksTable bool
 
 	// The input is kept to be decoded again, for an engine that holds parents or constants of its own.
 	input
@@ -58,7 +68,7 @@ type ruleFile struct {
 	name     string
 	roots    []*document.Node
 	problems []document.Problem
-	folder   folder // nil if the text came from no folder
+	folder   folder // zero if the text came from no folder
 }
 
 // A Path names a rule as [gauge.Problem] does, with slashes between the steps:
@@ -95,7 +105,7 @@ func Read(sources ...Source) *Set {
 // beside returns the set as it reads beside the rules that e holds.
 func (s *Set) beside(e *gauge.Engine) *Set {
 	if s.needsEngine {
-		if held := e.Rules(); len(held.Templates)+len(held.Effects)+len(held.Abilities)+len(held.Constants) > 0 {
+		if held := e.Rules(); len(held.Templates)+len(held.Effects)+len(held.Abilities)+len(held.Constants)+len(held.Enums) > 0 {
 			return decode(s.input, held)
 		}
 	}
@@ -131,15 +141,24 @@ func (s *Set) with(err error, more ...document.Problem) []document.Problem {
 	if err != nil && !errors.As(err, &found) {
 		found = gauge.Problems{{Err: err}}
 	}
+	if s.lacksTable {
+		found = nil
+	}
+	diagnosis := diagnosis{set: s, causes: maps.Clone(s.causes)}
+	folded := 0
 	for _, p := range found {
 		path := Path(strings.Join(p.Path, "/"))
 		if _, split := s.places[path.Key("value")]; split && errors.As(p.Err, new(*expr.Error)) {
 			path = path.Key("value") // a constant has one path for both its name and its formula
 		}
-		all = append(all, Fault(s.Place(path), p.Err))
+		if problem, isNew := diagnosis.problem(s.Place(path), p.Err); isNew {
+			all = append(all, problem)
+		} else {
+			folded++
+		}
 	}
 	all = s.Sort(all)
-	if len(all) > document.MaxProblems || len(found) >= engineProblems {
+	if len(all) > document.MaxProblems || len(found) >= engineProblems && folded < len(found)/2 {
 		all = all[:min(len(all), document.MaxProblems)]
 		all = append(all, document.Problem{Position: all[len(all)-1].Position, Err: errors.New("too many problems; any others are not shown until these are mended")})
 	}
@@ -170,6 +189,9 @@ func (s *Set) Place(p Path) document.Text {
 	if cell, ok := s.placeInRow(p); ok {
 		return cell
 	}
+	if cell, ok := s.placeOfMember(p); ok {
+		return cell
+	}
 	for p != "" {
 		if text, ok := s.places[p]; ok {
 			return text
@@ -188,8 +210,8 @@ func (s *Set) PlaceAttribute(template, attribute string) document.Text {
 	if text, ok := s.attributes[[2]string{template, attribute}]; ok {
 		return text
 	}
-	if row := s.rows[template]; row != nil {
-		return row.place(attribute)
+	if row := s.templateRows[template]; row != nil {
+		return row.place(target{"attributes", attribute})
 	}
 	if text, ok := s.attributes[[2]string{template}]; ok {
 		return text

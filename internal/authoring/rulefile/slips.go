@@ -38,7 +38,7 @@ func (d *decoder) checkChild(t gauge.TemplateSpec, written []document.Pair) {
 	used := namesIn(t)
 	for i, a := range t.Attributes {
 		name, value := written[i].Key.Text().Trim(), written[i].Value
-		_, has := d.family.attribute(t.Extends, a.Name)
+		has := d.family.hasAttribute(t.Extends, a.Name)
 		if has || value.Kind == document.Map || used[a.Name] {
 			continue
 		}

@@ -34,6 +34,10 @@ func Capture(last Snapshot, patterns ...string) Snapshot {
 		return now
 	}
 	Read(now.source(func(name string) File {
+		// The sheets of a workbook share one file.
+		if i := slices.IndexFunc(now.Tables, func(f File) bool { return f.Name == name }); i >= 0 {
+			return now.Tables[i]
+		}
 		now.Tables = append(now.Tables, capture(tableFile(disk{}, name))...)
 		return now.Tables[len(now.Tables)-1]
 	}))
@@ -79,7 +83,7 @@ func (s Snapshot) source(table func(name string) File) Source {
 	return func(read func(string, io.Reader, error)) {
 		for _, f := range s.Files {
 			tables := func(path string) Source { return table(beside(disk{}, f.Name, path)).source }
-			read(f.Name, inFolder{bytes.NewReader(f.Data), tables}, f.Err)
+			read(f.Name, inFolder{bytes.NewReader(f.Data), folder{table: tables}}, f.Err)
 		}
 	}
 }

@@ -10,14 +10,49 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
 )
 
 // A Source hands its files to read one by one. It passes an error, and no
 // reader, for a file that it cannot open.
 type Source func(read func(name string, r io.Reader, err error))
 
-// A folder returns the source of a table, by the path that a rule file gives.
-type folder func(path string) Source
+// A Handle holds a Source out of sight. It is what package rules calls a source,
+// so that a package beside that one can wrap such a source too.
+type Handle struct{ source Source }
+
+// Hide puts a source in a handle.
+func Hide(source Source) Handle { return Handle{source} }
+
+// Source returns the source in the handle. The zero handle has no files.
+func (h Handle) Source() Source {
+	if h.source == nil {
+		return func(func(string, io.Reader, error)) {}
+	}
+	return h.source
+}
+
+// A folder is where the tables of a rule file come from.
+type folder struct {
+	// table returns the source of a table, by the path that the rule file gives.
+	table func(path string) Source
+	// openWorkbook is nil in a program that reads none.
+	openWorkbook func(io.Reader) (document.Workbook, error)
+}
+
+// WithWorkbooks returns the same files, whose tables may be sheets of the workbooks that open reads.
+func WithWorkbooks(source Source, open func(io.Reader) (document.Workbook, error)) Source {
+	return func(read func(string, io.Reader, error)) {
+		source(func(name string, r io.Reader, err error) {
+			if file, ok := r.(inFolder); ok {
+				file.folder.openWorkbook = open
+				r = file
+			}
+			read(name, r, err)
+		})
+	}
+}
 
 // inFolder is the reader of a rule file that may have tables beside it.
 type inFolder struct {
@@ -61,7 +96,8 @@ func FS(fsys fs.FS, patterns ...string) Source {
 				if clean := filepath.Clean(name); !seen[clean] {
 					seen[clean] = true
 					readFile(fsys, name, func(name string, r io.Reader, err error) {
-						read(name, inFolder{r, func(path string) Source { return tableFile(fsys, beside(fsys, name, path)) }}, err)
+						tables := func(path string) Source { return tableFile(fsys, beside(fsys, name, path)) }
+						read(name, inFolder{r, folder{table: tables}}, err)
 					})
 				}
 			}

@@ -13,132 +13,169 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
-// A row of effects or abilities is made into the map that a rule file would have, and read as one.
-
-// A column says where the cells under a heading go in that map.
-type column struct {
-	// under is "params", "cost", or blank for a key of the rule itself.
-	under, key string
-}
-
-// columnOf reports, and returns false for, a heading that is neither a parameter of the parent nor a key.
-func (r rowReader) columnOf(t *table, heading document.Cell, parent string) (column, bool) {
-	key := finding{t, heading.Column(), parent}
-	to, known := r.columns[key]
-	if !known {
-		to = r.findColumn(t, heading, parent)
-		r.columns[key] = to
-	}
-	return to, to != column{}
-}
-
-func (r rowReader) findColumn(t *table, heading document.Cell, parent string) column {
-	name := t.heading(heading)
+// effectTarget returns the parameter, cost or key that a heading sets in a child of an effect or ability.
+func (r rowReader) effectTarget(t *table, heading document.Cell, parent string) target {
+	kind, keys := t.form.rule(), r.keys[t.form]
+	name := notation.Unquote(heading.Value)
 	var params []string
-	for m := range r.family.line(t.kind, parent) {
+	for m := range r.family.line(kind, parent) {
 		params = append(params, m.params...)
 	}
-	attribute, isCost := strings.CutPrefix(name, "cost.")
+	param, isParam := inAnyCase(paramName(name), params)
+	key, isKey := inAnyCase(name, keys)
+	attribute, isCost := cutPrefixFold(name, "cost.")
 	switch {
-	case slices.Contains(params, paramName(name)):
-		return column{"params", paramName(name)}
-	case isCost && t.kind == "ability":
-		return column{"cost", attribute}
-	case strings.HasPrefix(name, "x-") || slices.Contains(t.keys, name):
-		return column{"", name}
+	// A parameter hides the key of its name, unless only the key is spelt as the heading is.
+	case isParam && (param == paramName(name) || !slices.Contains(keys, name)):
+		return target{"params", param}
+	case heading.Column() == t.Key:
+		return target{} // the names are an enum, and the parent has no parameter for it
+	case isCost && t.form == abilityRows:
+		return target{"cost", r.costAttribute(attribute, parent)}
+	case isKey:
+		return target{key: key}
 	}
-	hint := r.hint(name, func() []string { return append(params, t.keys...) })
-	if strings.EqualFold(name, "cost") && t.kind == "ability" {
+	hint := r.hint(name, func() []string { return append(params, keys...) })
+	if strings.EqualFold(name, "cost") && t.form == abilityRows {
 		hint = " (a cost goes under a heading such as cost.Mana)"
 	}
-	owner := "an " + t.kind + " without a parent"
+	owner := "an " + kind + " without a parent"
 	if parent != "" {
-		owner = t.kind + " " + parent
+		owner = kind + " " + parent
 	}
-	r.report(t.Text(heading), fmt.Errorf("this is neither a parameter of %s nor a key that a cell can hold%s%s", owner, hint, orIgnore))
-	return column{}
+	r.report(t.Text(heading), fmt.Errorf("this is neither a parameter of %s nor a key that a cell can hold%s%s", owner, hint, t.unwanted(heading)))
+	return target{}
 }
 
-// cellKeys returns the keys of an effect or ability that are no maps.
-func (d *decoder) cellKeys(kind string) []string {
-	r := rule{d: d}
-	known := r.effectKeys(new(gauge.EffectSpec))
-	if kind == "ability" {
-		known = r.abilityKeys(new(gauge.AbilitySpec))
+// costAttribute returns the attribute of a heading such as cost.mana, as the rules spell it.
+func (r rowReader) costAttribute(name, parent string) string {
+	if inherited, ok := inAnyCase(name, slices.Collect(maps.Keys(r.family.cost(parent)))); ok {
+		return inherited
 	}
-	return slices.DeleteFunc(slices.Collect(maps.Keys(known)), func(key string) bool { return key == "params" || key == "cost" || key == "triggers" })
+	if r.family.isDefined(name) {
+		return name
+	}
+	defined, _ := inAnyCase(name, slices.Collect(maps.Keys(r.family.everyName())))
+	return defined
 }
 
+// effectRow makes an effect or an ability of a row.
 func (r rowReader) effectRow(row *tableRow) {
-	t := row.table
-	entry := func(into *document.Node, key string, value *document.Node) {
-		text := value.Text()
-		text.Value = key
-		into.Pairs = append(into.Pairs, document.Pair{Key: document.NodeOf(document.Scalar, text), Value: value})
-	}
-	under := map[string]*document.Node{"": document.NodeOf(document.Map, row.name)}
-	if row.parent.Value != "" {
-		entry(under[""], "extends", document.NodeOf(document.Scalar, row.parent))
-	}
-	var numbers map[string]float64
-	for _, c := range row.Cells {
-		heading, counts := t.headings[c.Column()]
-		if !counts {
-			continue
+	numbers, formulas := r.paramsOf(row)
+	keys := r.keysOf(row)
+	name := notation.Unquote(row.name.Value)
+	if row.table.form == effectRows {
+		index := len(r.Rules.Effects)
+		r.rows[Path("effects").Index(index)] = row
+		if keys != nil {
+			r.effect(row.name, keys)
+		} else {
+			r.Rules.Effects = append(r.Rules.Effects, gauge.EffectSpec{Name: name, Extends: row.parent.Value})
 		}
-		to, ok := r.columnOf(t, heading, row.parent.Value)
-		if !ok {
-			continue
-		}
-		if to.under == "params" {
-			// Most cells are these. Nothing can be wrong with them, so they need no node and no place.
-			if x, err := t.locale.Number(c.Value); err == nil {
-				put(&numbers, to.key, x)
-				continue
-			}
-		}
-		if under[to.under] == nil {
-			under[to.under] = document.NodeOf(document.Map, t.Text(c))
-			entry(under[""], to.under, under[to.under])
-		}
-		entry(under[to.under], to.key, r.cellNode(t, c, to))
-	}
-	if t.kind == "effect" {
-		r.effect(row.name, under[""])
-		e := &r.Rules.Effects[len(r.Rules.Effects)-1]
-		e.Params, row.member.clock, row.member.modifiers = numbers, e.Clock, e.Modifiers
+		e := &r.Rules.Effects[index]
+		e.Params, e.ParamFormulas = numbers, formulas
+		e.Extras = r.notesOf(row)
+		row.member.clock, row.member.modifiers = e.Clock, e.Modifiers
 		return
 	}
-	r.ability(row.name, under[""])
-	index := len(r.Rules.Abilities) - 1
-	a := &r.Rules.Abilities[index]
-	if a.Params, row.member.clock, row.member.cost = numbers, a.Clock, a.Cost; a.Cost != nil {
-		r.later(func() { r.Rules.Abilities[index].Cost = r.family.cost(r.Rules.Abilities[index].Name) })
+	index := len(r.Rules.Abilities)
+	r.rows[Path("abilities").Index(index)] = row
+	if keys != nil {
+		r.ability(row.name, keys)
+	} else {
+		r.Rules.Abilities = append(r.Rules.Abilities, gauge.AbilitySpec{Name: name, Extends: row.parent.Value})
 	}
+	a := &r.Rules.Abilities[index]
+	a.Params, a.ParamFormulas = numbers, formulas
+	a.Extras = r.notesOf(row)
+	row.member.clock, row.member.cost = a.Clock, a.Cost
+	if a.Cost != nil {
+		r.later(func() { r.Rules.Abilities[index].Cost = r.family.cost(name) })
+	}
+}
+
+// paramsOf reads the cells of a row that are parameters.
+func (r rowReader) paramsOf(row *tableRow) (numbers map[string]float64, formulas map[string]string) {
+	t := row.table
+	for _, c := range row.Cells {
+		to := row.targets[c.Column()]
+		if to.under != "params" {
+			continue
+		}
+		x, err := t.number(c)
+		switch {
+		case err == nil:
+			if numbers == nil {
+				numbers = make(map[string]float64, len(row.Cells)-1)
+			}
+			numbers[to.key] = x
+		case !errors.Is(err, notation.ErrNotNumber):
+			r.report(t.Text(c), err)
+		case r.isPlain(t.Text(c), row.name.Value):
+			put(&formulas, to.key, c.Value)
+		}
+	}
+	return numbers, formulas
+}
+
+// keysOf returns a row's other cells as the map that a rule file would have, or nil if there are none.
+func (r rowReader) keysOf(row *tableRow) *document.Node {
+	t := row.table
+	var keys, cost *document.Node
+	for _, c := range row.Cells {
+		to := row.targets[c.Column()]
+		if to == (target{}) || to.under == "params" {
+			continue
+		}
+		if keys == nil {
+			keys = document.NodeOf(document.Map, row.name)
+		}
+		if to.under == "" {
+			addPair(keys, to.key, r.cellNode(t, c, to))
+			continue
+		}
+		if cost == nil {
+			cost = document.NodeOf(document.Map, t.Text(c))
+			addPair(keys, "cost", cost)
+		}
+		addPair(cost, to.key, r.cellNode(t, c, to))
+	}
+	if keys != nil && row.parent.Value != "" {
+		addPair(keys, "extends", document.NodeOf(document.Scalar, row.parent))
+	}
+	return keys
+}
+
+// addPair adds an entry to a map. Its key stands where its value does.
+func addPair(to *document.Node, key string, value *document.Node) {
+	text := value.Text()
+	text.Value = key
+	to.Pairs = append(to.Pairs, document.Pair{Key: document.NodeOf(document.Scalar, text), Value: value})
 }
 
 // cellNode returns a cell as a rule file would have written it.
-func (r rowReader) cellNode(t *table, c document.Cell, to column) *document.Node {
+func (r rowReader) cellNode(t *table, c document.Cell, to target) *document.Node {
 	text := t.Text(c)
 	is := func(keys ...string) bool { return to.under == "" && slices.Contains(keys, to.key) }
+	var err error
 	switch {
 	case is("labels", "immune", "replaces"):
 		return listOf(text, ",;|\n")
 	case is("modifiers", "requires"):
 		return listOf(text, ";\n")
+	case is("clock", "stacking", "per", "ends_with", "restart_period", "text", "do", "on_apply", "on_end", "on_expire", "on_use"):
 	case is("duration", "every", "first", "cooldown", "cast") && notation.HasUnit(c.Value):
-		time, _ := t.locale.Time(c.Value)
-		text = t.TextFor(c, time)
-	case to.under == "" && strings.HasPrefix(to.key, "x-"), is("text"):
-		r.checkEncoding(text)
-	case !is("clock", "stacking", "per", "ends_with", "restart_period", "do", "on_apply", "on_end", "on_expire", "on_use"):
-		x, err := t.locale.Number(c.Value)
+		text.Value, err = t.locale.Time(c.Value)
+	default:
+		var x float64
+		x, err = t.number(c)
 		if err == nil {
-			text = t.TextFor(c, num.Format(x))
-		} else if !errors.Is(err, notation.ErrNotNumber) {
-			r.report(text, err)
-			text = t.TextFor(c, "1")
+			text.Value = num.Format(x)
 		}
+	}
+	if err != nil && !errors.Is(err, notation.ErrNotNumber) {
+		r.report(text, err)
+		text.Value = "1"
 	}
 	return document.NodeOf(document.Scalar, text)
 }

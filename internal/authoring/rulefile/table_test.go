@@ -96,10 +96,10 @@ func TestAProblemInATableHasItsFileLineAndColumn(t *testing.T) {
 	for _, c := range [][3]string{
 		{monsters, "id,§Strr\na,1\nb,2", `column "Strr": not an attribute of the strict template monster (did you mean Str?); if the column is no part of the rules, list it under ignore`},
 		{monsters, "id,§Strr\na,", "did you mean Str?"},
-		{monsters, "id,Size\na,§Larg\nb,Larg", `column "Size": "Larg" is neither a constant nor an attribute of a (did you mean Large?)`},
+		{monsters, "id,Size\na,§Larg\nb,Larg", `column "Size": "Larg" is a word, not a number (did you mean Large?)`},
 		{monsters, "id,Notes,Size\né,\"x\ny\", \"Str@Pet + `Speed` + §Sped\"", "did you mean Speed?"},
-		{monsters, "id,Hit,Size\na,added * 2,§added", `"added" is neither`},
-		{"rows: templates", "id,A,B\na,1,A\nb,,§A", "attribute of b"},
+		{monsters, "id,Hit,Size\na,added * 2,§added", `"added" is a word`},
+		{"rows: templates", "id,A,B\na,1,A\nb,,§A * 2", "attribute of b"},
 		{monsters, "id,Size\na,§yes", "write TRUE"},
 		{monsters, "id,Size\na,\"§1,200\"", "thousands separator"},
 		{monsters, "id;Size\na;§1.200", "write 1200, or else 1.2000"},
@@ -122,7 +122,7 @@ func TestAProblemInATableHasItsFileLineAndColumn(t *testing.T) {
 		{monsters, "§a,1\nb,2", "add a row of headings"},
 		{monsters, "§", "empty"},
 		{monsters, "§PK\x03\x04\x00", "workbook"},
-		{monsters + ", name: id", "§Idd,Size\na,1", "did you mean Idd?"},
+		{monsters + ", name: name", "§Nmae,Size\na,1", "did you mean Nmae?"},
 		{weapons, "id,§damag\na,1\nb,1", "did you mean damage?"},
 		{weapons, "id,damage,§$damage\na,1,2", "already at"},
 		{weapons, "id,§evry\na,", "did you mean every?"},
@@ -145,7 +145,7 @@ func TestAProblemOfATablesEntryIsInTheRuleFile(t *testing.T) {
 	for entry, cause := range map[string]string{
 		"§t.csv: {}":                                          "give either rows",
 		"t.csv: {rows: §template}":                            "did you mean templates?",
-		"t.csv: {rows: templates, kind: §step}":               "only with columns",
+		"t.csv: {rows: templates, kind: §step}":               "only with columns: curves",
 		"t.csv: {rows: templates, extends: §nobody}":          "unknown template",
 		"§t.csv: {columns: curves}":                           "need a kind",
 		"§u.csv: {rows: templates}":                           "cannot read",
@@ -217,6 +217,9 @@ func TestATableWarnsOfWhatItCannotRefuse(t *testing.T) {
 		{"rows: templates, extends: loose", "id,§max health,Other\na,1,1\nb,1,1", "beside MaxHealth"},
 		{monsters, "id,Str\na,2 * §Str", "cannot build on it"},
 		{monsters, "§id,Str", "no rows"},
+		{monsters, "id,Size,Str\na,Large,1\nb,§Str,1", "list it under enums"},
+		{monsters + ", enums: {Size: S}", "id,Size\na,big\nb,§Big", "not the same as S.big"},
+		{monsters + ", enums: {Size: S}", "id,Size\n§string,enum\nb,big", "skip: 1"},
 	} {
 		csv, place := marked(c[1])
 		set := withTable(c[0], csv)
@@ -247,7 +250,8 @@ func FuzzTable(f *testing.F) {
 	f.Add("T\nid;extends;damage;every;labels;cost.Mana\na;a;1,5;1,5s;x, y;Str{")
 	f.Add("\tx\n1\t1.200\n\"")
 	f.Fuzz(func(t *testing.T, csv string) {
-		for _, spec := range []string{monsters, "rows: templates, name: id", "rows: effects, extends: weapon", "rows: abilities", "columns: curves, kind: step"} {
+		for _, spec := range []string{monsters, "rows: templates, name: id", "rows: effects, extends: weapon", "rows: abilities", "columns: curves, kind: step",
+			"rows: lookups, keys: [id], values: {f: Str}", `columns: lookups, lookup: f, enums: {"*": E}`, curvesDown, monsters + ", skip: 1, keep: S*, enums: {Size: E}"} {
 			for _, p := range withTable(spec, csv).Check(gauge.New()) {
 				require.Regexp(t, `^rules/(data/t\.csv|r\.yaml):[1-9]\d*:[1-9]\d*: [^\n]+$`, p.Error())
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/xlsx"
 )
 
 // maxProblems is how many errors, and how many warnings, are shown.
@@ -44,7 +45,7 @@ type origin struct {
 
 // load makes a world that has not begun. If the files have errors, it has no rules.
 func load(from rulefile.Snapshot, chosen []string) (*world, []document.Problem) {
-	w := &world{born: from, origin: origin{files: from, set: rulefile.Read(from.Source())}}
+	w := &world{born: from, origin: origin{files: from, set: xlsx.ReadRules(from.Source())}}
 	w.runner = script.New(gauge.New(), io.Discard, w.remark)
 	w.runner.Chosen = chosen
 	problems := w.runner.Load(w.set)
