@@ -70,6 +70,9 @@ func (d *decoder) expandTables() {
 	for _, t := range d.waiting {
 		d.defineEnums(t)
 	}
+	for _, t := range d.waiting {
+		d.defineHeadingEnum(t)
+	}
 	rows := d.makeRoomForRows()
 	for _, t := range d.waiting {
 		switch t.form {

@@ -152,6 +152,7 @@ func (t *table) describingRows(cell document.Cell) int {
 
 // describes reports whether a row has no number, but types or words above the numbers of later rows.
 func (t *table) describes(index int) bool {
+	_, hasKey := t.Rows[index].Cell(t.Key)
 	evidence := 0
 	for _, c := range t.Rows[index].Cells {
 		if !t.isUsed(c) {
@@ -165,11 +166,10 @@ func (t *table) describes(index int) bool {
 			return given && t.isNumber(below)
 		})
 		switch {
-		case aboveNumber && typeName.MatchString(c.Value):
+		case !aboveNumber:
+		case !hasKey || typeName.MatchString(c.Value) || threeWords.MatchString(c.Value):
 			evidence += 2
-		case aboveNumber && threeWords.MatchString(c.Value):
-			evidence += 2
-		case aboveNumber && isWords(c.Value):
+		case isWords(c.Value):
 			evidence++
 		}
 	}

@@ -16,7 +16,7 @@ type enumIndex struct {
 	places   map[string]int // in Rules.Enums
 	byNumber map[float64]enumMember
 	// byFolded goes by the constant's name in lower case.
-	byFolded map[string]enumMember
+	byFolded map[string][]enumMember
 }
 
 type enumMember struct {
@@ -26,15 +26,27 @@ type enumMember struct {
 
 func (m enumMember) constant() string { return m.enum + "." + m.name }
 
+// defineHeadingEnum makes a member of each heading of a matrix. Like any heading, one
+// may differ in case from the only member that fits, so the cells of all tables go first.
+func (d *decoder) defineHeadingEnum(t *table) {
+	if t.headingEnum.Value == "" {
+		return
+	}
+	for _, c := range t.Header.Cells {
+		if !t.counts(c) {
+			continue
+		}
+		alike := d.enums.byFolded[strings.ToLower(t.headingEnum.Value+"."+notation.Unquote(c.Value))]
+		if len(alike) == 1 && alike[0].enum == t.headingEnum.Value {
+			c.Value = alike[0].name
+			t.headings[c.Column()] = c
+		}
+		d.defineMember(t.headingEnum, t, c)
+	}
+}
+
 // defineEnums makes a member of each different cell in the table's columns of words.
 func (d *decoder) defineEnums(t *table) {
-	if t.headingEnum.Value != "" {
-		for _, c := range t.Header.Cells {
-			if t.counts(c) {
-				d.defineMember(t.headingEnum, t, c)
-			}
-		}
-	}
 	if len(t.enums) == 0 {
 		return
 	}
@@ -77,10 +89,11 @@ func (d *decoder) defineMember(enum document.Text, t *table, c document.Cell) {
 	}
 	d.checkEncoding(m.at)
 	folded := strings.ToLower(constant)
-	if alike, found := d.enums.byFolded[folded]; found {
-		d.warn(m.at, fmt.Errorf("%s is not the same as %s at %s; spell them alike if it should be", constant, alike.constant(), alike.at.Position()))
+	alike := d.enums.byFolded[folded]
+	if alike != nil {
+		d.warn(m.at, fmt.Errorf("%s is not the same as %s at %s; spell them alike if it should be", constant, alike[0].constant(), alike[0].at.Position()))
 	}
-	put(&d.enums.byFolded, folded, m)
+	put(&d.enums.byFolded, folded, append(alike, m))
 	d.family.constants[constant] = true
 
 	index, known := d.enums.places[m.enum]

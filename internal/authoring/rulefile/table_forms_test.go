@@ -88,7 +88,7 @@ func TestALongTableMakesAFunctionOfEachValue(t *testing.T) {
 func TestAMatrixGoesByItsFirstColumnAndThenItsHeading(t *testing.T) {
 	fire, ice := expr.EnumNumber("Element", "fire"), expr.EnumNumber("Element", "ice")
 	want := lookupOf([3]float64{fire, fire, 0.5}, [3]float64{fire, ice, 2}, [3]float64{ice, ice, 1})
-	assert.True(t, want.Equal(withTable(matrix, "Attack,fire,ice\nfire,50%,2\nice,,1").lookups[0].Table))
+	assert.True(t, want.Equal(withTable(matrix, "Attack,Fire,ICE\nfire,50%,2\nice,,1").lookups[0].Table))
 	for _, enums := range []string{`{"*": Element}`, `{"": Element, "*": Element}`} {
 		assert.True(t, want.Equal(withTable("columns: lookups, lookup: f, enums: "+enums, ",fire,ice\nfire,50%,2\nice,,1").lookups[0].Table))
 	}
@@ -133,6 +133,7 @@ func TestOneCauseGivesOneMessageWithItsCure(t *testing.T) {
 	for _, c := range [][3]string{
 		{monsters, "id,Str,Speed\nstring,§int,float" + many("r#,1,2"), "skip: 1"},
 		{monsters + ", skip: 1", "id,Str,Speed\nstring,int,float\nIts name,§How strong it is,Pace (m/s)" + many("r#,1,2"), "skip: 2"},
+		{longTable, "unit,stat,value\n,,§%" + many("#,1,2"), "skip: 1"},
 		{longTable, "unit,stat,value\n§int,int,float" + many("#,1,2"), "skip: 1"},
 		{monsters, "id,Size\na,§helm\nb,Large\nc,Str\nd,half-elf" + many("r#,word#"), "enums: {Size: Size}"},
 		{"rows: templates", "id,Story\na,\"§Slow, but strong – and “big”.\"" + many("r#,Gives +# to all allies"), "under notes"},

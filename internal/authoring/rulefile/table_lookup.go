@@ -103,7 +103,7 @@ func (d *decoder) headingNumbers(t *table, adviceOnWords string) map[int]float64
 		if !t.counts(c) {
 			continue
 		}
-		x, err := t.numberOf(c, t.headingEnum)
+		x, err := t.numberOf(t.headings[c.Column()], t.headingEnum)
 		if other, repeated := first[x]; err == nil && repeated {
 			err = fmt.Errorf("the heading at %s is the same number", t.Text(other).Position())
 		}
