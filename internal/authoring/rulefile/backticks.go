@@ -1,7 +1,6 @@
 package rulefile
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -51,11 +50,7 @@ func findAwkwardNames(rules *gauge.Rules) *awkwardNames {
 
 // missingBackticks returns a problem in place of an error in a formula or a line,
 // if that error lies within one of the names.
-func missingBackticks(text document.Text, err error, names []string) (document.Problem, bool) {
-	var fault *expr.Error
-	if !errors.As(err, &fault) {
-		return document.Problem{}, false
-	}
+func missingBackticks(text document.Text, fault *expr.Error, names []string) (document.Problem, bool) {
 	source := strings.LastIndex(text.Value, fault.Source)
 	if source < 0 {
 		return document.Problem{}, false

@@ -48,7 +48,7 @@ type Set struct {
 	problems     []document.Problem
 
 	// causes are the faults of whole rows and columns that problems already tells of.
-	causes map[finding]bool
+	causes map[finding]int
 	// lacksTable is set if a table could not be read. The engine would then miss all that it defines.
 	lacksTable bool
 

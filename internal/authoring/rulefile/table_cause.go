@@ -183,7 +183,7 @@ func (d *decoder) checkTypeRow(t *table) {
 	}
 	first := t.Rows[0].Cells
 	isOther := func(c document.Cell) bool { return !typeName.MatchString(c.Value) }
-	if !d.diagnosis.causes[finding{t, -1, "skip"}] && !slices.ContainsFunc(first, isOther) {
+	if d.diagnosis.causes[finding{t, -1, "skip"}] == 0 && !slices.ContainsFunc(first, isOther) {
 		d.warn(t.Text(first[0]), fmt.Errorf("this row looks like one of types; if it is, pass over it with skip: %d", t.skip+1))
 	}
 }

@@ -167,6 +167,7 @@ func (r rowReader) cellNode(t *table, c document.Cell, to target) *document.Node
 	case is("duration", "every", "first", "cooldown", "cast") && notation.HasUnit(c.Value):
 		text.Value, err = t.locale.Time(c.Value)
 	default:
+		t.numeric[c.Column()] = true
 		var x float64
 		x, err = t.number(c)
 		if err == nil {

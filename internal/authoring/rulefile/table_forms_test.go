@@ -149,6 +149,7 @@ func TestOneCauseGivesOneMessageWithItsCure(t *testing.T) {
 		{monsters, "id,Str,§STR\na,1,2", "sets Str too"},
 		{monsters + ", enums: {Size: S}", "id,Size,Str\na,half-elf,2 * (Size == §S.half-elf)", "write `S.half-elf`"},
 		{monsters + ", enums: {Size: S}", "id,Size\na,#ff0000\nb,§#N/A\nc,#N/A", "spreadsheet's error"},
+		{weapons, "id,damage\na,1 + §flor(1)" + many("r#,flor(#)"), "did you mean floor?"},
 		{weapons, "id;damage;every\na;0,5;§1.500s", "ambiguous"},
 		{longTable, "unit,stat,value\n1,2,3\n§1.0,2," + many("1,2,#"), "same keys as the one at rules/data/t.csv:2:1"},
 		{longTable, "unit,stat,value\n§1,,3\n2,,3", `key "stat" is blank`},
@@ -161,6 +162,12 @@ func TestOneCauseGivesOneMessageWithItsCure(t *testing.T) {
 		csv, place := marked(c[1])
 		assertOneAt(t, withTable(c[0], csv).Check(gauge.New()), "rules/data/t.csv:"+place, c[2], c[1][:min(len(c[1]), 80)])
 	}
+}
+
+func TestAColumnOfMistakesShowsOnlyItsFirstFew(t *testing.T) {
+	problems := withTable(monsters, "id,Str"+many("r#,1-#")).Check(gauge.New())
+	require.Len(t, problems, maxPerColumn)
+	assert.ErrorContains(t, problems[maxPerColumn-1], "not shown")
 }
 
 func TestAColumnOfWordsIsNeverToldToBecomeConstants(t *testing.T) {
