@@ -11,6 +11,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/archegauge/arche-gauge/internal/core/simple"
+	"github.com/archegauge/arche-gauge/internal/core/tree"
 )
 
 // Limits on a formula. Past them Compile returns an error.
@@ -46,7 +47,7 @@ func compile(text string, env *Env) (*Program, *Error) {
 	if err := s.scan(); err != nil {
 		return nil, err
 	}
-	tree, err := s.parse()
+	root, err := s.parse()
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func compile(text string, env *Env) (*Program, *Error) {
 	// order, so it never writes ahead of where it reads.
 	c := compiler{scanner: &s, distinct: refSet{list: s.refs[:0]}}
 	c.code = make([]instruction, 0, len(s.refs)+1)
-	return c.program(tree, text)
+	return c.program(root, text)
 }
 
 // parse has expr-lang's parser arrange the tokens into a tree.
@@ -69,9 +70,9 @@ func (s *scanner) parse() (ast.Node, *Error) {
 	if 2*uint(len(skeleton)) >= conf.DefaultMaxNodes {
 		config = new(conf.Config)
 	}
-	tree, err := parser.ParseWithConfig(string(skeleton), config)
+	parsed, err := parser.ParseWithConfig(string(skeleton), config)
 	if err == nil {
-		return tree.Node, nil
+		return parsed.Node, nil
 	}
 	// The scanner has checked the grammar and the nesting, so this takes a parser
 	// with rules or limits it does not know of.
@@ -93,8 +94,8 @@ type compiler struct {
 	err        *Error // the first one; the walk goes on, and its code is dropped
 }
 
-func (c *compiler) program(tree ast.Node, source string) (*Program, *Error) {
-	c.push(c.walk(tree))
+func (c *compiler) program(root ast.Node, source string) (*Program, *Error) {
+	c.push(c.walk(root))
 	if c.err != nil {
 		return nil, c.err
 	}
@@ -103,6 +104,7 @@ func (c *compiler) program(tree ast.Node, source string) (*Program, *Error) {
 		functions: c.functions, impure: c.impure, source: source,
 	}
 	p.described = simple.DescribedBy(p.findForm)
+	p.treeSource = tree.From(p.buildTree)
 	if n := len(c.distinct.list); n > 0 {
 		p.refs = c.distinct.list[:n:n]
 	}

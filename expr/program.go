@@ -52,14 +52,15 @@ func (r Ref) Arguments() []*Program {
 // Program is a compiled formula. Any number of goroutines may run it, each on
 // its own [VM].
 type Program struct {
-	head      instruction // loads the first value; it needs no dispatch
-	code      []instruction
-	depth     int // the most values ever on the stack
-	functions []*function
-	impure    bool
-	refs      []Ref
-	source    string
-	described // lets the engine, and nobody else, ask for findForm
+	head       instruction // loads the first value; it needs no dispatch
+	code       []instruction
+	depth      int // the most values ever on the stack
+	functions  []*function
+	impure     bool
+	refs       []Ref
+	source     string
+	described  // lets the engine, and nobody else, ask for findForm
+	treeSource // and for buildTree
 }
 
 // Source returns the formula as it was written.

@@ -6,25 +6,39 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
 // An Engine holds the attributes of one world. One goroutine at a time may
 // use it; see [Engine.View] for reading from many.
 type Engine struct {
+	// These are the values, and their scratch space.
 	state
-	rules     compiler
+	rules     compile.Compiler
 	evaluator evaluator
 	writer    writer
-	observers observers
-	reporter  reporter
-	call      call
-	stepper   stepper
-	saver     saver
 	lookups   lookups
+	reporter  reporter
+	usedRows  usedRows
+	// watchedNames has at least the names of the values that some Watch covers.
+	watchedNames nameFilter
+	// slotEdits notes the entities that change, for checkpoints.
+	slotEdits arena.Changes
+
+	// These lie above the values, which only reach them through seam_above.go.
+	exec      act.Executor
+	caller    caller
+	observers observers
+	recorder  recorder
+	previewer previewer
+	saver     saver
+	origin    *origin // nil unless this is a sandbox
+	sandboxes sandboxList
+	locals    map[reflect.Type]any
 
 	// serial tells handles apart, and revision versions of an entity. They are not state:
 	// a rollback must not give those of an abandoned future to something else.
@@ -35,14 +49,14 @@ type Engine struct {
 	// calling counts the Go functions and reducers that are running, also in sandboxes.
 	calling  atomic.Int32
 	updating bool
-
-	origin    *origin // nil unless this is a sandbox
-	sandboxes sandboxList
-	locals    map[reflect.Type]any
+	// takesNoShortcuts is a switch for tests. Every value then goes to the solver, and every write the general way.
+	takesNoShortcuts bool
+	// noSignature is that of a formula that takes no roles or parameters.
+	noSignature compile.Signature
 }
 
-// state is all that a checkpoint copies. The tag of each field says whether a
-// snapshot holds it (saved) or makes it anew (derived).
+// state is all of the values that a checkpoint copies. The executor has its own. The tag of each
+// field says whether a snapshot holds it (saved) or makes it anew (derived).
 type state struct {
 	places   []placement        `state:"derived"` // by slot
 	entities arena.Pool[entity] `state:"saved"`   // by slot
@@ -64,15 +78,20 @@ type state struct {
 	privates  arena.Pool[private]   `state:"saved"`
 	aliases   arena.Pool[aliasList] `state:"saved"`
 	modifiers arena.Pool[modifier]  `state:"saved"`
-	instances arena.Pool[instance]  `state:"saved"`
-	actors    arena.Pool[actor]     `state:"saved"`
-	seed      uint64                `state:"saved"`
-	clock     clockState            `state:"derived"` // times are saved relative to it
-	timers    schedule.Queue        `state:"derived"`
 
-	unsettled []poolRef     `state:"derived"` // pools whose bounds may have moved
-	alarms    [3][]alarmRef `state:"derived"` // by kind: the entities where a condition may have changed
-	journal   journal       `state:"derived"`
+	unsettled []poolRef `state:"derived"` // pools whose bounds may have moved
+	journal   journal   `state:"saved"`
+}
+
+// isInUse reports whether a slot has an entity with nodes.
+func (s *state) isInUse(slot uint32) bool { return int(slot) < len(s.places) && s.places[slot].at != 0 }
+
+// revisionOf returns 0 for a slot that has never been used.
+func (s *state) revisionOf(slot uint32) uint64 {
+	if int(slot) < len(s.revisions) {
+		return s.revisions[slot]
+	}
+	return 0
 }
 
 // An evaluator is the scratch space for working out values.
@@ -81,13 +100,10 @@ type evaluator struct {
 	computed int // nodes evaluated so far, but for those that the workers count
 	solver   solver
 	linker   linker
-	buffer   scopeBuffer
 	workers  workers
 	in       []float64
 	reentry  atomic.Int32 // uncached reads in progress
 	views    sync.Pool
-	// general is a switch for tests: every node then goes to the solver, and no shortcut is taken.
-	general bool
 }
 
 // lookups are caches over the state, which can be dropped at any time.
@@ -105,15 +121,18 @@ type lookups struct {
 }
 
 // New returns an engine with no rules and no entities.
-func New() *Engine { return newEngine(newCatalog()) }
+func New() *Engine { return newEngine(compile.New()) }
 
-func newEngine(c *catalog) *Engine {
-	e := &Engine{rules: compiler{catalog: c}, lookups: lookups{stocks: map[*layout]*stock{}}}
-	e.graph.OnStale, e.call.limit = e.wentStale, maxRuns
-	e.evaluator.buffer.calc.Calling, e.evaluator.calc.Calling = &e.calling, &e.calling
+func newEngine(rules compile.Compiler) *Engine {
+	e := &Engine{rules: rules, lookups: lookups{stocks: map[*layout]*stock{}}}
+	e.graph.OnStale = e.wentStale
+	e.graph.OnAlarm = e.alarmed
+	e.evaluator.calc.Calling = &e.calling
 	e.evaluator.solver = solver{engine: e, calc: &e.evaluator.calc, mode: caching}
-	e.places, e.revisions = []placement{{}}, []uint64{0}
-	e.newLoneBlock(c.nowhere) // block 0 is where no entity is
+	e.places = []placement{{}}
+	e.revisions = []uint64{0}
+	e.newLoneBlock(e.bareLayout()) // Block 0 is where no entity is.
+	e.exec.Start(rules.Catalog, (*valuesSeam)(e), &gameSeam{Engine: e}, &e.calling)
 	return e
 }
 
@@ -130,7 +149,7 @@ func (e *Engine) nextSerial() uint32 {
 
 // idle returns an error if the engine is inside a call that a replacement of its state would break.
 func (e *Engine) idle() error {
-	if e.inGameCode() || e.updating || e.call.depth > 0 {
+	if e.inGameCode() || e.updating || e.exec.Busy() {
 		return ErrBusy
 	}
 	return nil
@@ -145,17 +164,9 @@ type Stats struct {
 	Computed int
 }
 
-// issuer returns the engine that handles name: for a sandbox, the real one.
-func (e *Engine) issuer() *Engine {
-	if e.origin != nil {
-		return e.origin.engine.issuer()
-	}
-	return e
-}
-
 // Stats returns the engine's counts. It visits every block.
 func (e *Engine) Stats() Stats {
-	s := Stats{Modifiers: e.modifiers.Len(), Effects: e.instances.Len(), Computed: e.computed()}
+	s := Stats{Modifiers: e.modifiers.Len(), Effects: e.exec.Running(), Computed: e.computed()}
 	for _, b := range e.blocks {
 		if b == nil {
 			continue

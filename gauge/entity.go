@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
 // Attributes is a handle to one entity's attributes, and the component that an
@@ -32,24 +34,20 @@ type placement struct {
 	at    blocks.Place
 }
 
-// An entity is what the engine keeps beside an entity's nodes.
+// An entity is what the engine keeps beside an entity's nodes. Whatever writes it must touch the entity.
 type entity struct {
-	blueprint *blueprint
+	blueprint *compile.Blueprint
 	born      uint64
-
-	annex, opened  uint32 // its block of further nodes, and how many rows it has added to its own
-	actor, aliases uint32
-
-	firstModifier           uint32
-	firstEffect, lastEffect uint32
-	firstBound              uint32 // effects that end with this entity
-
-	modifiers, effects, dropped uint32
+	// annex is its block of further nodes, and opened counts the rows that it has added to its own.
+	annex, opened uint32
+	aliases       uint32
+	// modifiers counts those that the game has added, and dropped those that a strict template has refused.
+	firstModifier, modifiers, dropped uint32
 }
 
 func (e *Engine) entityAt(slot uint32) *entity { return e.entities.At(slot) }
 
-func (e *Engine) blueprintOf(slot uint32) *blueprint { return e.entities.At(slot).blueprint }
+func (e *Engine) blueprintOf(slot uint32) *compile.Blueprint { return e.entities.At(slot).blueprint }
 
 func (e *Engine) attributes(slot uint32) Attributes { return Attributes{e, e.handleOf(slot)} }
 
@@ -80,8 +78,8 @@ func (a Attributes) Template() *Template {
 	if !a.Alive() {
 		return nil
 	}
-	if t := a.engine.blueprintOf(a.slot).template; t != a.engine.rules.bare {
-		return t
+	if t := a.engine.blueprintOf(a.slot).Template; t != a.engine.rules.Bare {
+		return (*Template)(t)
 	}
 	return nil
 }
@@ -104,7 +102,7 @@ func (e *Engine) nameOf(slot uint32) entityName {
 	if owner := e.owners.of(slot); owner != "" {
 		return entityName{text: owner}
 	}
-	return entityName{cmp.Or(e.blueprintOf(slot).template.Name(), "entity"), e.entityAt(slot).born}
+	return entityName{cmp.Or(e.blueprintOf(slot).Template.Name(), "entity"), e.entityAt(slot).born}
 }
 
 func (n entityName) String() string {
@@ -133,7 +131,7 @@ func (e *Engine) checkEntity(a Attributes) error {
 	case a.engine == e || a.engine == nil:
 		return ErrDead
 	}
-	return invalid("the entity belongs to another engine or sandbox")
+	return fault.Invalid("the entity belongs to another engine or sandbox")
 }
 
 // fail names the entity in an error.

@@ -1,32 +1,87 @@
 package gauge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
-// Link points an alias at one source or several, in place of any it had.
-// "A@alias" in a formula is then the sum of A over those that are alive. An
-// entity may be its own source. With no sources, Link is [Attributes.Unlink].
+// Link points an alias at one source or several, in place of any it had. "A@alias" in a
+// formula is then the sum of A over those that are alive, and lines go to them in the order
+// given here. An entity may be its own source. With no sources, Link is [Attributes.Unlink].
 func (a Attributes) Link(alias ID, sources ...Attributes) error {
 	e, err := a.writable()
 	if err != nil {
 		return err
 	}
-	if err := e.rules.checkID(alias); err != nil {
-		return a.fail(fmt.Errorf("alias: %w", err))
+	entities, err := e.checkSources(e.blueprintOf(a.slot), alias, sources)
+	if err != nil {
+		return a.fail(err)
 	}
-	handles := sized(&e.evaluator.linker.sources, len(sources))
+	e.setSources(a.slot, alias, entities, len(sources) > 0)
+	return nil
+}
+
+// checkSources returns, in scratch space, some sources that an entity of a template may be linked to.
+func (e *Engine) checkSources(reader *compile.Blueprint, alias ID, sources []Attributes) ([]act.Entity, error) {
+	if err := e.rules.CheckID(alias); err != nil {
+		return nil, fmt.Errorf("alias: %w", err)
+	}
+	entities := arena.Sized(&e.evaluator.linker.sources, len(sources))
 	for i := range sources {
 		source := &sources[i]
 		if source.engine != e || !e.isAlive(source.handle) {
-			return a.fail(fmt.Errorf("a source of %s: %w", e.Name(alias), e.checkEntity(*source)))
+			return nil, fmt.Errorf("a source of %s: %w", e.rules.Name(alias), e.checkEntity(*source))
 		}
-		handles[i] = source.handle
+		entities[i] = source.entity()
 	}
-	e.setSources(a.slot, alias, handles, len(sources) > 0)
+	if !reader.CrossesAliases() {
+		return entities, nil
+	}
+	if err := e.checkLinks(reader, alias, entities); err != nil {
+		return nil, fmt.Errorf("%s: %w", e.rules.Name(alias), err)
+	}
+	return entities, nil
+}
+
+// AddLink gives an alias one more source, after those that it has. One that it has already keeps its place.
+func (a Attributes) AddLink(alias ID, source Attributes) error {
+	e, err := a.writable()
+	if err != nil {
+		return err
+	}
+	if _, err := e.checkSources(e.blueprintOf(a.slot), alias, []Attributes{source}); err != nil {
+		return a.fail(err)
+	}
+	sources := append(e.liveSources(a.slot, alias, 0), source.entity())
+	e.evaluator.linker.sources = sources
+	e.setSources(a.slot, alias, sources, true)
 	return nil
+}
+
+// RemoveLink takes one source from an alias, and reports whether it was there. The alias stays, even with no source left.
+func (a Attributes) RemoveLink(alias ID, source Attributes) bool {
+	e, err := a.writable()
+	if err != nil || e.checkEntity(source) != nil || !slices.Contains(e.sourcesOf(a.slot, alias), source.entity()) {
+		return false
+	}
+	e.setSources(a.slot, alias, e.liveSources(a.slot, alias, source.entity()), true)
+	return true
+}
+
+// liveSources returns, in scratch space, the live sources of an alias but for one.
+func (e *Engine) liveSources(slot uint32, alias ID, except act.Entity) []act.Entity {
+	live := e.evaluator.linker.sources[:0]
+	for _, source := range e.sourcesOf(slot, alias) {
+		if source != except && e.isAlive(handleFor(source)) {
+			live = append(live, source)
+		}
+	}
+	e.evaluator.linker.sources = live
+	return live
 }
 
 // Unlink takes an alias away. What reads through it reads 0.
@@ -36,76 +91,95 @@ func (a Attributes) Unlink(alias ID) {
 	}
 }
 
-// setSources takes live sources, and reorders them.
-func (e *Engine) setSources(slot uint32, alias ID, sources []handle, linked bool) {
-	for i := 1; i < len(sources); i++ {
-		if sources[i-1].slot >= sources[i].slot {
-			slices.SortFunc(sources, func(a, b handle) int { return cmp.Compare(a.slot, b.slot) })
-			sources = slices.Compact(sources)
-			break
-		}
-	}
+// setSources takes live sources. It drops the repeats among them, in place.
+func (e *Engine) setSources(slot uint32, alias ID, sources []act.Entity, linked bool) {
+	sources = e.withoutRepeats(sources)
 	own := e.aliasOf(slot, alias)
 	if own == nil {
 		own = e.addAlias(slot, alias)
 	}
-	var change sourceChange
-	if change.find(own.sources, sources); own.linked == linked && change.count == 0 {
+	if own.linked == linked && slices.Equal(own.sources, sources) {
 		return
 	}
-	own.linked, own.sources = linked, append(own.sources[:0], sources...)
+	gone, come := replacement(own.sources, sources)
+	e.aliases.Note(e.entityAt(slot).aliases)
+	own.linked = linked
+	own.sources = append(own.sources[:0], sources...)
 	e.touch(slot)
 	for _, n := range e.familyOf(slot, key{alias: alias}) {
-		if change.count != 2 || !e.redirect(n, change.gone, change.come) {
+		if gone == come || !e.redirect(n, handleFor(gone), handleFor(come)) {
 			e.unlink(n)
 		}
 	}
 }
 
-// A sourceChange is how two lists of sources differ: in how many, up to three, and by which if one has given way to another.
-type sourceChange struct {
-	count      int
-	gone, come handle
+// withoutRepeats keeps the first place of each source.
+func (e *Engine) withoutRepeats(sources []act.Entity) []act.Entity {
+	rising := 1
+	for rising < len(sources) && sources[rising-1].Slot() < sources[rising].Slot() {
+		rising++
+	}
+	if rising >= len(sources) {
+		return sources
+	}
+	seen := arena.Sized(&e.evaluator.linker.seen, cap(e.places))
+	kept := sources[:0]
+	for _, source := range sources {
+		if !seen[source.Slot()] {
+			seen[source.Slot()] = true
+			kept = append(kept, source)
+		}
+	}
+	for _, source := range kept {
+		seen[source.Slot()] = false
+	}
+	return kept
 }
 
-func (c *sourceChange) find(old, now []handle) {
-	for c.count < 3 {
-		same := 0
-		for same < len(old) && same < len(now) && old[same] == now[same] {
-			same++
-		}
-		switch old, now = old[same:], now[same:]; {
-		case len(old)+len(now) == 0:
-			return
-		case len(now) == 0 || len(old) > 0 && old[0].slot <= now[0].slot:
-			c.gone, old = old[0], old[1:]
-		default:
-			c.come, now = now[0], now[1:]
-		}
-		c.count++
+// replacement returns the one source that has given way to another, if that is all that two lists differ in. Otherwise it returns zeros.
+func replacement(old, now []act.Entity) (gone, come act.Entity) {
+	if len(old) != len(now) {
+		return 0, 0
 	}
+	first, last := 0, len(old)-1
+	for first < last && old[first] == now[first] {
+		first++
+	}
+	for first < last && old[last] == now[last] {
+		last--
+	}
+	switch {
+	case len(old) == 0:
+	case slices.Equal(old[first+1:last+1], now[first:last]):
+		return old[first], now[last]
+	case slices.Equal(old[first:last], now[first+1:last+1]):
+		return old[last], now[first]
+	}
+	return 0, 0
 }
 
 // redirect has a node read one source in place of another, as when a weapon changes hands
 // or an aura moves on, and reports whether it could. That spares linking it anew.
 func (e *Engine) redirect(n node, gone, come handle) bool {
 	b := e.blockOf(n)
-	if r := &b.Rows[n.Row]; r.Planned&^r.Unlinked&n.Mask() == 0 || gone.slot == 0 || come.slot == 0 || !e.isAlive(gone) || e.origin != nil {
+	r := &b.Rows[n.Row]
+	if r.Planned&^r.Unlinked&n.Mask() == 0 || !e.isAlive(gone) || e.isSandbox() || e.takesNoShortcuts {
 		return false
 	}
-	k, side := b.key(n.Row).atSource(), &b.Peek(n.Row).Sides[n.Lane()]
+	k := b.key(n.Row).atSource()
 	to := e.locate(come.slot, k)
 	if to.Row == 0 {
 		return false
 	}
 	e.graph.Mark(&b.Block, n.Row, n.Mask())
+	side := b.PeekSide(n.Row, n.Lane())
 	if side.Edge != 0 {
 		e.graph.Detach(side.Edge, n.Lane())
 		edge := e.graph.Attach(to, n)
 		b.Peek(n.Row).Sides[n.Lane()].Edge = edge
 		return true
 	}
-	from, inputs := e.locate(gone.slot, k), e.plans.At(side.Plan).inputs
+	from, inputs := e.locate(gone.slot, k), e.plans.Edit(side.Plan).inputs
 	at := slices.IndexFunc(inputs, func(in planInput) bool { return in.node == from })
 	e.graph.Detach(inputs[at].edge, n.Lane())
 	copy(inputs[at:], inputs[at+1:])
@@ -119,36 +193,41 @@ func (e *Engine) isAlias(slot uint32, alias ID) bool {
 }
 
 // sourcesOf returns an alias's sources. Some may be dead.
-func (e *Engine) sourcesOf(slot uint32, alias ID) []handle {
+func (e *Engine) sourcesOf(slot uint32, alias ID) []act.Entity {
 	if own := e.aliasOf(slot, alias); own != nil {
 		return own.sources
 	}
 	return nil
 }
 
-// Sources returns the live sources of an alias, in the order of [Engine.Entities].
+// Sources returns the live sources of an alias, in the order they were linked.
 func (a Attributes) Sources(alias ID) (sources []Attributes) {
 	if !a.Alive() {
 		return nil
 	}
-	for _, h := range a.engine.orderedSources(a.slot, alias, new([]handle)) {
-		sources = append(sources, Attributes{a.engine, h})
+	for _, source := range a.engine.sourcesOf(a.slot, alias) {
+		if a.engine.reach(source) {
+			sources = append(sources, Attributes{a.engine, handleFor(source)})
+		}
 	}
 	return sources
 }
 
-// orderedSources returns the live sources of an alias in the order of Entities, in a buffer.
-func (e *Engine) orderedSources(slot uint32, alias ID, buffer *[]handle) []handle {
-	live := (*buffer)[:0]
-	for _, h := range e.sourcesOf(slot, alias) {
-		if e.reach(h) {
-			live = append(live, h)
+// Following returns the entity and all that it reaches through some aliases, however indirectly, each once
+// and the nearest first. With it, [Engine.Export] takes a hero's bag along, and the gems in those items.
+func (a Attributes) Following(aliases ...ID) []Attributes {
+	group, isListed := []Attributes{a}, map[Attributes]bool{a: true}
+	for i := 0; i < len(group); i++ {
+		for _, alias := range aliases {
+			for _, source := range group[i].Sources(alias) {
+				if !isListed[source] {
+					isListed[source] = true
+					group = append(group, source)
+				}
+			}
 		}
 	}
-	if *buffer = live; len(live) > 1 {
-		slices.SortFunc(live, func(a, b handle) int { return e.compareEntities(a.slot, b.slot) })
-	}
-	return live
+	return group
 }
 
 // Aliases returns the names of the entity's aliases, sorted.
@@ -156,5 +235,5 @@ func (a Attributes) Aliases() []string {
 	if !a.Alive() {
 		return nil
 	}
-	return a.engine.rules.sortedNames(slices.Collect(a.engine.aliasesOf(a.slot)))
+	return a.engine.rules.SortedNames(slices.Collect(a.engine.aliasesOf(a.slot)))
 }

@@ -1,18 +1,25 @@
 package gauge
 
+import (
+	"iter"
+
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+)
+
 // An aliasList is an entity's aliases, by ID.
 type aliasList []aliasRecord
 
 type aliasRecord struct {
 	name    ID
 	linked  bool
-	sources []handle // by slot
+	sources []act.Entity // in the order they were linked
 }
 
 func (l *aliasList) copyFrom(src *aliasList) {
 	*l = (*l)[:0]
 	for _, from := range *src {
-		to := extend((*[]aliasRecord)(l))
+		to := arena.Extend((*[]aliasRecord)(l))
 		to.name, to.linked, to.sources = from.name, from.linked, append(to.sources[:0], from.sources...)
 	}
 }
@@ -48,15 +55,15 @@ func (e *Engine) addAlias(slot uint32, name ID) *aliasRecord {
 		b, lane := e.home(slot)
 		b.personal |= 1 << lane
 	}
-	list := e.aliases.At(record.aliases)
+	list := e.aliases.Edit(record.aliases)
 	at := list.place(name)
-	room := extend((*[]aliasRecord)(list)).sources
+	room := arena.Extend((*[]aliasRecord)(list)).sources
 	copy((*list)[at+1:], (*list)[at:])
 	(*list)[at] = aliasRecord{name: name, sources: room[:0]}
 	return &(*list)[at]
 }
 
-func (e *Engine) aliasesOf(slot uint32) func(func(ID) bool) {
+func (e *Engine) aliasesOf(slot uint32) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		if i := e.entityAt(slot).aliases; i != 0 {
 			for _, alias := range *e.aliases.At(i) {

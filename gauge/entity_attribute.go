@@ -1,13 +1,15 @@
 package gauge
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
-func (e *Engine) definitionOf(slot uint32, attr ID) *definition {
+func (e *Engine) definitionOf(slot uint32, attr ID) *compile.Definition {
 	b, lane := e.home(slot)
 	if b.redefined>>lane&1 != 0 {
 		if own := e.privateOf(slot, key{attr: attr}); own != nil && own.def != nil {
@@ -17,7 +19,7 @@ func (e *Engine) definitionOf(slot uint32, attr ID) *definition {
 	if en := b.layout.entry(attr); en != nil && en.def != nil {
 		return en.def
 	}
-	return e.rules.plain
+	return e.rules.Plain
 }
 
 func (e *Engine) exists(slot uint32, attr ID) bool {
@@ -32,7 +34,7 @@ func (e *Engine) exists(slot uint32, attr ID) bool {
 func (e *Engine) wasCreated(n node) bool { return e.blockOf(n).Peek(n.Row).Exists&n.Mask() != 0 }
 
 // attributesOf yields the attributes that an entity has: its template's, by name, and then those that were created.
-func (e *Engine) attributesOf(slot uint32) func(func(ID) bool) {
+func (e *Engine) attributesOf(slot uint32) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		for _, en := range e.layoutOf(slot).attributes {
 			if !yield(en.attr) {
@@ -43,7 +45,7 @@ func (e *Engine) attributesOf(slot uint32) func(func(ID) bool) {
 	}
 }
 
-func (e *Engine) createdOf(slot uint32) func(func(ID) bool) {
+func (e *Engine) createdOf(slot uint32) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		if !e.isPersonal(slot) {
 			return
@@ -69,11 +71,11 @@ func (e *Engine) admit(slot uint32, attr ID) error {
 	if e.exists(slot, attr) {
 		return nil
 	}
-	if err := e.rules.checkID(attr); err != nil {
+	if err := e.rules.CheckID(attr); err != nil {
 		return err
 	}
-	if e.blueprintOf(slot).strict {
-		return e.rules.strictError(attr, e.layoutOf(slot).names)
+	if e.blueprintOf(slot).Strict {
+		return e.rules.StrictError(attr, e.layoutOf(slot).names)
 	}
 	return nil
 }
@@ -81,16 +83,16 @@ func (e *Engine) admit(slot uint32, attr ID) error {
 // create makes an attribute exist, and returns its value node under the empty query.
 func (e *Engine) create(slot uint32, attr ID) node {
 	b, lane := e.home(slot)
-	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr {
+	if q := b.quickEntry(attr); q.defined == attr {
 		return node{Place: blocks.At(b.ID, lane), Row: q.value}
 	}
 	n := e.materialise(slot, key{attr: attr})
 	if !e.exists(slot, attr) {
 		e.blockOf(n).Detail(n.Row).Exists |= n.Mask()
 		b.personal |= 1 << lane
-		if e.touch(slot); e.observers.any() && !e.observers.rebuilding {
-			e.journalCreation(slot, attr)
-		}
+		e.touch(slot)
+		e.graph.Edits.Note(n.Block())
+		e.created(slot, attr)
 	}
 	return n
 }

@@ -1,17 +1,15 @@
 package gauge
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
 // owners holds the game's stable ids.
 type owners struct {
 	names []string          // by slot
 	slots map[string]uint32 // the inverse
-	// version is equal only for equal contents, so a rollback that changed no
-	// id copies nothing. latest is the highest version ever handed out.
-	version, latest uint64
 }
 
 func (o *owners) of(slot uint32) string {
@@ -35,28 +33,21 @@ func (o *owners) set(slot uint32, name string) {
 	if o.names[slot] = name; name != "" {
 		o.slots[name] = slot
 	}
-	o.latest++
-	o.version = o.latest
 }
 
-// copyFrom copies the names. The inverse is only kept up where there is one.
-func (o *owners) copyFrom(src *owners) {
-	if o.version == src.version {
+// copySlots copies the ids of some slots. An id may have moved from one of them to another, so all go before any comes.
+func (o *owners) copySlots(src *owners, slots []uint32) {
+	if len(o.names)+len(src.names) == 0 {
 		return
 	}
-	if o.slots != nil {
-		for slot, name := range o.names {
-			if name != src.of(uint32(slot)) {
-				delete(o.slots, name)
-			}
-		}
-		for slot, name := range src.names {
-			if name != "" && name != o.of(uint32(slot)) {
-				o.slots[name] = uint32(slot)
-			}
+	for _, slot := range slots {
+		if o.of(slot) != src.of(slot) {
+			o.set(slot, "")
 		}
 	}
-	o.names, o.version = append(o.names[:0], src.names...), src.version
+	for _, slot := range slots {
+		o.set(slot, src.of(slot))
+	}
 }
 
 // SetOwner gives the entity the game's stable id for it, by which saves find
@@ -68,15 +59,15 @@ func (a Attributes) SetOwner(id string) error {
 	}
 	id = strings.TrimSpace(id)
 	if id == "" {
-		return a.fail(invalid("the owner id is blank"))
+		return a.fail(fault.Invalid("the owner id is blank"))
 	}
 	if slot, taken := e.owners.slots[id]; taken && slot != a.slot {
-		return a.fail(invalid(fmt.Sprintf("another entity has the owner id %q", id)))
+		return a.fail(fault.Invalidf("another entity has the owner id %q", id))
 	}
 	e.owners.set(a.slot, id)
 	e.population = e.nextRevision()
 	e.touch(a.slot)
-	e.observers.list(a.handle)
+	e.renamed(a.handle)
 	return nil
 }
 

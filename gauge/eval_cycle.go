@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
 // The rounds in which terms on a cycle are held.
@@ -129,7 +131,7 @@ func (s *solver) reportCycle(members, group []int32) {
 	slices.Sort(attrs)
 	start, identity := s.nodes[members[first]].at, uint64(0)
 	for _, attr := range slices.Compact(attrs) {
-		identity = scatter(identity + uint64(attr))
+		identity = act.Scatter(identity + uint64(attr))
 	}
 	s.attrs = attrs
 	if !e.firstTime(start, faultKey{kind: cycle, identity: identity}) {
@@ -138,30 +140,30 @@ func (s *solver) reportCycle(members, group []int32) {
 	var names []string
 	for _, i := range s.cutter.Path(first) {
 		if at := s.nodes[members[i]].at; at.alias == 0 && at.slot == start.slot {
-			names = append(names, e.rules.keyName(at.key()))
+			names = append(names, e.keyName(at.key()))
 		} else if at.alias == 0 {
-			names = append(names, e.rules.keyName(at.key())+" of "+e.attributes(at.slot).String())
+			names = append(names, e.keyName(at.key())+" of "+e.attributes(at.slot).String())
 		}
 	}
 	if len(names) > maxPath {
 		names = append(names[:maxPath-2], "…", names[0])
 	}
-	e.report(start.slot, start.attr, &kindError{ErrCycle, "cycle " + strings.Join(names, " -> ") + "; its feedback is applied once"})
+	e.report(start.slot, start.attr, fault.New(ErrCycle, "cycle "+strings.Join(names, " -> ")+"; its feedback is applied once"))
 }
 
 func (e *Engine) compareAddresses(a, b address) int {
 	return cmp.Or(cmp.Compare(e.entityAt(a.slot).born, e.entityAt(b.slot).born),
-		e.rules.compareNames(a.attr, b.attr), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
+		e.rules.CompareNames(a.attr, b.attr), cmp.Compare(a.kind, b.kind), cmp.Compare(a.query, b.query))
 }
 
 // keyName returns a key as a formula would write it.
-func (c *compiler) keyName(k key) string {
-	name := expr.QuoteName(c.name(k.attr))
+func (e *Engine) keyName(k key) string {
+	name := expr.QuoteName(e.rules.Name(k.attr))
 	if k.query != 0 {
-		name += "{" + c.tags.Format(k.query) + "}"
+		name += "{" + e.rules.Tags.Format(k.query) + "}"
 	}
 	if k.alias != 0 {
-		name += "@" + expr.QuoteName(c.name(k.alias))
+		name += "@" + expr.QuoteName(e.rules.Name(k.alias))
 	}
 	if k.kind == baseNode {
 		return "base(" + name + ")"

@@ -89,7 +89,7 @@ func (w *worker) runRows(b *block, rows blocks.RowSet) bool {
 		lanes, k := b.Rows[row].Stale(), b.kernels[row]
 		switch {
 		case lanes == 0:
-		case !severalOf(lanes|few) && !w.parallel && !w.engine.evaluator.general && k != nil && row < b.extra.first && isOnItsPath(k):
+		case !severalOf(lanes|few) && !w.parallel && !w.engine.takesNoShortcuts && k != nil && row < b.extra.first && isOnItsPath(k):
 			// The layout's rows come after those that they read, so together they make a path.
 			w.path, few = append(w.path, k), few|lanes
 		default:
@@ -108,7 +108,7 @@ func (w *worker) runRows(b *block, rows blocks.RowSet) bool {
 
 // runPlain is run for the commonest case by far, which is many lanes that simply follow their kernel and find its inputs fresh. It returns those that are left.
 func (w *worker) runPlain(b *block, k *calc.Kernel, lanes uint64) uint64 {
-	if e := w.engine; k == nil || !k.InColumns || !severalOf(lanes) || e.evaluator.general || len(e.observers.watches) > 0 && e.isWatched(b.key(k.Self)) {
+	if e := w.engine; k == nil || !k.InColumns || !severalOf(lanes) || e.takesNoShortcuts || e.watchedNames != 0 && e.isWatched(b.key(k.Self)) {
 		return lanes
 	}
 	ready := lanes &^ b.Rows[k.Self].Own
@@ -137,7 +137,7 @@ func (w *worker) runPath(b *block, lanes uint64) {
 
 // run evaluates some stale lanes of a row, and reports whether it could. Only a parallel worker cannot.
 func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
-	if depth <= maxPull && (w.parallel || severalOf(lanes)) && !w.engine.evaluator.general {
+	if depth <= maxPull && (w.parallel || severalOf(lanes)) && !w.engine.takesNoShortcuts {
 		for ready := w.pull(b, row, lanes, depth); ready != 0; ready = w.pull(b, row, lanes&^b.Rows[row].Fresh, depth) {
 			if w.runReady(b, row, ready); w.missing.Row == 0 || !w.fetchMissing(depth) {
 				break
@@ -190,7 +190,7 @@ func (w *worker) pull(b *block, row uint32, lanes uint64, depth int) (ready uint
 // runReady evaluates as many as it can of some lanes whose inputs in the block are fresh.
 func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	e, k := w.engine, b.kernels[row]
-	watched := len(e.observers.watches) > 0 && e.isWatched(b.key(row))
+	watched := e.watchedNames != 0 && e.isWatched(b.key(row))
 	if watched {
 		copy(w.old[:], b.Column(row))
 	}
@@ -217,7 +217,7 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	if moved := done & vector.Differ(b.Column(row), w.old[:b.Width]); w.parallel {
 		w.moves = append(w.moves, move{b, row, moved})
 	} else {
-		e.tellWatches(b, row, moved)
+		e.moved(b, row, moved)
 	}
 }
 

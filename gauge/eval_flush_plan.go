@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 )
 
@@ -38,7 +39,7 @@ func (w *worker) runPlan(n node, p *plan, looped uint64) float64 {
 	if !p.pure || p.loops && looped&n.Mask() == 0 || w.parallel && slices.ContainsFunc(p.inputs, func(in planInput) bool { return in.edge != 0 }) {
 		return none()
 	}
-	in := sized(&w.in, len(p.inputs))
+	in := arena.Sized(&w.in, len(p.inputs))
 	if read := w.engine.readInputs(in, n, p.inputs); read < len(in) {
 		w.missing, w.unread = p.inputs[read].node, p.inputs[read+1:]
 		return none()

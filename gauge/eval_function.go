@@ -1,11 +1,11 @@
 package gauge
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -37,7 +37,7 @@ func (r *Reader) Base(attr ID) float64 { return r.read(key{attr: attr, kind: bas
 
 // Via returns the sum of an attribute over the sources of an alias.
 func (r *Reader) Via(alias, attr ID, query tags.Mask) float64 {
-	if r.solver == nil || r.solver.engine.rules.checkID(alias) != nil {
+	if r.solver == nil || r.solver.engine.rules.CheckID(alias) != nil {
 		return 0
 	}
 	return r.read(key{attr: attr, alias: alias, query: query})
@@ -53,15 +53,11 @@ func (r *Reader) Entity() Attributes {
 	if r.solver == nil {
 		return Attributes{}
 	}
-	a := r.solver.engine.attributes(r.at.slot)
-	if o := a.engine.origin; o != nil {
-		return cmp.Or(o.entities[a.handle], a)
-	}
-	return a
+	return r.solver.engine.attributes(r.at.slot).original()
 }
 
 func (r *Reader) read(k key) float64 {
-	if r.solver == nil || r.solver.engine.rules.checkID(k.attr) != nil {
+	if r.solver == nil || r.solver.engine.rules.CheckID(k.attr) != nil {
 		return 0
 	}
 	return r.readAt(k.on(r.at.slot))
@@ -123,15 +119,20 @@ func (r *Reader) clampedBase(at address) float64 {
 	return positiveZero(limits.Clamp(calc.OrZero(base)))
 }
 
+// A modifierFunc is the game's code for a modifier, as rules hold it.
+type modifierFunc struct{ call func(*Reader) float64 }
+
+func (f *modifierFunc) IsNil() bool { return f.call == nil }
+
 // call runs a modifier's Go function for a node. The result is NaN if it does not count.
-func (s *solver) call(node int32, f *function) (x float64) {
+func (s *solver) call(node int32, f *compile.Function) (x float64) {
 	n := s.nodes[node]
 	n.reader = Reader{s, node, n.at}
 	s.depth++
 	s.calc.Enter(1)
-	if o := s.engine.origin; o != nil && s.calc.Calling != nil {
-		o.engine.calling.Add(1) // the function can reach the real entity, which must not change
-		defer o.engine.calling.Add(-1)
+	if s.engine.isSandbox() && s.calc.Calling != nil {
+		s.engine.lockOriginal(1)
+		defer s.engine.lockOriginal(-1)
 	}
 	defer func() {
 		s.calc.Enter(-1)
@@ -139,11 +140,11 @@ func (s *solver) call(node int32, f *function) (x float64) {
 		n.reader = Reader{}
 		if p := recover(); p != nil {
 			x = none()
-			s.calc.Fault(calc.Fault{Kind: calc.TermPanicked, Text: NamedFunc(f.name).String(), Cause: fmt.Errorf("%v", p)})
+			s.calc.Fault(calc.Fault{Kind: calc.TermPanicked, Text: NamedFunc(f.Name).String(), Cause: fmt.Errorf("%v", p)})
 		} else if !num.Finite(x) {
-			s.calc.Fault(calc.Fault{Kind: calc.TermNotFinite, Text: NamedFunc(f.name).String()})
+			s.calc.Fault(calc.Fault{Kind: calc.TermNotFinite, Text: NamedFunc(f.Name).String()})
 		}
 		s.report(n.at)
 	}()
-	return f.call(&n.reader)
+	return f.Code.(*modifierFunc).call(&n.reader)
 }

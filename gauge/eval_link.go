@@ -3,6 +3,7 @@ package gauge
 import (
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
@@ -19,7 +20,8 @@ type linker struct {
 	inputs    []planInput
 	rows      []calc.Input
 	terms     []calc.OwnTerm
-	sources   []handle
+	sources   []act.Entity
+	seen      []bool // by slot; all false between uses
 	constants []float64
 	depth     int // of extendPath
 }
@@ -29,33 +31,11 @@ func (e *Engine) relink(b *block, row uint32, lane uint) {
 	k, r, wired := b.key(row), &e.evaluator.linker.recipe, b.kernels[row] != nil
 	if k.alias != 0 && e.relinkSources(b, row, lane) {
 		return
-	} else if wired && e.addsNothing(b, row, lane) {
-		e.bearInputs(b, b.kernels[row], lane, 0)
-		e.follow(b, row, lane)
-		return
 	}
 	e.gather(r, k.on(b.handles[lane].slot))
 	if e.link(node{Place: blocks.At(b.ID, lane), Row: row}, r, nil); !wired && b.kernels[row] != nil {
 		e.extendPath(b, row, lane)
 	}
-}
-
-// addsNothing reports whether a node is a value that can simply follow its kernel, as when a buff has ended. That spares a recipe.
-func (e *Engine) addsNothing(b *block, row uint32, lane uint) bool {
-	k := b.key(row)
-	if k.kind != valueNode || k.alias != 0 || !b.kernels[row].Pure || b.annexed>>lane&1 != 0 || e.evaluator.general {
-		return false
-	}
-	own := e.privateOf(b.handles[lane].slot, key{attr: k.attr})
-	if own == nil {
-		return true
-	}
-	for i := own.firstModifier; i != 0; i = e.modifiers.At(i).nextOn {
-		if e.modifiers.At(i).tags.Within(k.query) {
-			return false
-		}
-	}
-	return !own.departs()
 }
 
 // relinkSources links a node that reads through an alias, if that has a live source, and reports whether it did.
@@ -64,10 +44,10 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 	inputs, last, shared := l.inputs[:0], node{}, false
 	for _, source := range e.sourcesOf(b.handles[lane].slot, k.alias) {
 		// Neighbours are mostly in one block, where a layout's row is the same for all.
-		if shared && e.isAlive(source) && e.places[source.slot].at.Block() == last.Block() {
-			last.Place = e.places[source.slot].at
+		if shared && e.isAlive(handleFor(source)) && e.places[source.Slot()].at.Block() == last.Block() {
+			last.Place = e.places[source.Slot()].at
 		} else if e.reach(source) {
-			last = e.materialise(source.slot, k.atSource())
+			last = e.materialise(source.Slot(), k.atSource())
 			shared = last.Row < e.blockOf(last).extra.first
 		} else {
 			continue

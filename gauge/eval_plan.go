@@ -50,7 +50,7 @@ func (e *Engine) planFor(b *block, n node) *plan {
 	b.linked(n.Row, n.Lane())
 	r := &b.Rows[n.Row]
 	r.Own, r.Planned = r.Own|n.Mask(), r.Planned|n.Mask()
-	return e.plans.At(side.Plan)
+	return e.plans.Edit(side.Plan)
 }
 
 // dropPlan takes away a node's plan, or the edge that it has in place of one.

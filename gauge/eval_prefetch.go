@@ -93,3 +93,29 @@ func (e *Engine) prefetchRuns(runs []laneRun, i int) {
 		b.prefetchRows(b.Rows[runs[i+1].entry.plain[storedNode]].Readers())
 	}
 }
+
+// usedRows has the rows, by their last six bits, that rules have read or written in this step of time, and in the one before.
+type usedRows struct{ now, before uint64 }
+
+func (u *usedRows) note(row uint32) { u.now |= 1 << (row & 63) }
+
+func (u *usedRows) startStep() { *u = usedRows{before: u.now} }
+
+// prefetchActing asks for what rules are likely to use of three entities that will act, one pointer deeper for each that is nearer.
+// Any of them may be gone.
+func (e *Engine) prefetchActing(next, nearer, far uint32) {
+	if e.takesNoShortcuts {
+		return
+	}
+	vector.Prefetch(e.entityAt(far), 1)
+	if i := e.entityAt(nearer).aliases; i != 0 && len(*e.aliases.At(i)) > 0 {
+		vector.Prefetch(&(*e.aliases.At(i))[0], 1)
+	}
+	if i := e.entityAt(next).aliases; i != 0 {
+		if list := *e.aliases.At(i); len(list) > 0 && len(list[0].sources) > 0 {
+			vector.Prefetch(&list[0].sources[0], 1)
+		}
+	}
+	b, lane := e.home(nearer)
+	vector.PrefetchEach(b.Cell(0, lane), e.usedRows.before&(1<<len(b.Rows)-1), cellSize*int(b.Stride), 1)
+}

@@ -3,7 +3,9 @@ package gauge
 import (
 	"cmp"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -11,10 +13,10 @@ import (
 // they read. Kernels, plans, uncached reads and explanations all start from one, so they cannot disagree.
 type recipe struct {
 	calc.Head
-	def   *definition
+	def   *compile.Definition
 	terms []calc.Term
 	// clauses has what each term was made from.
-	clauses []clause
+	clauses []compile.Clause
 	// inputs has the stored base first if Based, then a pool's last max, then the inputs of each term.
 	inputs []input
 	loose  []calc.Value // what Fixed was folded from
@@ -34,18 +36,18 @@ type input struct {
 
 // A world is what a recipe is gathered from: one entity, or with no engine, just what its template says.
 type world struct {
-	*catalog
+	*compile.Catalog
 	engine     *Engine
-	entry      *entry     // of the node's name; may be nil
-	conditions []*formula // the template's
+	entry      *entry             // of the node's name; may be nil
+	conditions []*compile.Formula // the template's
 }
 
 func (e *Engine) gather(r *recipe, at address) {
-	r.gather(&world{e.rules.catalog, e, e.layoutOf(at.slot).entry(at.attr), e.blueprintOf(at.slot).conditions}, at)
+	r.gather(&world{e.rules.Catalog, e, e.layoutOf(at.slot).entry(at.attr), e.blueprintOf(at.slot).Conditions}, at)
 }
 
 func (r *recipe) gather(w *world, at address) {
-	*r = recipe{terms: r.terms[:0], clauses: r.clauses[:0], inputs: r.inputs[:0], loose: r.loose[:0], def: w.plain}
+	*r = recipe{terms: r.terms[:0], clauses: r.clauses[:0], inputs: r.inputs[:0], loose: r.loose[:0], def: w.Plain}
 	switch {
 	case at.key().stored():
 	case at.alias != 0:
@@ -53,14 +55,10 @@ func (r *recipe) gather(w *world, at address) {
 			r.gatherSources(w.engine, at)
 		}
 		return
-	case at.kind.isAlarm():
-		if r.Result = calc.TheCount; w.engine != nil {
-			r.gatherAlarm(w, at)
-		}
 	case at.kind == aliveNode:
 		r.loose = append(r.loose, calc.Value{X: 1})
 	case at.kind == conditionNode:
-		r.addTerm(w, &clause{value: w.conditions[at.query-1]}, calc.IfTrue, 0, scopeFor(at.slot, 0, nil))
+		r.addTerm(w, &compile.Clause{Value: w.conditions[at.query-1]}, calc.IfTrue, 0, scope{target: at.slot})
 		r.Result, r.sharedTerms, r.sharedInputs = calc.TheCount, len(r.terms), len(r.inputs)
 	default:
 		r.gatherAttribute(w, at)
@@ -72,37 +70,7 @@ func (r *recipe) gather(w *world, at address) {
 func (r *recipe) gatherSources(e *Engine, at address) {
 	for _, source := range e.sourcesOf(at.slot, at.alias) {
 		if e.reach(source) {
-			r.inputs, r.departs = append(r.inputs, input{address: at.key().atSource().on(source.slot)}), true
-		}
-	}
-}
-
-// unlike returns the step that counts a condition once it no longer has some truth.
-func unlike(truth bool) calc.Step {
-	if truth {
-		return calc.IfFalse
-	}
-	return calc.IfTrue
-}
-
-// gatherAlarm gives an alarm a term for each condition, which counts if that is no longer as it was last seen.
-func (r *recipe) gatherAlarm(w *world, at address) {
-	for _, in := range w.engine.effectsOf(at.slot) {
-		watch := func(f *formula, s calc.Step) {
-			if f != nil {
-				r.addTerm(w, &clause{value: f}, s, 0, scopeFor(at.slot, in.query, in))
-			}
-		}
-		switch at.kind {
-		case untilNode:
-			watch(in.rule.until, unlike(in.untilSpent))
-		case rateNode:
-			watch(in.rule.durationRate, calc.Always)
-			watch(in.rule.periodRate, calc.Always)
-		default:
-			for i := 0; i < len(in.triggers) && !in.dormant; i++ {
-				watch(in.rule.triggers[i].becomes, unlike(in.triggers[i].truth))
-			}
+			r.inputs, r.departs = append(r.inputs, input{address: at.key().atSource().on(source.Slot())}), true
 		}
 	}
 }
@@ -122,10 +90,10 @@ func (r *recipe) gatherAttribute(w *world, at address) {
 	switch at.kind {
 	case minNode:
 		r.Based, r.Result = false, calc.TheMin
-		r.addBound(w, d.min, calc.Min, at.slot, 0)
+		r.addBound(w, d.Min, calc.Min, at.slot, 0)
 	case maxNode:
 		r.Based, r.Result = false, calc.TheMax
-		r.addBound(w, d.max, calc.Max, at.slot, 0)
+		r.addBound(w, d.Max, calc.Max, at.slot, 0)
 	case baseNode:
 		r.Result = calc.TheBase
 		r.gatherBase(w, at)
@@ -145,14 +113,14 @@ func (r *recipe) gatherBase(w *world, at address) {
 	}
 	if d.Pool != calc.NoPool {
 		r.inputs = append(r.inputs, input{address: address{attr: at.attr, kind: lastMaxNode, slot: at.slot}})
-		if r.OwnBounds = at.query != 0 && (d.min.followsQuery() || d.max.followsQuery()); r.OwnBounds {
-			r.addBound(w, d.min, calc.PoolMin, at.slot, 0)
-			r.addBound(w, d.max, calc.PoolMax, at.slot, 0)
+		if r.OwnBounds = at.query != 0 && (d.Min.FollowsQuery() || d.Max.FollowsQuery()); r.OwnBounds {
+			r.addBound(w, d.Min, calc.PoolMin, at.slot, 0)
+			r.addBound(w, d.Max, calc.PoolMax, at.slot, 0)
 		}
 	}
 	if at.kind == valueNode || d.Pool != calc.NoPool {
-		r.addBound(w, d.min, calc.Min, at.slot, at.query)
-		r.addBound(w, d.max, calc.Max, at.slot, at.query)
+		r.addBound(w, d.Min, calc.Min, at.slot, at.query)
+		r.addBound(w, d.Max, calc.Max, at.slot, at.query)
 	}
 }
 
@@ -160,74 +128,86 @@ func (r *recipe) gatherBase(w *world, at address) {
 const fromDefinition = -1
 
 func (r *recipe) gatherModifiers(w *world, own *private, at address) {
-	if r.def.formula != nil {
-		r.addClause(w, r.def.formula, fromDefinition, scopeFor(at.slot, at.query, nil))
+	if r.def.Formula != nil {
+		r.addClause(w, r.def.Formula, fromDefinition, scope{target: at.slot, query: at.query})
 	}
 	r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
 	origin := int32(-1)
-	w.engine.eachModifier(w.entry, own, func(c *clause, m *modifier) {
+	w.engine.eachModifier(w.entry, own, func(c *compile.Clause, m *modifier) {
 		switch origin++; {
-		case !c.tags.Within(at.query):
+		case !c.Tags.Within(at.query):
 		case m == nil:
-			r.addClause(w, c, origin, scopeFor(at.slot, at.query, nil))
+			r.addClause(w, c, origin, scope{target: at.slot, query: at.query})
 			r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
 		case !m.disabled:
-			var in *instance
-			if m.instance != 0 {
-				in = w.engine.instances.At(m.instance)
-			}
-			r.tuned = r.addClause(w, c, origin, scopeFor(at.slot, at.query, in)) || r.tuned
+			r.tuned = r.addClause(w, c, origin, w.engine.scopeOf(at.slot, at.query, m.instance)) || r.tuned
 		}
 	})
 }
 
 // addClause reports whether the clause was a constant that needs no term.
-func (r *recipe) addClause(w *world, c *clause, origin int32, s names) bool {
-	if c.constant() && (r.def.Reducer != calc.ByFunc || c.op > Subtract) {
-		r.loose = append(r.loose, c.fixedValue())
+func (r *recipe) addClause(w *world, c *compile.Clause, origin int32, s scope) bool {
+	if c.Constant() && (r.def.Reducer != calc.ByFunc || c.Op > Subtract) {
+		r.loose = append(r.loose, c.FixedValue())
 		return true
 	}
-	r.addTerm(w, c, calc.Step(c.op), origin, s)
+	r.addTerm(w, c, calc.Step(c.Op), origin, s)
 	return false
 }
 
-func (r *recipe) addBound(w *world, f *formula, step calc.Step, slot uint32, query tags.Mask) {
+func (r *recipe) addBound(w *world, f *compile.Formula, step calc.Step, slot uint32, query tags.Mask) {
 	if f != nil {
-		r.addTerm(w, &clause{value: f}, step, fromDefinition, scopeFor(slot, query, nil))
+		r.addTerm(w, &compile.Clause{Value: f}, step, fromDefinition, scope{target: slot, query: query})
 	}
-}
-
-// scopeFor returns what names mean in a live formula. Roles and parameters are those of an instance, which may be nil.
-func scopeFor(slot uint32, query tags.Mask, in *instance) names {
-	if in == nil {
-		return names{target: slot, query: query}
-	}
-	return names{slot, query, in.roles, in.numbers}
 }
 
 // addTerm adds a term and its inputs.
-func (r *recipe) addTerm(w *world, c *clause, step calc.Step, origin int32, s names) {
-	rare := c.rarely()
+func (r *recipe) addTerm(w *world, c *compile.Clause, step calc.Step, origin int32, s scope) {
+	rare := c.Rarely()
 	t := calc.Term{
-		Value: c.value.core(), When: rare.when.core(), Number: c.number, Group: uint32(rare.group), First: int32(len(r.inputs)),
-		Priority: rare.priority, Origin: origin, Step: step, Calls: rare.call != nil,
+		Value: c.Value.Core(), When: rare.When.Core(), Number: c.Number, Group: uint32(rare.Group), First: int32(len(r.inputs)),
+		Priority: rare.Priority, Origin: origin, Step: step, Calls: rare.Call != nil,
 	}
-	if rare.group != 0 {
-		t.Weights = w.groups[rare.group]
+	if rare.Group != 0 {
+		t.Weights = w.Groups[rare.Group]
 	}
 	r.terms, r.clauses, r.calls = append(r.terms, t), append(r.clauses, *c), r.calls || t.Calls
-	for _, f := range [...]*formula{c.value, rare.when} {
-		for i := range f.inputs() {
-			switch ref := &f.refs[i]; {
-			case ref.kind != literal:
-				r.inputs = append(r.inputs, w.resolve(w.engine, ref, &s))
-			case ref.from == inBlank:
-				r.inputs = append(r.inputs, literalInput(c.number))
+	for _, f := range [...]*compile.Formula{c.Value, rare.When} {
+		for i := range f.Inputs() {
+			switch ref := &f.Refs[i]; {
+			case ref.Kind != compile.Literal:
+				r.inputs = append(r.inputs, w.resolve(ref, &s))
+			case ref.From == compile.InBlank:
+				r.inputs = append(r.inputs, literalInput(c.Number))
 			default:
-				r.inputs = append(r.inputs, literalInput(s.numbers[ref.index]))
+				r.inputs = append(r.inputs, literalInput(s.numbers[ref.Index]))
 			}
 		}
 	}
+}
+
+// A scope is what the names in a live formula mean.
+type scope struct {
+	target uint32
+	query  tags.Mask
+	// roles and numbers are an effect's. A role that is 0 was not given, and follows the target's alias.
+	roles   []act.Entity
+	numbers []float64
+}
+
+// resolve returns the node that a reference reads, or the number if it is a constant or its role is dead.
+func (w *world) resolve(ref *compile.Reference, s *scope) input {
+	if x, isConstant := w.Constant(ref.Attr); isConstant && ref.Kind == compile.Value && ref.Alias == 0 {
+		return literalInput(x)
+	}
+	k := keyOf(ref, ref.Under(s.query))
+	if ref.Index < 0 || ref.Index >= len(s.roles) || s.roles[ref.Index] == 0 {
+		return input{address: k.on(s.target)}
+	}
+	if role := s.roles[ref.Index]; w.engine.reach(role) {
+		return input{address: k.atSource().on(role.Slot())}
+	}
+	return literalInput(0)
 }
 
 func literalInput(x float64) input { return input{address: address{kind: literal}, number: x} }

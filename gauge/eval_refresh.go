@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
@@ -33,7 +34,7 @@ func (e *Engine) current(n node) float64 {
 
 // pathOf returns the kernels to go through for a row, or none if nodes must be evaluated one by one.
 func (e *Engine) pathOf(b *block, row uint32) []*calc.Kernel {
-	if k := b.kernels[row]; k != nil && !e.evaluator.general {
+	if k := b.kernels[row]; k != nil && !e.takesNoShortcuts {
 		return k.Path
 	}
 	return nil
@@ -51,7 +52,8 @@ func (e *Engine) refresh(b *block, row uint32, lane uint, depth int) {
 // finishPath is refresh, from where runLinear has stopped.
 func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel, depth int) {
 	for len(path) > 0 {
-		if e.runStep(b, path[0], lane, depth); len(path) == 1 {
+		e.refreshAny(b, path[0].Self, lane, depth+shortPull)
+		if len(path) == 1 {
 			break
 		}
 		path = e.runLinear(b, path[1:], lane)
@@ -65,9 +67,6 @@ func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel
 // more than a few products and sums. It makes no call, so all stays in registers.
 func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
 	cells, stride, bit := b.Cells[lane:], b.Stride, uint64(1)<<(lane&63)
-	if len(e.observers.watches) > 0 {
-		return b.fromFirstStale(path, bit) // store has to see each value
-	}
 	for i, k := range path {
 		r := &b.Rows[k.Self]
 		if r.Stale()&bit == 0 {
@@ -76,7 +75,11 @@ func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Ker
 		x := k.Fixed.Reduced
 		if !k.Linear || (r.Unlinked|r.Planned)&bit != 0 {
 			return path[i:]
-		} else if r.Own&bit != 0 {
+		}
+		if e.watchedNames != 0 && e.watchedNames.mayHave(b.key(k.Self).attr) {
+			return path[i:] // A Watch has to be told of it.
+		}
+		if r.Own&bit != 0 {
 			x = b.numbers[r.Numbers-1].Sum(lane)
 		}
 		if x = k.Sum(x, k.Rest(k.Term(cells, stride), cells, stride), cells, stride); !num.Finite(x) {
@@ -88,29 +91,11 @@ func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Ker
 	return nil
 }
 
-func (b *block) fromFirstStale(path []*calc.Kernel, lanes uint64) []*calc.Kernel {
-	for len(path) > 0 && b.Rows[path[0].Self].Stale()&lanes == 0 {
-		path = path[1:]
-	}
-	return path
-}
-
-// runStep evaluates a node of a path that runLinear has stopped at.
-func (e *Engine) runStep(b *block, k *calc.Kernel, lane uint, depth int) {
-	if k.Shape != calc.General && b.Rows[k.Self].Own>>(lane&63)&1 == 0 {
-		if x := e.evaluator.calc.RunSum(k, &b.Grid, lane); num.Finite(x) {
-			e.store(b, k.Self, lane, x)
-			return
-		}
-	}
-	e.refreshAny(b, k.Self, lane, depth+shortPull)
-}
-
 // refreshAny finds what a stale node runs, brings the inputs of that up to date, and runs it.
 // A node on a cycle always has a stale input, so one whose inputs can be brought up to date is on none.
 func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 	bit := uint64(1) << (lane & 63)
-	if depth > maxPull || e.evaluator.general {
+	if depth > maxPull || e.takesNoShortcuts {
 		e.solve(b, row, lane)
 		return
 	}
@@ -174,7 +159,7 @@ func (e *Engine) refreshPlanned(b *block, n node, depth int) {
 			return
 		}
 	}
-	in := sized(&e.evaluator.in, len(p.inputs))
+	in := arena.Sized(&e.evaluator.in, len(p.inputs))
 	e.readInputs(in, n, p.inputs)
 	e.store(b, n.Row, n.Lane(), e.runPlan(&e.evaluator.calc, n, p, in))
 }
@@ -193,8 +178,8 @@ func (e *Engine) solve(b *block, row uint32, lane uint) {
 
 func (e *Engine) store(b *block, row uint32, lane uint, x float64) {
 	cell, bit := b.Cell(row, lane), uint64(1)<<(lane&63)
-	if len(e.observers.watches) > 0 && *cell != x {
-		e.tellWatches(b, row, bit)
+	if e.watchedNames != 0 && *cell != x {
+		e.moved(b, row, bit)
 	}
 	*cell = x
 	b.Rows[row].Fresh |= bit

@@ -115,7 +115,7 @@ func (s *solver) Leave(node int32) {
 	if n := s.nodes[node]; n.recipe.calls {
 		for i := range n.recipe.terms {
 			if t := &n.recipe.terms[i]; t.Calls {
-				t.Number = s.call(node, n.recipe.clauses[i].rarely().call)
+				t.Number = s.call(node, n.recipe.clauses[i].Rarely().Call)
 			}
 		}
 		s.keepCachedCalls(n)

@@ -94,7 +94,7 @@ func (e *Engine) flushOnCores() {
 	for _, c := range w.all[:n] {
 		g.Dirty = append(g.Dirty, c.left...)
 		for _, m := range c.moves {
-			e.tellWatches(m.block, m.row, m.lanes)
+			e.moved(m.block, m.row, m.lanes)
 		}
 		clear(c.moves)
 		c.left, c.moves = c.left[:0], c.moves[:0]

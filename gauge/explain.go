@@ -8,6 +8,7 @@ import (
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -102,6 +103,8 @@ func (x *explainer) explain(p pendingExplanation) {
 		add(m.Step, acc.Scale(acc.Reduced))
 	}
 	switch last := len(out.Steps) - 1; {
+	case t.Overflowed:
+		add(Step{Text: "the result overflows, so it stops at its bound"}, t.Scaled)
 	case t.FellBack:
 		add(Step{Text: "the result is not finite, so the base is served"}, t.Scaled)
 	case last < 0:
@@ -113,7 +116,7 @@ func (x *explainer) explain(p pendingExplanation) {
 		add(step, t.Limits.Clamp(t.Scaled))
 	}
 	if d.Round != calc.Exact {
-		add(Step{Text: "round " + string(d.spec.Round)}, n.value)
+		add(Step{Text: "round " + string(d.Spec.Round)}, n.value)
 	}
 	// A reducer may give something else when it is asked again.
 	out.Steps[len(out.Steps)-1].Total = n.value
@@ -129,10 +132,10 @@ func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 			terms[t.Origin] = t
 		}
 	}
-	visit := func(c *clause, m *modifier) {
+	visit := func(c *compile.Clause, m *modifier) {
 		info := e.modifierInfo(n.at.slot, c, m)
 		text := strings.TrimSpace(strings.TrimPrefix(info.String(), expr.QuoteName(info.Attribute)))
-		step := Step{Text: text, Source: info.Source, Amount: c.number}
+		step := Step{Text: text, Source: info.Source, Amount: c.Number}
 		switch {
 		case origin < 0:
 			step.Source = "formula"
@@ -140,23 +143,23 @@ func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
 			step.Reason = ReasonOutranked
 		case info.Disabled:
 			step.Reason = ReasonDisabled
-		case !c.tags.Within(n.at.query):
+		case !c.Tags.Within(n.at.query):
 			step.Reason = ReasonTags
 		}
 		if t := terms[origin]; t != nil {
 			x.fill(&step, p, t)
 		}
-		if t := terms[origin]; step.Reason == "" && c.rarely().group != 0 {
-			weighStep(&step, c.op, &contenders[slices.IndexFunc(contenders, func(c calc.Contender) bool { return c.Term == t })])
+		if t := terms[origin]; step.Reason == "" && c.Rarely().Group != 0 {
+			weighStep(&step, c.Op, &contenders[slices.IndexFunc(contenders, func(c calc.Contender) bool { return c.Term == t })])
 		}
 		if step.Reason != "" {
 			p.out.LeftOut = append(p.out.LeftOut, step)
 		} else {
-			all = append(all, counted{step, calc.ValueOf(calc.Step(c.op), step.Amount, c.rarely().priority)})
+			all = append(all, counted{step, calc.ValueOf(calc.Step(c.Op), step.Amount, c.Rarely().Priority)})
 		}
 		origin++
 	}
-	if formula := n.recipe.def.formula; formula != nil {
+	if formula := n.recipe.def.Formula; formula != nil {
 		visit(formula, nil)
 	}
 	origin = 0
@@ -181,8 +184,8 @@ func (x *explainer) bounds(p pendingExplanation, limits calc.Bounds) (steps []St
 		step  calc.Step
 		spec  Value
 		value float64
-	}{{"min ", calc.Min, r.def.spec.Min, limits.Min}, {"max ", calc.Max, r.def.spec.Max, limits.Max}} {
-		if !bound.spec.given() {
+	}{{"min ", calc.Min, r.def.Spec.Min, limits.Min}, {"max ", calc.Max, r.def.Spec.Max, limits.Max}} {
+		if !bound.spec.Given() {
 			continue
 		}
 		step := Step{Text: bound.word + bound.spec.String()}
@@ -229,7 +232,7 @@ func (x *explainer) fill(step *Step, p pendingExplanation, t *calc.Term) {
 	}
 	for _, at := range n.reads {
 		if from := x.index[at]; t.Calls && at.kind <= baseNode {
-			in := Input{Reference: x.engine.rules.keyName(at.key()), Alias: x.engine.Name(at.alias), Value: x.nodes[from].value}
+			in := Input{Reference: x.engine.keyName(at.key()), Alias: x.engine.Name(at.alias), Value: x.nodes[from].value}
 			step.Inputs = append(step.Inputs, x.inputs(in, from, p.depth)...)
 		}
 	}
@@ -277,13 +280,6 @@ func (x *explainer) sources(in Input, sum *solved, depth int) (inputs []Input) {
 	}
 	inputs[len(inputs)-1].Unlisted = len(r.inputs) - len(inputs)
 	return inputs
-}
-
-func finiteOrZero(x float64) float64 {
-	if num.Finite(x) {
-		return positiveZero(x)
-	}
-	return 0
 }
 
 // weighStep tells a step what its group made of it.

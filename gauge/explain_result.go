@@ -83,7 +83,7 @@ func (x Explanation) String() string {
 	name := x.Attribute
 	if e := x.Entity.engine; e != nil {
 		id, _ := e.FindID(name)
-		name = e.rules.keyName(key{attr: id, query: x.Query})
+		name = e.keyName(key{attr: id, query: x.Query})
 	}
 	fmt.Fprintf(&b, "%s of %s is %s\n", name, x.Entity, num.Format(x.Value))
 	x.write(&b, "  ")

@@ -17,7 +17,7 @@ func (e *Engine) Layouts() int {
 }
 
 // TakeNoShortcuts has every value worked out, and every write made, the general way.
-func (e *Engine) TakeNoShortcuts() { e.evaluator.general = true }
+func (e *Engine) TakeNoShortcuts() { e.takesNoShortcuts = true }
 
 // Annexes returns how many entities have nodes in a block of their own.
 func (e *Engine) Annexes() (n int) {
@@ -32,11 +32,14 @@ func (e *Engine) Annexes() (n int) {
 // Observed reports whether writes and evaluations have a listener or a Watch to look after.
 func (e *Engine) Observed() bool { return e.observers.any() }
 
-// StateAndCopy returns the engine's state, and what copyState makes of an empty one.
-func (e *Engine) StateAndCopy() (original, copied reflect.Value) {
-	var s state
-	e.copyState(&s, &e.state)
-	return reflect.ValueOf(&e.state).Elem(), reflect.ValueOf(&s).Elem()
+// States returns the engine's two states, the values' and the executor's.
+func (e *Engine) States() [2]reflect.Value {
+	return [...]reflect.Value{reflect.ValueOf(&e.state).Elem(), reflect.ValueOf(&e.exec.State).Elem()}
+}
+
+// States returns the checkpoint's copies of those.
+func (c *Checkpoint) States() [2]reflect.Value {
+	return [...]reflect.Value{reflect.ValueOf(&c.state).Elem(), reflect.ValueOf(&c.acting).Elem()}
 }
 
 // ModifiersVisited returns how many modifiers a search for a source goes through. It gives all of

@@ -35,26 +35,23 @@ func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
 func (e *Engine) modifierChanged(m *modifier, own *private) {
 	b := e.blockOf(own.node)
 	switch own.unread++; {
-	case !m.constant() || b.isAnnex || own.unread > mostUnread:
+	case !m.Constant() || b.isAnnex || own.unread > mostUnread:
 		own.unread = 0
-		e.invalidate(own.slot, own.node, m.attr, m.tags)
+		e.invalidate(own.slot, own.node, m.Attr, m.Tags)
 		return
-	case m.tags == 0:
-		e.refold(b, own.node, 0, m.step(), own)
+	case m.Tags == 0:
+		e.refold(b, own.node, 0, m.Step(), own)
 	default:
 		e.graph.Touch(&b.Block, own.node.Mask())
 	}
-	if b.mayHaveFamily(key{attr: m.attr}) {
-		for _, n := range e.familyOf(own.slot, key{attr: m.attr}) {
-			if b := e.blockOf(n); m.tags.Within(b.key(n.Row).query) {
-				e.refold(b, n, b.key(n.Row).query, m.step(), own)
+	if b.mayHaveFamily(key{attr: m.Attr}) {
+		for _, n := range e.familyOf(own.slot, key{attr: m.Attr}) {
+			if b := e.blockOf(n); m.Tags.Within(b.key(n.Row).query) {
+				e.refold(b, n, b.key(n.Row).query, m.Step(), own)
 			}
 		}
 	}
 }
-
-// step returns the step in which a clause is folded.
-func (c *clause) step() calc.Step { return calc.ValueOf(calc.Step(c.op), 0, 0).Step }
 
 // mostUnread is how many changes in a row are folded in though nobody reads the result. After that the
 // nodes are left to be linked when they are needed, or a long run of changes would cost its square.
@@ -65,15 +62,15 @@ const mostUnread = 8
 func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *private) {
 	r, k, bit := &b.Rows[n.Row], b.kernels[n.Row], n.Mask()
 	numbers := b.numbersOf(r)
-	if (r.Unlinked|r.Planned)&bit != 0 || e.evaluator.general || !numbers.Refolds(k, n.Lane(), step) {
+	if (r.Unlinked|r.Planned)&bit != 0 || e.takesNoShortcuts || !numbers.Refolds(k, n.Lane(), step) {
 		e.unlink(n)
 		return
 	}
 	values := e.evaluator.linker.constants[:0]
 	for i := own.firstModifier; i != 0; {
 		m := e.modifiers.At(i)
-		if m.step() == step && !m.disabled && m.tags.Within(query) && m.constant() {
-			values = append(values, calc.ValueOf(calc.Step(m.op), m.number, 0).X)
+		if m.Step() == step && !m.disabled && m.Tags.Within(query) && m.Constant() {
+			values = append(values, calc.ValueOf(calc.Step(m.Op), m.Number, 0).X)
 		}
 		i = m.nextOn
 	}

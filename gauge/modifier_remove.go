@@ -1,6 +1,10 @@
 package gauge
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+)
 
 // modifier returns the record of a modifier of this entity that may be changed now, or 0.
 func (a Attributes) modifier(h Handle) uint32 {
@@ -8,7 +12,7 @@ func (a Attributes) modifier(h Handle) uint32 {
 	if err != nil || h.engine != e.issuer() {
 		return 0
 	}
-	if e.origin != nil {
+	if e.isSandbox() {
 		h = e.copyOfModifier(a.slot, h)
 	}
 	if !e.isModifier(h.modifierRef) || e.privates.At(e.modifiers.At(h.index).private).slot != a.slot {
@@ -57,13 +61,13 @@ func (a Attributes) RemoveEqual(m Modifier) bool {
 	if err != nil {
 		return false
 	}
-	c, err := e.rules.compileModifier(m, nil)
+	c, err := e.rules.CompileModifier(m)
 	if err != nil {
 		return false
 	}
 	var first *modifier
-	e.eachModifier(nil, e.privateOf(a.slot, key{attr: c.attr}), func(other *clause, m *modifier) {
-		if m.instance == 0 && other.equals(&c) &&
+	e.eachModifier(nil, e.privateOf(a.slot, key{attr: c.Attr}), func(other *compile.Clause, m *modifier) {
+		if m.instance == 0 && other.Equals(&c) &&
 			(first == nil || m.source < first.source || m.source == first.source && first.disabled && !m.disabled) {
 			first = m
 		}
@@ -72,7 +76,7 @@ func (a Attributes) RemoveEqual(m Modifier) bool {
 		e.removeModifier(e.indexOf(first))
 		return true
 	}
-	return e.hide(a.slot, c.attr, 1, c.equals) > 0
+	return e.hide(a.slot, c.Attr, 1, c.Equals) > 0
 }
 
 // RemoveAll takes off all modifiers, the template's included, and returns how
@@ -84,19 +88,19 @@ func (a Attributes) RemoveAll() int {
 	}
 	removed := 0
 	for _, attr := range e.existing(a.slot) {
-		removed += e.removeFrom(a.slot, attr, func(*clause) bool { return true })
+		removed += e.removeFrom(a.slot, attr, func(*compile.Clause) bool { return true })
 	}
 	return removed
 }
 
 // removeFrom takes off an attribute's modifiers that match, apart from effects'.
-func (e *Engine) removeFrom(slot uint32, attr ID, match func(*clause) bool) int {
+func (e *Engine) removeFrom(slot uint32, attr ID, match func(*compile.Clause) bool) int {
 	removed := e.hide(slot, attr, -1, match)
 	if own := e.privateOf(slot, key{attr: attr}); own != nil {
 		for i := own.firstModifier; i != 0; {
 			m := e.modifiers.At(i)
 			next := m.nextOn
-			if m.instance == 0 && match(&m.clause) {
+			if m.instance == 0 && match(&m.Clause) {
 				e.removeModifier(i)
 				removed++
 			}
@@ -107,7 +111,7 @@ func (e *Engine) removeFrom(slot uint32, attr ID, match func(*clause) bool) int 
 }
 
 // hide removes, for one entity, up to limit (-1 for all) of the template's modifiers that match.
-func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*clause) bool) (count int) {
+func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*compile.Clause) bool) (count int) {
 	en := e.layoutOf(slot).entry(attr)
 	for i := 0; en != nil && i < len(en.clauses) && count != limit; i++ {
 		if !match(&en.clauses[i]) {
@@ -116,7 +120,7 @@ func (e *Engine) hide(slot uint32, attr ID, limit int, match func(*clause) bool)
 		own, _ := e.ensurePrivate(slot, e.create(slot, attr))
 		if at, found := slices.BinarySearch(own.hidden, uint32(i)); !found {
 			own.hidden = slices.Insert(own.hidden, at, uint32(i))
-			e.invalidate(slot, own.node, attr, en.clauses[i].tags)
+			e.invalidate(slot, own.node, attr, en.clauses[i].Tags)
 			count++
 		}
 	}
@@ -147,7 +151,17 @@ func (a Attributes) SetSourceEnabled(source string, on bool) int {
 
 func (e *Engine) enable(i uint32, on bool) {
 	if m := e.modifiers.At(i); m.disabled == on {
-		m.disabled = !on
-		e.modifierChanged(m, e.privates.At(m.private))
+		e.modifiers.Edit(i).disabled = !on
+		e.modifierChanged(m, e.privates.Edit(m.private))
 	}
+}
+
+// copyOfModifier lets a real modifier's handle name its copy.
+func (e *Engine) copyOfModifier(slot uint32, h Handle) Handle {
+	for i := e.entityAt(slot).firstModifier; i != 0; i = e.modifiers.At(i).next {
+		if e.modifiers.At(i).serial == h.serial {
+			h.index = i
+		}
+	}
+	return h
 }

@@ -3,10 +3,10 @@ package gauge
 import (
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
-	"github.com/archegauge/arche-gauge/internal/core/grid"
-	"github.com/archegauge/arche-gauge/internal/core/vector"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
 // A block is up to 64 entities of one layout. It has the layout's rows, and
@@ -35,9 +35,6 @@ type block struct {
 	truths []uint64
 	// In the unchecked lanes, a condition may differ from its truth though it is not stale.
 	unchecked uint64
-	// The untouched lanes have the cells of the prototype that the block was filled with.
-	filledWith *prototype
-	untouched  uint64
 
 	unusedRows []uint32
 	extraNodes int
@@ -47,11 +44,7 @@ type block struct {
 
 // copyFrom makes b equal to src. The lanes that are not differing hold the same entities, with the same cells, already.
 func (b *block) copyFrom(src *block, differing uint64) {
-	if b.filledWith != src.filledWith {
-		b.untouched = 0
-	}
-	b.CopyFrom(&src.Block, differing|src.untouched&^b.untouched)
-	b.filledWith, b.untouched = src.filledWith, src.untouched
+	b.CopyFrom(&src.Block, differing)
 	b.extra.copyFrom(&src.extra)
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
 	b.stacksRead, b.unchecked, b.truths = src.stacksRead, src.unchecked, append(b.truths[:0], src.truths...)
@@ -72,7 +65,7 @@ func (b *block) numbersOf(r *blocks.Row) *calc.Own {
 }
 
 func (b *block) openNumbers(row uint32) {
-	extend(&b.numbers)
+	arena.Extend(&b.numbers)
 	b.Detail(row)
 	b.Rows[row].Numbers = uint32(len(b.numbers))
 	b.setKernel(row, b.kernels[row])
@@ -95,10 +88,11 @@ func (b *block) key(row uint32) *key {
 	return &b.extra.at(row).key
 }
 
+// quickEntry returns the place that a name would have in the layout's table. Another name may have it.
+func (b *block) quickEntry(attr ID) *quickEntry { return &b.quick[int(attr)&(len(b.quick)-1)] }
+
 // defines is a quick test that is true for most attributes of the template, and for nothing else.
-func (b *block) defines(attr ID) bool {
-	return b.quick[int(attr)&(len(b.quick)-1)].defined == attr && attr != noName
-}
+func (b *block) defines(attr ID) bool { return b.quickEntry(attr).defined == attr }
 
 // find returns the row of a key, or 0. Not every lane need have it.
 func (b *block) find(k key) uint32 {
@@ -115,13 +109,15 @@ func (b *block) find(k key) uint32 {
 }
 
 // build gives an entity that has no nodes those of a template's prototype.
-func (e *Engine) build(slot uint32, t *blueprint) {
-	l := e.rules.layoutFor(t.schema)
-	proto := t.prototypeIn(l)
-	b, lane := e.takeLane(l, slot)
+func (e *Engine) build(slot uint32, t *compile.Blueprint) {
+	proto := e.builtFrom(t)
+	b, lane := e.takeLane(proto.layout, slot)
 	bit, at := uint64(1)<<lane, blocks.At(b.ID, lane)
 	e.places[slot].at, e.entityAt(slot).blueprint = at, t
-	b.fill(proto, lane)
+	cells, stride := b.Cells[lane:], int(b.Stride)
+	for row, x := range proto.cells {
+		cells[row*stride] = x
+	}
 	for _, row := range proto.stale {
 		b.Rows[row].Fresh &^= bit
 		if e.graph.Bear(&b.Block, row, bit); !b.kernels[row].Pure {
@@ -134,35 +130,15 @@ func (e *Engine) build(slot uint32, t *blueprint) {
 	b.unchecked |= bit
 	e.graph.Touch(&b.Block, bit)
 	e.graph.Notice(&b.Block)
-	for _, in := range e.effectsOf(slot) { // one that is built anew has them still
-		e.addStacks(in, in.counted)
-	}
-}
-
-// fill gives a lane the cells of a prototype. The first entity of a block fills all lanes, which is
-// quicker than one at a time, and those that follow it mostly have the same template.
-func (b *block) fill(proto *prototype, lane uint) {
-	switch {
-	case len(b.handles) == 1 && b.Width == grid.MaxWidth && b.filledWith == nil:
-		for row, x := range proto.cells {
-			vector.Fill(b.Column(uint32(row)), x)
-		}
-		b.filledWith, b.untouched = proto, ^uint64(0)
-	case b.filledWith != proto || b.untouched>>lane&1 == 0:
-		for row, x := range proto.cells {
-			*b.Cell(uint32(row), lane) = x
-		}
-	}
-	b.untouched &^= 1 << lane
+	e.built(slot)
 }
 
 // demolish removes an entity's nodes and private records, and keeps its slot.
 func (e *Engine) demolish(slot uint32) {
 	b, lane := e.home(slot)
 	record, bit := e.entityAt(slot), uint64(1)<<lane
-	for _, w := range e.observers.watches {
-		w.vacate(b, lane)
-	}
+	e.vacated(b, lane)
+	e.graph.Edits.Note(b.ID)
 	if record.annex != 0 {
 		// What it has in its block may read the annex, and must not be told of as going stale.
 		for row := range b.Rows {
@@ -197,10 +173,11 @@ func (e *Engine) release(n node) {
 func (e *Engine) annexOf(slot uint32) *block {
 	record := e.entityAt(slot)
 	if record.annex == 0 {
-		annex := e.newLoneBlock(e.rules.nowhere)
+		annex := e.newLoneBlock(e.bareLayout())
 		annex.isAnnex, annex.used, annex.handles, record.annex = true, 1, append(annex.handles, e.handleOf(slot)), annex.ID
 		b, lane := e.home(slot)
 		b.annexed |= 1 << lane
+		e.graph.Edits.Note(b.ID)
 	}
 	return e.blocks[record.annex]
 }

@@ -66,7 +66,7 @@ func (b *block) sweep() {
 // wire gives an extra row its kernel.
 func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
 	shared, rows, name := &recipe{}, make([]uint32, len(inputs)), *b.key(row)
-	shared.gather(&world{catalog: e.rules.catalog, entry: b.layout.entry(name.attr)}, name.on(0))
+	shared.gather(&world{Catalog: e.rules.Catalog, entry: b.layout.entry(name.attr)}, name.on(0))
 	for i, in := range inputs {
 		rows[i] = in.Row
 	}
@@ -110,7 +110,7 @@ const maxImitated = 12
 // imitate gives a block the further rows of the last one of its layout to wire any, if a key is among them, and
 // returns the key's row, or 0. Blocks whose entities are asked the same so share their kernels and lists of readers.
 func (e *Engine) imitate(b *block, k key) uint32 {
-	if b.Width != grid.MaxWidth {
+	if b.Width != grid.MaxWidth || e.takesNoShortcuts {
 		return 0
 	}
 	model := e.blockWith(e.stockOf(b.layout).model, b.layout)

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -17,10 +18,6 @@ const (
 
 	// A condition is not 0 while one becomes of the template is true.
 	conditionNode
-	// An alarm counts those conditions of an entity's effects that need a closer look.
-	untilNode
-	becomesNode
-	rateNode
 
 	storedNode  // the base as stored; NaN for none
 	lastMaxNode // a pool's max when it was last settled; NaN for none
@@ -28,15 +25,12 @@ const (
 	stacksNode  // what stacks(NAME) reads
 	kinds
 
-	literal  // not a node: an input that is a fixed number
-	timeLeft // not a node: remaining(NAME), which changes as time passes
+	literal // not a node: an input that is a fixed number
 
 	// These only go with an alias, whose sources are otherwise summed.
 	highestNode
 	lowestNode
 )
-
-func (k kind) isAlarm() bool { return untilNode <= k && k <= rateNode }
 
 // A key names a node within an entity. With an alias, the node aggregates that
 // key over the alias's sources, so formulas only read their own entity.
@@ -51,6 +45,24 @@ type key struct {
 // stored reports whether the node is written rather than computed.
 func (k key) stored() bool { return storedNode <= k.kind && k.kind < kinds && k.alias == 0 }
 
+// keyOf returns the node that a reference of a live formula reads, given its whole query.
+func keyOf(ref *compile.Reference, query tags.Mask) key {
+	k := key{attr: ref.Attr, alias: ref.Alias, query: query}
+	switch ref.Kind {
+	case compile.Base:
+		k.kind = baseNode
+	case compile.Stacks:
+		k.kind = stacksNode
+	case compile.Count:
+		k.kind = aliveNode
+	case compile.Highest:
+		k.kind = highestNode
+	case compile.Lowest:
+		k.kind = lowestNode
+	}
+	return k
+}
+
 // conditionKey names one of a template's conditions. A condition has no query, so that field holds its index.
 func conditionKey(i int) key { return key{kind: conditionNode, query: tags.Mask(i + 1)} }
 
@@ -59,10 +71,12 @@ type nameFilter uint64
 
 func (f nameFilter) mayHave(name ID) bool { return f>>(name&63)&1 != 0 }
 
+func (f *nameFilter) add(name ID) { *f |= 1 << (name & 63) }
+
 // addIfStacks adds the name of a key that is for stacks.
 func (f *nameFilter) addIfStacks(k key) {
 	if k.kind == stacksNode {
-		*f |= 1 << (k.attr & 63)
+		f.add(k.attr)
 	}
 }
 
@@ -77,7 +91,7 @@ func (k key) atSource() key {
 // aggregate says how the sources of an alias make one number.
 func (k kind) aggregate() calc.Aggregate {
 	switch k {
-	case highestNode, timeLeft:
+	case highestNode:
 		return calc.HighestOf
 	case lowestNode:
 		return calc.LowestOf

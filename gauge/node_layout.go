@@ -5,10 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
-	"github.com/archegauge/arche-gauge/internal/core/grid"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
 // A layout says which row each node of a template has, and holds the kernels
@@ -35,20 +34,20 @@ type layout struct {
 // A quickEntry has what the commonest calls need.
 type quickEntry struct {
 	attr ID
-	// defined is attr if the template has the attribute, and otherwise noName.
+	// defined is attr if the template has the attribute, and otherwise a name that cannot have this place.
 	defined ID
 	value   uint32 // its row under the empty query
 	base    uint32 // the row of the base if it has no bounds to be checked against, or 0
-	entry   uint32
+	entry   *entry // nil if the place is free
 }
 
-// noName marks a free place in the table.
-const noName = ^ID(0)
+// noNameAt returns a name that belongs elsewhere in a table of two or more places, so that no look at this place finds it.
+func noNameAt(place int) ID { return ID(place + 1) }
 
 // An entry is what a layout knows about one name.
 type entry struct {
 	attr ID
-	def  *definition // nil unless the template has the attribute
+	def  *compile.Definition // nil unless the template has the attribute
 	// based is set if the kernels read the stored base. An attribute
 	// that the template only computes does without that node.
 	based bool
@@ -58,62 +57,64 @@ type entry struct {
 	index           int           // its row in the schema
 	rank            uint32        // its place among the template's names, from 1
 	plain           [kinds]uint32 // rows by kind, under the empty query
-	clauses         []clause
+	clauses         []compile.Clause
 }
 
 // entry returns nil for a name that has no row in the layout.
 func (l *layout) entry(attr ID) *entry {
 	for i := 0; i <= l.reach; i++ {
-		if q := &l.quick[(int(attr)+i)&(len(l.quick)-1)]; q.attr == attr && attr != noName {
-			return &l.entries[q.entry]
+		if q := &l.quick[(int(attr)+i)&(len(l.quick)-1)]; q.attr == attr && q.entry != nil {
+			return q.entry
 		}
 	}
 	return nil
 }
 
-// layoutFor returns the layout of a schema. It is made when an entity first needs it.
-func (c *catalog) layoutFor(s *schema) *layout {
-	if l := s.layout.Load(); l != nil {
-		return l
+// layoutFor returns the layout of a schema. It is made when an entity first needs it. Sandboxes may do so side by side.
+func layoutFor(c *compile.Catalog, s *compile.Schema) *layout {
+	if s.Layout.Load() == nil {
+		s.Layout.CompareAndSwap(nil, newLayout(c, s))
 	}
-	s.layout.CompareAndSwap(nil, c.newLayout(s))
-	return s.layout.Load()
+	return s.Layout.Load().(*layout)
 }
+
+// bareLayout returns the layout that has no rows.
+func (e *Engine) bareLayout() *layout { return e.builtFrom(e.rules.Bare.Blueprint()).layout }
 
 // A layoutBuilder gives rows to a template's nodes, each after those that it reads unless they are on a cycle.
 type layoutBuilder struct {
 	*layout
-	catalog *catalog
-	schema  *schema
+	catalog *compile.Catalog
+	schema  *compile.Schema
 	byName  map[ID]*entry
 	recipes []*recipe // by row
 }
 
-func (c *catalog) newLayout(s *schema) *layout {
+func newLayout(c *compile.Catalog, s *compile.Schema) *layout {
 	b := &layoutBuilder{layout: &layout{directory: directory{first: 1}}, catalog: c, schema: s, byName: map[ID]*entry{}, recipes: []*recipe{nil}}
-	for i, r := range s.rows {
-		b.byName[r.attr] = &entry{attr: r.attr, def: r.def, index: i}
+	for i, r := range s.Rows {
+		b.byName[r.Attr] = &entry{attr: r.Attr, def: r.Def, index: i}
 	}
-	for _, cl := range s.clauses {
-		en := b.byName[cl.attr]
+	for _, cl := range s.Clauses {
+		en := b.byName[cl.Attr]
 		en.clauses = append(en.clauses, cl)
 	}
-	for _, r := range s.rows {
-		en := b.byName[r.attr]
-		en.based = r.based || r.def.Pool != calc.NoPool || r.def.formula == nil && len(en.clauses) == 0
+	for _, r := range s.Rows {
+		en := b.byName[r.Attr]
+		en.based = r.Based || r.Def.Pool != calc.NoPool || r.Def.Formula == nil && len(en.clauses) == 0
 	}
-	for _, r := range s.rows {
-		b.place(key{attr: r.attr})
-		if r.def.Pool != calc.NoPool {
-			b.pools = append(b.pools, r.attr)
+	for _, r := range s.Rows {
+		b.place(key{attr: r.Attr})
+		if r.Def.Pool != calc.NoPool {
+			b.pools = append(b.pools, r.Attr)
 		}
-		for kind, f := range r.def.boundFormulas {
-			if f != nil {
-				b.place(key{attr: r.attr, kind: kind})
+		for _, bound := range boundFormulas(r.Def) {
+			if bound.formula != nil {
+				b.place(key{attr: r.Attr, kind: bound.kind})
 			}
 		}
 	}
-	for i := range s.conditions {
+	for i := range s.Conditions {
 		b.place(conditionKey(i))
 		b.conditions = append(b.conditions, b.directory.find(conditionKey(i)))
 	}
@@ -122,9 +123,14 @@ func (c *catalog) newLayout(s *schema) *layout {
 	return b.layout
 }
 
-// boundFormulas yields the formula of each bound, or nil, with the kind of node that caches it.
-func (d *definition) boundFormulas(yield func(kind, *formula) bool) {
-	_ = yield(minNode, d.min) && yield(maxNode, d.max)
+// A boundFormula is the formula of a bound, or nil, with the kind of node that caches it.
+type boundFormula struct {
+	kind    kind
+	formula *compile.Formula
+}
+
+func boundFormulas(d *compile.Definition) [2]boundFormula {
+	return [...]boundFormula{{minNode, d.Min}, {maxNode, d.Max}}
 }
 
 func (b *layoutBuilder) place(root key) {
@@ -138,7 +144,7 @@ func (b *layoutBuilder) place(root key) {
 	begin := func(k key) {
 		if k.kind != literal && !begun[k] && b.directory.find(k) == 0 {
 			r := &recipe{}
-			r.gather(&world{catalog: b.catalog, entry: b.byName[k.attr], conditions: b.schema.conditions}, k.on(0))
+			r.gather(&world{Catalog: b.catalog, entry: b.byName[k.attr], conditions: b.schema.Conditions}, k.on(0))
 			begun[k], stack = true, append(stack, visit{key: k, recipe: r})
 		}
 	}
@@ -182,66 +188,49 @@ func (b *layoutBuilder) wire() {
 	b.readers = blocks.Flatten(direct)
 }
 
+// index makes the table by which names are found.
 func (b *layoutBuilder) index() {
-	b.quick, b.entries = make([]quickEntry, 2<<bits.Len(uint(len(b.byName)))), make([]entry, 0, len(b.byName))
-	for i := range b.quick {
-		b.quick[i] = quickEntry{attr: noName, defined: noName}
+	b.quick = make([]quickEntry, 2<<bits.Len(uint(len(b.byName))))
+	b.entries = make([]entry, 0, len(b.byName))
+	for place := range b.quick {
+		b.quick[place] = quickEntry{defined: noNameAt(place)}
 	}
-	for _, attr := range slices.SortedFunc(maps.Keys(b.byName), b.catalog.compareNames) {
+	for _, attr := range slices.SortedFunc(maps.Keys(b.byName), b.catalog.CompareNames) {
 		b.entries = append(b.entries, *b.byName[attr])
 		en := &b.entries[len(b.entries)-1]
-		q := quickEntry{attr: attr, defined: noName, value: en.plain[valueNode], entry: uint32(len(b.entries) - 1)}
-		if en.def == nil && q.value != 0 {
+		q := b.freePlace(attr)
+		q.attr = attr
+		q.value = en.plain[valueNode]
+		q.entry = en
+		if en.def != nil {
+			b.addAttribute(en, q)
+		} else if q.value != 0 {
 			b.guests = append(b.guests, en)
-		} else if en.def != nil {
-			q.defined, en.writable, en.moves, en.baseLimits = attr, en.based, !en.def.fixedBounds(), en.def.boundsOfBase(en.def.Limits)
-			b.attributes, b.names = append(b.attributes, en), append(b.names, b.catalog.name(attr))
-			if en.rank = uint32(len(b.names)); en.def.fixedBounds() && en.def.Limits == calc.Unbounded() && en.based {
-				q.base = en.plain[storedNode]
-			}
 		}
-		at, mask := int(attr), len(b.quick)-1
-		for b.quick[at&mask].attr != noName {
-			at++
-		}
-		b.quick[at&mask], b.reach = q, max(b.reach, at-int(attr))
 	}
 }
 
-// A prototype is what an entity of a template holds when it is spawned.
-type prototype struct {
-	cells []float64 // by row
-	// stale rows are left to each entity: they call game code, are on a cycle, or have something to report.
-	stale []uint32
+func (b *layoutBuilder) freePlace(attr ID) *quickEntry {
+	for distance := 0; ; distance++ {
+		if q := &b.quick[(int(attr)+distance)&(len(b.quick)-1)]; q.entry == nil {
+			b.reach = max(b.reach, distance)
+			return q
+		}
+	}
 }
 
-func (b *blueprint) prototypeIn(l *layout) *prototype {
-	if p := b.prototype.Load(); p != nil {
-		return p
+// addAttribute completes the entry of a name that the template has.
+func (b *layoutBuilder) addAttribute(en *entry, q *quickEntry) {
+	b.attributes = append(b.attributes, en)
+	b.names = append(b.names, b.catalog.Name(en.attr))
+	en.rank = uint32(len(b.names))
+	en.writable = en.based
+	en.moves = !en.def.FixedBounds()
+	en.baseLimits = en.def.BoundsOfBase(en.def.Limits)
+	q.defined = en.attr
+	if en.writable && !en.moves && en.def.Limits == calc.Unbounded() {
+		q.base = en.plain[storedNode]
 	}
-	p, fresh := &prototype{cells: make([]float64, len(l.kernels))}, make([]bool, len(l.kernels))
-	fresh[0] = true
-	c, lone := calc.Calculator{}, &grid.Grid{Cells: p.cells, Stride: 1, Width: 1}
-	for row := uint32(1); int(row) < len(fresh); row++ {
-		switch k, at := l.kernels[row], l.directory.at(row); {
-		case at.kind == storedNode:
-			p.cells[row], fresh[row] = b.defaultOf(at.attr), true
-		case k == nil && at.kind == stacksNode:
-			fresh[row] = true
-		case k == nil:
-			p.cells[row], fresh[row] = none(), true
-		case k.Pure && !slices.ContainsFunc(k.Inputs, func(in uint32) bool { return !fresh[in] }):
-			c.Faults = c.Faults[:0]
-			if x := c.Run(k, nil, lone, 0); num.Finite(x) && len(c.Faults) == 0 {
-				p.cells[row], fresh[row] = x, true
-			}
-		}
-		if !fresh[row] {
-			p.stale = append(p.stale, row)
-		}
-	}
-	b.prototype.Store(p)
-	return p
 }
 
 // maxPathRows is the most rows that a kernel lists as its path. Longer ones would cost more to go through than to find by recursion.

@@ -1,8 +1,11 @@
 package gauge
 
 import (
+	"iter"
+
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
 // MaxQueries is how many different tagged queries of one attribute are
@@ -15,7 +18,7 @@ type node = blocks.Node
 // A private is what one entity has for an attribute beyond its template. It hangs on the value node under the empty query.
 type private struct {
 	node                node
-	def                 *definition
+	def                 *compile.Definition
 	slot, firstModifier uint32
 	unread              uint8    // changes of its modifiers since one of its nodes was last found fresh
 	based               bool     // was given a base that the template has no node for
@@ -71,6 +74,7 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	if row == 0 {
 		row = e.imitate(b, k)
 	}
+	e.graph.Edits.Note(b.ID)
 	b.stacksRead.addIfStacks(k)
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
 		row = e.openRow(b, k)
@@ -120,7 +124,7 @@ func (e *Engine) unstored(at address) float64 {
 }
 
 // extrasOf yields an entity's nodes beyond its layout's, with their keys. It may be given more meanwhile.
-func (e *Engine) extrasOf(slot uint32) func(func(node, key) bool) {
+func (e *Engine) extrasOf(slot uint32) iter.Seq2[node, key] {
 	return func(yield func(node, key) bool) {
 		for at := e.places[slot].at; at != 0; {
 			b := e.blocks[at.Block()]
@@ -200,7 +204,7 @@ func (e *Engine) privateAt(n node) *private {
 	return nil
 }
 
-// ensurePrivate returns the private record of a node of an entity, and its index. It makes it if need be.
+// ensurePrivate returns the private record of a node of an entity, to be written, and its index. It makes it if need be.
 func (e *Engine) ensurePrivate(slot uint32, n node) (*private, uint32) {
 	side := e.blockOf(n).Side(n.Row, n.Lane())
 	if side.Note == 0 {
@@ -208,8 +212,10 @@ func (e *Engine) ensurePrivate(slot uint32, n node) (*private, uint32) {
 		e.privates.At(side.Note).copyFrom(&private{node: n, slot: slot})
 		b, lane := e.home(slot)
 		b.personal |= 1 << lane
+		e.graph.Edits.Note(b.ID)
+		e.graph.Edits.Note(n.Block())
 	}
-	return e.privates.At(side.Note), side.Note
+	return e.privates.Edit(side.Note), side.Note
 }
 
 // unlink marks a node, which may be none, whose inputs are no longer the same.

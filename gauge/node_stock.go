@@ -42,7 +42,7 @@ func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	var b *block
 	s := e.stockOf(l)
 	switch {
-	case e.origin != nil:
+	case e.isSandbox():
 		b = e.newLoneBlock(l) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
 	case len(s.room) > 0:
 		b = e.blocks[s.room[len(s.room)-1]]
@@ -63,6 +63,31 @@ func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	return b, lane
 }
 
+// reserveLanes makes room for n more entities of a layout. The blocks that it makes are filled in the order that they would have been.
+func (e *Engine) reserveLanes(l *layout, n int) {
+	s := e.stockOf(l)
+	if s.made == 0 {
+		e.addToStock(s, l)
+	}
+	for _, id := range s.room {
+		b := e.blocks[id]
+		for b.Width < grid.MaxWidth && int(b.Width) < bits.OnesCount64(b.used)+n {
+			b.widen()
+			e.graph.Edits.Note(id)
+		}
+		b.handles = slices.Grow(b.handles, int(b.Width)-len(b.handles))
+		n -= blocks.Lanes - bits.OnesCount64(b.used)
+	}
+	old := len(s.room)
+	for ; n > 0; n -= blocks.Lanes {
+		b := e.addToStock(s, l)
+		b.handles = slices.Grow(b.handles, blocks.Lanes)
+	}
+	slices.Reverse(s.room[old:])
+	s.room = slices.Concat(s.room[old:], s.room[:old])
+	e.graph.Reserve()
+}
+
 const (
 	// A layout's first block starts with four lanes, and widens as it fills.
 	firstWidth = 4
@@ -81,7 +106,7 @@ func (e *Engine) addToStock(s *stock, l *layout) (b *block) {
 	switch b = e.takeBlock(); {
 	case s.made == 0:
 		b.Grid.Reset(rows, 0, firstWidth)
-	case s.made < blocksBeforeSlabs:
+	case s.made < blocksBeforeSlabs || e.takesNoShortcuts:
 		b.Grid.Reset(rows, spare, grid.MaxWidth)
 	default:
 		if len(s.slabs) == 0 {
@@ -120,10 +145,12 @@ func (e *Engine) startBlock(b *block, l *layout, spareRows int) {
 	b.Reset(l.readers, spareRows)
 	b.ID, b.Changed, b.Queued, b.Noticed, b.stacksRead = id, 0, false, len(l.conditions) == 0, l.stacksRead
 	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
+	e.graph.Edits.Note(id)
 }
 
 func (e *Engine) freeBlock(b *block) {
 	e.blocks[b.ID], e.graph.Blocks[b.ID], e.freeBlocks = nil, nil, append(e.freeBlocks, b.ID)
+	e.graph.Edits.Note(b.ID)
 	// Each new block is listed as changed, and a game without checkpoints never empties that list.
 	if e.letGo(b); len(e.graph.Changed) > 2*len(e.blocks)+blocks.Lanes {
 		e.reviseTouched()
@@ -197,7 +224,7 @@ func (e *Engine) findRoom(tidy bool) {
 		}
 	}
 	for _, b := range slices.Backward(e.blocks[1:]) {
-		if b == nil || b.isAnnex || e.origin != nil {
+		if b == nil || b.isAnnex || e.isSandbox() {
 			continue
 		} else if b.used == 0 && tidy {
 			e.freeBlock(b)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 )
 
 // A changeList is an emptied journal, with the order in which listeners are to hear of its changes.
@@ -25,7 +27,7 @@ func (e *Engine) collectChanges() *changeList {
 	l := &e.observers.changes
 	l.journal, e.journal, l.ranks, l.slots = e.journal, l.journal, l.ranks[:0], l.slots[:0]
 	e.journal.empty()
-	ends, ranked, total := sized(&l.ends, cap(e.places)), true, int32(0)
+	ends, ranked, total := arena.Sized(&l.ends, cap(e.places)), true, int32(0)
 	for i := range l.runs {
 		if run := &l.runs[i]; e.finishRun(run, l.entries[run.start:run.end]) {
 			l.ranks, ranked = append(l.ranks, uint64(run.rank)<<32|uint64(i)), ranked && run.rank != 0 && run.Query == 0
@@ -49,7 +51,7 @@ func (e *Engine) collectChanges() *changeList {
 	start := int32(0)
 	for _, slot := range l.slots {
 		if !ranked {
-			slices.SortFunc(l.order[start:ends[slot]], func(a, b uint32) int { return e.rules.compareKeys(l.keyOf(a), l.keyOf(b)) })
+			slices.SortFunc(l.order[start:ends[slot]], func(a, b uint32) int { return e.compareKeys(l.keyOf(a), l.keyOf(b)) })
 		}
 		start, ends[slot] = ends[slot], 0
 	}
@@ -83,6 +85,7 @@ func (e *Engine) finishRun(run *journalRun, entries []journalEntry) bool {
 		return false // and the block or the row may be gone
 	}
 	b, o := e.blocks[run.block], &e.observers
+	e.graph.Edits.Note(run.block)
 	values := b.Column(run.row)
 	bases, held := b.basesOf(run)
 	for i := range entries {
@@ -120,11 +123,11 @@ func (e *Engine) finishEntry(run *journalRun, entry *journalEntry, held uint64) 
 }
 
 // compareKeys goes by names, since ids and bits depend on the order in which those were met.
-func (c *compiler) compareKeys(a, b Key) int {
+func (e *Engine) compareKeys(a, b Key) int {
 	if a.Attribute != b.Attribute {
-		return c.compareNames(a.Attribute, b.Attribute)
+		return e.rules.CompareNames(a.Attribute, b.Attribute)
 	}
-	return cmp.Or(strings.Compare(c.formatTags(a.Query), c.formatTags(b.Query)), cmp.Compare(a.Query, b.Query))
+	return cmp.Or(strings.Compare(e.rules.FormatTags(a.Query), e.rules.FormatTags(b.Query)), cmp.Compare(a.Query, b.Query))
 }
 
 // tellChanges calls the subscriptions up to the newest with each change that they cover.

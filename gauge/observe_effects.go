@@ -44,40 +44,5 @@ const (
 // OnEffect calls fn at the end of each Update, after the change listeners,
 // with what happened to effects since the last one, in order. fn may apply and end effects.
 func (e *Engine) OnEffect(fn func(EffectEvent)) (cancel func()) {
-	return subscribe(&e.observers.effects, fn)
-}
-
-func (e *Engine) announceEffect(i uint32, kind EffectEventKind, why EndReason) {
-	if len(e.observers.effects) > 0 {
-		e.queueEvent(i, kind, why)
-	}
-}
-
-// queueEvent counts an instance's run of periods in one event, so a long
-// Update needs no more memory than a short one.
-func (e *Engine) queueEvent(i uint32, kind EffectEventKind, why EndReason) {
-	in, queue := e.instances.At(i), &e.observers.effectEvents
-	event := EffectEvent{
-		Kind: kind, Entity: e.attributes(in.target), Effect: in.rule.effect, Instance: e.instanceOf(i),
-		Stacks: int(in.numbers[stacksNumber]), Reason: why, Time: e.Now(),
-	}
-	if kind == EffectTicked {
-		if at := int(in.lastTick); at < len(*queue) && (*queue)[at].Instance == event.Instance && (*queue)[at].Kind == kind {
-			(*queue)[at].Periods++
-			return
-		}
-		event.Periods = 1
-	}
-	if e.observers.hasRoom(len(*queue)) {
-		in.lastTick, *queue = int32(len(*queue)), append(*queue, event)
-	}
-}
-
-func (e *Engine) announceEnd(i uint32, in *instance, why EndReason) {
-	e.announceEffect(i, EffectEnded, why)
-	if in.rule.part == castPart && why == EndExpired {
-		e.announceAbility(e.handleOf(in.target), in.rule.ability, AbilityLanded)
-	} else if in.rule.part == castPart {
-		e.announceAbility(e.handleOf(in.target), in.rule.ability, AbilityBroken)
-	}
+	return listen(e, &e.observers.effects, fn)
 }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
@@ -47,21 +46,6 @@ func (j *journal) empty() { j.runs, j.entries = j.runs[:0], j.entries[:0] }
 
 // isLive reports whether an entry is still there, and so is its entity.
 func (e *Engine) isLive(entry *journalEntry) bool { return entry.slot != 0 && e.isAlive(entry.handle) }
-
-// wentStale is the graph's callback for armed nodes.
-func (e *Engine) wentStale(id, row uint32, lanes uint64) {
-	b := e.blocks[id]
-	switch k := b.key(row); {
-	case k.kind.isAlarm():
-		e.alarms[k.kind-untilNode] = append(e.alarms[k.kind-untilNode], alarmRef{id, row, lanes})
-	case k.kind == valueNode:
-		e.journalNodes(b, row, lanes, false)
-	case b.isAnnex:
-		e.queuePool(b.handles[0].slot, k.attr)
-	default:
-		e.queuePools(poolRef{id, k.attr, lanes})
-	}
-}
 
 func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) {
 	k, j := b.key(row), &e.journal
@@ -107,77 +91,13 @@ func (e *Engine) baseForEvents(slot uint32, attr ID) float64 {
 		return 0
 	}
 	limits := d.Limits
-	if d.min != nil {
+	if d.Min != nil {
 		limits.Min = e.stored(slot, attr, minNode)
 	}
-	if d.max != nil {
+	if d.Max != nil {
 		limits.Max = e.stored(slot, attr, maxNode)
 	}
 	return finiteOrZero(limits.OfPool().Max)
-}
-
-// armEntities is armAll as a public call. From inside a Go function, where
-// nothing can be evaluated, it has to wait for the next Update.
-func (e *Engine) armEntities(slots ...uint32) {
-	if e.inGameCode() {
-		e.observers.unarmed = true
-		return
-	}
-	for _, slot := range slots {
-		e.armAll(slot)
-	}
-	e.deliverReports()
-}
-
-// armAll arms the nodes of an entity that some subscription covers, and gives it those that some Watch does.
-func (e *Engine) armAll(slot uint32) {
-	for _, w := range e.observers.watches {
-		w.materialise(slot)
-	}
-	for s := range e.observers.of(e.handleOf(slot)) {
-		for _, k := range s.keys {
-			if e.exists(slot, k.Attribute) {
-				e.arm(slot, key{attr: k.Attribute, query: k.Query})
-			}
-		}
-		if len(s.keys) == 0 {
-			for attr := range e.attributesOf(slot) {
-				e.arm(slot, key{attr: attr})
-			}
-		}
-	}
-}
-
-func (e *Engine) arm(slot uint32, k key) {
-	if n := e.materialise(slot, k); e.startWatching(n) {
-		e.current(n)
-		if isNone(e.stored(slot, k.attr, storedNode)) {
-			e.limitsOf(slot, k.attr, e.definitionOf(slot, k.attr)) // for baseForEvents
-		}
-		e.blockOf(n).Arm(n.Row, n.Mask())
-	}
-}
-
-// startWatching notes that a node is armed or in the journal, and reports whether it was neither.
-func (e *Engine) startWatching(n node) bool {
-	d := e.blockOf(n).Detail(n.Row)
-	was := d.Watched & n.Mask()
-	d.Watched |= n.Mask()
-	return was == 0
-}
-
-// watchedNodes yields the nodes of an entity that are armed for a listener or in the journal.
-func (e *Engine) watchedNodes(slot uint32) func(func(*block, node) bool) {
-	return func(yield func(*block, node) bool) {
-		for _, at := range [...]blocks.Place{e.places[slot].at, blocks.At(e.entityAt(slot).annex, 0)} {
-			b := e.blocks[at.Block()]
-			for row := uint32(1); int(row) < len(b.Rows); row++ {
-				if b.Peek(row).Watched&at.Mask() != 0 && !yield(b, node{Place: at, Row: row}) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // journalCreation notes a new attribute under each query that is subscribed to.
@@ -206,9 +126,48 @@ func (e *Engine) journalCreation(slot uint32, attr ID) {
 	}
 }
 
+// journalWatched notes the present values of an entity that is about to be built anew, so that listeners hear the net change.
+func (e *Engine) journalWatched(slot uint32) {
+	for b, n := range e.watchedNodes(slot) {
+		if b.Peek(n.Row).Armed&n.Mask() != 0 {
+			b.Disarm(n.Row, n.Mask())
+			e.journalNodes(b, n.Row, n.Mask(), false)
+		}
+	}
+}
+
+// journalAs has a node that is being watched wait with the old values of another.
+func (e *Engine) journalAs(n node, created bool, old, oldBase float64) {
+	e.graph.Edits.Note(n.Block())
+	e.journalNodes(e.blockOf(n), n.Row, n.Mask(), created)
+	entry := &e.journal.entries[len(e.journal.entries)-1]
+	entry.old = old
+	entry.oldBase = oldBase
+}
+
+// moveJournal points the waiting changes of entities that were built anew at their new nodes. rename gives 0 for an attribute that is gone.
+func (e *Engine) moveJournal(isRebuilt map[uint32]bool, rename func(ID) ID) {
+	for i := range len(e.journal.entries) {
+		entry := e.journal.entries[i]
+		if !e.isLive(&entry) || !isRebuilt[entry.slot] {
+			continue
+		}
+		e.journal.entries[i].slot = 0
+		run := e.journal.runs[entry.run]
+		attr := rename(run.Attribute)
+		if attr == 0 {
+			continue
+		}
+		n := e.materialise(entry.slot, key{attr: attr, query: run.Query})
+		if e.startWatching(n) {
+			e.journalAs(n, run.created, entry.old, entry.oldBase)
+		}
+	}
+}
+
 // quietly runs a load that returns the entities it wrote, and raises no change
-// for them or for what reads them. It gives the notice instead.
-func (e *Engine) quietly(load func() []uint32) {
+// for them or for what reads them. It returns all of those, for the notice of the load.
+func (e *Engine) quietly(load func() []uint32) (named []uint32) {
 	pending := len(e.journal.entries)
 	slots := load()
 	loaded := make(map[uint32]bool, len(slots))
@@ -216,15 +175,15 @@ func (e *Engine) quietly(load func() []uint32) {
 		loaded[slot] = true
 		for b, n := range e.watchedNodes(slot) {
 			b.Disarm(n.Row, n.Mask())
-			b.Detail(n.Row).Watched &^= n.Mask()
+			e.stopWatching(b, n.Row, n.Mask())
 		}
 	}
-	named := slices.Clone(slots)
+	named = slices.Clone(slots)
 	for i := range e.journal.entries {
 		entry := &e.journal.entries[i]
 		if i >= pending && e.isLive(entry) && !loaded[entry.slot] {
 			run := &e.journal.runs[entry.run]
-			e.blocks[run.block].Detail(run.row).Watched &^= 1 << entry.lane
+			e.stopWatching(e.blocks[run.block], run.row, 1<<entry.lane)
 			named = append(named, entry.slot)
 		}
 		if i >= pending || loaded[entry.slot] {
@@ -232,18 +191,6 @@ func (e *Engine) quietly(load func() []uint32) {
 		}
 	}
 	named = slices.Compact(e.sorted(named))
-	for i := 0; i < len(named) && e.observers.any(); i++ {
-		e.armAll(named[i])
-		e.observers.list(e.handleOf(named[i]))
-	}
-	e.notifyLoad(named)
-}
-
-// forgetPending drops what waits for the next Update, when the whole state is about to be replaced.
-func (e *Engine) forgetPending() {
-	e.journal.empty()
-	e.unsettled = e.unsettled[:0]
-	for i := range e.alarms {
-		e.alarms[i] = e.alarms[i][:0]
-	}
+	e.observe(named)
+	return named
 }

@@ -2,16 +2,12 @@ package gauge
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/tags"
 )
-
-// A Key names an attribute under a query.
-type Key struct {
-	Attribute ID
-	Query     tags.Mask
-}
 
 // A Change is the net change of one attribute between two Updates.
 type Change struct {
@@ -29,17 +25,25 @@ type Change struct {
 type observers struct {
 	world    []*subscription
 	byEntity map[handle][]*subscription
-	watches  []*Watch
+	// byEntityVersion changes whenever byEntity does, so that a checkpoint need not copy it each time.
+	byEntityVersion uint64
+	watches         []*Watch
 	// count numbers subscriptions, and so tells whether any was added since a checkpoint.
 	count uint64
 	// unarmed is set if a subscription was made when nothing could be armed.
 	unarmed bool
 
-	updates   []*callback[struct{}]
-	loads     []*callback[[]Attributes]
-	effects   []*callback[EffectEvent]
-	abilities []*callback[AbilityEvent]
-	runs      []*callback[Run]
+	updates     []*callback[struct{}]
+	loads       []*callback[[]Attributes]
+	effects     []*callback[EffectEvent]
+	abilities   []*callback[AbilityEvent]
+	runs        []*callback[Run]
+	probe       Probe
+	tracesLines bool
+	// silent counts the calls of Silently and Preview that are in progress.
+	silent int
+	// isHearingOutdated is set if the executor could not be told of a change to these, since it was in the middle of a run.
+	isHearingOutdated bool
 
 	waitingEvents
 	// The spare lists take new events while the listeners hear of the old.
@@ -124,7 +128,7 @@ func (o *observers) covers(h handle, k Key) bool {
 }
 
 // of yields the subscriptions that are about an entity, in the order they were made.
-func (o *observers) of(h handle) func(func(*subscription) bool) {
+func (o *observers) of(h handle) iter.Seq[*subscription] {
 	return func(yield func(*subscription) bool) {
 		world, own := o.world, []*subscription(nil)
 		if len(o.byEntity) > 0 {
@@ -157,8 +161,9 @@ func (e *Engine) forget(slot uint32) {
 	for _, w := range o.watches {
 		w.addLeaving(h)
 	}
-	if len(o.byEntity) > 0 {
+	if len(o.byEntity) > 0 && o.byEntity[h] != nil {
 		delete(o.byEntity, h)
+		o.byEntityVersion++
 	}
 }
 
@@ -189,9 +194,11 @@ func (a Attributes) OnChange(fn func(Change), keys ...Key) (cancel func()) {
 		o.byEntity = map[handle][]*subscription{}
 	}
 	o.byEntity[a.handle] = append(o.byEntity[a.handle], s)
+	o.byEntityVersion++
 	a.engine.armEntities(a.slot)
 	return func() {
 		s.cancelled = true
+		o.byEntityVersion++
 		if o.byEntity[a.handle] = without(o.byEntity[a.handle], s); len(o.byEntity[a.handle]) == 0 {
 			delete(o.byEntity, a.handle)
 		}
@@ -206,7 +213,7 @@ func (e *Engine) OnLoad(fn func([]Attributes)) (cancel func()) {
 
 // notifyLoad gives the one notice of a load.
 func (e *Engine) notifyLoad(slots []uint32) {
-	if len(e.observers.loads) > 0 {
+	if len(e.observers.loads) > 0 && e.observers.silent == 0 {
 		entities := e.appendHandles(e.observers.loaded[:0], slots)
 		e.observers.loaded = nil // a listener may load again
 		for _, c := range e.observers.loads {
@@ -232,37 +239,9 @@ func (e *Engine) announce() {
 		tell(e, o.abilities, event, event.Entity)
 	}
 	if lost > 0 {
-		e.Report(Report{Err: &kindError{ErrLimit, fmt.Sprintf("an Update tells of %d events of effects and as many of abilities, and %d more were left out", maxRecords, lost)}})
+		e.Report(Report{Err: fault.New(ErrLimit, fmt.Sprintf("an Update tells of %d events of effects and as many of abilities, and %d more were left out", maxRecords, lost))})
 	}
 	e.DeliverRuns()
-}
-
-// waitingEvents wait for the end of an Update. A checkpoint keeps them, so that a replay hears what the first run did.
-type waitingEvents struct {
-	effectEvents  []EffectEvent
-	abilityEvents []AbilityEvent
-	log           runLog
-	// lost counts the events that found their queue full.
-	lost int
-}
-
-// hasRoom reports whether a queue of some length can take another event.
-func (w *waitingEvents) hasRoom(length int) bool {
-	if length >= maxRecords {
-		w.lost++
-	}
-	return length < maxRecords
-}
-
-func (w *waitingEvents) waiting() bool {
-	return len(w.effectEvents)+len(w.abilityEvents)+len(w.log.records) > 0
-}
-
-func (w *waitingEvents) copyFrom(src *waitingEvents) {
-	w.effectEvents = append(w.effectEvents[:0], src.effectEvents...)
-	w.abilityEvents = append(w.abilityEvents[:0], src.abilityEvents...)
-	w.log.copyFrom(&src.log)
-	w.lost = src.lost
 }
 
 func tell[T any](e *Engine, listeners []*callback[T], event T, about Attributes) {

@@ -85,7 +85,7 @@ func (t *trackerOrder) Less(i, j int) bool {
 	if a.Entity != b.Entity {
 		return t.names[i].compare(t.names[j]) < 0
 	}
-	return t.engine.rules.compareKeys(Key{a.Attribute, a.Query}, Key{b.Attribute, b.Query}) < 0
+	return t.engine.compareKeys(Key{a.Attribute, a.Query}, Key{b.Attribute, b.Query}) < 0
 }
 
 func (t *trackerOrder) Swap(i, j int) {

@@ -18,6 +18,7 @@ type Watch struct {
 	all     bool // every value under the empty query
 	keys    []key
 	effects bool
+	closed  bool
 
 	listed []uint32 // by slot: the stamp of the entity that is in the list
 	list   []handle
@@ -65,18 +66,9 @@ func (w *Watch) AddBases(attrs ...ID) {
 // changes its stacks, its rate, or its time left other than by real time passing.
 func (w *Watch) AddEffects() { w.effects = true }
 
-// effectsChanged notes a change that a buff bar would show.
-func (e *Engine) effectsChanged(slot uint32) {
-	e.touch(slot)
-	for _, w := range e.observers.watches {
-		if w.effects {
-			w.add(e.handleOf(slot))
-		}
-	}
-}
-
 func (w *Watch) start() {
 	w.engine.observers.count++
+	w.engine.setWatches(w.engine.observers.watches)
 	w.engine.armEntities(w.engine.slots()...)
 }
 
@@ -91,7 +83,7 @@ func (w *Watch) materialise(slot uint32) {
 
 func (w *Watch) add(h handle) {
 	if int(h.slot) >= len(w.listed) {
-		w.listed = append(w.listed, make([]uint32, len(w.engine.places)-len(w.listed))...)
+		w.listed = append(w.listed, make([]uint32, max(len(w.engine.places), int(h.slot)+1)-len(w.listed))...)
 	}
 	if w.listed[h.slot] != h.stamp {
 		w.listed[h.slot], w.list = h.stamp, append(w.list, h)
@@ -143,31 +135,57 @@ func (w *Watch) takeDead() {
 // Close stops the watching.
 func (w *Watch) Close() {
 	w.listMoved()
-	w.engine.observers.watches = without(w.engine.observers.watches, w)
+	w.closed = true
+	w.engine.setWatches(without(w.engine.observers.watches, w))
 }
 
-func (e *Engine) isWatched(k *key) bool {
-	return slices.ContainsFunc(e.observers.watches, func(w *Watch) bool { return w.covers(k) })
-}
-
-// tellWatches notes that some lanes of a row have new values. A stale cell
-// keeps its old value until it is evaluated, so writes need not save it.
-func (e *Engine) tellWatches(b *block, row uint32, lanes uint64) {
-	for _, w := range e.observers.watches {
-		switch {
-		case lanes == 0 || !w.covers(b.key(row)):
-		case b.isAnnex:
-			w.add(b.handles[0])
-		default:
-			if int(b.ID) >= len(w.moved) {
-				w.moved = append(w.moved, make([]uint64, len(e.blocks)-len(w.moved))...)
-			}
-			if w.moved[b.ID] == 0 {
-				w.blocks = append(w.blocks, b.ID)
-			}
-			w.moved[b.ID] |= lanes
+// setWatches says which watches are told of changes.
+func (e *Engine) setWatches(watches []*Watch) {
+	e.observers.watches = watches
+	e.watchedNames = 0
+	for _, w := range watches {
+		if w.all {
+			e.watchedNames = ^nameFilter(0)
+		}
+		for _, k := range w.keys {
+			e.watchedNames.add(k.attr)
 		}
 	}
+}
+
+// pauseWatches has no Watch be told of anything, and returns those that were.
+func (e *Engine) pauseWatches() (paused []*Watch) {
+	paused = e.observers.watches
+	for _, w := range paused {
+		w.listMoved() // The lanes may mean something else meanwhile.
+	}
+	e.setWatches(nil)
+	return paused
+}
+
+// resumeWatches undoes pauseWatches, but for those that have been closed or started since.
+func (e *Engine) resumeWatches(paused []*Watch) {
+	if slices.ContainsFunc(paused, (*Watch).isClosed) {
+		paused = slices.DeleteFunc(slices.Clone(paused), (*Watch).isClosed)
+	}
+	e.setWatches(append(paused, e.observers.watches...))
+}
+
+func (w *Watch) isClosed() bool { return w.closed }
+
+// noteMoved notes that some lanes of a block have a new value that is watched.
+func (w *Watch) noteMoved(b *block, lanes uint64) {
+	if b.isAnnex {
+		w.add(b.handles[0])
+		return
+	}
+	if int(b.ID) >= len(w.moved) {
+		w.moved = append(w.moved, make([]uint64, len(w.engine.blocks)-len(w.moved))...)
+	}
+	if w.moved[b.ID] == 0 {
+		w.blocks = append(w.blocks, b.ID)
+	}
+	w.moved[b.ID] |= lanes
 }
 
 // takeMoved appends the entities whose lanes have moved to a list, and forgets those.

@@ -5,17 +5,18 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
 // Get returns an attribute's value under the empty query, which sees no tagged
 // modifier. An unknown attribute or a dead entity reads 0.
 func (a Attributes) Get(attr ID) float64 {
-	// This is freshCell, spelt out because it is too long to be inlined.
+	// The commonest read of all makes no call.
 	if e := a.engine; e != nil && uint(a.slot) < uint(len(e.places)) && e.places[a.slot].stamp == a.stamp {
 		at := e.places[a.slot].at
 		b := e.blocks[at.Block()]
-		if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.defined == attr {
+		if q := b.quickEntry(attr); q.defined == attr {
 			if b.Rows[q.value].Fresh&at.Mask() != 0 {
 				return *b.Cell(q.value, at.Lane())
 			}
@@ -103,15 +104,6 @@ func (a Attributes) AppendNames(names []string) []string {
 	return names
 }
 
-func (c *catalog) sortedNames(ids []ID) []string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = c.name(id)
-	}
-	slices.Sort(names)
-	return names
-}
-
 func (a Attributes) read(k key) float64 {
 	if !a.Alive() {
 		return 0
@@ -180,12 +172,12 @@ func (e *Engine) stored(slot uint32, attr ID, k kind) float64 {
 }
 
 // limitsOf returns an attribute's bounds under the empty query.
-func (e *Engine) limitsOf(slot uint32, attr ID, d *definition) calc.Bounds {
+func (e *Engine) limitsOf(slot uint32, attr ID, d *compile.Definition) calc.Bounds {
 	limits := d.Limits
-	if d.min != nil {
+	if d.Min != nil {
 		limits.Min = e.valueOf(slot, key{attr: attr, kind: minNode})
 	}
-	if d.max != nil {
+	if d.Max != nil {
 		limits.Max = e.valueOf(slot, key{attr: attr, kind: maxNode})
 	}
 	if d.Pool != calc.NoPool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
 // A Report tells of something wrong that the engine worked around, such as a
@@ -38,8 +39,34 @@ func (e *Engine) SetReportHandler(handler func(Report)) { e.reporter.handler = h
 
 // Report passes a report to the handler, for plugins that run game code of their own.
 func (e *Engine) Report(r Report) {
-	e.reporter.queue = append(e.reporter.queue, r)
+	e.queueReport(r)
 	e.deliverReports()
+}
+
+// queueReport keeps a report for the end of the public call in progress. In a trial it is dropped.
+func (e *Engine) queueReport(r Report) {
+	if !e.isTrial() {
+		e.reporter.queue = append(e.reporter.queue, r)
+	}
+}
+
+// reportMisses reports, once each, the keys that lookups were asked for and do not have.
+func (e *Engine) reportMisses() {
+	if e.isSandbox() {
+		return // It shares the lookups, and must not take what the real engine has yet to report.
+	}
+	r := &e.reporter
+	for _, miss := range e.rules.Env.TakeMisses() {
+		call := miss.String()
+		if r.missed[call] || e.isTrial() {
+			continue
+		}
+		if r.missed == nil || len(r.missed) == maxSeen {
+			r.missed = map[string]bool{}
+		}
+		r.missed[call] = true
+		e.queueReport(Report{Subject: miss.Lookup, Err: fault.Invalidf("%s has no row, so it is 0; give the lookup that row, or a default", call)})
+	}
 }
 
 type reporter struct {
@@ -49,15 +76,16 @@ type reporter struct {
 	seen map[uint32]seenFaults
 	// held is positive while handing out a report would be unsafe.
 	held int
+	// hasLookups is set once any is loaded. missed has the misses that have been reported.
+	hasLookups bool
+	missed     map[string]bool
 }
 
 // The faults that are not those of one evaluation.
 const (
 	functionLoops = calc.Faults + iota
 	cycle
-	instantFailed
-	chainCut
-	rateNotFinite
+	actingFault
 )
 
 // seenFaults is what has been reported of one entity.
@@ -83,15 +111,15 @@ func faultError(f calc.Fault) error {
 	case calc.TermPanicked:
 		return fmt.Errorf("%s is left out after a %w: %v", f.Text, ErrPanic, f.Cause)
 	case calc.DivisionByZero:
-		return &kindError{ErrNotFinite, strings.TrimSpace("/= "+f.Text) + " divides by 0, so it is left out"}
+		return fault.New(ErrNotFinite, strings.TrimSpace("/= "+f.Text)+" divides by 0, so it is left out")
 	case calc.ResultNotFinite:
 		return fmt.Errorf("the result is %w, so the clamped base is served", ErrNotFinite)
 	case calc.ReducerPanicked:
 		return fmt.Errorf("the clamped base is served after a %w in the reducer: %v", ErrPanic, f.Cause)
 	case calc.CrossedBounds:
-		return &kindError{ErrBounds, "min is above max, so both are ignored"}
+		return fault.New(ErrBounds, "min is above max, so both are ignored")
 	}
-	return &kindError{ErrCycle, "a Go function's reads loop back to it, and bottom out on the clamped base"}
+	return fault.New(ErrCycle, "a Go function's reads loop back to it, and bottom out on the clamped base")
 }
 
 // reportFaults reports and clears the faults of the node just evaluated.
@@ -106,6 +134,9 @@ func (e *Engine) reportFaults(at address) {
 
 // firstTime reports whether an attribute has this fault for the first time, and remembers it.
 func (e *Engine) firstTime(at address, k faultKey) bool {
+	if e.isTrial() {
+		return false // Its reports are dropped, so the fault is still news when it really happens.
+	}
 	r, stamp := &e.reporter, e.places[at.slot].stamp
 	seen := r.seen[at.slot]
 	k.attr = at.attr
@@ -126,11 +157,11 @@ func (e *Engine) firstTime(at address, k faultKey) bool {
 // report queues a report. The public call in progress delivers it as it ends.
 func (e *Engine) report(slot uint32, attr ID, err error) {
 	a := e.attributes(slot)
-	e.reporter.queue = append(e.reporter.queue, Report{a, a.String(), e.Name(attr), err})
+	e.queueReport(Report{a, a.String(), e.Name(attr), err})
 }
 
 func (e *Engine) deliverReports() {
-	if len(e.reporter.queue) > 0 {
+	if len(e.reporter.queue) > 0 || e.reporter.hasLookups {
 		e.drainReports()
 	}
 }
@@ -140,8 +171,11 @@ const reportRounds = 8
 
 func (e *Engine) drainReports() {
 	r := &e.reporter
-	if r.held > 0 || e.inGameCode() || e.call.depth > 0 {
+	if r.held > 0 || e.inGameCode() || e.isRunningLines() {
 		return
+	}
+	if r.hasLookups {
+		e.reportMisses()
 	}
 	r.held++
 	for round := 0; len(r.queue) > 0 && round < reportRounds; round++ {

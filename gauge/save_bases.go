@@ -6,18 +6,23 @@ import (
 	"io"
 
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
 // SaveBases writes the bases of every entity that has an owner id, as JSON
-// sorted by name. It is the form for save files, since it survives changes to the rules.
+// sorted by name. It holds no modifiers, links or effects; [Engine.Export] does. It is an
+// error if there are entities and none has an owner id, since the save would be empty.
 func (e *Engine) SaveBases(w io.Writer) error {
+	if e.entities.Len() > 0 && len(e.owners.slots) == 0 {
+		return fmt.Errorf("%w: no entity has an owner id, so nothing would be saved; give those to save one with SetOwner", ErrSave)
+	}
 	var owners []save.Owner
 	for _, id := range sortedKeys(e.owners.slots) {
 		slot, owner := e.owners.slots[id], save.Owner{ID: id}
 		for _, attr := range e.existing(slot) {
 			if x := e.baseToSave(slot, attr); !isNone(x) {
-				owner.Bases = append(owner.Bases, save.Number{Name: e.Name(attr), Value: x})
+				owner.Bases = append(owner.Bases, save.Base{Name: e.Name(attr), Value: x, Kind: e.kindOfBase(slot, attr, x)})
 			}
 		}
 		owners = append(owners, owner)
@@ -35,9 +40,9 @@ func (e *Engine) SaveBases(w io.Writer) error {
 func withSentinel(err error) error {
 	switch {
 	case errors.Is(err, save.ErrTooLarge):
-		return &kindError{ErrLimit, err.Error()}
+		return fault.New(ErrLimit, err.Error())
 	case errors.Is(err, save.ErrNotFinite):
-		return &kindError{ErrNotFinite, err.Error()}
+		return fault.New(ErrNotFinite, err.Error())
 	}
 	return err
 }
@@ -46,12 +51,23 @@ func withSentinel(err error) error {
 func (e *Engine) baseToSave(slot uint32, attr ID) float64 {
 	x, b := e.stored(slot, attr, storedNode), e.blueprintOf(slot)
 	switch d := e.definitionOf(slot, attr); {
-	case d.Pool == calc.NoPool && b.followDefaults && x == b.defaultOf(attr):
+	case d.Pool == calc.NoPool && b.FollowDefaults && x == b.DefaultOf(attr):
 		return none()
 	case d.Pool != calc.NoPool && !isNone(x) && !isNone(e.stored(slot, attr, lastMaxNode)):
 		return e.clampedBase(baseKey{slot, attr}, d)
 	}
 	return x
+}
+
+// kindOfBase says what a base is, so that a load under other rules knows what to make of it.
+func (e *Engine) kindOfBase(slot uint32, attr ID, base float64) save.BaseKind {
+	switch {
+	case e.definitionOf(slot, attr).Formula != nil:
+		return save.OffsetBase
+	case base == e.blueprintOf(slot).DefaultOf(attr) || base == e.stored(slot, attr, defaultNode):
+		return save.DefaultBase
+	}
+	return save.WrittenBase
 }
 
 // A LoadResult says what [Engine.LoadBases] did with each owner in the save.
@@ -79,7 +95,7 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 	if err != nil {
 		return result, err
 	}
-	saved, d := map[uint32][]save.Number{}, &decoder{compiler: &e.rules}
+	saved, d := map[uint32][]save.Base{}, &decoder{Compiler: &e.rules}
 	var slots []uint32
 	for _, owner := range owners {
 		id := owner.ID
@@ -89,7 +105,7 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 		case slot == 0:
 			result.Absent = append(result.Absent, id)
 		default:
-			d.owner(&owner, e.blueprintOf(slot))
+			e.fitBases(&owner, d)
 			result.Restored, slots, saved[slot] = append(result.Restored, id), append(slots, slot), owner.Bases
 		}
 	}
@@ -102,17 +118,16 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 	}
 	result.Notes = d.notes.sorted()
 	e.reportNotes(d.notes)
-	e.quietly(func() []uint32 {
+	named := e.quietly(func() []uint32 {
 		for _, slot := range slots {
 			e.rewind(slot, saved[slot])
 		}
 		e.clampLoaded(slots)
 		// What the load has made true is no news: a reward must not be paid twice.
-		waiting := len(e.call.waiting)
-		e.noteTruths()
-		e.call.waiting = e.call.waiting[:waiting]
+		e.exec.NoteTruths()
 		return slots
 	})
+	e.notifyLoad(named)
 	return result, nil
 }
 
@@ -125,38 +140,68 @@ func readBases(r io.Reader) ([]save.Owner, error) {
 		if err := &owners[i].Err; errors.Is(*err, save.ErrNotFinite) {
 			*err = withSentinel(*err)
 		} else if *err != nil {
-			*err = invalid((*err).Error())
+			*err = fault.Invalid((*err).Error())
 		}
 	}
 	return owners, nil
 }
 
-// owner takes the saved bases of an entity through the patches.
-func (d *decoder) owner(o *save.Owner, b *blueprint) {
-	d.patches.Owner(o, d.notes.hear)
-	for _, base := range o.Bases {
-		d.noteOrphan(b, d.intern(base.Name))
+// fitBases takes the saved bases of an owner through the patches, and fits them to its live entity, if it has one.
+func (e *Engine) fitBases(o *save.Owner, d *decoder) {
+	d.Patches.Owner(o, d.notes.hear)
+	slot := e.owners.slots[o.ID]
+	if slot == 0 {
+		for _, base := range o.Bases {
+			d.noteOrphan(e.rules.Bare.Blueprint(), d.Intern(base.Name))
+		}
+		return
 	}
+	blueprint, kept := e.blueprintOf(slot), o.Bases[:0]
+	for _, base := range o.Bases {
+		attr := d.Intern(base.Name)
+		d.noteOrphan(blueprint, attr)
+		note := SaveNote{Kind: save.KindAttribute, Name: base.Name}
+		switch isFormula, given := e.definitionOf(slot, attr).Formula != nil, blueprint.DefaultOf(attr); {
+		case isFormula && base.Kind == save.DefaultBase:
+			note.Fate = FateComputed
+		case isFormula && base.Kind != save.OffsetBase:
+			note.Fate = FateOffset
+		case !isFormula && base.Kind == save.OffsetBase && !isNone(given):
+			note.Fate = FateRebased
+			base.Value = largestFinite(base.Value + given)
+		}
+		if note.Fate != "" {
+			d.notes.add(note)
+		}
+		if note.Fate != FateComputed {
+			kept = append(kept, base)
+		}
+	}
+	o.Bases = kept
 }
 
 // rewind gives an entity its defaults with the saved bases on top, unclamped.
-func (e *Engine) rewind(slot uint32, saved []save.Number) {
+func (e *Engine) rewind(slot uint32, saved []save.Base) {
 	for _, attr := range e.existing(slot) {
-		e.storeBase(slot, attr, e.blueprintOf(slot).defaultOf(attr))
+		e.storeBase(slot, attr, e.blueprintOf(slot).DefaultOf(attr))
 		e.setStored(slot, attr, defaultNode, none())
-		if own := e.privateOf(slot, key{attr: attr}); !e.blueprintOf(slot).has(attr) && (own == nil || own.def == nil && own.firstModifier == 0) {
+		if own := e.privateOf(slot, key{attr: attr}); !e.blueprintOf(slot).Has(attr) && (own == nil || own.def == nil && own.firstModifier == 0) {
 			n := e.locate(slot, key{attr: attr})
 			e.blockOf(n).Detail(n.Row).Exists &^= n.Mask()
+			e.graph.Edits.Note(n.Block())
 			e.touch(slot)
 		}
 	}
 	for _, b := range saved {
-		e.storeBase(slot, e.ID(b.Name), b.Value)
+		attr := e.rules.Intern(b.Name)
+		e.storeBase(slot, attr, b.Value)
+		if b.Kind == save.DefaultBase {
+			e.noteDefault(slot, attr, b.Value)
+		}
 	}
 	// The save may have brought an attribute for which a strict template dropped an effect's modifier.
-	for i := e.entityAt(slot).firstEffect; i != 0 && e.blueprintOf(slot).strict; i = e.instances.At(i).next {
-		e.deactivate(i, e.instances.At(i))
-		e.activate(i, e.instances.At(i))
+	if e.blueprintOf(slot).Strict {
+		e.exec.RefitModifiers(slot)
 	}
 	for _, attr := range e.poolsOf(slot) {
 		e.setStored(slot, attr, lastMaxNode, none()) // so it only reads clamped until it is settled

@@ -1,45 +1,35 @@
 package gauge
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
-	"github.com/archegauge/arche-gauge/internal/core/save"
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // develop gives newly built entities the state of their images. translate
-// turns a handle in an image into one of this engine. It cannot fail.
-func (e *Engine) develop(slots []uint32, images []entityImage, translate func(handle) handle) {
-	var effects []*effectImage
+// turns an entity in an image into one of this engine. It cannot fail.
+func (e *Engine) develop(slots []uint32, images []entityImage, translate func(act.Entity) act.Entity) {
+	var effects []*act.EffectImage
 	for n, slot := range slots {
 		if slot == 0 {
 			continue
 		}
 		e.developEntity(slot, &images[n], translate)
-		for i := range images[n].effects {
-			fx := &images[n].effects[i]
-			for i, role := range fx.roles {
-				fx.roles[i].entity = translate(role.entity)
+		for i := range images[n].Effects {
+			fx := &images[n].Effects[i]
+			fx.On = e.handleOf(slot).entity()
+			for i, role := range fx.GivenRoles {
+				fx.GivenRoles[i].Entity = translate(role.Entity)
 			}
-			fx.slot, effects = slot, append(effects, fx)
+			effects = append(effects, fx)
 		}
 	}
-	slices.SortStableFunc(effects, compareAges)
-	for _, fx := range effects {
-		var in *instance
-		if fx.index, in = e.newInstance(fx.effect.rule, fx.slot); fx.serial != 0 {
-			in.serial, in.order = fx.serial, fx.Order
-		}
-	}
-	e.resume(effects)
+	e.exec.Develop(effects)
 }
 
-func compareAges(a, b *effectImage) int { return cmp.Compare(a.Order, b.Order) }
-
 // developEntity gives an entity all of its image but the effects.
-func (e *Engine) developEntity(slot uint32, image *entityImage, translate func(handle) handle) {
+func (e *Engine) developEntity(slot uint32, image *entityImage, translate func(act.Entity) act.Entity) {
 	e.owners.set(slot, image.owner)
 	e.entityAt(slot).dropped = image.dropped
 	for i := range image.attributes {
@@ -49,71 +39,59 @@ func (e *Engine) developEntity(slot uint32, image *entityImage, translate func(h
 		e.restoreModifier(slot, &image.modifiers[i])
 	}
 	for _, link := range image.links {
-		var sources []handle
-		for _, source := range link.sources {
-			if h := translate(source); e.isAlive(h) {
-				sources = append(sources, h)
+		var sources []act.Entity
+		for _, saved := range link.sources {
+			if source := translate(saved); e.exec.Alive(source) {
+				sources = append(sources, source)
 			}
 		}
 		e.setSources(slot, link.alias, sources, true)
 	}
-	e.developActor(slot, image)
+	e.exec.DevelopActor(e.handleOf(slot).entity(), &image.Image)
 	for _, attr := range e.poolsOf(slot) {
 		e.queuePool(slot, attr)
 	}
 }
 
+// restoreModifier adds a modifier as an image has it.
+func (e *Engine) restoreModifier(slot uint32, image *modifierImage) {
+	i := image.index
+	if i == 0 {
+		i = e.modifiers.New()
+	}
+	m := e.modifiers.Edit(i)
+	*m = modifier{Clause: image.Clause, source: image.source, serial: image.serial, disabled: image.disabled}
+	if m.serial == 0 {
+		m.serial = e.nextSerial()
+	}
+	e.putOn(slot, i, m)
+}
+
 func (e *Engine) developAttribute(slot uint32, a *attributeImage) {
-	value := e.create(slot, a.attr)
+	e.create(slot, a.attr)
 	if a.def != nil {
 		e.define(slot, a.attr, a.def)
 	}
-	d, given := e.definitionOf(slot, a.attr), e.blueprintOf(slot).defaultOf(a.attr)
+	d := e.definitionOf(slot, a.attr)
 	// A default must not become an offset to a formula that has taken its place.
-	if !isNone(a.base) && !(a.isDefault && a.def == nil && d.formula != nil) {
-		if e.storeBase(slot, a.attr, a.base); a.isDefault && a.base != given {
-			e.ensurePrivate(slot, value)
-			e.setStored(slot, a.attr, defaultNode, a.base)
+	if !isNone(a.base) && !(a.isDefault && a.def == nil && d.Formula != nil) {
+		e.storeBase(slot, a.attr, a.base)
+		if a.isDefault {
+			e.noteDefault(slot, a.attr, a.base)
 		}
 	}
 	if d.Pool != calc.NoPool {
 		e.setStored(slot, a.attr, lastMaxNode, a.lastMax)
 	}
 	for _, hidden := range a.hidden {
-		e.hide(slot, a.attr, 1, hidden.equals)
+		e.hide(slot, a.attr, 1, hidden.Equals)
 	}
 }
 
-func (e *Engine) developActor(slot uint32, image *entityImage) {
-	if len(image.triggers)+len(image.streams) == 0 {
-		return
-	}
-	a, triggers := e.actorOf(slot), e.blueprintOf(slot).triggers
-	states := make([]triggerState, len(triggers))
-	fitTriggers(states, triggers, image.triggers, e.clock.now)
-	e.setTemplateTriggers(slot, states)
-	a.streams = a.streams[:0]
-	for _, s := range image.streams {
-		if name := newStream(s.Kind, s.Name, s.Part); e.streamOf(slot, name) == nil {
-			a.streams = append(a.streams, streamState{name, s.Key, s.Count})
-		}
-	}
-}
-
-// fitTriggers gives each saved state to the trigger that it was taken from. Rules may have been edited
-// since, so a becomes is known by its formula, and only failing that by its place.
-func fitTriggers(states []triggerState, triggers []*trigger, saved []save.Trigger, now int64) {
-	taken := make([]bool, len(saved))
-	given := make([]bool, len(triggers))
-	for _, needs := range [...]struct{ text, place bool }{{true, true}, {true, false}, {false, true}} {
-		for s, state := range saved {
-			for i, t := range triggers {
-				if !taken[s] && !given[i] && state.On == t.moment.String() && (state.Template == "" || state.Template == t.name) &&
-					(state.What == t.what() || !needs.text && t.moment == onRise) && (state.Index == t.ordinal || !needs.place) {
-					taken[s], given[i] = true, true
-					states[i] = triggerState{min(after(now, state.Wait), schedule.Never-1), state.True && t.moment == onRise}
-				}
-			}
-		}
+// noteDefault remembers that a base is one that an earlier version of the template gave.
+func (e *Engine) noteDefault(slot uint32, attr ID, base float64) {
+	if base != e.blueprintOf(slot).DefaultOf(attr) {
+		e.ensurePrivate(slot, e.create(slot, attr))
+		e.setStored(slot, attr, defaultNode, base)
 	}
 }

@@ -2,8 +2,12 @@ package gauge
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/save"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -18,8 +22,7 @@ type encoder struct {
 
 	numbers []int32  // by slot: the entity's place in the group, from 1
 	orders  []uint64 // of the group's effects, ascending
-	rolled  bool     // some entity has a stream
-	absent  []handle
+	absent  []act.Entity
 	// definitions holds what the attributes of record point to.
 	definitions []*save.Definition
 	// unnamed is the first Go function without a name, which no load could put back.
@@ -30,68 +33,98 @@ type encoder struct {
 	}
 }
 
-// encodeAll encodes the whole state. Spawn numbers are left out unless asked
-// for, because peers that rolled back disagree about them.
-func (e *Engine) encodeAll(withBorn bool) *encoder {
-	w := &e.saver.encoder
-	e.encode(e.ordered(), withBorn)
-	world := save.World{Seed: e.seed}
-	if e.seed != 0 || w.rolled || e.rules.survey().rolls {
-		world.Spawned = e.born // the rolls of entities yet to be spawned depend on it
-	}
-	w.SetWorld(world)
-	return w
-}
+// A purpose says what some entities are encoded for.
+type purpose uint8
+
+const (
+	forSnapshot purpose = iota
+	forExport
+	// A checksum leaves out the spawn numbers, because peers that rolled back disagree about them.
+	forChecksum
+)
 
 // encode encodes a group of entities.
-func (e *Engine) encode(slots []uint32, withBorn bool) *encoder {
+func (e *Engine) encode(slots []uint32, purpose purpose) *encoder {
 	w := &e.saver.encoder
-	w.engine, w.unnamed.slot, w.orders, w.rolled = e, 0, w.orders[:0], false
-	for i, slot := range slots {
-		if grow := int(slot) + 1 - len(w.numbers); grow > 0 {
-			w.numbers = append(w.numbers, make([]int32, grow)...)
-		}
-		w.numbers[slot] = int32(i + 1)
-	}
+	w.start(e, slots)
 	for _, slot := range slots {
-		for _, in := range e.effectsOf(slot) {
-			// An effect that ends with an entity outside the group stays behind, or it would never end.
-			if in.boundTo == 0 || w.numberOf(e.handleOf(in.boundTo)) != 0 {
-				w.orders = append(w.orders, in.order)
-			}
-		}
-	}
-	slices.Sort(w.orders)
-	w.Reset(len(slots))
-	for _, slot := range slots {
-		if e.capture(slot, &w.image); !withBorn || w.image.owner != "" {
+		e.capture(slot, &w.image)
+		if purpose != forSnapshot || w.image.owner != "" {
 			w.image.born = 0
 		}
-		w.rolled = w.rolled || len(w.image.streams) > 0
 		w.fill(slot)
 		w.addReferences()
 		w.Add(&w.record)
 	}
+	w.SetWorld(w.world(slots, purpose))
 	for _, slot := range slots {
 		w.numbers[slot] = 0
 	}
 	return w
 }
 
+// start numbers the entities of a group, and their effects.
+func (w *encoder) start(e *Engine, slots []uint32) {
+	w.engine = e
+	w.unnamed.slot = 0
+	w.orders = w.orders[:0]
+	w.numbers = arena.Sized(&w.numbers, cap(e.places))
+	for i, slot := range slots {
+		w.numbers[slot] = int32(i + 1)
+		e.exec.EachEffect(slot, func(running act.Info) bool {
+			w.orders = append(w.orders, running.Order)
+			return true
+		})
+	}
+	slices.Sort(w.orders)
+	w.Reset(len(slots))
+}
+
+// world returns what a save holds besides its entities.
+func (w *encoder) world(slots []uint32, purpose purpose) (world save.World) {
+	e := w.engine
+	switch purpose {
+	case forChecksum:
+		world.Seed = e.exec.Seed()
+	case forSnapshot:
+		world = save.World{Seed: e.exec.Seed(), Spawned: e.born, Counted: true, Lives: e.exec.Lives(nil)}
+		w.addWaiting(&world, true)
+	case forExport:
+		for _, slot := range slots {
+			owner := e.owners.of(slot)
+			if count := e.exec.LivesOf(owner); count > 0 {
+				world.Lives = append(world.Lives, save.Life{Owner: owner, Count: count})
+			}
+		}
+		w.addWaiting(&world, false)
+	}
+	return world
+}
+
 // numberOf returns an entity's place in the group, or 0.
-func (w *encoder) numberOf(h handle) int {
-	if int(h.slot) < len(w.numbers) && w.engine.isAlive(h) {
-		return int(w.numbers[h.slot])
+func (w *encoder) numberOf(entity act.Entity) int {
+	if w.engine.exec.Alive(entity) {
+		return int(w.numbers[entity.Slot()])
 	}
 	return 0
 }
 
-// err returns an error if what was encoded cannot be saved.
-func (w *encoder) err() error {
-	if u := &w.unnamed; u.slot != 0 {
-		return fmt.Errorf("%w: %s: %s: its %s has no name to be saved by; register it with %s", ErrSave, w.engine.nameOf(u.slot), w.engine.Name(u.attr), u.what, u.remedy)
+// rankOf returns an effect's place by age among those of the group, or 0 if it is on another entity.
+func (w *encoder) rankOf(order uint64) uint64 {
+	if at, found := slices.BinarySearch(w.orders, order); found {
+		return uint64(at + 1)
 	}
-	return nil
+	return 0
+}
+
+// save writes what was encoded, if it can be loaded again.
+func (w *encoder) save(to io.Writer) error {
+	defer w.engine.deliverReports()
+	if u := &w.unnamed; u.slot != 0 {
+		return fmt.Errorf("%w: %s: %s: its %s has no name to be saved by; register it with %s",
+			ErrSave, w.engine.nameOf(u.slot), w.engine.Name(u.attr), u.what, u.remedy)
+	}
+	return withSentinel(w.Write(to))
 }
 
 func (w *encoder) refuse(slot uint32, attr ID, what, remedy string) {
@@ -103,22 +136,22 @@ func (w *encoder) refuse(slot uint32, attr ID, what, remedy string) {
 // fill turns the image into the record, but for what refers to other entities.
 func (w *encoder) fill(slot uint32) {
 	image, r, c := &w.image, &w.record, &w.engine.rules
-	r.Owner, r.Born, r.Template, r.Dropped, r.Triggers, r.Streams = image.owner, image.born, image.template.Name(), image.dropped, image.triggers, image.streams
+	r.Owner, r.Born, r.Template, r.Dropped, r.Triggers, r.Streams = image.owner, image.born, image.template.Name(), image.dropped, image.Triggers, image.Streams
 	r.Attributes, r.Modifiers = r.Attributes[:0], r.Modifiers[:0]
 	defined := 0
 	for i := range image.attributes {
-		from, a := &image.attributes[i], extend(&r.Attributes)
-		*a = save.Attribute{Name: c.name(from.attr), Base: from.base, LastMax: from.lastMax, Default: from.isDefault, Hidden: a.Hidden[:0]}
+		from, a := &image.attributes[i], arena.Extend(&r.Attributes)
+		*a = save.Attribute{Name: c.Name(from.attr), Base: from.base, LastMax: from.lastMax, Default: from.isDefault, Hidden: a.Hidden[:0]}
 		if from.def != nil {
 			if defined++; defined > len(w.definitions) {
 				w.definitions = append(w.definitions, &save.Definition{})
 			}
-			if a.Definition = savedDefinition(&from.def.spec, w.definitions[defined-1]); from.def.spec.ReduceFunc != nil {
+			if a.Definition = savedDefinition(&from.def.Spec, w.definitions[defined-1]); from.def.Spec.ReduceFunc != nil {
 				w.refuse(slot, from.attr, "reducer", "DefineReducer")
 			}
 		}
 		for h := range from.hidden {
-			if m := c.savedModifier(&from.hidden[h]); m.Value.Kind == save.FuncValue {
+			if m := savedModifier(c, &from.hidden[h]); m.Value.Kind == save.FuncValue {
 				w.refuse(slot, from.attr, "removed modifier function", "DefineModifierFunc")
 			} else {
 				a.Hidden = append(a.Hidden, m)
@@ -127,9 +160,9 @@ func (w *encoder) fill(slot uint32) {
 	}
 	for i := range image.modifiers {
 		from := &image.modifiers[i]
-		m := c.savedModifier(&from.clause)
+		m := savedModifier(c, &from.Clause)
 		if m.Source, m.Disabled = from.source, from.disabled; m.Value.Kind == save.FuncValue {
-			w.refuse(slot, from.attr, "modifier function", "DefineModifierFunc")
+			w.refuse(slot, from.Attr, "modifier function", "DefineModifierFunc")
 		}
 		r.Modifiers = append(r.Modifiers, m)
 	}
@@ -143,41 +176,31 @@ func (w *encoder) addReferences() {
 	r, c := &w.record, &w.engine.rules
 	r.Links, r.Effects, w.absent = r.Links[:0], r.Effects[:0], w.absent[:0]
 	for _, from := range w.image.links {
-		link := extend(&r.Links)
-		link.Alias, link.Sources = c.name(from.alias), link.Sources[:0]
+		link := arena.Extend(&r.Links)
+		link.Alias, link.Sources = c.Name(from.alias), link.Sources[:0]
 		for _, source := range from.sources {
 			if n := w.numberOf(source); n != 0 {
 				link.Sources = append(link.Sources, n)
 			}
 		}
-		slices.Sort(link.Sources)
 	}
-	for i := range w.image.effects {
-		fx := &w.image.effects[i]
-		rank, kept := slices.BinarySearch(w.orders, fx.Order)
-		if !kept {
-			continue
-		}
-		fx.Order = uint64(rank + 1)
-		fx.Query, fx.QueryBits = c.savedQuery(fx.query)
-		for _, role := range fx.roles {
-			n := w.numberOf(role.entity)
-			if n == 0 && fx.stacksPer(role.name) {
-				n = -w.numberAbsent(role.entity)
+	for i := range w.image.Effects {
+		fx := &w.image.Effects[i]
+		fx.Order = w.rankOf(fx.Order)
+		fx.Query, fx.QueryBits = savedQuery(c, fx.Mask)
+		for _, role := range fx.GivenRoles {
+			n := w.numberOf(role.Entity)
+			if rule := fx.Handle.Rule(); n == 0 && rule.Per >= 0 && rule.Roles[rule.Per] == role.Name {
+				n = -w.numberAbsent(role.Entity)
 			}
-			fx.Roles = append(fx.Roles, save.Role{Name: c.name(role.name), Entity: n})
+			fx.Roles = append(fx.Roles, save.Role{Name: c.Name(role.Name), Entity: n})
 		}
 		r.Effects = append(r.Effects, fx.Effect)
 	}
 }
 
-func (fx *effectImage) stacksPer(role ID) bool {
-	rule := fx.effect.rule
-	return rule.per >= 0 && rule.roles[rule.per] == role
-}
-
 // numberAbsent numbers the entities outside the group that instances stack per, which must stay distinct.
-func (w *encoder) numberAbsent(h handle) int {
+func (w *encoder) numberAbsent(h act.Entity) int {
 	at := slices.Index(w.absent, h)
 	if at < 0 {
 		at, w.absent = len(w.absent), append(w.absent, h)
@@ -186,44 +209,25 @@ func (w *encoder) numberAbsent(h handle) int {
 }
 
 // savedQuery gives a mask by name, or by its bits if names cannot say it.
-func (c *compiler) savedQuery(mask tags.Mask) (text string, bits uint64) {
-	text = c.formatTags(mask)
-	if named, err := c.tags.Parse(text); err != nil || named != mask {
+func savedQuery(c *compile.Compiler, mask tags.Mask) (text string, bits uint64) {
+	text = c.FormatTags(mask)
+	if named, err := c.Tags.Parse(text); err != nil || named != mask {
 		return "", uint64(mask)
 	}
 	return text, 0
 }
 
-// formatTags is Format without the allocation.
-func (c *compiler) formatTags(mask tags.Mask) string {
-	if mask == 0 {
-		return ""
-	}
-	text, known := c.tagTexts[mask]
-	if !known {
-		text = c.tags.Format(mask)
-		if named, err := c.tags.Parse(text); err == nil && named == mask { // otherwise a later tag could change it
-			c.tagTexts.put(mask, text)
-		}
-	}
-	return text
+func savedModifier(c *compile.Compiler, cl *compile.Clause) save.Modifier {
+	m := c.Describe(cl)
+	return save.Modifier{Attribute: m.Attribute, Tags: m.Tags, Op: uint8(m.Op), Value: compile.SavedValue(m.Value), When: m.When, Priority: cl.Rarely().Priority, Group: m.Group}
 }
 
-func savedValue(v Value) save.Value {
-	return save.Value{Kind: uint8(v.kind), Number: v.number, Text: v.text}
-}
-
-func (c *compiler) savedModifier(cl *clause) save.Modifier {
-	m := c.describe(cl)
-	return save.Modifier{Attribute: m.Attribute, Tags: m.Tags, Op: uint8(m.Op), Value: savedValue(m.Value), When: m.When, Priority: cl.rarely().priority, Group: m.Group}
-}
-
-func savedDefinition(spec *Attribute, d *save.Definition) *save.Definition {
+func savedDefinition(given *Attribute, d *save.Definition) *save.Definition {
 	*d = save.Definition{
-		Formula: spec.Formula, Reduce: string(spec.Reduce), Round: string(spec.Round), Pool: string(spec.Pool),
-		Min: savedValue(spec.Min), Max: savedValue(spec.Max), Parts: d.Parts[:0],
+		Formula: given.Formula, Reduce: string(given.Reduce), Round: string(given.Round), Pool: string(given.Pool),
+		Min: compile.SavedValue(given.Min), Max: compile.SavedValue(given.Max), Parts: d.Parts[:0],
 	}
-	for _, part := range spec.Parts {
+	for _, part := range given.Parts {
 		d.Parts = append(d.Parts, save.Part{Name: part.Name, Reduce: string(part.Reduce)})
 	}
 	return d
@@ -233,4 +237,6 @@ func savedDefinition(spec *Attribute, d *save.Definition) *save.Definition {
 type saver struct {
 	encoder encoder
 	hasher  *hasher // nil until Hash is first called
+	// These are the slots and the blocks that a checkpoint is being brought in line for.
+	slots, blocks []uint32
 }

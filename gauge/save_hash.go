@@ -1,9 +1,10 @@
 package gauge
 
 import (
-	"encoding/binary"
-	"math"
+	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
@@ -12,17 +13,16 @@ import (
 //
 // It is the same on every platform for engines whose snapshots are the same,
 // whatever was read. Unlike [Engine.Checksum], its values may differ between releases.
-// Peers that join by snapshot and spawn entities without an owner id need a
-// [Engine.Seed] other than 0, which has snapshots carry the count that names those.
 func (e *Engine) Hash() uint64 {
 	if e.saver.hasher == nil {
-		e.saver.hasher = &hasher{weights: map[handle]uint64{}}
+		e.saver.hasher = &hasher{weights: map[handle]uint64{}, ordered: map[uint32]digest{}}
 		for slot := range e.eachSlot {
 			e.saver.hasher.add(slot)
 		}
 	}
 	h := e.saver.hasher
 	e.reviseTouched()
+	h.checkSourceOrders(e)
 	again := h.changed[:0]
 	for _, slot := range h.changed {
 		if h.parts[slot].listed = h.rehash(e, slot); h.parts[slot].listed {
@@ -30,7 +30,7 @@ func (e *Engine) Hash() uint64 {
 		}
 	}
 	h.changed = again
-	return scatter(h.sum - h.ticking*uint64(e.clock.now) + scatter(e.seed))
+	return act.Scatter(h.sum - h.ticking*uint64(e.exec.Now()) + act.Scatter(e.exec.Seed()))
 }
 
 // A hasher keeps the hash as a sum with a part for each entity, so that one can be replaced.
@@ -43,8 +43,12 @@ type hasher struct {
 	weights      map[handle]uint64
 	parts        []hashPart // by slot
 	changed      []uint32
-	image        entityImage
-	names        []uint64 // by ID: the hash of each name that has been needed, or 0
+	// The weight of a source depends on its place among the live ones. So ordered has, for each entity with
+	// several sources of one alias, which of them were alive. That was last checked for population.
+	ordered    map[uint32]digest
+	population uint64
+	image      entityImage
+	names      []uint64 // by ID: the hash of each name that has been needed, or 0
 }
 
 type hashPart struct {
@@ -80,25 +84,32 @@ func (h *hasher) rewind(now int64) {
 	}
 }
 
-func (e *Engine) lastReady(slot uint32) (last int64) {
-	note := func(states []triggerState) {
-		for _, s := range states {
-			last = max(last, s.ready)
+// checkSourceOrders lists the entities whose sources have moved up or down, because one has died or come back.
+func (h *hasher) checkSourceOrders(e *Engine) {
+	if h.population == e.population {
+		return
+	}
+	h.population = e.population
+	for slot, alive := range h.ordered {
+		if h.parts[slot].whoIsAlive(e) != alive {
+			h.add(slot)
 		}
 	}
-	if i := e.entityAt(slot).actor; i != 0 {
-		note(e.actors.At(i).triggers)
-	}
-	for _, in := range e.effectsOf(slot) {
-		note(in.triggers)
-	}
-	return last
 }
 
-func (h *hasher) nameOf(c *compiler, id ID) uint64 {
+func (p *hashPart) whoIsAlive(e *Engine) (d digest) {
+	for i, r := range p.references {
+		if !e.isAlive(r.to) {
+			d = d.bits(uint64(i))
+		}
+	}
+	return d
+}
+
+func (h *hasher) nameOf(c *compile.Compiler, id ID) uint64 {
 	if int(id) >= len(h.names) || h.names[id] == 0 {
 		h.names = append(h.names, make([]uint64, max(int(id)+1-len(h.names), 0))...)
-		h.names[id] = hashText(c.name(id))
+		h.names[id] = hashText(c.Name(id))
 	}
 	return h.names[id]
 }
@@ -120,13 +131,19 @@ func (h *hasher) rehash(e *Engine, slot uint32) (again bool) {
 	}
 	h.sum, h.ticking = h.sum-p.sum-p.name*h.weights[handle{slot, p.stamp}], h.ticking-p.ticking
 	*p = hashPart{references: p.references[:0]}
-	if int(slot) >= len(e.places) || e.places[slot].at == 0 {
+	if len(h.ordered) > 0 {
+		delete(h.ordered, slot)
+	}
+	if !e.isInUse(slot) {
 		return false
 	}
 	e.capture(slot, &h.image)
 	name := e.nameOf(slot)
-	p.stamp, p.name = e.places[slot].stamp, scatter(hashText(name.text)+name.born)|1
-	again, p.ready = p.fill(e, &h.image), e.lastReady(slot)
+	p.stamp, p.name = e.places[slot].stamp, act.Scatter(hashText(name.text)+name.born)|1
+	again, p.ready = p.fill(e, &h.image), e.exec.LastReady(slot)
+	if slices.ContainsFunc(h.image.links, func(link linkImage) bool { return len(link.sources) > 1 }) {
+		h.ordered[slot] = p.whoIsAlive(e)
+	}
 	h.sum, h.ticking = h.sum+p.sum+p.name*h.weights[handle{slot, p.stamp}], h.ticking+p.ticking
 	for _, r := range p.references {
 		h.refer(r.to, r.weight)
@@ -134,59 +151,11 @@ func (h *hasher) rehash(e *Engine, slot uint32) (again bool) {
 	return again
 }
 
-// A digest hashes values in order.
-type digest uint64
-
-func (d digest) bits(x uint64) digest { return digest(scatter(uint64(d)*31 + x + 1)) }
-
-func (d digest) text(s string) digest { return d.bits(hashText(s)) }
-
-func (d digest) number(x float64) digest {
-	if isNone(x) {
-		return d.bits(1) // CPUs make different NaNs
-	}
-	return d.bits(math.Float64bits(x))
-}
-
-func (d digest) flag(set bool) digest {
-	if set {
-		return d.bits(1)
-	}
-	return d
-}
-
-// hashText takes eight bytes at a time, since names are most of what is hashed.
-func hashText(s string) uint64 {
-	hash := uint64(len(s))
-	for ; len(s) > 8; s = s[8:] {
-		hash = scatter(hash ^ binary.LittleEndian.Uint64([]byte(s[:8])))
-	}
-	var last [8]byte
-	copy(last[:], s)
-	return scatter(hash*0x9E3779B97F4A7C15 ^ binary.LittleEndian.Uint64(last[:]))
-}
-
-func (d digest) value(v save.Value) digest {
-	return d.bits(uint64(v.Kind)).number(v.Number).text(v.Text)
-}
-
-func (d digest) modifier(c *compiler, cl *clause) digest {
-	m := c.savedModifier(cl)
-	return d.text(m.Attribute).text(m.Tags).bits(uint64(m.Op)).value(m.Value).text(m.When).bits(uint64(m.Priority)).text(m.Group)
-}
-
-func (d digest) triggers(states []save.Trigger, again *bool) digest {
-	for _, t := range states {
-		d, *again = d.text(t.Template).text(t.On).text(t.What).bits(uint64(t.Index)).bits(uint64(t.Wait)).flag(t.True), *again || t.Wait > 0
-	}
-	return d
-}
-
 // fill hashes an image. What has no order of its own is added up.
 func (p *hashPart) fill(e *Engine, image *entityImage) (again bool) {
 	self, c := digest(p.name), &e.rules
-	all := self.text(image.template.Name()).bits(uint64(image.dropped)).triggers(image.triggers, &again)
-	for _, s := range image.streams {
+	all := self.text(image.template.Name()).bits(uint64(image.dropped)).triggers(image.Triggers, &again)
+	for _, s := range image.Streams {
 		all = all.text(s.Kind).text(s.Name).text(s.Part).bits(s.Key).bits(s.Count)
 	}
 	p.sum = uint64(all)
@@ -197,8 +166,7 @@ func (p *hashPart) fill(e *Engine, image *entityImage) (again bool) {
 			d = d.number(a.lastMax)
 		}
 		if a.def != nil {
-			k := a.def.key
-			d = d.text(k.formula).text(k.parts).text(string(k.reduce)).text(string(k.round)).text(string(k.pool)).value(k.min).value(k.max)
+			d = d.definition(&a.def.Spec)
 		}
 		for i := range a.hidden {
 			d = d.modifier(c, &a.hidden[i])
@@ -207,38 +175,42 @@ func (p *hashPart) fill(e *Engine, image *entityImage) (again bool) {
 	}
 	for i := range image.modifiers {
 		m := &image.modifiers[i]
-		p.sum += uint64(self.modifier(c, &m.clause).text(m.source).flag(m.disabled))
+		p.sum += uint64(self.modifier(c, &m.Clause).text(m.source).flag(m.disabled))
 	}
 	for _, link := range image.links {
-		d := self.bits(0).text(c.name(link.alias))
+		d := self.bits(0).text(c.Name(link.alias))
 		p.sum += uint64(d)
+		var place uint64
 		for _, source := range link.sources {
-			p.references = append(p.references, hashReference{source, uint64(d.bits(0))})
+			p.references = append(p.references, hashReference{handleFor(source), uint64(d.bits(place))})
+			if e.exec.Alive(source) {
+				place++
+			}
 		}
 	}
-	for i := range image.effects {
-		p.addEffect(e, self.bits(uint64(i)), &image.effects[i], &again)
+	for i := range image.Effects {
+		p.addEffect(e, self.bits(uint64(i)), &image.Effects[i], &again)
 	}
 	return again
 }
 
-func (p *hashPart) addEffect(e *Engine, d digest, fx *effectImage, again *bool) {
-	d = d.text(fx.Name).bits(uint64(fx.Kind)).text(fx.Clock).bits(uint64(fx.Every)).number(fx.Rank).bits(fx.Stacks).text(e.rules.formatTags(fx.query)).
+func (p *hashPart) addEffect(e *Engine, d digest, fx *act.EffectImage, again *bool) {
+	d = d.text(fx.Name).bits(uint64(fx.Kind)).text(fx.Clock).bits(uint64(fx.Every)).number(fx.Rank).bits(fx.Stacks).bits(fx.MaxStacks).text(e.rules.FormatTags(fx.Mask)).
 		number(fx.DurationRate).number(fx.PeriodRate).bits(uint64(fx.HeldEnds)).bits(uint64(fx.HeldBeat)).triggers(fx.Triggers, again)
 	for _, numbers := range [...][]save.Number{fx.Params, fx.Snapshots} {
 		for _, n := range numbers {
 			d = d.text(n.Name).number(n.Value)
 		}
 	}
-	for _, role := range fx.roles {
-		d = d.text(e.Name(role.name))
-		p.references = append(p.references, hashReference{role.entity, uint64(d.bits(0))})
+	for _, role := range fx.GivenRoles {
+		d = d.text(e.Name(role.Name))
+		p.references = append(p.references, hashReference{handleFor(role.Entity), uint64(d.bits(0))})
 	}
 	for _, ticks := range [...]int64{fx.Ends, fx.Beat} {
 		d = d.bits(1)
 		weight := uint64(d) | 1
 		if p.sum += weight * uint64(ticks); ticks != 0 && fx.Clock == "" {
-			p.sum, p.ticking = p.sum+weight*uint64(e.clock.now), p.ticking+weight
+			p.sum, p.ticking = p.sum+weight*uint64(e.exec.Now()), p.ticking+weight
 		}
 	}
 	p.sum += uint64(d)

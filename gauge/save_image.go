@@ -1,11 +1,12 @@
 package gauge
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
-	"github.com/archegauge/arche-gauge/internal/core/save"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
 // An entityImage is the whole state of one entity, compiled and apart from any
@@ -13,15 +14,12 @@ import (
 type entityImage struct {
 	owner      string
 	born       uint64
-	template   *Template
+	template   *compile.Template
 	dropped    uint32
 	attributes []attributeImage // by name
 	modifiers  []modifierImage
 	links      []linkImage // by name
-	effects    []effectImage
-	triggers   []save.Trigger
-	streams    []save.Stream
-	states     []triggerState // scratch space
+	act.Image
 }
 
 type attributeImage struct {
@@ -29,12 +27,12 @@ type attributeImage struct {
 	base, lastMax float64
 	// isDefault is set if the base is one that the template gave.
 	isDefault bool
-	def       *definition // the entity's own, if any
-	hidden    []clause    // the template's modifiers that were removed
+	def       *compile.Definition // the entity's own, if any
+	hidden    []compile.Clause    // the template's modifiers that were removed
 }
 
 type modifierImage struct {
-	clause
+	compile.Clause
 	source   string
 	disabled bool
 	// A sandbox keeps the serial, and a hot reload the index too, so that handles still work.
@@ -43,35 +41,32 @@ type modifierImage struct {
 
 type linkImage struct {
 	alias   ID
-	sources []handle
+	sources []act.Entity
 }
 
 // capture fills an image, reusing its memory. It changes nothing in the engine.
 func (e *Engine) capture(slot uint32, image *entityImage) {
 	record := e.entityAt(slot)
-	image.owner, image.born, image.template, image.dropped = e.owners.of(slot), record.born, record.blueprint.template, record.dropped
-	image.attributes, image.modifiers, image.links, image.effects = image.attributes[:0], image.modifiers[:0], image.links[:0], image.effects[:0]
+	image.owner, image.born, image.template, image.dropped = e.owners.of(slot), record.born, record.blueprint.Template, record.dropped
+	image.attributes, image.modifiers, image.links = image.attributes[:0], image.modifiers[:0], image.links[:0]
 	e.captureAttributes(slot, image)
 	for i := record.firstModifier; i != 0; i = e.modifiers.At(i).next {
 		m := e.modifiers.At(i)
-		image.modifiers = append(image.modifiers, modifierImage{m.clause, m.source, m.disabled, m.serial, i})
+		image.modifiers = append(image.modifiers, modifierImage{m.Clause, m.source, m.disabled, m.serial, i})
 	}
 	for alias := range e.aliasesOf(slot) {
-		link := extend(&image.links)
+		link := arena.Extend(&image.links)
 		link.alias, link.sources = alias, append(link.sources[:0], e.sourcesOf(slot, alias)...)
 	}
-	slices.SortFunc(image.links, func(a, b linkImage) int { return e.rules.compareNames(a.alias, b.alias) })
-	for i, in := range e.effectsOf(slot) {
-		e.captureEffect(i, in, extend(&image.effects))
-	}
-	e.captureActor(slot, image)
+	slices.SortFunc(image.links, func(a, b linkImage) int { return e.rules.CompareNames(a.alias, b.alias) })
+	e.exec.Capture(slot, &image.Image)
 }
 
 func (e *Engine) captureAttributes(slot uint32, image *entityImage) {
 	b, lane := e.home(slot)
-	bases, personal := e.blueprintOf(slot).bases, e.isPersonal(slot)
+	bases, personal := e.blueprintOf(slot).Bases, e.isPersonal(slot)
 	add := func(attr ID) *attributeImage {
-		a := extend(&image.attributes)
+		a := arena.Extend(&image.attributes)
 		a.attr, a.base, a.lastMax, a.isDefault, a.def, a.hidden = attr, none(), none(), false, nil, a.hidden[:0]
 		return a
 	}
@@ -86,7 +81,7 @@ func (e *Engine) captureAttributes(slot uint32, image *entityImage) {
 		if personal {
 			e.capturePrivate(slot, en, a)
 		}
-		a.isDefault = en.def.formula == nil && (a.base == bases[en.index] || personal && a.base == e.stored(slot, a.attr, defaultNode))
+		a.isDefault = en.def.Formula == nil && (a.base == bases[en.index] || personal && a.base == e.stored(slot, a.attr, defaultNode))
 	}
 	for attr := range e.createdOf(slot) {
 		e.capturePrivate(slot, nil, add(attr))
@@ -111,35 +106,5 @@ func (e *Engine) capturePrivate(slot uint32, en *entry, a *attributeImage) {
 }
 
 func (e *Engine) compareAttributes(a, b attributeImage) int {
-	return e.rules.compareNames(a.attr, b.attr)
-}
-
-func (e *Engine) captureActor(slot uint32, image *entityImage) {
-	states := e.templateTriggers(slot, &image.states)
-	image.triggers, image.streams = captureTriggers(image.triggers[:0], e.blueprintOf(slot).triggers, states, e.clock.now, true), image.streams[:0]
-	i := e.entityAt(slot).actor
-	if i == 0 {
-		return
-	}
-	for _, s := range e.actors.At(i).streams {
-		name := s.stream.Value()
-		image.streams = append(image.streams, save.Stream{Kind: name.kind, Name: name.name, Part: name.part, Key: s.key, Count: s.count})
-	}
-	slices.SortFunc(image.streams, func(a, b save.Stream) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Part, b.Part))
-	})
-}
-
-// captureTriggers appends the states that are not as they start.
-func captureTriggers(saved []save.Trigger, triggers []*trigger, states []triggerState, now int64, ofTemplate bool) []save.Trigger {
-	for i, state := range states {
-		if t := triggers[i]; state.truth || state.ready > now {
-			s := save.Trigger{On: t.moment.String(), What: t.what(), Index: t.ordinal, Wait: max(state.ready-now, 0), True: state.truth}
-			if ofTemplate {
-				s.Template = t.name
-			}
-			saved = append(saved, s)
-		}
-	}
-	return saved
+	return e.rules.CompareNames(a.attr, b.attr)
 }

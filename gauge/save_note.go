@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
@@ -31,6 +32,12 @@ const (
 	FateSuperseded Fate = "superseded" // the save also holds its new name, which wins
 	FateOrphaned   Fate = "orphaned"   // no rule knows it any more
 	FateRefused    Fate = "refused"    // the save cannot be loaded
+
+	// These are for a save of bases, and an attribute that has become a formula or is no longer one.
+
+	FateComputed Fate = "computed" // it was a default, and is dropped for the formula
+	FateOffset   Fate = "offset"   // it is kept, and so is added to the formula
+	FateRebased  Fate = "rebased"  // it was added to a formula, and is now added to the default
 )
 
 // String says what happens to the name, and for one that is lost, what to do about it.
@@ -43,6 +50,12 @@ func (n SaveNote) String() string {
 		return subject + " is retired, and dropped"
 	case FateSuperseded:
 		return fmt.Sprintf("%s is dropped, since its new name %q has a value too", subject, n.To)
+	case FateComputed:
+		return subject + " is a formula now, so the default that was saved is dropped"
+	case FateOffset:
+		return subject + " is a formula, and the base that was saved is added to it; if that is not meant, clear the base after the load"
+	case FateRebased:
+		return subject + " is no longer a formula, so the offset that was saved is added to its default"
 	case FateRefused:
 		return subject + " is unknown, so the save cannot be loaded; list it under renamed or retired"
 	}
@@ -74,11 +87,11 @@ func (s saveNotes) sorted() []SaveNote {
 func (e *Engine) reportNotes(notes saveNotes) {
 	for _, n := range notes.sorted() {
 		if n.Fate == FateOrphaned || n.Fate == FateSuperseded {
-			report := Report{Err: &kindError{ErrOrphan, n.String()}}
+			report := Report{Err: fault.New(ErrOrphan, n.String())}
 			if n.Kind == save.KindAttribute {
 				report.Attribute = n.Name
 			}
-			e.reporter.queue = append(e.reporter.queue, report)
+			e.queueReport(report)
 		}
 	}
 }
@@ -87,9 +100,9 @@ func (e *Engine) reportNotes(notes saveNotes) {
 // it, and loads nothing. The error is what the load would give, and may come with notes.
 // An owner of a bases save that has no live entity is taken to be of any template.
 func (e *Engine) CheckSave(r io.Reader) ([]SaveNote, error) {
-	in, d := bufio.NewReader(r), &decoder{compiler: &e.rules}
+	in, d := bufio.NewReader(r), &decoder{Compiler: &e.rules}
 	if start, _ := in.Peek(len("GAUGE")); string(start) == "GAUGE" {
-		_, _, err := d.readSnapshot(in)
+		_, err := d.readSnapshot(in)
 		return d.notes.sorted(), err
 	}
 	owners, err := readBases(in)
@@ -98,11 +111,7 @@ func (e *Engine) CheckSave(r io.Reader) ([]SaveNote, error) {
 			err = errors.Join(err, fmt.Errorf("%w: owner %q is refused: %w", ErrSave, owners[i].ID, owners[i].Err))
 			continue
 		}
-		b := e.rules.bare.blueprint
-		if slot := e.owners.slots[owners[i].ID]; slot != 0 {
-			b = e.blueprintOf(slot)
-		}
-		d.owner(&owners[i], b)
+		e.fitBases(&owners[i], d)
 	}
 	return d.notes.sorted(), err
 }

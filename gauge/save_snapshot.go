@@ -6,56 +6,64 @@ import (
 	"math"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/save"
 )
 
 // MaxSaveSize is the most bytes that a save of either form may take.
-const MaxSaveSize = 1 << 30
+const MaxSaveSize = save.MaxSize
 
-// SaveSnapshot writes the whole state: bases, definitions, modifiers, links,
-// effects and their clocks. Rules are not state, and are only named. Equal
-// state gives equal bytes. It is an error, before anything is written, if an
+// SaveSnapshot writes the whole state: bases, definitions, modifiers, links, effects and their
+// clocks, rolls, and the changes and events that wait for an Update. Rules are not state, and are
+// only named. Equal state gives equal bytes. It is an error, before anything is written, if an
 // entity carries a Go function that was not registered under a name.
 func (e *Engine) SaveSnapshot(w io.Writer) error {
-	if e.call.depth > 0 {
+	if e.exec.Busy() {
 		return ErrBusy
 	}
-	return e.encodeAll(true).save(w)
+	return e.encode(e.ordered(), forSnapshot).save(w)
 }
 
-func (w *encoder) save(to io.Writer) error {
-	if err := w.err(); err != nil {
-		return err
-	}
-	return w.Write(to)
+// Checksum returns a hash of the state that a snapshot holds, for finding desyncs between
+// releases. It does not depend on what was read, on the order in which names
+// were interned, or on the platform. It visits every entity; for every tick, use [Engine.Hash].
+func (e *Engine) Checksum() uint64 { return e.encode(e.ordered(), forChecksum).Checksum() }
+
+// A loadedSave is a snapshot or an export that has been read and found to fit the rules.
+type loadedSave struct {
+	save.World
+	images []entityImage
+	notes  saveNotes
+	// hasLinkOrder is set from the version on that keeps the order in which sources were linked.
+	hasLinkOrder bool
 }
 
-func (d *decoder) readSnapshot(r io.Reader) (world save.World, images []entityImage, err error) {
-	widened := len(d.widening.added)
-	snapshot, _, err := save.Read(r)
+func (d *decoder) readSnapshot(r io.Reader) (*loadedSave, error) {
+	const firstWithLinkOrder = 3
+	mark := d.Widening.Mark()
+	snapshot, version, err := save.Read(r)
+	var images []entityImage
 	if err == nil {
-		world = snapshot.World
 		images, err = d.decode(snapshot.Entities)
 	}
 	if err != nil {
-		d.widening.undo(widened)
-		d.compiled = compiled{}
-		return world, nil, fmt.Errorf("%w: %w", ErrSave, err)
+		d.Widening.Undo(mark)
+		return nil, fmt.Errorf("%w: %w", ErrSave, err)
 	}
-	return world, images, nil
+	return &loadedSave{World: snapshot.World, images: images, notes: d.notes, hasLinkOrder: version >= firstWithLinkOrder}, nil
 }
 
 // readImages reads a snapshot whose entities are to join a number of others.
-func (e *Engine) readImages(r io.Reader, others int) (save.World, []entityImage, saveNotes, error) {
+func (e *Engine) readImages(r io.Reader, others int) (*loadedSave, error) {
 	if err := e.idle(); err != nil {
-		return save.World{}, nil, nil, err
+		return nil, err
 	}
-	d := &decoder{compiler: &e.rules}
-	world, images, err := d.readSnapshot(r)
-	if err == nil && others+len(images) > maxEntities {
-		err = fmt.Errorf("%w: %w: more entities than an engine can hold", ErrSave, ErrLimit)
+	d := &decoder{Compiler: &e.rules}
+	loaded, err := d.readSnapshot(r)
+	if err == nil && others+len(loaded.images) > maxEntities {
+		return nil, fmt.Errorf("%w: %w: more entities than an engine can hold", ErrSave, ErrLimit)
 	}
-	return world, images, d.notes, err
+	return loaded, err
 }
 
 // LoadSnapshot replaces the whole state with a saved one, from which the game
@@ -67,16 +75,22 @@ func (e *Engine) readImages(r io.Reader, others int) (save.World, []entityImage,
 // owner id or, without one, its template and its place in the order of spawning; all others are despawned.
 // Handles of modifiers and effects do not survive.
 func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
-	world, images, notes, err := e.readImages(r, 0)
+	loaded, err := e.readImages(r, 0)
 	if err != nil {
 		return nil, err
 	}
-	slots := e.makeWayFor(images)
+	slots := e.makeWayFor(loaded.images)
 	e.journal.empty()
 	e.observers.waitingEvents.copyFrom(&waitingEvents{})
-	e.seed = world.Seed
-	e.reportNotes(notes)
-	return e.bringIn(slots, images, world.Spawned), nil
+	e.exec.Reseed(loaded.Seed)
+	for _, life := range loaded.Lives {
+		e.exec.SetLives(life.Owner, life.Count)
+	}
+	e.reportNotes(loaded.notes)
+	entities, named := e.bringIn(slots, loaded)
+	e.exec.EndOrphans(inUse(slots), false) // Only an export that is loaded as a snapshot has any.
+	e.notifyLoad(named)
+	return entities, nil
 }
 
 // makeWayFor rebuilds the live entities that are among the images, and
@@ -84,115 +98,104 @@ func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 	live, unowned := e.slots(), map[uint64]uint32{}
 	for _, slot := range live {
-		for e.entityAt(slot).firstEffect != 0 {
-			e.discard(e.entityAt(slot).firstEffect)
-		}
+		e.exec.Discard(slot)
 		if e.owners.of(slot) == "" {
 			unowned[e.entityAt(slot).born] = slot
 		}
 	}
-	e.forgetPending()
+	e.journal.empty()
+	e.unsettled = e.unsettled[:0]
 	slots, kept := make([]uint32, len(images)), map[uint32]bool{}
 	for i, image := range images {
 		if image.template == nil {
 			continue
 		}
-		if slots[i] = e.owners.slots[image.owner]; image.owner == "" {
-			if slot := unowned[image.born]; slot != 0 && e.blueprintOf(slot).template == image.template {
-				slots[i] = slot
-			}
+		slots[i] = e.owners.slots[image.owner]
+		if slot := unowned[image.born]; image.owner == "" && slot != 0 && e.blueprintOf(slot).Template == image.template {
+			slots[i] = slot
 		}
-		if slots[i] != 0 {
-			e.empty(slots[i])
-			e.build(slots[i], image.template.blueprint)
-			kept[slots[i]] = true
-		}
+		kept[slots[i]] = true
 		e.born = max(e.born, image.born)
 	}
+	e.rebuildFor(slots, images)
 	for _, slot := range live {
 		if !kept[slot] {
-			e.despawn(slot)
+			e.despawn(slot, true)
 		}
 	}
 	return slots
 }
 
-// bringIn develops decoded images, in new entities where slots has 0. spawned is the count of spawns to go on from, or 0.
-func (e *Engine) bringIn(slots []uint32, images []entityImage, spawned uint64) (entities []Attributes) {
-	e.quietly(func() []uint32 {
-		highest := uint64(0)
-		for i, image := range images {
-			if slots[i] == 0 && image.template != nil {
-				slots[i] = e.newEntity(image.template.blueprint)
-			}
-			if image.owner == "" && image.born != 0 {
-				e.entityAt(slots[i]).born, highest, e.reordered = image.born, max(highest, image.born), true
-			}
+// rebuildFor empties the live entities that are to take some images, and builds them from those images' templates.
+func (e *Engine) rebuildFor(slots []uint32, images []entityImage) {
+	for i, slot := range slots {
+		if slot != 0 {
+			e.exec.Discard(slot)
+			e.exec.ForgetActor(e.handleOf(slot).entity())
+			e.empty(slot)
+			e.build(slot, images[i].template.Blueprint())
 		}
-		if spawned != 0 {
-			e.born, e.reordered = max(spawned, highest), true
-		}
-		e.develop(slots, images, func(h handle) handle {
-			switch {
-			case h.slot == 0:
-				return h
-			case slots[h.slot-1] == 0:
-				return deadRole(math.MaxInt32 - int(h.slot))
-			}
-			return e.handleOf(slots[h.slot-1])
-		})
-		e.population, entities = e.nextRevision(), make([]Attributes, len(slots))
-		for i, slot := range slots {
-			if slot != 0 {
-				entities[i] = e.attributes(slot)
-			}
-		}
-		slots = slices.DeleteFunc(slots, func(slot uint32) bool { return slot == 0 })
-		return slots
+	}
+}
+
+// bringIn is developAll for a load that raises no changes of its own. It also returns the entities that the notice of the load is to name.
+func (e *Engine) bringIn(slots []uint32, loaded *loadedSave) (entities []Attributes, named []uint32) {
+	named = e.quietly(func() []uint32 {
+		entities = e.developAll(slots, loaded)
+		return inUse(slots)
 	})
+	e.resumeChanges(loaded.Changes, slots)
+	e.resumeEvents(loaded.Events, entities, loaded.images)
+	return entities, named
+}
+
+// developAll gives the images of a save to entities. It spawns those for which slots has 0, and fills that in.
+func (e *Engine) developAll(slots []uint32, loaded *loadedSave) []Attributes {
+	entities := make([]Attributes, len(slots))
+	var highest uint64
+	for i, image := range loaded.images {
+		if image.template == nil {
+			continue
+		}
+		if slots[i] == 0 {
+			slots[i] = e.newEntity(image.template.Blueprint())
+		}
+		if image.owner == "" && image.born != 0 {
+			e.entityAt(slots[i]).born = image.born
+			highest = max(highest, image.born)
+			e.reordered = true
+		}
+		e.owners.set(slots[i], image.owner)
+		entities[i] = e.attributes(slots[i])
+	}
+	if loaded.Counted {
+		e.born = max(loaded.Spawned, highest)
+		e.reordered = true
+	}
+	translate := func(saved act.Entity) act.Entity {
+		switch {
+		case saved.Slot() == 0:
+			return saved
+		case slots[saved.Slot()-1] == 0:
+			return act.Nobody(math.MaxInt32 - int(saved.Slot()))
+		}
+		return entities[saved.Slot()-1].entity()
+	}
+	if !loaded.hasLinkOrder {
+		e.sortSources(loaded.images, slots)
+	}
+	e.develop(slots, loaded.images, translate)
+	e.population = e.nextRevision()
 	return entities
 }
 
-// Export writes a group of entities, such as a player and their gear, for
-// [Engine.Import] into another engine. Links and roles that lead out of the
-// group arrive as dead, and effects that end with an outsider stay behind. The
-// entities stay in this engine until the game despawns them.
-func (e *Engine) Export(w io.Writer, entities ...Attributes) error {
-	slots := make([]uint32, len(entities))
-	for i, a := range entities {
-		if err := e.checkEntity(a); err != nil {
-			return fmt.Errorf("entity %d of %d: %w", i, len(entities), err)
+// sortSources puts the sources of an older save in the order of Entities, which is the one that it was played with.
+func (e *Engine) sortSources(images []entityImage, slots []uint32) {
+	for i := range images {
+		for j := range images[i].links {
+			link := &images[i].links[j]
+			link.sources = slices.DeleteFunc(link.sources, func(saved act.Entity) bool { return saved.Slot() == 0 || slots[saved.Slot()-1] == 0 })
+			slices.SortFunc(link.sources, func(a, b act.Entity) int { return e.compareEntities(slots[a.Slot()-1], slots[b.Slot()-1]) })
 		}
-		slots[i] = a.slot
 	}
-	if len(slices.Compact(slices.Sorted(slices.Values(slots)))) != len(slots) {
-		return invalid("an entity is in the group twice")
-	}
-	if e.call.depth > 0 {
-		return ErrBusy
-	}
-	return e.encode(slots, false).save(w)
 }
-
-// Import spawns the entities of an [Engine.Export], and returns them in the
-// order they were given to it. It is an error, and nothing changes, if one of
-// their owner ids is in use.
-func (e *Engine) Import(r io.Reader) ([]Attributes, error) {
-	_, images, notes, err := e.readImages(r, e.entities.Len())
-	if err != nil {
-		return nil, err
-	}
-	for i, image := range images {
-		if _, taken := e.owners.slots[image.owner]; taken {
-			return nil, fmt.Errorf("%w: an entity with the owner id %q is already here", ErrSave, image.owner)
-		}
-		images[i].born = 0
-	}
-	e.reportNotes(notes)
-	return e.bringIn(make([]uint32, len(images)), images, 0), nil
-}
-
-// Checksum returns a hash of the state that a snapshot holds, for finding
-// desyncs. It does not depend on what was read, on the order in which names
-// were interned, or on the platform. It visits every entity; for every tick, use [Engine.Hash].
-func (e *Engine) Checksum() uint64 { return e.encodeAll(false).Checksum() }

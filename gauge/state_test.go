@@ -14,7 +14,7 @@ import (
 )
 
 func TestEveryFieldOfTheStateIsClassed(t *testing.T) {
-	state, _ := gauge.New().StateAndCopy()
+	state := gauge.New().States()[0]
 	require.NotZero(t, state.NumField())
 	for _, field := range reflect.VisibleFields(state.Type()) {
 		assert.Contains(t, []string{"saved", "derived", "scratch"}, field.Tag.Get("state"), "say in a tag what a snapshot does with %s", field.Name)
@@ -46,21 +46,6 @@ func fullState(t *testing.T) *scene {
 	return s
 }
 
-func TestACheckpointCopiesEveryFieldOfTheState(t *testing.T) {
-	state, copied := fullState(t).StateAndCopy()
-	for i := range state.NumField() {
-		field := state.Type().Field(i)
-		if field.Tag.Get("state") == "scratch" {
-			continue
-		}
-		from, to := state.Field(i), copied.Field(i)
-		assert.NotEmpty(t, firstDifference(from, reflect.Zero(field.Type)), "fullState leaves %s empty, so nothing shows whether it is copied", field.Name)
-		assert.Empty(t, firstDifference(from, to), "copyState leaves out some of %s", field.Name)
-		if from.Kind() == reflect.Slice && from.Len() > 0 {
-			assert.NotEqual(t, from.Pointer(), to.Pointer(), "the copy shares %s", field.Name)
-		}
-	}
-}
 
 // firstDifference returns the path to where two values differ, or "". Unlike
 // reflect.DeepEqual it takes NaN for NaN, and an empty slice for nil.

@@ -3,7 +3,16 @@ package gauge
 import (
 	"fmt"
 	"time"
+
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
+
+// MaxPeriods is the most periods that may fall due, over all effects, in one
+// Update or Advance. A call that would run more is refused. One in which as many
+// periods and endings come up that could not be counted beforehand stops there, and reports it.
+const MaxPeriods = act.MaxPeriods
 
 // Update advances time by dt, runs the effects that fall due, settles pools,
 // recomputes all that is stale and then calls the listeners. It returns the
@@ -21,21 +30,53 @@ func (e *Engine) Update(dt time.Duration) (recomputed int, err error) {
 // UpdateUntil is [Engine.Update], but asks stop wherever pools have settled,
 // with the time that has passed, and goes no further once it returns true. stop may only read.
 func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) bool) (passed time.Duration, err error) {
-	if e.origin != nil && e.idle() == nil {
-		e.wakeAll()
+	if err := e.idle(); err != nil {
+		return 0, err
 	}
+	e.wakeAll()
 	if err := e.checkUpdate(dt); err != nil {
 		return 0, err
 	}
-	start := e.Now()
+	start, o := e.Now(), &e.observers
 	e.updating = true
-	defer func() { e.updating = false }() // a listener may end the goroutine
-	if e.observers.unarmed {
-		e.observers.unarmed = false
+	defer func() { e.updating = false }() // A listener may end the goroutine.
+	if o.isHearingOutdated {
+		e.hear()
+	}
+	if o.unarmed {
+		o.unarmed = false
 		e.armEntities(e.slots()...)
 	}
-	e.runClock(int64(dt), stop)
+	e.usedRows.startStep()
+	e.exec.Run(int64(dt), stop)
 	e.flushAndReport()
+	if o.silent == 0 {
+		e.tellListeners()
+	}
+	return e.Now() - start, nil
+}
+
+func (e *Engine) checkUpdate(dt time.Duration) error {
+	switch {
+	case dt < 0:
+		return fault.Invalidf("time cannot go back: dt is %v", dt)
+	case int64(dt) >= compile.MaxTicks-e.exec.Now():
+		return fault.Limitf("dt %v takes the clock past 146 years", dt)
+	}
+	return e.explainPeriods(e.exec.CheckRun(int64(dt)))
+}
+
+// explainPeriods returns the error for a step of time that would take too long, or nil.
+func (e *Engine) explainPeriods(excess *act.Excess) error {
+	if excess == nil {
+		return nil
+	}
+	return fault.Limitf("more than %d periods would fall due at once, the most of them from %s on %s; advance in smaller steps",
+		MaxPeriods, excess.Effect, e.attributesFor(excess.On))
+}
+
+// tellListeners is the end of an Update. What each kind of listener writes is brought up to date before the next is called.
+func (e *Engine) tellListeners() {
 	if len(e.journal.runs) > 0 || e.observers.waiting() {
 		e.announce()
 		e.flushAndReport()
@@ -44,11 +85,21 @@ func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) b
 		hook.call(e, struct{}{}, Attributes{}, 0)
 		e.flushAndReport()
 	}
-	return e.Now() - start, nil
+}
+
+func (e *Engine) flushAndReport() {
+	e.flush()
+	if e.reporter.hasLookups {
+		e.reportMisses()
+	}
+	for round := 0; len(e.reporter.queue) > 0 && round < reportRounds; round++ {
+		e.drainReports()
+		e.flush()
+	}
 }
 
 // Now returns the time that Updates have added up to. Restore rolls it back. Snapshots do not hold it.
-func (e *Engine) Now() time.Duration { return time.Duration(e.clock.now) }
+func (e *Engine) Now() time.Duration { return time.Duration(e.exec.Now()) }
 
 // OnUpdate calls fn at the end of every Update, after the listeners. Like
 // them, it may read and write.
@@ -56,22 +107,28 @@ func (e *Engine) OnUpdate(fn func()) (cancel func()) {
 	return subscribe(&e.observers.updates, func(struct{}) { fn() })
 }
 
-func (e *Engine) checkUpdate(dt time.Duration) error {
-	switch {
-	case e.idle() != nil:
-		return e.idle()
-	case dt < 0:
-		return invalid(fmt.Sprintf("time cannot go back: dt is %v", dt))
-	case int64(dt) >= maxTicks-e.clock.now:
-		return &kindError{ErrLimit, fmt.Sprintf("dt %v takes the clock past 146 years", dt)}
+// Advance moves one of the entity's named clocks on by whole steps. It settles
+// pools and checks every until and becomes as Update does; listeners hear at the next Update.
+func (a Attributes) Advance(clock ID, steps int) error {
+	e, err := a.enter()
+	if err != nil {
+		return err
 	}
-	return e.checkPeriods(int64(dt))
-}
-
-func (e *Engine) flushAndReport() {
-	e.flush()
-	for round := 0; len(e.reporter.queue) > 0 && round < reportRounds; round++ {
-		e.drainReports()
-		e.flush()
+	if e.exec.Busy() {
+		return ErrBusy
 	}
+	if err := e.rules.CheckID(clock); err != nil {
+		return a.fail(fmt.Errorf("clock: %w", err))
+	}
+	if steps < 0 {
+		return a.fail(fault.Invalidf("%s cannot go back: the number of steps is %d", e.Name(clock), steps))
+	}
+	ticks := min(int64(steps), compile.MaxTicks)
+	if err := e.explainPeriods(e.exec.CheckAdvance(a.entity(), clock, ticks)); err != nil {
+		return a.fail(err)
+	}
+	e.usedRows.startStep()
+	e.exec.Advance(a.entity(), clock, ticks)
+	e.deliverReports()
+	return nil
 }

@@ -2,7 +2,10 @@ package gauge
 
 import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
 // SetBase writes an attribute's base, clamped by its bounds, and leaves its
@@ -13,14 +16,30 @@ func (a Attributes) SetBase(attr ID, x float64) error {
 		return err
 	}
 	b, lane := e.home(a.slot)
-	if q := &b.quick[int(attr)&(len(b.quick)-1)]; q.attr == attr && q.base != 0 && b.redefined>>lane&1 == 0 && num.Finite(x) {
+	if q := b.quickEntry(attr); q.attr == attr && q.base != 0 && b.redefined>>lane&1 == 0 && num.Finite(x) && !e.takesNoShortcuts {
 		e.setCell(b, q.base, lane, x+0)
 		return nil
 	}
-	writes := [1]Write{{Entity: a, Attribute: attr, Op: Override, Amount: x}}
+	if !num.Finite(x) {
+		return a.fail(fault.Prefix(e.rules.Name(attr)+": ", fault.CheckFinite(x)))
+	}
+	writes := [1]act.Write{{Entity: a.entity(), Attr: attr, Op: Override, Amount: x}}
 	err = e.commit(writes[:])
 	e.deliverReports()
 	return err
+}
+
+// ClearBase takes an attribute's base away, so that a formula stands alone again, and a pool is full.
+func (a Attributes) ClearBase(attr ID) error {
+	e, err := a.writable()
+	if err != nil || !e.exists(a.slot, attr) {
+		return err
+	}
+	e.storeBase(a.slot, attr, none())
+	if e.definitionOf(a.slot, attr).Pool != calc.NoPool {
+		e.queuePool(a.slot, attr)
+	}
+	return nil
 }
 
 // SetBaseByName is [Attributes.SetBase] by name.
@@ -40,12 +59,12 @@ func (a Attributes) ResetBase(attr ID, x float64) error {
 		return err
 	}
 	if err = e.admit(a.slot, attr); err == nil {
-		err = checkFinite(x)
+		err = fault.CheckFinite(x)
 	}
 	if err != nil {
 		return a.fail(err)
 	}
-	e.removeFrom(a.slot, attr, func(c *clause) bool { return c.op == Add && c.tags == 0 && c.constant() })
+	e.removeFrom(a.slot, attr, func(c *compile.Clause) bool { return c.Op == Add && c.Tags == 0 && c.Constant() })
 	return a.SetBase(attr, x)
 }
 
@@ -56,46 +75,40 @@ func (a Attributes) Define(attribute Attribute) error {
 	if err != nil {
 		return err
 	}
-	var problems Problems
-	var warnings []error
-	compile := func() (row, float64) {
-		problems, warnings = nil, nil
-		return e.rules.compileAttribute(attribute, lazyPlace{list: &place{problems: &problems}}, func(_ ID, err error) { warnings = append(warnings, err) })
+	main, base, warnings, err := e.rules.CompileOwn(attribute)
+	if e.mayFitNow(err) {
+		main, base, warnings, err = e.rules.CompileOwn(attribute)
 	}
-	main, base := compile()
-	if problems != nil && e.mayFitNow(problems) {
-		main, base = compile()
+	if err != nil {
+		return a.fail(err)
 	}
-	if problems != nil {
-		return a.fail(problems)
-	}
-	rows := append([]row{main}, main.def.parts...)
+	rows := append([]compile.Row{main}, main.Def.Parts...)
 	for _, r := range rows {
-		if err := e.admit(a.slot, r.attr); err != nil {
+		if err := e.admit(a.slot, r.Attr); err != nil {
 			return a.fail(err)
 		}
 	}
-	wasPool := e.definitionOf(a.slot, main.attr).Pool != calc.NoPool
+	wasPool := e.definitionOf(a.slot, main.Attr).Pool != calc.NoPool
 	for _, r := range rows {
-		e.define(a.slot, r.attr, r.def)
+		e.define(a.slot, r.Attr, r.Def)
 	}
-	if main.def.Pool != calc.NoPool {
-		if e.queuePool(a.slot, main.attr); !wasPool {
-			e.writer.starting = append(e.writer.starting, startingPool{baseKey: baseKey{a.slot, main.attr}})
+	if main.Def.Pool != calc.NoPool {
+		if e.queuePool(a.slot, main.Attr); !wasPool {
+			e.writer.starting = append(e.writer.starting, startingPool{baseKey: baseKey{a.slot, main.Attr}})
 			e.startPools()
 		}
 	}
 	for _, warning := range warnings {
-		e.report(a.slot, main.attr, warning)
+		e.report(a.slot, main.Attr, warning)
 	}
 	if !isNone(base) {
-		return a.SetBase(main.attr, base)
+		return a.SetBase(main.Attr, base)
 	}
 	e.deliverReports()
 	return nil
 }
 
-func (e *Engine) define(slot uint32, attr ID, d *definition) {
+func (e *Engine) define(slot uint32, attr ID, d *compile.Definition) {
 	own, _ := e.ensurePrivate(slot, e.create(slot, attr))
 	e.invalidateDefinition(slot, attr) // first, so that the journal notes the old state under the old definition
 	b, lane := e.home(slot)

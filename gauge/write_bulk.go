@@ -8,6 +8,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -38,7 +39,7 @@ type laneRun struct {
 // values[i]. If any write would fail, none is made. A large one is spread over cores.
 func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) error {
 	if len(entities) != len(values) {
-		return invalid(fmt.Sprintf("%d values for %d entities", len(values), len(entities)))
+		return fault.Invalidf("%d values for %d entities", len(values), len(entities))
 	}
 	if e.inGameCode() {
 		return ErrBusy
@@ -49,7 +50,7 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 	w.spread(e, job.cores, (*core).findRuns)
 	job.entities, job.values = nil, nil
 	cores := w.all[:job.cores]
-	if slices.ContainsFunc(cores, func(c *core) bool { return c.share.irregular }) {
+	if e.takesNoShortcuts || slices.ContainsFunc(cores, func(c *core) bool { return c.share.irregular }) {
 		return e.setBasesOneByOne(entities, attr, values)
 	}
 	for _, c := range cores {
@@ -85,7 +86,7 @@ func (e *Engine) checkBase(a Attributes, attr ID, x float64) error {
 	if err := e.admit(a.slot, attr); err != nil {
 		return err
 	}
-	return checkFinite(x)
+	return fault.CheckFinite(x)
 }
 
 // findRuns checks this core's part of a bulk write, and cuts it into runs. It changes nothing.

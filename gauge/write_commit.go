@@ -2,36 +2,35 @@ package gauge
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
-// A Write is one change to a base.
-type Write struct {
-	Entity    Attributes
-	Attribute ID
-	// Op is [Override], [Add], [Subtract], [Multiply] or [Divide].
-	Op     Op
-	Amount float64
-
-	// These are filled in when the write is made, and are the same for all
-	// writes of an instant to one base. Before is the base as it was clamped
-	// before the instant, Wanted what the writes made of it, and After what was
-	// stored. Wanted − After is the overheal, or the overkill if negative.
-	Before, Wanted, After float64
-
-	target int
-}
+// This file is the general way to write bases. Say Health is 90 with a max of MaxHealth, and one part has
+//
+//	Health += 30
+//	MaxHealth += 10
+//	Health -= 5
+//
+// Each write is first staged: Health becomes a target that starts from 90 and is wanted at 115.
+// If any write fails, nothing has changed. Then all targets are stored unclamped, the bounds are
+// worked out again, and Health is clamped once, by the new MaxHealth.
 
 // A writer is the scratch space for writing bases.
 type writer struct {
 	starting []startingPool
 	settling []poolRef
 	targets  []target
+	// targetOf has the position of each write's target.
+	targetOf []int
 	index    map[baseKey]int
+	indexed  bool // There are too many writes to search.
 	quick    [searchWrites]quickWrite
-	indexed  bool // there are too many writes to search
 }
 
 type baseKey struct {
@@ -42,75 +41,73 @@ type baseKey struct {
 // A target is one base that is being written.
 type target struct {
 	baseKey
-	def                   *definition
+	def *compile.Definition
+	// limits are the bounds of the base before the writes.
+	limits                calc.Bounds
 	before, wanted, after float64
 	lastMax               float64
+	overridden            bool
 }
 
 // searchWrites is the most writes for which searching beats a map.
 const searchWrites = 16
 
-// commit makes all the writes or none.
-func (e *Engine) commit(writes []Write) error {
-	if len(writes) == 0 || e.commitQuickly(writes) {
+// commit makes all the writes, which are to live entities, or none.
+func (e *Engine) commit(writes []act.Write) error {
+	if e.commitQuickly(writes) {
 		return nil
 	}
-	return e.commitAll(writes)
-}
-
-func (e *Engine) commitAll(writes []Write) error {
 	w := &e.writer
 	w.start(len(writes))
 	for i := range writes {
 		if err := e.stage(&writes[i]); err != nil {
-			return writes[i].Entity.fail(err)
+			return e.attributes(writes[i].Entity.Slot()).fail(err)
 		}
+	}
+	for i := range w.targets {
+		w.targets[i].wanted = largestFinite(w.targets[i].wanted)
 	}
 	e.storeTargets(w.targets)
 	for i := range writes {
-		t := &w.targets[writes[i].target]
-		writes[i].Before, writes[i].Wanted, writes[i].After = t.before, positiveZero(t.wanted), positiveZero(t.after)
+		write, t := &writes[i], &w.targets[w.targetOf[i]]
+		write.Amount = largestFinite(write.Amount)
+		write.Before = t.before
+		write.Wanted = positiveZero(t.wanted)
+		write.After = positiveZero(t.after)
+		write.IsOverridden = t.overridden
 	}
 	return nil
 }
 
-// write returns what an operation makes of a base, or NaN if it is not one for bases.
-func (op Op) write(base, amount float64) float64 {
-	switch op {
-	case Subtract:
-		return base - amount
-	case Add:
-		return base + amount
-	case Override:
-		return amount
-	case Multiply:
-		return float64(base * amount)
-	case Divide:
-		return base / amount
-	}
-	return none()
-}
+// largestFinite turns an overflow into the nearest number that the game can be given.
+func largestFinite(x float64) float64 { return min(max(x, -math.MaxFloat64), math.MaxFloat64) }
 
 // stage applies a write to its target in scratch space.
-func (e *Engine) stage(w *Write) error {
-	if err := e.checkEntity(w.Entity); err != nil {
-		return err
-	}
-	k := baseKey{w.Entity.slot, w.Attribute}
-	if w.target = e.writer.find(k); w.target < 0 {
+func (e *Engine) stage(w *act.Write) error {
+	k := baseKey{w.Entity.Slot(), w.Attr}
+	at := e.writer.find(k)
+	w.IsRepeat = at >= 0
+	if at < 0 {
 		if err := e.admit(k.slot, k.attr); err != nil {
 			return err
 		}
 		d := e.definitionOf(k.slot, k.attr)
-		start := e.clampedBase(k, d)
-		w.target = e.writer.add(target{baseKey: k, def: d, before: start, wanted: start})
+		limits := e.limitsOf(k.slot, k.attr, d)
+		start := e.baseWithin(k, d, limits)
+		at = e.writer.add(target{baseKey: k, def: d, limits: d.BoundsOfBase(limits), before: start, wanted: start})
 	}
-	x := &e.writer.targets[w.target].wanted
+	e.writer.targetOf = append(e.writer.targetOf, at)
 	if w.Op == Increased || w.Op == More || w.Op > Override {
-		return invalid(fmt.Sprintf("%s: a base cannot be written with %q", e.Name(k.attr), w.Op))
+		return fault.Invalidf("%s: a base cannot be written with %q", e.rules.Name(k.attr), w.Op)
 	}
-	if *x = w.Op.write(*x, w.Amount); !num.Finite(*x) || !num.Finite(w.Amount) {
-		return fmt.Errorf("%s %s %v: the result is %w", e.Name(k.attr), w.Op, w.Amount, ErrNotFinite)
+	t := &e.writer.targets[at]
+	t.wanted = act.Operate(w.Op, t.wanted, w.Amount)
+	t.overridden = t.overridden || w.Op == Override
+	// An overflow stops at the bound, if there is one. An amount of −Inf is no overflow, but such as log(0).
+	_, stops := t.limits.Stop(t.wanted)
+	isOverflow := stops && w.Amount > math.Inf(-1) && (w.Op != Divide || w.Amount != 0)
+	if !isOverflow && (!num.Finite(t.wanted) || !num.Finite(w.Amount)) {
+		return fmt.Errorf("%s %s %v: the result is %w", e.rules.Name(k.attr), w.Op, w.Amount, ErrNotFinite)
 	}
 	return nil
 }
@@ -119,12 +116,15 @@ func (w *writer) start(writes int) {
 	for i := 0; w.indexed && i < len(w.targets); i++ {
 		delete(w.index, w.targets[i].baseKey)
 	}
-	w.targets, w.indexed = w.targets[:0], writes > searchWrites
+	w.targets = w.targets[:0]
+	w.targetOf = w.targetOf[:0]
+	w.indexed = writes > searchWrites
 	if w.indexed && w.index == nil {
 		w.index = map[baseKey]int{}
 	}
 }
 
+// find returns the position of a target, or -1.
 func (w *writer) find(k baseKey) int {
 	if w.indexed {
 		return w.index[k] - 1
@@ -146,13 +146,18 @@ func (w *writer) add(t target) int {
 }
 
 // clampedBase returns the base that a write starts from: a plain 0 if there is none.
-func (e *Engine) clampedBase(k baseKey, d *definition) float64 {
+func (e *Engine) clampedBase(k baseKey, d *compile.Definition) float64 {
+	return e.baseWithin(k, d, e.limitsOf(k.slot, k.attr, d))
+}
+
+// baseWithin is clampedBase for a caller that has the bounds.
+func (e *Engine) baseWithin(k baseKey, d *compile.Definition, limits calc.Bounds) float64 {
 	base := e.stored(k.slot, k.attr, storedNode)
 	switch {
 	case d.Pool != calc.NoPool:
-		base = e.poolBase(k.slot, k.attr, d, e.limitsOf(k.slot, k.attr, d))
+		base = d.Pool.Apply(base, e.stored(k.slot, k.attr, lastMaxNode), limits)
 	case !isNone(base):
-		base = d.clampBase(base, e.limitsOf(k.slot, k.attr, d))
+		base = d.ClampBase(base, limits)
 	}
 	return positiveZero(calc.OrZero(base))
 }
@@ -160,29 +165,33 @@ func (e *Engine) clampedBase(k baseKey, d *definition) float64 {
 // storeTargets writes each wanted base, clamped once by the bounds as they
 // stand after all the writes. That settles the pools among them.
 func (e *Engine) storeTargets(targets []target) {
-	moving := false
+	boundsMayMove := false
 	for i := range targets {
 		t := &targets[i]
-		if t.after = t.wanted; t.def.fixedBounds() {
-			t.after = t.def.clampBase(t.wanted, t.def.Limits)
+		t.after = t.wanted
+		if t.def.FixedBounds() {
+			t.after = t.def.ClampBase(t.wanted, t.def.Limits)
 		} else {
-			moving = true
+			boundsMayMove = true
 		}
 		e.storeBase(t.slot, t.attr, t.after)
-		if t.def.Pool != calc.NoPool {
+		if t.def.Pool != calc.NoPool { // Without a last max its policy does nothing, so other bounds read it as written.
 			t.lastMax = e.stored(t.slot, t.attr, lastMaxNode)
 			e.setStored(t.slot, t.attr, lastMaxNode, none())
 		}
 	}
-	if !moving {
+	if !boundsMayMove {
 		return
 	}
 	for i := range targets {
-		if t := &targets[i]; !t.def.fixedBounds() {
-			limits := e.limitsOf(t.slot, t.attr, t.def)
-			if t.after = t.def.clampBase(t.wanted, limits); num.Finite(limits.Max) {
-				t.lastMax = limits.Max
-			}
+		t := &targets[i]
+		if t.def.FixedBounds() {
+			continue
+		}
+		limits := e.limitsOf(t.slot, t.attr, t.def)
+		t.after = t.def.ClampBase(t.wanted, limits)
+		if num.Finite(limits.Max) {
+			t.lastMax = limits.Max
 		}
 	}
 	for i := range targets {

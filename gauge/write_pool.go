@@ -4,6 +4,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -57,7 +58,7 @@ func (e *Engine) queuePools(p poolRef) {
 }
 
 // poolBase returns what a pool's base reads as within the given bounds.
-func (e *Engine) poolBase(slot uint32, attr ID, d *definition, limits calc.Bounds) float64 {
+func (e *Engine) poolBase(slot uint32, attr ID, d *compile.Definition, limits calc.Bounds) float64 {
 	return d.Pool.Apply(e.stored(slot, attr, storedNode), e.stored(slot, attr, lastMaxNode), limits)
 }
 
@@ -102,8 +103,9 @@ func (e *Engine) workOutBounds(p *poolRef) {
 		p.lanes = 0
 		return
 	}
-	for kind, f := range en.def.boundFormulas {
-		if row := en.plain[kind]; f != nil {
+	e.graph.Edits.Note(b.ID)
+	for _, bound := range boundFormulas(en.def) {
+		if row := en.plain[bound.kind]; bound.formula != nil {
 			e.evaluator.workers.main(e).run(b, row, p.lanes&^b.Rows[row].Fresh, 0)
 			b.Arm(row, p.lanes)
 		}
@@ -116,9 +118,10 @@ func (e *Engine) workOutOwnPool(slot uint32, attr ID) {
 		return
 	}
 	limits := e.limitsOf(slot, attr, d)
-	for kind, f := range d.boundFormulas {
-		if f != nil {
-			n := e.materialise(slot, key{attr: attr, kind: kind})
+	for _, bound := range boundFormulas(d) {
+		if bound.formula != nil {
+			n := e.materialise(slot, key{attr: attr, kind: bound.kind})
+			e.graph.Edits.Note(n.Block())
 			e.blockOf(n).Arm(n.Row, n.Mask())
 		}
 	}
@@ -131,12 +134,12 @@ func (e *Engine) workOutOwnPool(slot uint32, attr ID) {
 func (e *Engine) settleLanes(b *block, attr ID, lanes uint64) {
 	en := b.layout.entry(attr)
 	baseRow, lastRow := en.plain[storedNode], en.plain[lastMaxNode]
-	if severalOf(lanes) && !e.evaluator.general {
+	if severalOf(lanes) && !e.takesNoShortcuts {
 		var low, high []float64
-		if en.def.min != nil {
+		if en.def.Min != nil {
 			low = b.Column(en.plain[minNode])
 		}
-		if en.def.max != nil {
+		if en.def.Max != nil {
 			high = b.Column(en.plain[maxNode])
 		}
 		bases, highest, good := e.evaluator.workers.main(e).calc.Settle(&en.def.Definition, b.Column(baseRow), b.Column(lastRow), low, high)
@@ -155,10 +158,10 @@ func (e *Engine) settleLanes(b *block, attr ID, lanes uint64) {
 // limitsInCells returns the bounds of a template's attribute as they were last worked out.
 func (b *block) limitsInCells(en *entry, lane uint) calc.Bounds {
 	limits := en.def.Limits
-	if en.def.min != nil {
+	if en.def.Min != nil {
 		limits.Min = *b.Cell(en.plain[minNode], lane)
 	}
-	if en.def.max != nil {
+	if en.def.Max != nil {
 		limits.Max = *b.Cell(en.plain[maxNode], lane)
 	}
 	if en.def.Pool != calc.NoPool {

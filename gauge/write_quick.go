@@ -2,131 +2,131 @@ package gauge
 
 import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
-// A quickWrite is a write that has been worked out and is yet to be made.
+// This file is a shortcut for the commonest commit: a few writes to different bases that the
+// templates have. It works on the cells directly. Whatever it cannot do, it leaves untouched for write_commit.go.
+
+// A quickWrite is where a write goes that has been worked out and is yet to be made.
 type quickWrite struct {
-	at     blocks.Place
-	op     Op
-	amount float64
-	// The rest is filled in when it is staged.
-	entry                      *entry
-	before, wanted, after, max float64
+	block *block
+	entry *entry
+	lane  uint
+	// max is a pool's, as it is now.
+	max float64
 }
 
-// commitQuickly makes a few writes to different bases that the templates have, and reports whether it did.
-// The bounds must be the same before and after, which is all that the long way has to look out for.
-func (e *Engine) commitQuickly(writes []Write) bool {
-	if len(writes) > searchWrites || e.evaluator.general {
+// commitQuickly reports whether it has made the writes. The bounds must be the
+// same before and after, which is all that the general way has to look out for.
+func (e *Engine) commitQuickly(writes []act.Write) bool {
+	if len(writes) > searchWrites || e.takesNoShortcuts {
 		return false
 	}
 	quick := e.writer.quick[:len(writes)]
-	for i := range quick {
-		w, q := &writes[i], &quick[i]
-		if w.Entity.engine != e || !e.isAlive(w.Entity.handle) {
-			return false
-		}
-		if q.at, q.op, q.amount = e.places[w.Entity.slot].at, w.Op, w.Amount; !e.stageQuickly(q, w.Attribute) {
-			return false
-		}
+	boundsMayMove := false
+	for i := range writes {
+		w := &writes[i]
 		for j := range i {
-			if quick[j].entry == q.entry && quick[j].at == q.at {
+			if writes[j].Attr == w.Attr && writes[j].Entity == w.Entity {
 				return false
 			}
 		}
+		if !e.stageQuickly(w, &quick[i]) {
+			return false
+		}
+		boundsMayMove = boundsMayMove || quick[i].entry.moves
 	}
-	if !e.storeQuickly(quick) {
-		return false
+	if boundsMayMove {
+		return e.storeMoving(writes, quick)
 	}
-	for i := range quick {
-		w, q := &writes[i], &quick[i]
-		w.Before, w.Wanted, w.After = q.before, q.wanted, q.after
+	for i := range writes {
+		q := &quick[i]
+		row := q.entry.plain[storedNode]
+		if cell := q.block.Cell(row, q.lane); *cell != writes[i].After {
+			e.graph.WillChange(&q.block.Block, row, 1<<(q.lane&63))
+			*cell = writes[i].After
+		}
 	}
 	return true
 }
 
 // stageQuickly works out a write, and reports whether it can be made the quick way.
-func (e *Engine) stageQuickly(q *quickWrite, attr ID) bool {
-	b := e.blocks[q.at.Block()]
-	en := b.layout.entry(attr)
-	if q.entry = en; en == nil || !en.writable || b.redefined&q.at.Mask() != 0 || !num.Finite(q.amount) {
+func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
+	b, lane := e.home(w.Entity.Slot())
+	en := b.layout.entry(w.Attr)
+	if en == nil || !en.writable || b.redefined>>lane&1 != 0 || !num.Finite(w.Amount) {
 		return false
-	} else if en.moves {
-		return e.stageMoving(b, q)
 	}
-	e.call.rows.note(en.plain[storedNode])
-	before := *b.Cell(en.plain[storedNode], q.at.Lane())
-	if isNone(before) {
-		before = 0
-	} else {
-		before = en.baseLimits.Clamp(before) + 0 // adding 0 turns −0 into 0
+	q.block = b
+	q.entry = en
+	q.lane = lane
+	e.usedRows.note(en.plain[storedNode])
+	base, limits := *b.Cell(en.plain[storedNode], lane), en.baseLimits
+	if en.moves {
+		base, limits = e.stageMoving(q, base)
 	}
-	wanted := q.op.write(before, q.amount) + 0
-	q.before, q.wanted, q.after = before, wanted, en.baseLimits.Clamp(wanted)+0
-	return num.Finite(wanted)
+	w.Before = 0
+	if !isNone(base) {
+		w.Before = limits.Clamp(base) + 0 // Adding 0 turns −0 into 0.
+	}
+	w.Wanted = act.Operate(w.Op, w.Before, w.Amount) + 0
+	w.After = limits.Clamp(w.Wanted) + 0
+	w.IsRepeat = false
+	w.IsOverridden = false
+	return num.Finite(w.Wanted)
 }
 
-// stageMoving is stageQuickly for a pool, or an attribute with a formula for a bound.
-func (e *Engine) stageMoving(b *block, q *quickWrite) bool {
-	en, lane := q.entry, q.at.Lane()
-	for kind, f := range en.def.boundFormulas {
-		if row := en.plain[kind]; f != nil && b.Rows[row].Fresh&q.at.Mask() == 0 {
-			e.refresh(b, row, lane, 0)
+// stageMoving returns the base to start from, and its bounds, for a pool or an attribute with a formula for a bound.
+func (e *Engine) stageMoving(q *quickWrite, stored float64) (base float64, limits calc.Bounds) {
+	b, en := q.block, q.entry
+	for _, row := range en.boundRows() {
+		if b.Rows[row].Fresh>>q.lane&1 == 0 {
+			e.refresh(b, row, q.lane, 0)
 		}
 	}
-	d, base, limits := en.def, *b.Cell(en.plain[storedNode], lane), b.limitsInCells(en, lane)
-	if q.max = none(); d.Pool != calc.NoPool {
-		base, q.max = d.Pool.Apply(base, *b.Cell(en.plain[lastMaxNode], lane), limits), limits.Max
+	base = stored
+	limits = b.limitsInCells(en, q.lane)
+	q.max = none()
+	if d := en.def; d.Pool != calc.NoPool {
+		base = d.Pool.Apply(stored, *b.Cell(en.plain[lastMaxNode], q.lane), limits)
+		q.max = limits.Max
 	}
-	limits = d.boundsOfBase(limits)
-	if q.before = 0; !isNone(base) {
-		q.before = limits.Clamp(base) + 0
-	}
-	q.wanted = q.op.write(q.before, q.amount) + 0
-	q.after = limits.Clamp(q.wanted) + 0
-	return num.Finite(q.wanted)
+	return base, en.def.BoundsOfBase(limits)
 }
 
-// storeQuickly makes staged writes, unless they would move their own bounds, and reports whether it did.
-func (e *Engine) storeQuickly(quick []quickWrite) bool {
+// boundRows returns the rows of the bounds that are formulas. In place of any other it has row 0, which is always fresh.
+func (en *entry) boundRows() (rows [2]uint32) {
+	if en.def.Min != nil {
+		rows[0] = en.plain[minNode]
+	}
+	if en.def.Max != nil {
+		rows[1] = en.plain[maxNode]
+	}
+	return rows
+}
+
+// storeMoving makes staged writes unless they would move their own bounds, which are fresh. It finds that out by
+// marking what the writes will. That does no harm if they must then be made the general way.
+func (e *Engine) storeMoving(writes []act.Write, quick []quickWrite) bool {
 	for i := range quick {
-		if quick[i].entry.moves {
-			return e.storeMoving(quick)
-		}
+		q := &quick[i] // All that reads a pool's last max reads its base too.
+		e.graph.WillChange(&q.block.Block, q.entry.plain[storedNode], 1<<(q.lane&63))
 	}
 	for i := range quick {
 		q := &quick[i]
-		b, row := e.graph.Block(q.at), q.entry.plain[storedNode]
-		if cell := b.Cell(row, q.at.Lane()); *cell != q.after {
-			e.graph.WillChange(b, row, q.at.Mask())
-			*cell = q.after
-		}
-	}
-	return true
-}
-
-// storeMoving finds out whether the bounds, which are fresh, stay as they are by marking what the
-// writes will. That does no harm if they must then be made the long way.
-func (e *Engine) storeMoving(quick []quickWrite) bool {
-	for i := range quick {
-		q := &quick[i]
-		e.graph.WillChange(e.graph.Block(q.at), q.entry.plain[storedNode], q.at.Mask()) // all that reads a pool's last max reads its base too
-	}
-	for i := range quick {
-		q := &quick[i]
-		for kind, f := range q.entry.def.boundFormulas {
-			if f != nil && !e.graph.IsFresh(node{Place: q.at, Row: q.entry.plain[kind]}) {
+		for _, row := range q.entry.boundRows() {
+			if q.block.Rows[row].Fresh>>q.lane&1 == 0 {
 				return false
 			}
 		}
 	}
 	for i := range quick {
 		q := &quick[i]
-		b := e.blocks[q.at.Block()]
-		if *b.Cell(q.entry.plain[storedNode], q.at.Lane()) = q.after; q.entry.moves && num.Finite(q.max) {
-			e.setCell(b, q.entry.plain[lastMaxNode], q.at.Lane(), q.max)
+		*q.block.Cell(q.entry.plain[storedNode], q.lane) = writes[i].After
+		if q.entry.moves && num.Finite(q.max) {
+			e.setCell(q.block, q.entry.plain[lastMaxNode], q.lane, q.max)
 		}
 	}
 	return true

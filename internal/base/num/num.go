@@ -18,7 +18,13 @@ const (
 )
 
 // Finite reports whether x is neither NaN nor infinite.
-func Finite(x float64) bool { return x-x == 0 }
+//
+// The conversion matters where x is a product: arm64 would otherwise fuse that with the
+// subtraction, and get its rounding error in place of 0.
+func Finite(x float64) bool {
+	rounded := float64(x)
+	return rounded-rounded == 0
+}
 
 // Equal reports whether a and b are the same but for float error. NaN equals
 // nothing, and an infinity only itself.

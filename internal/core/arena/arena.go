@@ -1,12 +1,9 @@
-// Package arena keeps records in pages, addressed by index and reused after
-// they are freed. State built from it is quick to copy, and allocates nothing
-// once it has reached its working size.
+// Package arena keeps records in pages, addressed by index and reused after they are freed.
+// State built from it allocates nothing once it has reached its working size, and a copy
+// of it can be brought up to date, or restored, at the cost of what has changed.
 package arena
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // pageSize is small enough that a sandbox with one record wastes little.
 const pageSize = 32
@@ -18,52 +15,93 @@ const pageSize = 32
 // a freed one keeps its slices, whose room the next user takes over.
 type Pool[T any] struct {
 	pages []*[pageSize]T
-	free  []uint32
-	end   uint32
-	// vacant lists the pages that Compact has let go, which are nil.
-	vacant []uint32
+	// nextFree chains the freed records. It is by index, and reaches as far as any has been freed.
+	nextFree []uint32
+	census
+
+	changes Changes
+	// In a copy, synced is when it was last equal to the original.
+	synced    Moment
+	differing []uint32
 }
 
-// At returns a record.
+// A census is the counts of a pool.
+type census struct{ end, used, firstFree uint32 }
+
+// At returns a record, to be read.
 func (p *Pool[T]) At(i uint32) *T { return &p.pages[i/pageSize][i%pageSize] }
 
-// New returns the index of a record that is zero, or as some earlier user left it.
+// Edit returns a record, to be written. A write through a pointer that At gave would be missed by [Pool.Sync].
+func (p *Pool[T]) Edit(i uint32) *T {
+	p.changes.Note(i)
+	return &p.pages[i/pageSize][i%pageSize]
+}
+
+// Note says that a record has been written, or is about to be.
+func (p *Pool[T]) Note(i uint32) { p.changes.Note(i) }
+
+// New returns the index of a record that is zero, or as some earlier user left it. It counts as an edit.
 func (p *Pool[T]) New() uint32 {
-	if n := len(p.free); n > 0 {
-		i := p.free[n-1]
-		p.free = p.free[:n-1]
-		return i
+	i := p.firstFree
+	if i != 0 {
+		p.firstFree = p.nextFree[i]
+	} else {
+		i = max(p.end, 1)
+		p.end = i + 1
 	}
-	if n := len(p.vacant); n > 0 {
-		page := p.vacant[n-1]
-		p.pages[page], p.vacant = new([pageSize]T), p.vacant[:n-1]
-		for i := uint32(pageSize); i > 0; i-- {
-			p.free = append(p.free, page*pageSize+i-1)
-		}
-		return p.New()
+	if page := int(i / pageSize); page >= len(p.pages) || p.pages[page] == nil {
+		p.makePage(i)
 	}
-	p.end = max(p.end, 1) + 1
-	if page := int(p.end-1) / pageSize; page == len(p.pages) {
-		p.pages = append(p.pages, new([pageSize]T))
-	} else if p.pages[page] == nil {
+	p.used++
+	p.changes.Note(i)
+	return i
+}
+
+// makePage makes sure that a record has memory.
+func (p *Pool[T]) makePage(i uint32) {
+	page := int(i / pageSize)
+	for page >= len(p.pages) {
+		p.pages = append(p.pages, nil)
+	}
+	if p.pages[page] == nil {
 		p.pages[page] = new([pageSize]T)
 	}
-	return p.end - 1
 }
 
-// Upcoming returns the freed record that New will hand out after n others, or 0.
-func (p *Pool[T]) Upcoming(n int) uint32 {
-	if n >= len(p.free) {
+// Reserve makes room for n more records than are in use.
+func (p *Pool[T]) Reserve(n int) {
+	for i := uint32(0); i <= p.used+uint32(n); i += pageSize {
+		p.makePage(i)
+	}
+}
+
+// Upcoming returns the freed record that New will hand out next but one, or 0.
+func (p *Pool[T]) Upcoming() uint32 {
+	if p.firstFree == 0 || !p.Has(p.nextFree[p.firstFree]) {
 		return 0
 	}
-	return p.free[len(p.free)-1-n]
+	return p.nextFree[p.firstFree]
 }
 
-// Free makes record i available again.
-func (p *Pool[T]) Free(i uint32) { p.free = append(p.free, i) }
+// Free makes record i available again. It counts as an edit.
+func (p *Pool[T]) Free(i uint32) {
+	p.setNextFree(i, p.firstFree)
+	p.firstFree = i
+	p.used--
+	p.changes.Note(i)
+}
+
+func (p *Pool[T]) setNextFree(i, next uint32) {
+	if int(i) >= len(p.nextFree) {
+		p.nextFree = append(p.nextFree, make([]uint32, int(max(p.end, i+1))-len(p.nextFree))...)
+	}
+	p.nextFree[i] = next
+}
 
 // Has reports whether At can be asked for an index. The record may be a freed one.
-func (p *Pool[T]) Has(i uint32) bool { return i < p.end && p.pages[i/pageSize] != nil }
+func (p *Pool[T]) Has(i uint32) bool {
+	return i < p.end && int(i/pageSize) < len(p.pages) && p.pages[i/pageSize] != nil
+}
 
 // All yields every record that At can be asked for.
 func (p *Pool[T]) All(yield func(uint32, *T) bool) {
@@ -78,53 +116,94 @@ func (p *Pool[T]) All(yield func(uint32, *T) bool) {
 func (p *Pool[T]) End() uint32 { return p.end }
 
 // Len returns the number of records in use.
-func (p *Pool[T]) Len() int { return max(int(p.end)-1, 0) - len(p.free) - len(p.vacant)*pageSize }
+func (p *Pool[T]) Len() int { return int(p.used) }
 
-// CopyFrom makes p equal to src, reusing p's memory. Records that own slices
-// need a function to copy one; for others it is nil.
-func (p *Pool[T]) CopyFrom(src *Pool[T], copyRecord func(dst, src *T)) {
-	used := (int(src.end) + pageSize - 1) / pageSize
-	for len(p.pages) < used {
-		p.pages = append(p.pages, nil)
-	}
-	for n, from := range src.pages[:used] {
-		if from == nil {
-			p.pages[n] = nil
+// Sync makes the pool and a copy of it equal, in one direction. Records that own slices need a
+// function to copy one; for others it is nil. It returns the indexes that may have differed, in a
+// list that is valid until the next Sync.
+func (p *Pool[T]) Sync(d Direction, copied *Pool[T], copyRecord func(dst, src *T)) []uint32 {
+	p.differing = p.changes.Differing(d, &copied.synced, max(p.end, copied.end), p.differing[:0])
+	dst, src := Ends(d, p, copied)
+	dst.census = src.census
+	for _, i := range p.differing {
+		if int(i) < len(src.nextFree) {
+			dst.setNextFree(i, src.nextFree[i])
+		}
+		if !src.Has(i) {
+			dst.blank(i, copyRecord)
 			continue
 		}
-		if p.pages[n] == nil {
-			p.pages[n] = new([pageSize]T)
-		}
+		dst.makePage(i)
 		if copyRecord == nil {
-			*p.pages[n] = *from
-			continue
-		}
-		for i := range min(pageSize, int(src.end)-n*pageSize) {
-			copyRecord(&p.pages[n][i], &from[i])
+			*dst.At(i) = *src.At(i)
+		} else {
+			copyRecord(dst.At(i), src.At(i))
 		}
 	}
-	p.free, p.vacant, p.end = append(p.free[:0], src.free...), append(p.vacant[:0], src.vacant...), src.end
+	return p.differing
+}
+
+// blank makes a record look as if it had never been used, if it has memory.
+func (p *Pool[T]) blank(i uint32, copyRecord func(dst, src *T)) {
+	if int(i/pageSize) >= len(p.pages) || p.pages[i/pageSize] == nil {
+		return
+	}
+	if copyRecord == nil {
+		var zero T
+		*p.At(i) = zero
+		return
+	}
+	p.makePage(0)
+	copyRecord(p.At(i), p.At(0)) // Record 0 is never used, and copying it keeps the slices of the other.
 }
 
 // Compact lets go of the pages with no record in use, and of what freed records
 // hold. From then on the lowest indexes are handed out first.
 func (p *Pool[T]) Compact() {
 	var zero T
-	unused := make([]int, (p.end+pageSize-1)/pageSize)
-	for _, i := range p.free {
-		*p.At(i) = zero
-		unused[i/pageSize]++
-	}
-	p.pages, p.vacant = p.pages[:len(unused)], nil
-	for n := len(unused) - 1; n > 0; n-- {
-		switch inPage := min(int(p.end)-n*pageSize, pageSize); {
-		case p.pages[n] != nil && unused[n] < inPage:
-		case n == len(p.pages)-1:
-			p.pages, p.end = p.pages[:n], uint32(n*pageSize)
-		default:
-			p.pages[n], p.vacant = nil, append(p.vacant, uint32(n))
+	isFree := make([]bool, p.end)
+	for i := p.firstFree; i != 0; i = p.nextFree[i] {
+		isFree[i] = true
+		if p.Has(i) {
+			*p.At(i) = zero
 		}
 	}
-	p.pages, p.free = slices.Clone(p.pages), slices.Clone(slices.DeleteFunc(p.free, func(i uint32) bool { return !p.Has(i) }))
-	slices.SortFunc(p.free, func(a, b uint32) int { return cmp.Compare(b, a) })
+	for p.end > 1 && isFree[p.end-1] {
+		p.end--
+	}
+	pages := int(p.end+pageSize-1) / pageSize
+	p.pages = slices.Clone(p.pages[:min(pages, len(p.pages))])
+	for page := 1; page < len(p.pages)-1; page++ {
+		if !slices.Contains(isFree[page*pageSize:][:pageSize], false) {
+			p.pages[page] = nil
+		}
+	}
+	p.firstFree = 0
+	p.nextFree = nil
+	for i := int(p.end) - 1; i > 0; i-- {
+		if isFree[i] {
+			p.setNextFree(uint32(i), p.firstFree)
+			p.firstFree = uint32(i)
+		}
+	}
+	p.differing = nil
+	p.changes.Forget()
+}
+
+// Sized returns n items of a buffer, which it grows if need be. They are as the buffer's last use left them.
+func Sized[T any](buffer *[]T, n int) []T {
+	if cap(*buffer) < n {
+		*buffer = make([]T, n)
+	}
+	return (*buffer)[:n]
+}
+
+// Extend makes a list one longer, and returns the new item as the list's last use left it.
+func Extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(*list, *new(T))
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }

@@ -15,6 +15,7 @@
 package blocks
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -129,6 +130,10 @@ type Graph struct {
 	Dirty, Changed, Noticed []uint32
 	// OnStale hears of armed nodes going stale, while their cells still hold the old values.
 	OnStale func(block, row uint32, lanes uint64)
+	// OnAlarm hears likewise of nodes that have an alarm.
+	OnAlarm func(block, row uint32, lanes uint64)
+	// Edits notes the blocks that have changed, for checkpoints. The graph notes those whose edges it changes, and the user all others.
+	Edits arena.Changes
 
 	edges arena.Pool[edge]
 	work  []task
@@ -143,11 +148,20 @@ func (g *Graph) Cell(n Node) *float64 { return g.Block(n.Place).Cell(n.Row, n.La
 // IsFresh reports whether a node is current.
 func (g *Graph) IsFresh(n Node) bool { return g.Block(n.Place).Rows[n.Row].Fresh&n.Mask() != 0 }
 
-// CopyFrom makes g's edges and lists equal to src's. The blocks are the user's to copy.
-func (g *Graph) CopyFrom(src *Graph) {
-	g.Dirty, g.Changed = append(g.Dirty[:0], src.Dirty...), append(g.Changed[:0], src.Changed...)
-	g.Noticed = append(g.Noticed[:0], src.Noticed...)
-	g.edges.CopyFrom(&src.edges, nil)
+// Sync makes the edges and lists of the graph and of a copy equal, in one direction. The blocks are the user's to copy.
+func (g *Graph) Sync(d arena.Direction, copied *Graph) {
+	dst, src := arena.Ends(d, g, copied)
+	dst.Dirty = append(dst.Dirty[:0], src.Dirty...)
+	dst.Changed = append(dst.Changed[:0], src.Changed...)
+	dst.Noticed = append(dst.Noticed[:0], src.Noticed...)
+	g.edges.Sync(d, &copied.edges, nil)
+}
+
+// Reserve makes room in the lists for all the blocks that there are.
+func (g *Graph) Reserve() {
+	for _, list := range [...]*[]uint32{&g.Dirty, &g.Changed, &g.Noticed} {
+		*list = slices.Grow(*list, len(g.Blocks))
+	}
 }
 
 // Compact gives back the memory that is not in use.
@@ -155,10 +169,11 @@ func (g *Graph) Compact() {
 	g.Blocks, g.Dirty, g.Changed, g.work = slices.Clone(g.Blocks), slices.Clone(g.Dirty), slices.Clone(g.Changed), nil
 	g.Noticed = slices.Clone(g.Noticed)
 	g.edges.Compact()
+	g.Edits.Forget()
 }
 
 // EachLane yields the lanes of a set, lowest first.
-func EachLane(lanes uint64) func(func(uint) bool) {
+func EachLane(lanes uint64) iter.Seq[uint] {
 	return func(yield func(uint) bool) {
 		for ; lanes != 0 && yield(uint(bits.TrailingZeros64(lanes))&63); lanes &= lanes - 1 {
 		}

@@ -22,9 +22,9 @@ func (g *Graph) Check() error {
 
 func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 	r, d := &b.Rows[row], b.Peek(row)
-	loud := d.Armed | d.read
+	loud := d.Armed | d.alarmed | d.read
 	switch {
-	case (r.Fresh|r.Own)&^r.Live != 0, d.Armed&^r.Fresh != 0, r.Unlinked&(r.Fresh|^r.Own) != 0, r.Planned&^r.Own != 0, r.Own&r.Fresh != 0 && r.detail == 0:
+	case (r.Fresh|r.Own)&^r.Live != 0, (d.Armed|d.alarmed)&^r.Fresh != 0, r.Unlinked&(r.Fresh|^r.Own) != 0, r.Planned&^r.Own != 0, r.Own&r.Fresh != 0 && r.detail == 0:
 		return "has inconsistent sets"
 	case r.Stale() != 0 && (!b.Queued || !b.Stale.Has(row)):
 		return "is stale, and not listed"

@@ -14,7 +14,9 @@ type Detail struct {
 	links   []Link
 	// Armed is the fresh lanes whose going stale is passed to OnStale, once.
 	Armed uint64
-	read  uint64 // lanes with readers elsewhere
+	// alarmed is the same for OnAlarm. The two are apart because each has its own user.
+	alarmed uint64
+	read    uint64 // lanes with readers elsewhere
 	// These sets are the user's.
 	Exists, Watched, Looped uint64
 }
@@ -82,7 +84,7 @@ func (b *Block) makeLoud(row uint32, lanes uint64) {
 
 func (b *Block) noteLoud(row uint32) {
 	d := b.Peek(row)
-	loud := d.Armed | d.read
+	loud := d.Armed | d.alarmed | d.read
 	for _, l := range d.links {
 		loud |= l.Lanes
 	}
@@ -100,6 +102,16 @@ func (b *Block) Disarm(row uint32, lanes uint64) {
 	if d := b.Peek(row); d.Armed&lanes != 0 {
 		d.Armed &^= lanes
 		b.noteLoud(row)
+	}
+}
+
+// Alarm asks for one call of OnAlarm when a fresh node goes stale.
+func (g *Graph) Alarm(n Node) {
+	b := g.Block(n.Place)
+	if b.Peek(n.Row).alarmed&n.Mask() == 0 {
+		g.Edits.Note(b.ID)
+		b.Detail(n.Row).alarmed |= n.Mask()
+		b.makeLoud(n.Row, n.Mask())
 	}
 }
 
@@ -154,18 +166,19 @@ const recentEdges = 2
 // share with other lanes of its row. The cost is constant, however many readers the source has.
 func (g *Graph) Attach(source, reader Node) uint32 {
 	b, bit := g.Block(source.Place), reader.Mask()
+	g.Edits.Note(b.ID)
 	side := b.Side(source.Row, source.Lane())
 	for i, tries := side.readers, recentEdges; i != 0 && tries > 0; tries-- {
 		e := g.edges.At(i)
 		if e.block == reader.Block() && e.row == reader.Row && e.lanes&bit == 0 {
-			e.lanes |= bit
+			g.edges.Edit(i).lanes |= bit
 			return i
 		}
 		i = e.next
 	}
 	i := g.edges.New()
 	if *g.edges.At(i) = (edge{source, reader.Block(), reader.Row, bit, 0, side.readers}); side.readers != 0 {
-		g.edges.At(side.readers).prev = i
+		g.edges.Edit(side.readers).prev = i
 	} else {
 		b.Peek(source.Row).read |= source.Mask()
 		b.makeLoud(source.Row, source.Mask())
@@ -182,7 +195,7 @@ func (g *Graph) Edge(i uint32) (source Node, lanes uint64) {
 
 // Detach undoes Attach for one lane.
 func (g *Graph) Detach(i uint32, lane uint) {
-	e := g.edges.At(i)
+	e := g.edges.Edit(i)
 	if e.lanes &^= 1 << (lane & 63); e.lanes != 0 {
 		return
 	}
@@ -190,13 +203,14 @@ func (g *Graph) Detach(i uint32, lane uint) {
 		return
 	}
 	if e.next != 0 {
-		g.edges.At(e.next).prev = e.prev
+		g.edges.Edit(e.next).prev = e.prev
 	}
 	if e.prev != 0 {
-		g.edges.At(e.prev).next = e.next
+		g.edges.Edit(e.prev).next = e.next
 		return
 	}
 	b := g.Block(e.source.Place)
+	g.Edits.Note(b.ID)
 	d := b.Peek(e.source.Row)
 	if d.Sides[e.source.Lane()].readers = e.next; e.next == 0 {
 		d.read &^= e.source.Mask()
@@ -238,6 +252,10 @@ func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
 func (b *Block) clearNode(row uint32, lane uint, release func(Node)) (read bool) {
 	r, d, bit := &b.Rows[row], b.Peek(row), uint64(1)<<lane
 	d.Exists, d.Watched, d.Looped = d.Exists&^bit, d.Watched&^bit, d.Looped&^bit
+	if d.alarmed&bit != 0 {
+		d.alarmed &^= bit
+		b.noteLoud(row)
+	}
 	if b.Disarm(row, bit); r.Own&bit != 0 || b.PeekSide(row, lane).Note != 0 {
 		b.ClearLinks(row, lane)
 		release(Node{At(b.ID, lane), row})
@@ -248,7 +266,7 @@ func (b *Block) clearNode(row uint32, lane uint, release func(Node)) (read bool)
 
 func (g *Graph) cutReaders(first uint32) {
 	for i := first; i != 0; {
-		e := g.edges.At(i)
+		e := g.edges.Edit(i)
 		e.source, i = Node{}, e.next
 		g.Unlink(g.Blocks[e.block], e.row, e.lanes)
 	}

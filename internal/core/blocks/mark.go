@@ -154,4 +154,9 @@ func (g *Graph) tell(b *Block, row uint32, lanes uint64) {
 		b.Disarm(row, armed)
 		g.OnStale(b.ID, row, armed)
 	}
+	if alarmed := lanes & d.alarmed; alarmed != 0 {
+		d.alarmed &^= alarmed
+		b.noteLoud(row)
+		g.OnAlarm(b.ID, row, alarmed)
+	}
 }

@@ -1,6 +1,9 @@
 package blocks
 
-import "math/bits"
+import (
+	"iter"
+	"math/bits"
+)
 
 // A RowSet holds at least the rows that were added to it, in two words however many
 // rows there are. It takes rows in runs of 64, and has every place in a run that some member
@@ -23,7 +26,7 @@ func (s RowSet) Empty() bool { return s.places == 0 }
 func (s RowSet) From(first int) uint64 { return s.places * (s.runs >> (first / 64 & 63) & 1) }
 
 // Below yields the rows of the set that are below a limit, in order.
-func (s RowSet) Below(limit int) func(func(uint32) bool) {
+func (s RowSet) Below(limit int) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for first := 0; first < limit; first += 64 {
 			for rest := s.From(first); rest != 0; rest &= rest - 1 {

@@ -24,8 +24,10 @@ type Calculator struct {
 
 	in, sums, reduced []float64
 	values            []Value
-	fixed             Totals
-	columns           columnScratch
+	// infinite has the modifiers of the present evaluation that came to +Inf.
+	infinite []Value
+	fixed    Totals
+	columns  columnScratch
 }
 
 // A Trace is how a value came about.
@@ -34,7 +36,9 @@ type Trace struct {
 	Totals   Totals
 	Scaled   float64
 	FellBack bool
-	Limits   Bounds
+	// Overflowed is set if the value came out as ±Inf, and so is its bound on that side.
+	Overflowed bool
+	Limits     Bounds
 }
 
 // Evaluate computes a node. With short set, held terms are left out.
@@ -51,6 +55,8 @@ func (c *Calculator) evaluate(h *Head, fixed *Totals, terms []Term, in []float64
 	d := h.Def
 	limits, poolLimits := d.Limits, d.Limits
 	c.Grouped = c.Grouped[:0]
+	c.infinite = c.infinite[:0]
+	faults := len(c.Faults)
 	for i := range terms {
 		t := &terms[i]
 		if short && t.Held {
@@ -58,6 +64,7 @@ func (c *Calculator) evaluate(h *Head, fixed *Totals, terms []Term, in []float64
 		}
 		switch x, counts := c.Term(t, in); {
 		case !counts:
+			c.noteInfinite(t, x)
 		case t.Group != 0:
 			c.Grouped = append(c.Grouped, Contender{Value: ValueOf(t.Step, x, 0), Term: t})
 		case t.Step == Min:
@@ -98,6 +105,12 @@ func (c *Calculator) evaluate(h *Head, fixed *Totals, terms []Term, in []float64
 	if limits.Min > limits.Max {
 		c.Fault(Fault{Kind: CrossedBounds})
 	}
+	if len(c.infinite) > 0 {
+		if bound, overflows := c.overflow(d, *fixed, base, limits); overflows {
+			c.excuseInfinite(faults)
+			return d.finish(bound, limits)
+		}
+	}
 	return d.finish(c.combine(d, *fixed, base, limits), limits)
 }
 
@@ -111,6 +124,10 @@ func (c *Calculator) combine(d *Definition, totals Totals, base float64, limits 
 		totals.Reduced = c.callReducer(d.Reduce, base)
 	}
 	x := totals.Scale(totals.Reduced)
+	bound, overflowed := limits.Stop(x)
+	if overflowed {
+		x = bound
+	}
 	failed := !num.Finite(x)
 	if failed {
 		x = OrZero(base)
@@ -119,7 +136,7 @@ func (c *Calculator) combine(d *Definition, totals Totals, base float64, limits 
 		}
 	}
 	if c.Trace != nil {
-		*c.Trace = Trace{base, totals, x, failed, limits}
+		*c.Trace = Trace{Base: base, Totals: totals, Scaled: x, FellBack: failed, Overflowed: overflowed, Limits: limits}
 	}
 	return x
 }
@@ -130,7 +147,7 @@ func (c *Calculator) Term(t *Term, in []float64) (float64, bool) {
 	if t.When != nil {
 		x, err := c.Formula(t.When, in[t.Value.Inputs():])
 		if err != nil {
-			c.Fault(Fault{TermPanicked, t.When.Text(0), err})
+			c.Fault(Fault{Kind: TermPanicked, Text: t.When.Text(0), Cause: err})
 		}
 		if !Truthy(x) {
 			return 0, false
@@ -140,17 +157,17 @@ func (c *Calculator) Term(t *Term, in []float64) (float64, bool) {
 	if t.Value != nil {
 		var err error
 		if x, err = c.Formula(t.Value, in); err != nil {
-			if c.Fault(Fault{TermPanicked, t.Value.Text(t.Number), err}); t.Step < IfTrue {
+			if c.Fault(Fault{Kind: TermPanicked, Text: t.Value.Text(t.Number), Cause: err}); t.Step < IfTrue {
 				return x, false
 			}
 		}
 	}
 	switch {
-	case t.Step >= IfTrue:
-		return 1, t.Step == Always || Truthy(x) == (t.Step == IfTrue)
+	case t.Step == IfTrue:
+		return 1, Truthy(x)
 	case !num.Finite(x):
 		if !t.Calls { // a function's result is reported where it is called
-			c.Fault(Fault{Kind: TermNotFinite, Text: t.Value.Text(t.Number)})
+			c.Fault(Fault{Kind: TermNotFinite, Text: t.Value.Text(t.Number), isInfinite: x > 0 && t.Step <= Override})
 		}
 		return x, false
 	case x == 0 && t.Step == Divide:

@@ -27,7 +27,7 @@ type Kernel struct {
 	lineA, lineB uint32
 	formula      *Formula
 	Head
-	// Path is the user's.
+	// Path lists the kernels to run first, in dependency order. Package gauge sets it.
 	Path []*Kernel
 	// programs has the formula as it reads the cells themselves, by the kind of grid, unless it has literals.
 	programs [grid.Kinds]*expr.Program
@@ -84,7 +84,7 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	}
 	ordered := d.Limits.Min <= d.Limits.Max
 	k.InColumns = ordered && d.Reducer <= Product && !k.OwnBounds && !k.Fixed.Overridden && k.Result <= TheBase && len(k.Terms) <= maxColumnTerms &&
-		!slices.ContainsFunc(k.Terms, func(t Term) bool { return t.Group != 0 || t.Step == Divide || t.Step == Override })
+		!slices.ContainsFunc(k.Terms, func(t Term) bool { return t.Group != 0 || t.Step == Divide || t.Step == Override }) && !callsLookup(k.Terms)
 	plain := k.Result == TheValue && !k.Fixed.scales() && d.Limits == Unbounded() && d.Round == Exact
 	if k.Linear = plain && d.Reducer == Product && len(inputs)+len(k.Terms) == 0; k.Loops || len(k.Terms) > 1 {
 		return
@@ -107,7 +107,7 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	default:
 		k.Shape = Bare
 	}
-	if k.InColumns = k.InColumns || k.Shape == Bare; len(k.Terms) == 1 {
+	if k.InColumns = k.InColumns || k.Shape == Bare && !callsLookup(k.Terms); len(k.Terms) == 1 {
 		k.setFormula(k.Terms[0].Value, inputs[k.Terms[0].First:])
 	}
 	if k.Linear = k.Shape == Bare && (k.formula == nil || k.rest != nil); k.Linear && k.formula == nil && (k.Base == 0 || k.a == 0) {
@@ -154,5 +154,12 @@ func (k *Kernel) setFormula(f *Formula, rows []uint32) {
 func IsPure(h *Head, terms []Term) bool {
 	return (h.Def == nil || h.Def.Reducer != ByFunc) && !slices.ContainsFunc(terms, func(t Term) bool {
 		return t.Calls || t.Value != nil && !t.Value.Pure || t.When != nil && !t.When.Pure
+	})
+}
+
+// callsLookup reports whether any term calls a lookup. Columns also run lanes whose result is not wanted, and those would report keys as missing.
+func callsLookup(terms []Term) bool {
+	return slices.ContainsFunc(terms, func(t Term) bool {
+		return t.Value != nil && t.Value.Program.CallsLookup() || t.When != nil && t.When.Program.CallsLookup()
 	})
 }

@@ -3,7 +3,6 @@ package calc
 import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/grid"
-	"github.com/archegauge/arche-gauge/internal/core/simple"
 )
 
 // A kernel is run for one lane on cells that start at that lane. A result that is not finite means that it has given up.
@@ -59,22 +58,6 @@ func (c *Calculator) termOf(k *Kernel, cells []float64, g *grid.Grid) float64 {
 		return c.VM.Eval(p, cells)
 	}
 	return c.VM.Eval(k.formula.Program, c.gather(k, cells, g)[k.Terms[0].First:])
-}
-
-// RunSum is Run for a kernel that is not General, and a lane that adds nothing to it.
-func (c *Calculator) RunSum(k *Kernel, g *grid.Grid, lane uint) float64 {
-	cells, x := g.Cells[lane:], 0.0
-	if p := k.programs[g.Kind]; p == nil {
-		x = c.termOf(k, cells, g)
-	} else if form := &k.formula.Form; form.Kind == simple.Range {
-		x = form.Of(cells[k.Inputs[int(k.Terms[0].First)+form.A]*g.Stride])
-	} else {
-		x = c.VM.Eval(p, cells)
-	}
-	if x = k.Sum(k.Fixed.Reduced, x, cells, g.Stride); k.Shape == Bare {
-		return x
-	}
-	return k.finish(x, &k.Fixed)
 }
 
 // Run evaluates a kernel for one lane of a block. own may be nil.

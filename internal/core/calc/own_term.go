@@ -40,14 +40,11 @@ func (c *Calculator) OwnTermOf(t *Term, in []Input) (own OwnTerm, ok bool) {
 	if step >= IfTrue {
 		value, when, step, own.c = nil, t.Value, Add, 1
 	}
-	if t.Calls || t.Group != 0 || step > Multiply || t.Step == Always ||
+	if t.Calls || t.Group != 0 || step > Multiply ||
 		slices.ContainsFunc(in, func(in Input) bool { return in.Row > math.MaxUint16 }) ||
 		value != nil && !c.setValue(&own, value, in[:value.count]) ||
 		when != nil && !own.setCondition(when, in[value.Inputs():]) {
 		return own, false
-	}
-	if t.Step == IfFalse {
-		own.sign, own.threshold = own.sign^flipSign, math.Nextafter(-own.threshold, math.Inf(1))
 	}
 	if own.step = step; step == Subtract {
 		own.step, own.k, own.c = Add, -own.k, -own.c
@@ -57,7 +54,7 @@ func (c *Calculator) OwnTermOf(t *Term, in []Input) (own OwnTerm, ok bool) {
 
 func (c *Calculator) setValue(own *OwnTerm, f *Formula, in []Input) bool {
 	switch form := &f.Form; {
-	case !f.Pure:
+	case !f.Pure || f.Program.CallsLookup():
 		return false
 	case !slices.ContainsFunc(in, func(in Input) bool { return in.Row != 0 }):
 		c.sums = c.sums[:0]

@@ -96,6 +96,8 @@ type Fault struct {
 	Kind  FaultKind
 	Text  string // the formula at fault
 	Cause error
+	// isInfinite is set for a modifier of +Inf, which is no fault if it takes its value to a bound.
+	isInfinite bool
 }
 
 // A FaultKind says what went wrong.

@@ -23,10 +23,8 @@ const (
 	// A pool's policy has bounds of its own where the value's follow a tagged query.
 	PoolMin
 	PoolMax
-	// An alarm counts its terms: if true, if false, or always.
+	// A condition counts its one term if that is true.
 	IfTrue
-	IfFalse
-	Always
 )
 
 // A Reducer folds the base with the values of += and -=.

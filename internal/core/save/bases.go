@@ -18,14 +18,32 @@ import (
 // An Owner is one entity in a save of bases.
 type Owner struct {
 	ID    string
-	Bases []Number
+	Bases []Base
 	// Err says why an owner that was read cannot be used. It then has no Bases.
 	Err error
 }
 
+// A Base is one saved base.
+type Base struct {
+	Name  string
+	Value float64
+	// Kind is blank in a save of version 1, which does not say.
+	Kind BaseKind
+}
+
+// A BaseKind says what a base was when it was saved.
+type BaseKind string
+
+// The kinds of base.
+const (
+	DefaultBase BaseKind = "default" // the template gave it
+	WrittenBase BaseKind = "written" // the game wrote it, and it was the whole value
+	OffsetBase  BaseKind = "offset"  // the game wrote it, and it was added to a formula
+)
+
 const (
 	basesFormat  = "gauge bases"
-	basesVersion = 1
+	basesVersion = 2
 )
 
 type basesFile struct {
@@ -43,6 +61,7 @@ type savedBase struct {
 	Name string `json:"name"`
 	// Value is raw so that one bad number refuses its owner and not the file.
 	Value json.RawMessage `json:"value"`
+	Kind  BaseKind        `json:"kind"`
 }
 
 // ErrNotUTF8 is for an id or a name that JSON cannot hold.
@@ -59,7 +78,7 @@ func WriteBases(w io.Writer, owners []Owner) error {
 			if !num.Finite(b.Value) {
 				return fmt.Errorf("%s: %s: %v is %w", o.ID, b.Name, b.Value, ErrNotFinite)
 			}
-			bases[j], valid = savedBase{b.Name, json.RawMessage(num.Format(b.Value))}, valid && utf8.ValidString(b.Name)
+			bases[j], valid = savedBase{b.Name, json.RawMessage(num.Format(b.Value)), b.Kind}, valid && utf8.ValidString(b.Name)
 		}
 		if !valid {
 			return fmt.Errorf("the id or an attribute's name of %q is %w", o.ID, ErrNotUTF8)
@@ -127,11 +146,11 @@ func readBasesFile(r io.Reader) ([]savedOwner, error) {
 }
 
 // numbers returns an owner's bases if they can all be used.
-func (o savedOwner) numbers() ([]Number, error) {
+func (o savedOwner) numbers() ([]Base, error) {
 	if o.Bases == nil {
 		return nil, errors.New("it has no list of bases")
 	}
-	bases, seen := make([]Number, len(o.Bases)), make(map[string]bool, len(o.Bases))
+	bases, seen := make([]Base, len(o.Bases)), make(map[string]bool, len(o.Bases))
 	for i, b := range o.Bases {
 		name := strings.TrimSpace(b.Name)
 		if name == "" || seen[name] {
@@ -144,7 +163,11 @@ func (o savedOwner) numbers() ([]Number, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %.40s is %w", name, b.Value, ErrNotFinite)
 		}
-		bases[i], seen[name] = Number{name, x}, true
+		if !slices.Contains([]BaseKind{"", DefaultBase, WrittenBase, OffsetBase}, b.Kind) {
+			return nil, fmt.Errorf("%s: its kind is %.40q, and not default, written or offset", name, b.Kind)
+		}
+		bases[i] = Base{name, x, b.Kind}
+		seen[name] = true
 	}
 	return bases, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Version is the version of the snapshot format that an [Encoder] writes.
-const Version = 2
+const Version = 3
 
 func snapshotFormat() wire.Format {
 	return wire.Format{Name: "snapshot", Magic: "GAUGESNP", Version: Version, MaxSize: MaxSize}
@@ -49,10 +49,13 @@ func (enc *Encoder) Add(e *Entity) {
 
 // SetWorld may be called at any point after Reset.
 func (enc *Encoder) SetWorld(w World) {
-	for _, s := range [...]section{seedSection, spawnedSection} {
+	for s := entitiesSection; s <= lastSection; s++ {
+		if !s.isOfWorld() {
+			continue
+		}
 		enc.sections[s].out.Reset()
-		if x := w.field(s); *x != 0 {
-			enc.sections[s].bits(x)
+		if w.has(s) {
+			enc.sections[s].world(s, &w)
 		}
 	}
 }
@@ -81,7 +84,7 @@ func (enc *Encoder) Write(w io.Writer) (err error) {
 	return err
 }
 
-// Checksum hashes the snapshot, but for [World.Spawned] and [Attribute.Default].
+// Checksum hashes the snapshot, but for [Attribute.Default] and all of the [World] other than its seed.
 func (enc *Encoder) Checksum() uint64 {
 	hash := fnv.New64a()
 	hash.Write(enc.sections[entitiesSection].out.Bytes)

@@ -158,3 +158,35 @@ func (c *codec) stream(s *Stream) {
 	c.bits(&s.Key)
 	c.bits(&s.Count)
 }
+
+func (c *codec) life(l *Life) {
+	c.name(&l.Owner)
+	c.bits(&l.Count)
+}
+
+func (c *codec) change(ch *Change) {
+	c.source(&ch.Entity)
+	c.name(&ch.Attribute)
+	c.text(&ch.Query)
+	c.bits(&ch.QueryBits)
+	c.finite(&ch.Old)
+	c.finite(&ch.OldBase)
+	c.flag(&ch.Created)
+}
+
+func (c *codec) event(ev *Event) {
+	c.source(&ev.Entity)
+	c.name(&ev.Name)
+	unsigned(c, &ev.Part, uint64(Cast), "the kind of an effect")
+	c.flag(&ev.OfUse)
+	if ev.OfUse {
+		c.word(&ev.Kind, "used", "landed", "broken")
+	} else {
+		c.word(&ev.Kind, "applied", "refreshed", "ticked", "ended")
+	}
+	c.word(&ev.Reason, "", "expired", "condition met", "removed", "replaced", "role died", "target died")
+	c.bits(&ev.Order)
+	unsigned(c, &ev.Stacks, math.MaxInt32, "the number of stacks")
+	unsigned(c, &ev.Periods, math.MaxInt32, "the number of periods")
+	unsigned(c, &ev.Age, 1<<62, "a time")
+}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
 // A Note tells what a patch did with a saved name.
@@ -39,7 +41,7 @@ func (p *Patch) Modifier(m *Modifier) (keep bool) { return (&pass{Patch: p}).mod
 // Owner renames and drops bases, in place. It calls note as [Patch.Entity] does.
 func (p *Patch) Owner(o *Owner, note func(Note)) {
 	if !p.Empty() {
-		o.Bases = renameAll(&pass{Patch: p, note: note}, o.Bases, func(n *Number) (key, *string) { return key{kind: KindAttribute}, &n.Name })
+		o.Bases = renameAll(&pass{Patch: p, note: note}, o.Bases, func(b *Base) (key, *string) { return key{kind: KindAttribute}, &b.Name })
 	}
 }
 
@@ -73,11 +75,32 @@ func (p *pass) entity(e *Entity) bool {
 	// A stream outlives its effect, so it is no sign that a save holds a name.
 	e.Streams = renameAll(&pass{Patch: p.Patch}, e.Streams, func(s *Stream) (key, *string) { return key{kind: s.Kind}, &s.Name })
 	for i := range e.Streams {
-		if formula, ok := strings.CutPrefix(e.Streams[i].Part, "becomes "); ok {
-			e.Streams[i].Part = "becomes " + p.formula(formula, nil)
-		}
+		e.Streams[i].Part = p.streamPart(e.Streams[i].Part)
 	}
 	return true
+}
+
+// streamPart patches the part of a trigger's stream, which is its moment, its event if it has one, and its number.
+func (p *pass) streamPart(part string) string {
+	moment, rest, _ := strings.Cut(part, " ")
+	end := strings.LastIndexByte(rest, ' ')
+	if moment != "before" && moment != "after" || end < 0 {
+		return part
+	}
+	return moment + " " + p.event(rest[:end]) + rest[end:]
+}
+
+// event patches the name in "apply NAME", "end NAME" or "use NAME".
+func (p *pass) event(what string) string {
+	verb, name := line.ParseEvent(what)
+	kind := KindEffect
+	switch verb {
+	case "":
+		return what
+	case "use":
+		kind = KindAbility
+	}
+	return verb + " " + p.rename(key{kind: kind, name: name})
 }
 
 func (fx *Effect) ruleKind() key {
@@ -156,8 +179,12 @@ func (p *pass) effect(fx *Effect) {
 }
 
 func (p *pass) trigger(t *Trigger) (keep bool) {
-	if t.On == "becomes" {
+	switch {
+	case t.Index == NamedIndex:
+	case t.On == "becomes":
 		t.What = p.formula(t.What, nil)
+	default:
+		t.What = p.event(t.What)
 	}
 	return p.update(KindTemplate, &t.Template)
 }

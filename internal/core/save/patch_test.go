@@ -122,10 +122,10 @@ func TestAPatchReachesEveryNameOfAnEntity(t *testing.T) {
 func TestTheNewestNameWins(t *testing.T) {
 	p := newPatch(t, Renamed{Attributes: names{"A": "B", "B": "C", "X": "Y"}, Effects: names{"wet": "soaked"}},
 		Retired{Attributes: []string{"Luck"}, Templates: []string{"bat"}})
-	o := Owner{Bases: []Number{{"A", 1}, {"B", 2}, {"Luck", 3}, {"X", 4}, {"Y", 5}}}
+	o := Owner{Bases: []Base{{"A", 1, ""}, {"B", 2, WrittenBase}, {"Luck", 3, ""}, {"X", 4, ""}, {"Y", 5, OffsetBase}}}
 	var notes []Note
 	p.Owner(&o, func(n Note) { notes = append(notes, n) })
-	require.Equal(t, []Number{{"C", 2}, {"Y", 5}}, o.Bases)
+	require.Equal(t, []Base{{"C", 2, WrittenBase}, {"Y", 5, OffsetBase}}, o.Bases)
 	require.Equal(t, []Note{
 		{FateSuperseded, "attribute", "A", "C"}, {FateRenamed, "attribute", "B", "C"},
 		{FateDropped, "attribute", "Luck", ""}, {FateSuperseded, "attribute", "X", "Y"},

@@ -70,9 +70,9 @@ func (s *Snapshot) readEntities(body []byte) error {
 
 // readSection reads any section but the entities, which must be there already.
 func (s *Snapshot) readSection(tag section, body []byte) error {
-	c := codec{in: wire.NewReader(body)}
-	if x := s.field(tag); x != nil {
-		c.bits(x)
+	c := codec{in: wire.NewReader(body), entities: len(s.Entities)}
+	if tag.isOfWorld() {
+		c.world(tag, &s.World)
 		return c.in.Close()
 	}
 	for last := 0; c.in.More(); {

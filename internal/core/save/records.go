@@ -1,6 +1,9 @@
 package save
 
-import "errors"
+import (
+	"errors"
+	"math"
+)
 
 // MaxSize is the most bytes that a save of either form may take.
 const MaxSize = 1 << 30
@@ -19,8 +22,47 @@ type Snapshot struct {
 
 // World is the state that belongs to no entity.
 type World struct {
-	Seed    uint64
-	Spawned uint64 // not in the checksum, since peers that rolled back disagree about it
+	Seed uint64
+	// Spawned is the count of spawns, if Counted is set. It is not in the checksum, since peers that rolled back disagree about it.
+	Spawned uint64
+	Counted bool
+	// Lives lists the owner ids that died after rolling, the latest last. They are not in the checksum.
+	Lives []Life
+	// Changes and Events wait for an Update. They are not in the checksum.
+	Changes []Change
+	Events  []Event
+}
+
+// A Life says how often entities with one owner id have died after rolling.
+type Life struct {
+	Owner string
+	Count uint64
+}
+
+// A Change is what a value and its base were at the last Update.
+type Change struct {
+	Entity       int // its place in the snapshot, from 1
+	Attribute    string
+	Query        string
+	QueryBits    uint64
+	Old, OldBase float64
+	Created      bool
+}
+
+// An Event is something that has happened to an effect, or to a use of an ability.
+type Event struct {
+	Entity int // its place in the snapshot, from 1, or 0 if it is dead
+	// Name and Part say which effect it is. For a use, Name is the ability's.
+	Name  string
+	Part  EffectKind
+	OfUse bool
+	// Kind and Reason are the words that the engine has for what happened, and for why an effect ended.
+	Kind, Reason string
+	// Order is that of the effect, if it still runs, and otherwise 0.
+	Order           uint64
+	Stacks, Periods int
+	// Age is how long ago it happened.
+	Age int64
 }
 
 // An Entity is the whole state of one entity.
@@ -122,6 +164,8 @@ type Effect struct {
 	DurationRate, PeriodRate float64
 	HeldEnds, HeldBeat       int64
 	Triggers                 []Trigger
+	// MaxStacks is the latest result of a formula for max_stacks, or 0 if the effect has none.
+	MaxStacks uint64
 }
 
 // A Role gives an entity by its place in the snapshot, from 1. A dead one is 0
@@ -131,7 +175,7 @@ type Role struct {
 	Entity int
 }
 
-// A Number is a parameter, a base, or a snapshot under the text of its formula.
+// A Number is a parameter, or a snapshot under the text of its formula.
 type Number struct {
 	Name  string
 	Value float64
@@ -145,7 +189,14 @@ type Trigger struct {
 	Index    int    // tells apart those that are otherwise alike
 	Wait     int64  // the ticks left of its cooldown
 	True     bool   // its formula, at the last check
+	Again    int64  // the ticks until it repeats, or 0
 }
+
+// The numbers that stand in a trigger's Index for something else.
+const (
+	UntilIndex = math.MaxInt32 - iota // It is an until that was noted without ending its effect.
+	NamedIndex                        // It has a name, which is in What.
+)
 
 // A Stream is the rolls of one rule on one entity.
 type Stream struct {

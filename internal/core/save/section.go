@@ -1,6 +1,8 @@
 package save
 
-// A section is the tag of one part of a version 2 payload.
+import "math"
+
+// A section is the tag of one part of a payload, from version 2 on.
 type section uint8
 
 const (
@@ -13,25 +15,53 @@ const (
 	triggersSection
 	streamsSection
 	defaultsSection
+	repeatsSection
+	// These are about the world again.
+	livesSection
+	waitingSection
 
-	lastSection = defaultsSection
+	lastSection = waitingSection
 )
 
 func (s section) String() string {
-	return [...]string{"entities", "seed", "spawned", "groups", "effects", "triggers", "streams", "defaults"}[s-1]
+	return [...]string{"entities", "seed", "spawned", "groups", "effects", "triggers", "streams", "defaults", "repeats", "lives", "waiting"}[s-1]
 }
 
-func (s section) inChecksum() bool { return s != spawnedSection && s != defaultsSection }
+func (s section) inChecksum() bool {
+	return s != spawnedSection && s != defaultsSection && s < livesSection
+}
 
-// field returns the number that a section holds, if it is about the world.
-func (w *World) field(s section) *uint64 {
+func (s section) isOfWorld() bool {
+	return s == seedSection || s == spawnedSection || s >= livesSection
+}
+
+// has reports whether the world has anything to say in one of its sections.
+func (w *World) has(s section) bool {
 	switch s {
 	case seedSection:
-		return &w.Seed
+		return w.Seed != 0
 	case spawnedSection:
-		return &w.Spawned
+		return w.Counted
+	case livesSection:
+		return len(w.Lives) > 0
 	}
-	return nil
+	return len(w.Changes)+len(w.Events) > 0
+}
+
+// world codes one of the world's sections.
+func (c *codec) world(s section, w *World) {
+	switch s {
+	case seedSection:
+		c.bits(&w.Seed)
+	case spawnedSection:
+		unsigned(c, &w.Spawned, math.MaxInt64, "the count of spawns")
+		w.Counted = true
+	case livesSection:
+		list(c, &w.Lives, (*codec).life)
+	case waitingSection:
+		list(c, &w.Changes, (*codec).change)
+		list(c, &w.Events, (*codec).event)
+	}
 }
 
 // additions reports which sections have something to add to an entity.
@@ -47,6 +77,10 @@ func (e *Entity) additions() (has [lastSection + 1]bool) {
 		fx := &e.Effects[i]
 		note(effectsSection, fx.Kind != Plain || fx.Rated)
 		note(triggersSection, len(fx.Triggers) > 0)
+		note(repeatsSection, fx.MaxStacks != 0)
+	}
+	for t := range e.allTriggers {
+		note(repeatsSection, t.Again != 0)
 	}
 	note(triggersSection, len(e.Triggers) > 0)
 	note(streamsSection, len(e.Streams) > 0)
@@ -65,6 +99,22 @@ func (e *Entity) allModifiers(yield func(*Modifier) bool) {
 	for i := range e.Modifiers {
 		if !yield(&e.Modifiers[i]) {
 			return
+		}
+	}
+}
+
+// allTriggers yields the template's triggers, and then those of each effect.
+func (e *Entity) allTriggers(yield func(*Trigger) bool) {
+	for i := range e.Triggers {
+		if !yield(&e.Triggers[i]) {
+			return
+		}
+	}
+	for i := range e.Effects {
+		for j := range e.Effects[i].Triggers {
+			if !yield(&e.Effects[i].Triggers[j]) {
+				return
+			}
 		}
 	}
 }
@@ -90,6 +140,13 @@ func (c *codec) addition(s section, e *Entity) {
 	case defaultsSection:
 		for i := range e.Attributes {
 			c.flag(&e.Attributes[i].Default)
+		}
+	case repeatsSection:
+		for t := range e.allTriggers {
+			unsigned(c, &t.Again, 1<<62, "a time")
+		}
+		for i := range e.Effects {
+			unsigned(c, &e.Effects[i].MaxStacks, math.MaxInt32, "the most stacks")
 		}
 	}
 }

@@ -18,10 +18,16 @@ const Never = math.MaxInt64
 type Queue struct {
 	timers  []timer // by id
 	buckets arena.Pool[bucket]
-	heap    []uint32
+	heap    []moment
 	// recent finds a moment's bucket without a map. A miss only makes a
 	// second bucket for the same moment.
 	recent [256]uint32
+}
+
+// A moment is an entry of the heap. It repeats the time of its bucket, so that sifting need not look there.
+type moment struct {
+	at     int64
+	bucket uint32
 }
 
 type timer struct{ bucket, prev, next uint32 }
@@ -37,19 +43,25 @@ func (q *Queue) Next() int64 {
 	if len(q.heap) == 0 {
 		return Never
 	}
-	return q.buckets.At(q.heap[0]).at
+	return q.heap[0].at
 }
 
 // Set makes id due at the given moment, in place of any earlier setting. Never cancels.
 func (q *Queue) Set(id uint32, at int64) {
-	for int(id) >= len(q.timers) {
-		q.timers = append(q.timers, timer{})
-	}
-	if q.timers[id].bucket != 0 {
+	if int(id) < len(q.timers) && q.timers[id].bucket != 0 {
+		if q.buckets.At(q.timers[id].bucket).at == at {
+			return
+		}
 		q.cancel(id)
 	}
-	if at == Never {
-		return
+	if at != Never {
+		q.add(id, at)
+	}
+}
+
+func (q *Queue) add(id uint32, at int64) {
+	for int(id) >= len(q.timers) {
+		q.timers = append(q.timers, timer{})
 	}
 	// One multiplication would put all multiples of 50 ms in 16 places.
 	hash := uint64(at) * 0x9E3779B97F4A7C15
@@ -57,7 +69,7 @@ func (q *Queue) Set(id uint32, at int64) {
 	if *recent == 0 || q.buckets.At(*recent).at != at || q.buckets.At(*recent).first == 0 {
 		*recent = q.buckets.New()
 		*q.buckets.At(*recent) = bucket{at: at}
-		q.heap = append(q.heap, *recent)
+		q.heap = append(q.heap, moment{at, *recent})
 		q.sift(len(q.heap) - 1)
 	}
 	b := q.buckets.At(*recent)
@@ -70,23 +82,17 @@ func (q *Queue) Set(id uint32, at int64) {
 	b.last = id
 }
 
-// Pop removes all timers of the earliest moment and appends their ids to due.
-func (q *Queue) Pop(due []uint32) []uint32 {
-	for at := q.Next(); len(q.heap) > 0 && q.Next() == at; q.drop(q.heap[0]) {
-		for id := q.buckets.At(q.heap[0]).first; id != 0; id = q.timers[id].next {
+// Pop removes the timers of a moment, which must not be after the earliest, and appends their ids to due.
+func (q *Queue) Pop(at int64, due []uint32) []uint32 {
+	for len(q.heap) > 0 && q.heap[0].at == at {
+		first := q.heap[0].bucket
+		for id := q.buckets.At(first).first; id != 0; id = q.timers[id].next {
 			q.timers[id].bucket = 0
 			due = append(due, id)
 		}
+		q.drop(first)
 	}
 	return due
-}
-
-// CopyFrom makes q equal to src, reusing q's memory.
-func (q *Queue) CopyFrom(src *Queue) {
-	q.timers = append(q.timers[:0], src.timers...)
-	q.heap = append(q.heap[:0], src.heap...)
-	q.buckets.CopyFrom(&src.buckets, nil)
-	q.recent = src.recent
 }
 
 func (q *Queue) cancel(id uint32) {
@@ -120,26 +126,29 @@ func (q *Queue) drop(b uint32) {
 }
 
 // sift moves the bucket at a place up or down to where it belongs.
-// container/heap would box every bucket number, which allocates.
+// container/heap would box every entry, which allocates.
 func (q *Queue) sift(place int) {
-	all, moving := &q.buckets, q.heap[place]
-	take := func(from int) {
-		q.heap[place] = q.heap[from]
-		all.At(q.heap[place]).place, place = place, from
+	heap, moving := q.heap, q.heap[place]
+	for place > 0 && heap[(place-1)/2].at > moving.at {
+		q.put(place, heap[(place-1)/2])
+		place = (place - 1) / 2
 	}
-	for place > 0 && all.At(q.heap[(place-1)/2]).at > all.At(moving).at {
-		take((place - 1) / 2)
-	}
-	for child := 2*place + 1; child < len(q.heap); child = 2*place + 1 {
-		if child+1 < len(q.heap) && all.At(q.heap[child+1]).at < all.At(q.heap[child]).at {
+	for child := 2*place + 1; child < len(heap); child = 2*place + 1 {
+		if child+1 < len(heap) && heap[child+1].at < heap[child].at {
 			child++
 		}
-		if all.At(q.heap[child]).at >= all.At(moving).at {
+		if heap[child].at >= moving.at {
 			break
 		}
-		take(child)
+		q.put(place, heap[child])
+		place = child
 	}
-	q.heap[place], all.At(moving).place = moving, place
+	q.put(place, moving)
+}
+
+func (q *Queue) put(place int, m moment) {
+	q.heap[place] = m
+	q.buckets.At(m.bucket).place = place
 }
 
 // Compact gives back the memory that is not in use.

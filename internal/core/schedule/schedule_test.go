@@ -10,7 +10,7 @@ import (
 )
 
 func TestTimersComeDueAsInAPlainMap(t *testing.T) {
-	q, spare, random := &Queue{}, &Queue{}, rand.New(rand.NewPCG(1, 2))
+	q, random := &Queue{}, rand.New(rand.NewPCG(1, 2))
 	moments := map[uint32]int64{}
 	for range 20_000 {
 		next := slices.Min(append(slices.Collect(maps.Values(moments)), Never))
@@ -24,10 +24,9 @@ func TestTimersComeDueAsInAPlainMap(t *testing.T) {
 					delete(moments, id)
 				}
 			}
-			require.ElementsMatch(t, due, q.Pop(nil))
+			require.ElementsMatch(t, due, q.Pop(next, nil))
 		case 1:
-			spare.CopyFrom(q)
-			q, spare = spare, q
+			q.Compact()
 		case 2:
 			q.Set(id, Never)
 			delete(moments, id)
@@ -44,7 +43,7 @@ func TestTimersOnOneBeatShareOnePlaceInTheHeap(t *testing.T) {
 		q.Set(id+1, 5)
 	}
 	require.Len(t, q.heap, 1)
-	require.Len(t, q.Pop(nil), 10_000)
+	require.Len(t, q.Pop(5, nil), 10_000)
 }
 
 func TestTimersOnRoundMomentsMostlyShareTheirPlaces(t *testing.T) {

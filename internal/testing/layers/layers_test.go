@@ -23,9 +23,9 @@ const module = "github.com/archegauge/arche-gauge/"
 func allowed() map[string][]string {
 	base := []string{"internal/base"}
 	belowCore := slices.Concat(base, []string{"tags", "expr", "graph"})
-	// These two are what expr and the core both know of columns, so they are below either.
-	formulas := slices.Concat(base, []string{"tags", "internal/core/vector", "internal/core/simple"})
-	core := slices.Concat(belowCore, []string{"internal/core", "internal/graph"})
+	// These are what expr and the core both know of columns, so they are below either.
+	formulas := slices.Concat(base, []string{"tags", "internal/core/vector", "internal/core/simple", "internal/core/tree"})
+	core := slices.Concat(belowCore, []string{"internal/core", "gauge/spec"})
 	engine := slices.Concat(belowCore, []string{"gauge"})
 	// Tools for rule files read lines by the engine's own grammar.
 	authoring := slices.Concat(engine, []string{"internal/authoring", "internal/core/line"})
@@ -36,7 +36,6 @@ func allowed() map[string][]string {
 		"graph":              base,
 		"expr":               formulas,
 		"internal/core":      core,
-		"internal/graph":     core,
 		"gauge":              core,
 		"derive":             engine,
 		"replica":            engine,

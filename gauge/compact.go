@@ -1,0 +1,112 @@
+package gauge
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/grid"
+)
+
+// Compact gives back the memory that a peak of entities, modifiers or effects has
+// left behind, and makes checkpoints as cheap as what is alive. Handles and indexes stay
+// valid, and no value changes. It takes about as long as a hot reload of the entities that it has to move.
+func (e *Engine) Compact() error {
+	if err := e.idle(); err != nil {
+		return err
+	}
+	if e.Previewing() {
+		return ErrBusy
+	}
+	e.repack()
+	e.reviseTouched()
+	e.entities.Compact()
+	e.plans.Compact()
+	e.privates.Compact()
+	e.aliases.Compact()
+	e.modifiers.Compact()
+	e.trimBlocks()
+	e.graph.Compact()
+
+	slots := min(max(int(e.entities.End()), 1), len(e.places))
+	e.places, e.revisions = slices.Clone(e.places[:slots]), slices.Clone(e.revisions[:slots])
+	e.exec.Compact(slots)
+	e.slotEdits.Forget()
+	if o := &e.owners; o.slots != nil {
+		o.names, o.slots = slices.Clone(o.names[:min(slots, len(o.names))]), maps.Collect(maps.All(o.slots))
+	}
+	e.journal, e.unsettled = journal{slices.Clone(e.journal.runs), slices.Clone(e.journal.entries)}, slices.Clone(e.unsettled)
+	e.dropScratch()
+	e.deliverReports()
+	return nil
+}
+
+// repack moves the entities of blocks that are mostly empty together.
+func (e *Engine) repack() {
+	var slots []uint32
+	for _, s := range e.lookups.stocks {
+		if len(s.room) < 2 {
+			continue
+		}
+		s.room = slices.DeleteFunc(s.room, func(id uint32) bool {
+			b := e.blocks[id]
+			sparse := bits.OnesCount64(b.used) < blocks.Lanes/2
+			for lane := range blocks.EachLane(b.used) {
+				if sparse {
+					slots = append(slots, b.handles[lane].slot)
+				}
+			}
+			return sparse
+		})
+	}
+	if slices.Sort(slots); len(slots) > 0 {
+		e.rebuild(slots, true)
+	}
+	for _, b := range e.blocks {
+		if b != nil && b.Slab() != nil && b.Slab().Sparse() {
+			e.leaveSlab(b)
+		}
+	}
+	e.findRoom(true)
+	for _, s := range e.lookups.stocks {
+		s.slabs = slices.DeleteFunc(s.slabs, (*grid.Slab).Empty)
+	}
+}
+
+// trimBlocks shortens the list of blocks, and has the lowest numbers used first.
+func (e *Engine) trimBlocks() {
+	count := len(e.blocks)
+	for e.blocks[count-1] == nil {
+		count--
+	}
+	gone := func(id uint32) bool { return int(id) >= count }
+	e.blocks, e.graph.Blocks = slices.Clone(e.blocks[:count]), e.graph.Blocks[:count]
+	e.freeBlocks, e.graph.Dirty = slices.Clone(slices.DeleteFunc(e.freeBlocks, gone)), slices.DeleteFunc(e.graph.Dirty, gone)
+	slices.SortFunc(e.freeBlocks, func(a, b uint32) int { return cmp.Compare(b, a) })
+	e.graph.Noticed = slices.DeleteFunc(e.graph.Noticed, gone)
+	e.unsettled = slices.DeleteFunc(e.unsettled, func(p poolRef) bool { return gone(p.block) })
+}
+
+// dropScratch lets go of all that only serves to spare allocations.
+func (e *Engine) dropScratch() {
+	v, o := &e.evaluator, &e.observers
+	v.solver, v.linker, v.in = solver{engine: e, calc: &v.calc, mode: caching}, linker{}, nil
+	v.computed, v.workers.all, v.workers.bulk = e.computed(), nil, bulkWrite{}
+	e.writer = writer{}
+	e.saver = saver{}
+	e.caller = caller{}
+	e.previewer = previewer{}
+	o.latestEvent = nil
+	e.lookups = lookups{stocks: e.lookups.stocks}
+	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
+	o.changes, o.loaded, o.spareEffects, o.spareAbilities, o.spareRuns = changeList{}, nil, nil, nil, nil
+	o.byEntity = maps.Collect(maps.All(o.byEntity))
+	for _, w := range o.watches {
+		w.listMoved()
+		if w.taken, w.spare, w.moved, w.blocks = nil, nil, nil, nil; len(w.list) == 0 {
+			w.listed, w.list, w.leaving = nil, nil, nil
+		}
+	}
+}

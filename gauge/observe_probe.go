@@ -1,0 +1,103 @@
+package gauge
+
+import (
+	"github.com/archegauge/arche-gauge/gauge/spec"
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// A Probe counts what rules do, for far less than the log costs. It is for tools such as a simulator.
+// Its methods are called at once, from inside the run, and may only read.
+type Probe interface {
+	// Began tells of a list of lines that starts, and returns its route. Each use has an "on_use"
+	// and each application an "on_apply", lines or not.
+	Began(run *RunStart) Route
+	// Wrote is called once for each base that a part has written, costs included. Op is [Override] if any of its writes was.
+	Wrote(route Route, w *Write)
+	// Rolled tells of a chance() or a pick(), when its run ends. It also tells whether the chance of a trigger
+	// came up, with the route of its effect's application. x is 0 or 1, or the position that was picked.
+	Rolled(route Route, roll *RollSite, entity Attributes, x float64)
+	// Held tells that an instance of an effect has started, with +1, or ended, with -1. site is the effect's on_apply.
+	Held(site *Site, entity Attributes, change int)
+}
+
+// A Route is a probe's own number for a run. 0 stands for the game or the clock.
+type Route uint32
+
+type (
+	// A Site says which list of lines of which rule something is. There is one pointer for each.
+	Site = spec.Site
+	// A RollSite is one roll in the rules, or the chance of a trigger.
+	RollSite = spec.RollSite
+)
+
+// A RunStart tells a [Probe] of a run. It is valid during the call.
+type RunStart struct {
+	Site   *Site
+	Entity Attributes
+	Query  tags.Mask
+	// Cause is the route of the run that set this one off.
+	Cause Route
+	// Origin is, for the lines and triggers of an effect or an ability, the route of its latest application or use.
+	Origin Route
+
+	frame *act.Frame
+}
+
+// Role returns the entity that the run has in a role, or the zero value.
+func (r *RunStart) Role(name ID) Attributes {
+	return r.Entity.engine.attributesFor(r.frame.GivenRole(name))
+}
+
+// SetProbe sets the engine's one probe, or with nil takes it away. Previews and sandboxes do not call it.
+func (e *Engine) SetProbe(p Probe) {
+	e.observers.probe = p
+	e.hear()
+}
+
+// A prober passes runs on to a probe. Its methods are documented with [act.Recorder].
+type prober struct {
+	engine *Engine
+	probe  Probe
+	// route is that of the innermost run.
+	route Route
+	// These are what the probe is given pointers to.
+	start RunStart
+	write Write
+}
+
+func (p *prober) began(f *act.Frame) {
+	start := &p.start
+	start.Site = &f.Routine().Site
+	start.Entity = Attributes{p.engine, handleFor(f.Self)}
+	start.Query = f.Query
+	start.Cause = p.route
+	start.Origin = Route(f.Origin())
+	start.frame = f
+	f.OuterRoute = act.Route(p.route)
+	p.route = p.probe.Began(start)
+	f.Route = act.Route(p.route)
+}
+
+func (p *prober) ended(f *act.Frame) {
+	for _, thrown := range f.Thrown {
+		if roll := thrown.Roll; roll.Kind == compile.ChanceRoll || roll.Kind == compile.PickRoll {
+			p.probe.Rolled(Route(f.Route), &roll.RollSite, p.engine.attributesFor(f.Self), thrown.Value)
+		}
+	}
+	p.route = Route(f.OuterRoute)
+}
+
+func (p *prober) wrote(f *act.Frame, writes []act.Write) {
+	for i := range writes {
+		if writes[i].IsRepeat {
+			continue
+		}
+		p.engine.publish(&p.write, &writes[i])
+		if writes[i].IsOverridden {
+			p.write.Op = Override
+		}
+		p.probe.Wrote(Route(f.Route), &p.write)
+	}
+}

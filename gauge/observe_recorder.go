@@ -1,0 +1,225 @@
+package gauge
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+)
+
+// A recorder follows the executor's runs, for the log and for a probe. Its methods are documented with [act.Recorder].
+type recorder struct {
+	prober
+	// log is nil while nobody reads it.
+	log *runLog
+}
+
+// hear tells the executor what anybody wants to be told. A recorder cannot start or stop in the middle of a run, so that waits for the next call.
+func (e *Engine) hear() {
+	o, r := &e.observers, &e.recorder
+	e.exec.Effects = len(o.effects) > 0 && o.silent == 0
+	e.exec.Abilities = len(o.abilities) > 0 && o.silent == 0
+	o.isHearingOutdated = e.exec.Busy()
+	if o.isHearingOutdated {
+		return
+	}
+	*r = recorder{prober: prober{engine: e}}
+	if o.silent == 0 {
+		r.probe = o.probe
+	}
+	if e.Previewing() && o.silent == e.previewer.silence {
+		r.log = &e.previewer.log
+	} else if len(o.runs) > 0 && o.silent == 0 {
+		r.log = &o.log
+	}
+	e.exec.Lines = o.tracesLines && r.log != nil
+	e.exec.Recorder = nil
+	if r.log != nil || r.probe != nil {
+		e.exec.Recorder = r
+	}
+}
+
+// listen is subscribe for the listeners that the executor has to know of.
+func listen[T any](e *Engine, list *[]*callback[T], fn func(T)) (cancel func()) {
+	unsubscribe := subscribe(list, fn)
+	e.hear()
+	return func() {
+		unsubscribe()
+		e.hear()
+	}
+}
+
+// recordOf returns the record of a run, or nil if it has none.
+func (r *recorder) recordOf(f *act.Frame) *Run {
+	if r.log == nil || f.Record == 0 {
+		return nil
+	}
+	return &r.log.records[f.Record-1]
+}
+
+// open adds a record, or returns nil if the log is full.
+func (r *recorder) open(f *act.Frame, site *Site) *Run {
+	l := r.log
+	if l.isFull() {
+		l.lost++
+		return nil
+	}
+	run := l.next()
+	run.Number = len(l.records)
+	run.Cause = l.cause
+	run.Time = r.engine.Now()
+	run.Entity = r.engine.attributesFor(f.Self)
+	run.Query = f.Query
+	run.Kind = site.Kind
+	run.Name = site.Name
+	run.Part = site.Part
+	run.Trigger = site.Trigger
+	if l.cause != 0 {
+		run.Depth = l.records[l.cause-1].Depth + 1
+	}
+	for name, entity := range f.Roles {
+		run.Roles = append(run.Roles, NamedEntity{r.engine.Name(name), r.engine.attributesFor(entity)})
+	}
+	return run
+}
+
+func (r *recorder) Began(f *act.Frame) {
+	if r.probe != nil {
+		r.began(f)
+	}
+	if r.log != nil {
+		r.beginRecord(f)
+	}
+}
+
+func (r *recorder) beginRecord(f *act.Frame) {
+	f.Record = 0
+	run := r.open(f, &f.Routine().Site)
+	if run == nil {
+		return
+	}
+	f.Record = run.Number
+	r.log.cause = run.Number
+	if len(r.log.refused) > 0 && (run.Part == "on_use" || run.Part == "on_apply") {
+		delete(r.log.refused, refusalKey{run.Entity, run.Kind, run.Name})
+	}
+}
+
+func (r *recorder) Ended(f *act.Frame, failure error) {
+	if r.probe != nil {
+		r.ended(f)
+	}
+	if run := r.recordOf(f); run != nil {
+		r.endRecord(f, run, failure)
+	}
+}
+
+func (r *recorder) endRecord(f *act.Frame, run *Run, failure error) {
+	for name, value := range f.Variables {
+		run.Variables = append(run.Variables, NamedValue{r.engine.Name(name), value})
+	}
+	for _, thrown := range f.Thrown {
+		run.Rolls = append(run.Rolls, NamedValue{thrown.Roll.Text, thrown.Value})
+	}
+	run.Cancelled = failure == ErrCancelled
+	if !run.Cancelled {
+		run.Err = failure
+	}
+	r.log.details += len(run.Rolls)
+	r.log.cause = run.Cause
+}
+
+func (r *recorder) Forget(f *act.Frame) {
+	run := r.recordOf(f)
+	if run != nil && run.Depth == 0 && run.Number == len(r.log.records) {
+		r.log.records = r.log.records[:run.Number-1]
+		r.log.cause = 0
+		f.Record = 0
+	}
+}
+
+func (r *recorder) Wrote(f *act.Frame, writes []act.Write) {
+	if r.probe != nil {
+		r.wrote(f, writes)
+	}
+	if run := r.recordOf(f); run != nil && r.log.details <= maxRecords {
+		run.Writes = r.engine.appendWrites(run.Writes, writes)
+		r.log.details += len(writes)
+	}
+}
+
+func (r *recorder) Looked(f *act.Frame, l *compile.Line) {
+	run := r.recordOf(f)
+	if run == nil || r.log.details > maxRecords {
+		return
+	}
+	trace := arena.Extend(&run.Lines)
+	*trace = LineTrace{Text: l.Text, Values: trace.Values[:0], isOpen: true}
+	for name, value := range f.Reads(l) {
+		isListed := slices.ContainsFunc(trace.Values, func(v NamedValue) bool { return v.Name == name })
+		if !isListed {
+			trace.Values = append(trace.Values, NamedValue{name, finiteOrZero(value)})
+		}
+	}
+	r.log.details += 1 + len(trace.Values)
+}
+
+func (r *recorder) Happened(f *act.Frame, happened bool) {
+	run := r.recordOf(f)
+	if run == nil {
+		return
+	}
+	for i := len(run.Lines) - 1; i >= 0 && run.Lines[i].isOpen; i-- {
+		run.Lines[i].isOpen = false
+		run.Lines[i].Happened = happened
+	}
+}
+
+// Refused folds a refusal into the last of the same rule and entity, if that had the same reason.
+// A rotation that is stalled would otherwise fill the log.
+func (r *recorder) Refused(f *act.Frame, site *Site, refusal *compile.Refusal) {
+	if r.log == nil {
+		return
+	}
+	key := refusalKey{r.engine.attributesFor(f.Self), site.Kind, site.Name}
+	if last := r.log.refused[key]; last != 0 && refusal != nil && r.log.records[last-1].Refusal == refusal.Why {
+		r.log.records[last-1].Repeats++
+		return
+	}
+	run := r.open(f, site)
+	if run == nil {
+		return
+	}
+	run.Part = "refused"
+	run.Cancelled = refusal == nil
+	if refusal != nil {
+		run.Refusal = refusal.Why
+		r.log.noteRefused(key, run.Number)
+	}
+}
+
+func (r *recorder) Chanced(holder act.Entity, origin act.Route, roll *compile.Roll, cameUp bool) {
+	if r.probe == nil {
+		return
+	}
+	x := 0.0
+	if cameUp {
+		x = 1
+	}
+	r.probe.Rolled(Route(origin), &roll.RollSite, r.engine.attributesFor(holder), x)
+}
+
+func (r *recorder) Held(on act.Entity, rule *compile.EffectRule, change int) {
+	if r.probe != nil {
+		r.probe.Held(&rule.OnApply.Site, r.engine.attributesFor(on), change)
+	}
+}
+
+// skipped notes a Go function that a line did not call.
+func (r *recorder) skipped(f *act.Frame, name string) {
+	if run := r.recordOf(f); run != nil && r.log.details <= maxRecords {
+		run.Skipped = append(run.Skipped, name)
+		r.log.details++
+	}
+}

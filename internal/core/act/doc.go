@@ -1,0 +1,23 @@
+// Package act is the executor: it runs lines, effects, triggers, abilities, timers and rolls.
+//
+// It keeps its own state, and knows an entity only as a number. All that it needs of the values is
+// listed in seam.go. It knows nothing of blocks, rows or plans.
+//
+// # A worked example
+//
+// Take the line "apply victim burn caster=self when chance(0.3)" in the do of an ability.
+//
+//  1. The list runs in a [Frame], which gives its names their meaning: self, the roles and the
+//     variables. The compiler has turned each name into a position there. (frame.go)
+//  2. [Frame.runLines] takes the list a part at a time. This line acts, so it is a part by itself. (lines.go)
+//  3. The line is worked out first. The roll is drawn, the when is evaluated, and the result is a deed:
+//     whom to act on, and with which arguments. Nothing has changed yet. (choose.go, formula.go)
+//  4. The roll is spent, and the deed is carried out in a frame of its own. (roll.go, deed.go)
+//  5. [Executor.Apply] takes the effect's parameters and times, and starts an instance. (apply.go)
+//  6. The instance joins a list on its entity for each thing by which it can be found: its name,
+//     its labels and the events that its triggers listen to. So stacks(burn) is one look-up. (actor.go)
+//  7. Its periods and its end go into the timer queue, from which [Executor.Run] takes them. (clock.go)
+//
+// Any run may end an effect or despawn an entity. So a step first lists its triggers or effects
+// on a stack, and checks at each one's turn that it is still there. (waiting.go)
+package act

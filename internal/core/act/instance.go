@@ -1,0 +1,300 @@
+package act
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// A Ref names one running effect. It never comes to mean another.
+type Ref struct{ Index, Serial uint32 }
+
+// An instance is an effect on one entity.
+type instance struct {
+	rule   *compile.EffectRule
+	order  uint64 // of application
+	target Entity
+	serial uint32
+	// step is the step of time during which its timers were last set.
+	step uint32
+	// beat is the way to the next period, and every the time between two. again is when one of its triggers next repeats. Each may be Never.
+	ends, beat   timer
+	every, again int64
+
+	dormant bool // outranked
+	// ended is set once it is off its entity. It is kept for as long as it is held by frames, whose lists go on.
+	ended bool
+	// untilSpent is set if its until was true at the limit of rounds, and has been ever since.
+	untilSpent bool
+	unchecked  compile.Conditions
+	held       int32
+	origin     Route
+	query      tags.Mask
+
+	numbers []float64
+	roles   []Entity
+	links   []link // by the rule's Lists
+	// Most have few of those, which then lie here and need no allocation.
+	someNumbers [3]float64
+	someRoles   [1]Entity
+	someLinks   [2]link
+
+	prev, next            uint32 // on its entity
+	modifiers, firstWatch uint32
+	rank, maxStacks       float64
+	triggers              []triggerState
+	// otherRoles were given to it, though the effect does not name them. Only triggers on its end can ask for them.
+	otherRoles []Arg
+}
+
+func (in *instance) stacks() float64 { return in.numbers[compile.StacksNumber] }
+
+// per returns the entity that the instance stacks for, or 0.
+func (in *instance) per() Entity {
+	if in.rule.Per < 0 {
+		return 0
+	}
+	return in.roles[in.rule.Per]
+}
+
+// useOwnRoom has a record that was never used keep short lists inside itself.
+func (in *instance) useOwnRoom() {
+	if in.numbers == nil {
+		in.numbers = in.someNumbers[:0]
+		in.roles = in.someRoles[:0]
+		in.links = in.someLinks[:0]
+	}
+}
+
+func (in *instance) copyFrom(src *instance) {
+	in.useOwnRoom()
+	numbers, roles, links, triggers, otherRoles := in.numbers, in.roles, in.links, in.triggers, in.otherRoles
+	*in = *src
+	in.numbers = append(numbers[:0], src.numbers...)
+	in.roles = append(roles[:0], src.roles...)
+	in.links = append(links[:0], src.links...)
+	in.triggers = append(triggers[:0], src.triggers...)
+	in.otherRoles = append(otherRoles[:0], src.otherRoles...)
+}
+
+// running returns an instance, or nil if it has ended.
+func (x *Executor) running(ref Ref) *instance {
+	if ref.Serial == 0 || !x.instances.Has(ref.Index) {
+		return nil
+	}
+	in := x.instances.At(ref.Index)
+	if in.serial != ref.Serial || in.ended {
+		return nil
+	}
+	return in
+}
+
+// newInstance returns the newest instance of an entity. The caller must give it a scope and timers, and activate it.
+func (x *Executor) newInstance(r *compile.EffectRule, on Entity) (uint32, *instance) {
+	i := x.instances.New()
+	in := x.instances.At(i)
+	x.applied++
+	x.serial = max(x.serial+1, 1)
+	// The fields are set one by one, since a literal would be built and then copied. Freeing it has left its links to others at 0.
+	in.useOwnRoom()
+	in.rule = r
+	in.order = x.applied
+	in.target = on
+	in.serial = x.serial
+	in.ends = endless()
+	in.beat = endless()
+	in.again = schedule.Never
+	in.dormant = r.Stacking == compile.Strongest
+	in.ended = false
+	in.untilSpent = false
+	in.unchecked = 0
+	in.origin = 0
+	in.resetTriggers()
+
+	a := x.editActor(on)
+	in.prev = a.last
+	in.next = 0
+	if a.last == 0 {
+		a.first = i
+	} else {
+		x.instances.Edit(a.last).next = i
+	}
+	a.last = i
+	a.effects++
+	x.hasCrowded = x.hasCrowded || a.effects >= effectsPerRun
+	return i, in
+}
+
+func (in *instance) resetTriggers() {
+	in.triggers = in.triggers[:0]
+	for range in.rule.Triggers {
+		in.triggers = append(in.triggers, triggerState{})
+	}
+}
+
+// takeScope gives an instance the roles, numbers and query of a frame.
+func (in *instance) takeScope(f *Frame) {
+	in.query = f.Query
+	in.maxStacks = f.maxStacks
+	in.roles = copyOver(in.roles, f.roles)
+	in.numbers = copyOver(in.numbers, f.numbers)
+	in.otherRoles = in.otherRoles[:0]
+	if !in.rule.KeepsAllRoles {
+		return
+	}
+	for _, arg := range f.args {
+		if !arg.IsRole || slices.Contains(in.rule.Roles, arg.Name) {
+			continue
+		}
+		in.otherRoles = slices.DeleteFunc(in.otherRoles, func(earlier Arg) bool { return earlier.Name == arg.Name })
+		in.otherRoles = append(in.otherRoles, arg)
+	}
+}
+
+// copyOver makes dst equal to src. These lists are too short to be worth the call that copy makes.
+func copyOver[T Entity | float64](dst, src []T) []T {
+	if cap(dst) < len(src) {
+		return slices.Clone(src)
+	}
+	dst = dst[:len(src)]
+	for i := 0; i < len(src); i++ {
+		dst[i] = src[i]
+	}
+	return dst
+}
+
+// activate has an instance count: it joins its lists, puts on its modifiers, and starts its timers and conditions.
+func (x *Executor) activate(i uint32, in *instance) {
+	x.joinLists(i, in, x.editActor(in.target))
+	x.switchOn(i, in)
+}
+
+// switchOn is the second half of activate.
+func (x *Executor) switchOn(i uint32, in *instance) {
+	if len(in.rule.Clauses) > 0 {
+		in.modifiers = x.values.AddModifiers(in.target.Slot(), i, in.rule, !in.dormant)
+	}
+	if in.rule.Conditions != 0 || in.rule.EndsWith >= 0 {
+		x.startWatching(i, in)
+	}
+	x.reschedule(i, in)
+}
+
+// switchOff undoes switchOn.
+func (x *Executor) switchOff(i uint32, in *instance) {
+	if in.modifiers != 0 {
+		x.values.RemoveModifiers(in.modifiers)
+		in.modifiers = 0
+	}
+	if in.firstWatch != 0 {
+		x.stopWatching(in)
+	}
+	x.timers.Set(i, schedule.Never)
+	x.values.EffectsChanged(in.target.Slot())
+}
+
+// detach takes an instance off its entity. The record stays until [Executor.release].
+func (x *Executor) detach(i uint32, in *instance) {
+	x.instances.Note(i)
+	a := x.editActor(in.target)
+	x.switchOff(i, in)
+	x.leaveLists(in, a)
+	if in.prev == 0 {
+		a.first = in.next
+	} else {
+		x.instances.Edit(in.prev).next = in.next
+	}
+	if in.next == 0 {
+		a.last = in.prev
+	} else {
+		x.instances.Edit(in.next).prev = in.prev
+	}
+	a.effects--
+	in.ended = true
+}
+
+// release frees an instance that has ended, unless some frame still holds it.
+func (x *Executor) release(i uint32, in *instance) {
+	if in.ended && in.held == 0 {
+		in.rule = nil
+		in.serial = 0
+		x.instances.Free(i)
+	}
+}
+
+// setNumbers gives an instance new numbers, and has all that reads them follow.
+func (x *Executor) setNumbers(i uint32, in *instance, numbers []float64) {
+	if slices.Equal(in.numbers, numbers) {
+		return
+	}
+	gain := numbers[compile.StacksNumber] - in.stacks()
+	copy(in.numbers, numbers)
+	x.scopeChanged(i, in, gain)
+}
+
+// setStacks is setNumbers for the stacks alone.
+func (x *Executor) setStacks(i uint32, in *instance, stacks float64) {
+	gain := stacks - in.stacks()
+	in.numbers[compile.StacksNumber] = stacks
+	x.scopeChanged(i, in, gain)
+}
+
+// scopeChanged is for an instance whose roles or numbers are new. gain is how many stacks it has more.
+func (x *Executor) scopeChanged(i uint32, in *instance, gain float64) {
+	x.instances.Note(i)
+	if in.ended {
+		return
+	}
+	if gain != 0 {
+		x.addStacks(in, gain)
+	}
+	if in.modifiers != 0 {
+		x.values.ScopeChanged(in.modifiers)
+	}
+	x.uncheck(i, in, in.rule.Conditions)
+	x.values.EffectsChanged(in.target.Slot())
+}
+
+// Scope returns the roles and numbers that an instance's modifiers read.
+func (x *Executor) Scope(instance uint32) (roles []Entity, numbers []float64) {
+	in := x.instances.At(instance)
+	return in.roles, in.numbers
+}
+
+// An Info describes a running effect. Its slices are the executor's own.
+type Info struct {
+	Ref
+	Rule    *compile.EffectRule
+	Target  Entity
+	Order   uint64
+	Dormant bool
+	// Left is in ticks, or Never. Rate is how fast that runs down.
+	Left    int64
+	Rate    float64
+	Roles   []Entity
+	Numbers []float64
+}
+
+// Info describes an instance, and reports whether it is running.
+func (x *Executor) Info(ref Ref) (Info, bool) {
+	in := x.running(ref)
+	if in == nil {
+		return Info{}, false
+	}
+	return Info{
+		Ref: ref, Rule: in.rule, Target: in.target, Order: in.order, Dormant: in.dormant,
+		Left: x.left(in), Rate: in.ends.rate, Roles: in.roles, Numbers: in.numbers,
+	}, true
+}
+
+// EachEffect yields an entity's running effects, oldest first. It stops if the one that it has just yielded ends.
+func (x *Executor) EachEffect(slot uint32, yield func(Info) bool) {
+	for i, in := range x.instancesOn(slot) {
+		info, _ := x.Info(Ref{i, in.serial})
+		if !yield(info) || x.running(info.Ref) == nil {
+			return
+		}
+	}
+}

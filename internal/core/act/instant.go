@@ -1,0 +1,126 @@
+package act
+
+import (
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
+)
+
+// Do runs an instant in a frame that has its arguments: its before triggers, its lines, and its after triggers.
+// It returns a failure only if nothing had happened before it, and otherwise reports it.
+func (f *Frame) Do(instant *compile.Instant) error {
+	x, r := f.x, instant.Rule()
+	if err := f.bind(&r.Signature, nil); err != nil {
+		return err
+	}
+	if !f.begin(&r.Routine) {
+		return nil
+	}
+	progress := x.progress
+	if before := instant.Hook(compile.Before); len(before.Roles) > 0 && !f.fireBefore(before) {
+		f.finish(fault.ErrCancelled)
+		return fault.ErrCancelled
+	}
+	var err error
+	if !x.cut && x.Alive(f.Self) {
+		err = f.runLines(&r.Routine)
+		if after := instant.Hook(compile.After); err == nil && len(after.Roles) > 0 {
+			f.fireAfter(after)
+		}
+	}
+	isReturned := err != nil && x.progress == progress
+	if isReturned && f.byGame && x.Recorder != nil {
+		x.Recorder.Forget(f)
+	}
+	f.finish(err)
+	if isReturned {
+		return err
+	}
+	f.reportFailure(&r.Routine, err)
+	return nil
+}
+
+// fireBefore fires the triggers before an instant, takes over what they made of its parameters, and reports whether it may go on.
+func (f *Frame) fireBefore(hook *compile.Hook) bool {
+	f.showsNumbers = false
+	f.cancelled = false
+	f.x.fireAll(f, hook)
+	for _, arg := range f.args {
+		if at := f.sig.Numbers.Find(arg.Name); at >= 0 && !arg.IsRole {
+			f.numbers[at] = arg.Number
+		}
+	}
+	return !f.cancelled
+}
+
+// fireAfter fires the triggers after the event of a frame. They see its variables as its lines left them.
+func (f *Frame) fireAfter(hook *compile.Hook) {
+	f.showsNumbers = true
+	f.cancelled = false
+	f.x.fireAll(f, hook)
+}
+
+// Made returns the writes that the game's Do has made itself. They are valid until the frame is next used.
+func (f *Frame) Made() []Write { return f.made }
+
+// Detach makes a frame of the caller's own ready for [Frame.Evaluate]. It has no arguments yet.
+func (x *Executor) Detach(f *Frame, self Entity) {
+	f.x = x
+	f.Self = self
+	f.Query = 0
+	f.chosen = -1
+	f.dice.drawn = 0
+	f.Thrown = f.Thrown[:0]
+	f.startCall()
+}
+
+// Evaluate works out an instant that is one part of writes, and changes nothing.
+// The writes are valid until the frame is next used.
+func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
+	const remedy = "; to see what it would do, run it in Engine.Preview"
+	r := instant.Rule()
+	if len(r.Parts) > 1 || len(r.Parts) == 1 && (r.Parts[0].Acts || r.Parts[0].Lines[0].Times != nil) {
+		return nil, fault.Invalid("it is more than one part of writes, so it cannot be evaluated apart" + remedy)
+	}
+	if err := f.bind(&r.Signature, nil); err != nil {
+		return nil, err
+	}
+	if f.x.hasCandidates(f, instant.Hook(compile.Before)) {
+		return nil, fault.Invalid("a before trigger could change the outcome, so it cannot be evaluated apart" + remedy)
+	}
+	if len(r.Parts) == 0 {
+		return nil, nil
+	}
+	f.dice.stream = r.Stream
+	f.position = 0
+	traces := f.x.Lines
+	f.x.Lines = false // There is no run yet that the lines could be told of under.
+	err := f.workOutWrites(&r.Parts[0])
+	f.x.Lines = traces
+	if err != nil {
+		return nil, err
+	}
+	return f.writes, nil
+}
+
+// Finish goes on with an evaluated instant whose writes have been made. It spends the rolls, and fires the after triggers.
+func (x *Executor) Finish(evaluated *Frame, instant *compile.Instant, r *compile.InstantRule, writes []Write) {
+	f := x.Open(evaluated.Self)
+	defer x.Close()
+	for _, arg := range evaluated.args {
+		f.Give(arg)
+	}
+	f.Query = evaluated.Query
+	f.sig = evaluated.sig
+	f.roles = copyOver(f.roles, evaluated.roles)
+	f.ownNumbers = copyOver(f.ownNumbers, evaluated.numbers)
+	f.numbers = f.ownNumbers
+	f.dice = evaluated.dice
+	f.Thrown = append(f.Thrown, evaluated.Thrown...)
+	if !f.begin(&r.Routine) {
+		return
+	}
+	f.recordWrites(writes)
+	f.spend()
+	f.fireAfter(instant.Hook(compile.After))
+	f.finish(nil)
+}

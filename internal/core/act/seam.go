@@ -1,0 +1,169 @@
+package act
+
+import (
+	"github.com/archegauge/arche-gauge/gauge/spec"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/tags"
+)
+
+// This file is all that the executor knows of the rest of the engine.
+
+// ID stands for a name.
+type ID = spec.ID
+
+// An Entity is a slot, and the stamp that tells its entity from others that have had that slot.
+// The zero Entity stands for a role that was not given.
+type Entity uint64
+
+// EntityAt returns the entity with a slot and a stamp.
+func EntityAt(slot, stamp uint32) Entity { return Entity(slot) | Entity(stamp)<<32 }
+
+// Nobody returns an entity that is given but dead. Different n give different ones.
+func Nobody(n int) Entity { return EntityAt(0, uint32(n)+1) }
+
+// Slot returns the entity's slot.
+func (e Entity) Slot() uint32 { return uint32(e) }
+
+// Stamp returns the entity's stamp.
+func (e Entity) Stamp() uint32 { return uint32(e >> 32) }
+
+// A Write is one change to a base.
+type Write struct {
+	Entity Entity
+	Attr   ID
+	Op     spec.Op
+	// Amount may be +Inf until the write is made.
+	Amount float64
+	// These are filled in when it is made, and are the same for all writes of a part to one base.
+	Before, Wanted, After float64
+	// IsRepeat is set if an earlier write of the part went to the same base, and IsOverridden if any of them was an =.
+	IsRepeat, IsOverridden bool
+}
+
+// Values is what the executor needs of entities and their numbers.
+type Values interface {
+	// Value returns an attribute under the empty query, or a constant.
+	Value(slot uint32, attr ID) float64
+	// Read returns the value or the base that a reference reads on one entity, whatever its alias.
+	Read(slot uint32, ref *compile.Reference, query tags.Mask) float64
+	// Sources returns the sources of an alias in the order they were linked. Some may be dead.
+	Sources(slot uint32, alias ID) (sources []Entity, isAlias bool)
+	// Wake has a sandbox copy a live entity, if it has not yet.
+	Wake(e Entity)
+
+	// Spare returns how much can be taken from a base.
+	Spare(slot uint32, attr ID) float64
+	// Commit makes all the writes or none.
+	Commit(writes []Write) error
+
+	// AddModifiers puts an effect's modifiers on, and returns a number by which the other calls know them, or 0.
+	AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled bool) (list uint32)
+	RemoveModifiers(list uint32)
+	EnableModifiers(list uint32, enabled bool)
+	// ScopeChanged says that the roles or numbers that some modifiers may read are no longer the same.
+	ScopeChanged(list uint32)
+	// RemoveSource takes off the modifiers that the game added under a name, and returns how many.
+	RemoveSource(slot uint32, name ID) int
+	// StacksChanged gives stacks(name) a new value, for the live formulas that read it.
+	StacksChanged(slot uint32, name ID, stacks float64)
+
+	// Alarm asks for one call of [Executor.Moved] when what a reference reads on an entity may have
+	// changed. With throughAlias, that is its sum or other aggregate over the alias's sources.
+	Alarm(slot uint32, ref *compile.Reference, query tags.Mask, throughAlias bool)
+	// Pending reports whether any pool may have to be settled, and whether any becomes of a template may have turned.
+	Pending() (pools, conditions bool)
+	SettlePools()
+	// CheckConditions calls [Executor.Turned] for each becomes of a template that is no longer as it was.
+	CheckConditions()
+	// Truth and SetTruth are about what one of those was at the last check.
+	Truth(slot uint32, condition int) bool
+	SetTruth(slot uint32, condition int, truth bool)
+
+	// Touch notes that something that a save holds of an entity has changed, and EffectsChanged that a buff bar would show it.
+	Touch(slot uint32)
+	EffectsChanged(slot uint32)
+	// Identity returns an entity's owner id, if it has one, and its spawn number.
+	Identity(slot uint32) (owner string, born uint64)
+	// Rank returns a number that orders entities as the game sees them. It is of no use if ok is false, and Compare then has to be asked.
+	Rank(e Entity) (rank uint64, ok bool)
+	Compare(a, b Entity) int
+	// Prefetch asks for the memory of three entities that will act, the nearest first.
+	Prefetch(next, nearer, far uint32)
+}
+
+// Game is how the executor reaches the game's own code.
+type Game interface {
+	// Call runs a trigger function, or skips it where it is not safe. The error is its panic.
+	Call(f *Frame, fn *compile.TriggerFunc) error
+	// IsNews reports whether a fault of an entity has not been reported yet, and remembers it.
+	IsNews(slot uint32, fault string) bool
+	Report(on Entity, subject string, err error)
+
+	// EffectEvent and AbilityEvent are only called while [Hearing] asks for them.
+	EffectEvent(instance Ref, kind EffectEvent, why EndReason)
+	AbilityEvent(on Entity, ability *compile.Ability, kind AbilityEvent)
+}
+
+// A Recorder follows the runs, for the log or for counters. Nothing that it does may change the state.
+type Recorder interface {
+	// Began and Ended enclose a run, with all that it sets off.
+	Began(f *Frame)
+	Ended(f *Frame, failure error)
+	// Forget takes back a run that has just begun and failed before anything happened.
+	Forget(f *Frame)
+	Wrote(f *Frame, writes []Write)
+	// Looked tells of a line that was worked out. It is only called while [Hearing] asks for lines.
+	Looked(f *Frame, line *compile.Line)
+	// Happened tells whether the line that was last looked at happened.
+	Happened(f *Frame, happened bool)
+	// Refused tells of an application or a use that was turned down or, with a nil refusal, cancelled.
+	Refused(f *Frame, site *spec.Site, refusal *compile.Refusal)
+	// Chanced tells whether the chance of a trigger came up.
+	Chanced(holder Entity, origin Route, roll *compile.Roll, cameUp bool)
+	// Held tells that an instance of an effect has started, with +1, or ended, with -1.
+	Held(on Entity, rule *compile.EffectRule, change int)
+}
+
+// A Route is a recorder's own number for a run. An instance keeps that of its latest application.
+type Route uint32
+
+// Hearing says what anybody wants to be told. What nobody does costs one test.
+type Hearing struct {
+	Effects, Abilities, Lines bool
+	// Recorder is nil for none.
+	Recorder Recorder
+}
+
+// An EffectEvent says what happened to an instance.
+type EffectEvent string
+
+// What can happen to an instance.
+const (
+	Applied   EffectEvent = "applied"
+	Refreshed EffectEvent = "refreshed"
+	Ticked    EffectEvent = "ticked"
+	Ended     EffectEvent = "ended"
+)
+
+// An EndReason says why an instance ended.
+type EndReason string
+
+// Why an instance ends.
+const (
+	Expired      EndReason = "expired"
+	ConditionMet EndReason = "condition met"
+	Removed      EndReason = "removed"
+	Replaced     EndReason = "replaced"
+	RoleDied     EndReason = "role died"
+	TargetDied   EndReason = "target died"
+)
+
+// An AbilityEvent says what happened to a use.
+type AbilityEvent string
+
+// What can happen to a use.
+const (
+	Used   AbilityEvent = "used"
+	Landed AbilityEvent = "landed"
+	Broken AbilityEvent = "broken"
+)

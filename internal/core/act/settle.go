@@ -1,0 +1,233 @@
+package act
+
+import (
+	"fmt"
+
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
+)
+
+// maxRounds is in how many rounds of one check the untils and becomes of one entity may rise.
+const maxRounds = 100
+
+// rounds counts, for each entity, the rounds of the present check in which something of its own rose.
+type rounds struct {
+	// Rounds are numbered through, and first is the number before those of the present check.
+	first, latest uint64
+	bySlot        []entityRounds
+}
+
+type entityRounds struct {
+	latest uint64
+	count  int
+}
+
+func (r *rounds) startCheck() { r.first = r.latest }
+
+// allows counts the present round for an entity, and reports whether it is within the limit.
+func (r *rounds) allows(e Entity) bool {
+	for int(e.Slot()) >= len(r.bySlot) {
+		r.bySlot = append(r.bySlot, entityRounds{})
+	}
+	own := &r.bySlot[e.Slot()]
+	if own.latest <= r.first {
+		own.count = 0
+	}
+	if own.latest != r.latest {
+		own.latest = r.latest
+		own.count++
+	}
+	return own.count <= maxRounds
+}
+
+func (x *Executor) reportRounds(on Entity, what string) {
+	x.report(on, "rounds "+what, func() error {
+		return fault.Limitf("%s is true after %d rounds of until and becomes, so it is only noted", what, maxRounds)
+	})
+}
+
+// settle stores the pools, ends the effects whose until is true and fires what
+// has become true, until nothing more happens. Last of all it reads the rates.
+func (x *Executor) settle() {
+	x.rounds.startCheck()
+	for {
+		pools, conditions := x.values.Pending()
+		if pools {
+			x.values.SettlePools()
+		}
+		if len(*x.uncheckedOf(compile.UntilCondition)) > 0 && x.checkUntils() {
+			continue
+		}
+		mayRise := pools || conditions || len(*x.uncheckedOf(compile.BecomesCondition)) > 0
+		if !mayRise || !x.checkRises() {
+			break
+		}
+	}
+	if len(*x.uncheckedOf(compile.RateCondition)) > 0 {
+		for f := range x.takeUnchecked(compile.RateCondition) {
+			x.readRates(f.index, f.in)
+		}
+	}
+}
+
+// isTrue evaluates a condition of the frame's instance. One whose Go function panics is false, and is reported.
+func (f *Frame) isTrue(condition *compile.Formula) bool {
+	holds, err := f.holds(condition)
+	if err != nil {
+		name := f.in.rule.Spec.Name
+		f.x.report(f.Self, name+condition.Text(), func() error { return fmt.Errorf("%s: it counts as false: %w", name, failed(condition, 0, err)) })
+	}
+	return holds
+}
+
+// checkUntils runs one round of untils, and reports whether any effect ended.
+func (x *Executor) checkUntils() bool {
+	first := len(x.waiting.all)
+	x.rounds.latest++
+	for f := range x.takeUnchecked(compile.UntilCondition) {
+		in := f.in
+		met := f.isTrue(in.rule.Until)
+		switch {
+		case met == in.untilSpent:
+		case met && x.rounds.allows(in.target):
+			x.await(f.index, in)
+		default:
+			in.untilSpent = met
+			x.values.Touch(in.target.Slot())
+			if met {
+				x.reportRounds(in.target, in.rule.Spec.Name+": until")
+			}
+		}
+	}
+	if len(x.waiting.all) == first {
+		return false
+	}
+	for i := range x.awaited(first) {
+		x.startChain()
+		x.end(i, ConditionMet)
+	}
+	return true
+}
+
+// mayRise reports whether a becomes may have changed since the last check.
+func (x *Executor) mayRise() bool {
+	_, conditions := x.values.Pending()
+	return conditions || len(*x.uncheckedOf(compile.BecomesCondition)) > 0
+}
+
+// checkRises runs one round of becomes triggers, and reports whether any was due to fire.
+func (x *Executor) checkRises() (fired bool) {
+	first := len(x.waiting.all)
+	x.noteTruths()
+	end := len(x.waiting.all)
+	if end == first {
+		return false
+	}
+	x.sortByHolder(first)
+	x.sortByPriority(first)
+	x.rounds.latest++
+	for at := first; at < end; at++ {
+		if end-first > fewCandidates {
+			x.fetchHolders(x.waiting.all[at:end])
+		}
+		c := x.waiting.all[at]
+		isAllowed := x.rounds.allows(c.holder)
+		fired = fired || isAllowed
+		if c.trigger.Every.Given {
+			x.startRepeat(&c)
+		}
+		in, isThere := x.instanceOf(&c)
+		if isThere && isAllowed {
+			x.startChain()
+			x.fire(&c, in, nil)
+		} else if isThere {
+			x.reportRounds(c.holder, c.trigger.Label())
+		}
+	}
+	x.waiting.all = x.waiting.all[:first]
+	return fired
+}
+
+// NoteTruths notes what each becomes is now, and fires none. What a load has made true is no news.
+func (x *Executor) NoteTruths() {
+	first := len(x.waiting.all)
+	x.noteTruths()
+	for at := first; at < len(x.waiting.all); at++ {
+		if c := x.waiting.all[at]; c.trigger.Every.Given {
+			x.startRepeat(&c)
+		}
+	}
+	x.waiting.all = x.waiting.all[:first]
+}
+
+// noteTruths notes what each becomes is now, and puts those that have risen on the stack. Those of one entity are in the order they fire in.
+func (x *Executor) noteTruths() {
+	x.values.CheckConditions()
+	if len(*x.uncheckedOf(compile.BecomesCondition)) == 0 {
+		return
+	}
+	for f := range x.takeUnchecked(compile.BecomesCondition) {
+		if !f.in.dormant {
+			f.noteOwnTruths()
+		}
+	}
+}
+
+func (f *Frame) noteOwnTruths() {
+	x, in := f.x, f.in
+	for position, t := range in.rule.Triggers {
+		if t.Becomes == nil || f.isTrue(t.Becomes) == in.triggers[position].truth {
+			continue
+		}
+		c := candidate{Ref: Ref{f.index, in.serial}, trigger: t, holder: in.target, position: position}
+		state := x.editState(&c, in)
+		state.truth = !state.truth
+		if state.truth {
+			x.waiting.all = append(x.waiting.all, c)
+		} else if state.repeats {
+			x.setRepeat(&c, in, 0)
+		}
+	}
+}
+
+// Turned tells that a becomes of an entity's template has risen or fallen.
+func (x *Executor) Turned(holder Entity, condition int, truth bool) {
+	if !truth && x.actorTimers.Next() == schedule.Never {
+		return
+	}
+	blueprint := x.seats[holder.Slot()].blueprint
+	position := int(blueprint.Rising[condition])
+	c := candidate{trigger: blueprint.Triggers[position], holder: holder, position: position}
+	if truth {
+		x.waiting.all = append(x.waiting.all, c)
+	} else if x.stateOf(&c, nil).repeats {
+		x.setRepeat(&c, nil, 0)
+	}
+}
+
+// readRates brings an instance's timers to the rates that hold now.
+func (x *Executor) readRates(i uint32, in *instance) {
+	f := x.openInstance(i, in)
+	durationRate, periodRate := f.rate(in.rule.DurationRate), f.rate(in.rule.PeriodRate)
+	x.Close()
+	if durationRate != in.ends.rate || periodRate != in.beat.rate {
+		now := x.nowOn(in.rule)
+		in.ends.setRate(now, durationRate)
+		in.beat.setRate(now, periodRate)
+		x.reschedule(i, in)
+	}
+}
+
+func (f *Frame) rate(formula *compile.Formula) float64 {
+	if formula == nil {
+		return 1
+	}
+	rate, err := f.evalFinite(formula)
+	if err == nil {
+		return max(rate, 0)
+	}
+	name := f.in.rule.Spec.Name
+	f.x.report(f.Self, name+formula.Text(), func() error { return fmt.Errorf("%s: its rate counts as 1: %w", name, err) })
+	return 1
+}

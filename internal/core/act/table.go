@@ -1,0 +1,93 @@
+package act
+
+// A table finds a value by a key that is not 0. It is a hash table with open addressing, flat so that it
+// is quick to copy. Keys are never removed, since an entity that has had an effect mostly gets it again.
+type table[V any] struct {
+	// cells has a power of two, of which at least a quarter are free.
+	cells []cell[V]
+	used  int
+}
+
+type cell[V any] struct {
+	key   uint32
+	value V
+}
+
+// firstCells is the size that a table starts with.
+const firstCells = 8
+
+// spread scatters keys that differ only in their high or their low bits.
+func spread(key uint32) uint32 { return key * 0x9E3779B1 >> 12 }
+
+// find returns the value of a key, or nil. The pointer is good until a key is added.
+func (t *table[V]) find(key uint32) *V {
+	cells := t.cells
+	if len(cells) == 0 {
+		return nil
+	}
+	for i := spread(key); ; i++ {
+		c := &cells[int(i)&(len(cells)-1)]
+		if c.key == key {
+			return &c.value
+		}
+		if c.key == 0 {
+			return nil
+		}
+	}
+}
+
+// ensure is find, but adds a zero value if need be.
+func (t *table[V]) ensure(key uint32) *V {
+	if value := t.find(key); value != nil {
+		return value
+	}
+	if 4*(t.used+1) > 3*len(t.cells) {
+		t.grow()
+	}
+	t.used++
+	c := t.freeCell(key)
+	c.key = key
+	return &c.value
+}
+
+func (t *table[V]) freeCell(key uint32) *cell[V] {
+	for i := spread(key); ; i++ {
+		if c := &t.cells[int(i)&(len(t.cells)-1)]; c.key == 0 {
+			return c
+		}
+	}
+}
+
+func (t *table[V]) grow() {
+	old := t.cells
+	t.cells = make([]cell[V], max(2*len(old), firstCells))
+	for _, c := range old {
+		if c.key != 0 {
+			*t.freeCell(c.key) = c
+		}
+	}
+}
+
+// all yields the keys and their values, in no order that means anything.
+func (t *table[V]) all(yield func(uint32, *V) bool) {
+	for i := range t.cells {
+		if c := &t.cells[i]; c.key != 0 && !yield(c.key, &c.value) {
+			return
+		}
+	}
+}
+
+// empty removes all keys. It keeps the memory for the record's next user, unless that is large.
+func (t *table[V]) empty() {
+	const mostKept = 128
+	if len(t.cells) > mostKept {
+		t.cells = nil
+	}
+	clear(t.cells)
+	t.used = 0
+}
+
+func (t *table[V]) copyFrom(src *table[V]) {
+	t.cells = append(t.cells[:0], src.cells...)
+	t.used = src.used
+}

@@ -1,0 +1,297 @@
+package act
+
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
+	"github.com/archegauge/arche-gauge/internal/core/schedule"
+)
+
+// A triggerState is what a holder keeps for one trigger.
+type triggerState struct {
+	// ready is the moment at which its cooldown is over, and again that at which it repeats, if it does.
+	// On a named clock, both are the steps until then.
+	ready, again int64
+	repeats      bool
+	// truth is what its becomes was at the last check. For a template's trigger, the values keep that.
+	truth bool
+}
+
+// stateOf returns the state of a candidate's trigger. in is nil if it is the template's.
+func (x *Executor) stateOf(c *candidate, in *instance) triggerState {
+	if in != nil {
+		return in.triggers[c.position]
+	}
+	if a := x.actorAt(c.holder.Slot()); a != nil && c.position < len(a.triggers) {
+		return a.triggers[c.position]
+	}
+	return triggerState{}
+}
+
+// editState is stateOf for a state that is to be written.
+func (x *Executor) editState(c *candidate, in *instance) *triggerState {
+	x.values.Touch(c.holder.Slot())
+	if in != nil {
+		return &x.instances.Edit(c.Index).triggers[c.position]
+	}
+	a := x.editActor(c.holder)
+	for len(a.triggers) <= c.position {
+		a.triggers = append(a.triggers, triggerState{})
+	}
+	return &a.triggers[c.position]
+}
+
+// clockOf returns the clock that the triggers of an instance, or with nil of a template, count on, and the present moment there.
+func (x *Executor) clockOf(in *instance) (clock ID, now int64) {
+	if in != nil && in.rule.Clock != 0 {
+		return in.rule.Clock, 0
+	}
+	return 0, x.now
+}
+
+// gather puts the triggers that an event may set off on the stack, in the order they fire.
+func (x *Executor) gather(event *Frame, hook *compile.Hook) {
+	first := len(x.waiting.all)
+	for _, role := range hook.Roles {
+		holder := event.Self
+		if role != 0 {
+			holder = event.eventRole(role)
+		}
+		if !x.Reach(holder) {
+			continue
+		}
+		start := len(x.waiting.all)
+		if hook.OfTemplates {
+			x.gatherFrom(x.seats[holder.Slot()].blueprint.Triggers, candidate{holder: holder}, event, hook, role)
+		}
+		if hook.OfEffects {
+			x.gatherFromEffects(holder, event, hook, role)
+		}
+		if len(hook.Keys) > 1 {
+			x.sortByAge(start)
+		}
+	}
+	if len(x.waiting.all) > first+1 {
+		x.sortByPriority(first)
+	}
+}
+
+func (x *Executor) gatherFromEffects(holder Entity, event *Frame, hook *compile.Hook, role ID) {
+	for k, key := range hook.Keys {
+		for i, in := range x.inList(holder.Slot(), key) {
+			// An effect that listens to two names of the event is in both lists, and is only taken from the first.
+			isTaken := k > 0 && slices.ContainsFunc(hook.Keys[:k], func(earlier compile.ListKey) bool { return slices.Contains(in.rule.Lists, earlier) })
+			if !isTaken {
+				x.gatherFrom(in.rule.Triggers, candidate{Ref: Ref{i, in.serial}, holder: holder}, event, hook, role)
+			}
+		}
+	}
+}
+
+// gatherFrom is gather for the triggers of one template or instance.
+func (x *Executor) gatherFrom(triggers []*compile.Trigger, c candidate, event *Frame, hook *compile.Hook, role ID) {
+	for position, t := range triggers {
+		if t.As == role && slices.Contains(hook.Keys, t.Event) && t.Tags.Within(event.Query) {
+			c.trigger = t
+			c.position = position
+			x.waiting.all = append(x.waiting.all, c)
+		}
+	}
+}
+
+func (x *Executor) hasCandidates(event *Frame, hook *compile.Hook) bool {
+	first := len(x.waiting.all)
+	x.gather(event, hook)
+	found := len(x.waiting.all) > first
+	x.waiting.all = x.waiting.all[:first]
+	return found
+}
+
+// fireAll gives the triggers on an event their turns, until one refuses it.
+func (x *Executor) fireAll(event *Frame, hook *compile.Hook) {
+	first := len(x.waiting.all)
+	x.gather(event, hook)
+	end := len(x.waiting.all)
+	for at := first; at < end && !x.cut && !event.cancelled; at++ {
+		c := x.waiting.all[at]
+		if in, isThere := x.instanceOf(&c); isThere {
+			x.fire(&c, in, event)
+		}
+	}
+	x.waiting.all = x.waiting.all[:first]
+}
+
+// instanceOf returns the instance that has a candidate's trigger, or nil for a template's.
+// isThere is false if the trigger has gone since, or is outranked.
+func (x *Executor) instanceOf(c *candidate) (in *instance, isThere bool) {
+	if c.Serial == 0 {
+		return nil, x.Alive(c.holder)
+	}
+	in = x.running(c.Ref)
+	return in, in != nil && !in.dormant
+}
+
+// fire tests a trigger, and runs its lines if it passes. event is nil for a becomes.
+func (x *Executor) fire(c *candidate, in *instance, event *Frame) {
+	t := c.trigger
+	if !t.Spec.Echo && x.isRunning(t, c.holder) {
+		return
+	}
+	f := x.push(c.holder)
+	f.dice.stream = t.Stream
+	// A proc mostly fails its roll, and tests that are only numbers need no scope.
+	testsReadNames := t.When != nil || t.Chance.Formula != nil || t.Cooldown.Formula != nil
+	if testsReadNames {
+		f.enterTrigger(c, in, event)
+	}
+	wait, passes, err := f.testTrigger(c, in)
+	if err == nil {
+		f.spend()
+	}
+	if err == nil && passes {
+		if !testsReadNames {
+			f.enterTrigger(c, in, event)
+		}
+		err = f.runTrigger(c, in, wait)
+	}
+	f.reportFailure(&t.Routine, err)
+	x.Close()
+}
+
+// isRunning reports whether a trigger's lines are running on an entity.
+func (x *Executor) isRunning(t *compile.Trigger, holder Entity) bool {
+	for _, f := range x.frames[:x.open] {
+		if f.trigger == t && f.Self == holder {
+			return true
+		}
+	}
+	return false
+}
+
+// enterTrigger gives the names of a trigger their meaning: those of its effect first, and then those of its event.
+func (f *Frame) enterTrigger(c *candidate, in *instance, event *Frame) {
+	t := c.trigger
+	if in != nil {
+		f.hold(c.Index, in)
+	} else {
+		f.sig = t.Signature
+		f.numbers = f.numbers[:0]
+		f.roles = arena.Sized(&f.roles, len(f.sig.Roles))
+	}
+	f.event = event
+	f.clearLocals(&t.Routine)
+	for i, name := range f.sig.Roles {
+		switch {
+		case in != nil && f.roles[i] != 0:
+		case event != nil:
+			f.roles[i] = event.roleForTrigger(name)
+		default:
+			f.roles[i] = 0
+		}
+	}
+	if event != nil {
+		f.Query = event.Query
+		f.takeEventParams(t)
+	}
+}
+
+func (f *Frame) takeEventParams(t *compile.Trigger) {
+	for i := range t.Locals.All {
+		if param := f.event.eventParam(t.Locals.All[i].Name); param != nil {
+			f.locals[i] = *param
+		}
+	}
+}
+
+// testTrigger tests the when, the cooldown and the chance, and returns the cooldown that firing starts.
+func (f *Frame) testTrigger(c *candidate, in *instance) (wait int64, passes bool, err error) {
+	x, t := f.x, c.trigger
+	if t.When != nil {
+		if holds, err := f.holds(t.When); !holds {
+			return 0, false, err
+		}
+	}
+	clock, now := x.clockOf(in)
+	if t.Cooldown.Given && x.stateOf(c, in).ready > now {
+		return 0, false, nil
+	}
+	if t.Chance.Given {
+		chance, err := f.take(&t.Chance)
+		if err != nil {
+			return 0, false, fault.Prefix("chance: ", err)
+		}
+		cameUp := f.draw() < chance
+		if x.Recorder != nil {
+			x.Recorder.Chanced(c.holder, originOf(in), t.ChanceRoll, cameUp)
+		}
+		if !cameUp {
+			return 0, false, nil
+		}
+	}
+	wait, err = f.takeWait("cooldown", &t.Cooldown, clock)
+	return wait, true, err
+}
+
+func originOf(in *instance) Route {
+	if in == nil {
+		return 0
+	}
+	return in.origin
+}
+
+func (f *Frame) runTrigger(c *candidate, in *instance, wait int64) error {
+	x, t := f.x, c.trigger
+	f.trigger = t
+	var err error
+	if f.begin(&t.Routine) {
+		x.progress++
+		if wait > 0 {
+			_, now := x.clockOf(in)
+			x.editState(c, in).ready = min(after(now, wait), schedule.Never-1)
+		}
+		err = f.runLines(&t.Routine)
+		f.finish(err)
+	}
+	f.trigger = nil
+	return err
+}
+
+// A TriggerInfo describes a trigger that an entity holds.
+type TriggerInfo struct {
+	*compile.Trigger
+	// Wait is what is left of its cooldown, in ticks of Clock.
+	Wait  int64
+	Clock ID
+	Truth bool
+}
+
+// Triggers lists an entity's triggers: its template's, and then its effects', oldest first.
+func (x *Executor) Triggers(e Entity) (list []TriggerInfo) {
+	add := func(triggers []*compile.Trigger, states []triggerState, in *instance) {
+		clock, now := x.clockOf(in)
+		for i, t := range triggers {
+			list = append(list, TriggerInfo{Trigger: t, Wait: max(states[i].ready-now, 0), Clock: clock, Truth: states[i].truth})
+		}
+	}
+	add(x.seats[e.Slot()].blueprint.Triggers, x.templateStates(e.Slot(), nil), nil)
+	for _, in := range x.instancesOn(e.Slot()) {
+		add(in.rule.Triggers, in.triggers, in)
+	}
+	return list
+}
+
+// templateStates returns, in a buffer, the whole state of each trigger of an entity's template.
+func (x *Executor) templateStates(slot uint32, buffer []triggerState) []triggerState {
+	blueprint := x.seats[slot].blueprint
+	states := arena.Sized(&buffer, len(blueprint.Triggers))
+	clear(states)
+	if a := x.actorAt(slot); a != nil {
+		copy(states, a.triggers)
+	}
+	for condition, position := range blueprint.Rising {
+		states[position].truth = x.values.Truth(slot, condition)
+	}
+	return states
+}

@@ -1,0 +1,102 @@
+package act
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/base/radix"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+)
+
+// A candidate is an instance, or a trigger, that a step has yet to come to. By its turn it may have ended.
+type candidate struct {
+	// Ref is zero for a trigger of a template.
+	Ref
+	// For a trigger, holder has it at this position of its instance's or its template's.
+	trigger  *compile.Trigger
+	holder   Entity
+	position int
+}
+
+// waiting is a stack of lists of candidates, each fixed when its step began.
+type waiting struct {
+	all []candidate
+	// These are for sorting.
+	keys     []radix.Key
+	unsorted []candidate
+}
+
+// await puts an instance on the stack.
+func (x *Executor) await(i uint32, in *instance) {
+	x.waiting.all = append(x.waiting.all, candidate{Ref: Ref{i, in.serial}})
+}
+
+// awaited yields those instances on the stack, from a position on, that still run when their turn comes. Then it takes them off.
+func (x *Executor) awaited(first int) iter.Seq2[uint32, *instance] {
+	return func(yield func(uint32, *instance) bool) {
+		end := len(x.waiting.all)
+		for at := first; at < end; at++ {
+			ref := x.waiting.all[at].Ref
+			if in := x.running(ref); in != nil && !yield(ref.Index, in) {
+				break
+			}
+		}
+		x.waiting.all = x.waiting.all[:first]
+	}
+}
+
+// sortByAge puts the instances on the stack, from a position on, in order of application.
+func (x *Executor) sortByAge(first int) {
+	x.waiting.sort(first, x.ageOf)
+}
+
+// ageOf returns 0 for a trigger of a template, which so comes before those of effects.
+func (x *Executor) ageOf(c *candidate) uint64 {
+	if c.Serial == 0 || !x.instances.Has(c.Index) {
+		return 0
+	}
+	return x.instances.At(c.Index).order
+}
+
+// sortByHolder puts the triggers on the stack, from a position on, in the order of their entities.
+func (x *Executor) sortByHolder(first int) {
+	list := x.waiting.all[first:]
+	if len(list) < 2 {
+		return
+	}
+	if _, ok := x.values.Rank(list[0].holder); !ok {
+		slices.SortStableFunc(list, func(a, b candidate) int { return x.values.Compare(a.holder, b.holder) })
+		return
+	}
+	x.waiting.sort(first, func(c *candidate) uint64 {
+		rank, _ := x.values.Rank(c.holder)
+		return rank
+	})
+}
+
+// sortByPriority puts the higher triggers on the stack first, from a position on. Ties keep their order.
+func (x *Executor) sortByPriority(first int) {
+	if x.rules.HasPriorities {
+		slices.SortStableFunc(x.waiting.all[first:], func(a, b candidate) int {
+			return cmp.Compare(b.trigger.Spec.Priority, a.trigger.Spec.Priority)
+		})
+	}
+}
+
+// sort is a stable sort of the stack, from a position on.
+func (w *waiting) sort(first int, rank func(*candidate) uint64) {
+	list := w.all[first:]
+	if len(list) < 2 {
+		return
+	}
+	keys := arena.Sized(&w.keys, 2*len(list))
+	for i := range list {
+		keys[i] = radix.Key{Rank: rank(&list[i]), Position: i}
+	}
+	w.unsorted = append(w.unsorted[:0], list...)
+	for i, key := range radix.Sort(keys[:len(list)], keys[len(list):]) {
+		list[i] = w.unsorted[key.Position]
+	}
+}
