@@ -19,14 +19,14 @@ templates:
       Health: {min: 0, max: Vitality, pool: missing}
       Damage: Power
       Defence: 0
+      Ready: Health > 0 and count(@Target) and not stacks(stun) and not stacks(casting)
     modifiers:
       - Armor += max(Aura@Allies) # only the best aura nearby counts
       - Defence{PHYSICAL} += Armor
     triggers:
-      - becomes: Health > 0
-        do: apply self fighting
-      - becomes: Health <= 0
-        do: apply self dead
+      - {name: death, becomes: Health <= 0, do: apply self dead}
+      # The plain attack comes after a fighter's own tactics, so a cast goes first.
+      - {name: swing, priority: -1, becomes: Ready, every: Thinking, do: use self attack}
 
 instants:
   # A blow can crit, and sets off procs.
@@ -39,8 +39,8 @@ instants:
     - Health -= $lost
 
 effects:
-  fighting: {labels: passing, every: Thinking, do: use self attack}
   dead: {replaces: passing, immune: passing, modifiers: [Health = 0, Aura = 0], x-log: dies}
+  meditating: {labels: passing, every: 1s, do: Mana += 8}
 
   shield:
     labels: passing

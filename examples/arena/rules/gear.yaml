@@ -9,14 +9,14 @@ effects:
   weapon: {extends: item, labels: wielded, replaces: wielded}
   leeching_weapon:
     extends: weapon
-    triggers: [{after: take, as: attacker, tags: PHYSICAL, do: Health += round($lost * 0.1)}]
+    triggers: [{name: leech, after: take, as: attacker, tags: PHYSICAL, do: Health += round($lost * 0.1)}]
   flaming_weapon:
     extends: weapon
     modifiers: Damage{FIRE} increased 0.25
-    triggers: [{after: hit, as: attacker, tags: PHYSICAL, chance: 0.3, cooldown: 3s, do: apply target burn caster=self}]
+    triggers: [{name: ignite, after: hit, as: attacker, tags: PHYSICAL, chance: 0.3, cooldown: 3s, do: apply target burn caster=self}]
   thorny_armor:
     extends: item
-    triggers: [{after: hit, tags: PHYSICAL, do: "do attacker take{PHYSICAL} attacker=self $amount=$armor / 5"}]
+    triggers: [{name: thorns, after: hit, tags: PHYSICAL, do: "do attacker take{PHYSICAL} attacker=self $amount=$armor / 5"}]
   # Each piece carries the set's bonus, and the group makes it count once.
   wolf_piece:
     extends: item

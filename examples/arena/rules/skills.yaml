@@ -17,8 +17,9 @@ abilities:
   spell: {extends: skill, params: {mana: 0}, cost: {Mana: $mana}}
   fire_spell:
     extends: spell
+    text: Deals {$power * Damage{FIRE} as 0} fire damage after {cast} s, for {cost.Mana} mana.
     do:
       - do Target hit{FIRE} attacker=self $power=$power
       - apply Target burn caster=self
   frost_spell: {extends: spell, requires: count(@Foes), do: apply Foes chill}
-  warding_spell: {extends: spell, requires: Health < Vitality, do: apply self shield $left=Power * $power}
+  warding_spell: {extends: spell, do: apply friend shield $left=Power * $power}
