@@ -144,3 +144,58 @@ func ExampleLoad_workbooks() {
 		log.Fatal(err)
 	}
 }
+
+const cardRules = `
+templates:
+  unit:
+    attributes: {Health: 30, Armor: 40}
+    triggers: [{before: take, do: $amount -= Armor / 20}]
+instants:
+  take: Health -= $amount
+  flurry: do self take $amount=7 times 3
+effects:
+  plate: {modifiers: Armor increased 0.3}
+`
+
+// A preview tells what an action would do, and leaves the engine as it was.
+func Example_preview() {
+	engine := gauge.New()
+	if err := rules.Load(engine, rules.Reader("cards.yaml", strings.NewReader(cardRules))); err != nil {
+		log.Fatal(err)
+	}
+	unit, _ := engine.Template("unit")
+	flurry, _ := engine.Instant("flurry")
+	plate, _ := engine.Effect("plate")
+	orc, _ := engine.Spawn(unit)
+
+	forecast, err := engine.Preview(func() error {
+		_, err := orc.Do(flurry)
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, run := range forecast.Runs {
+		for _, write := range run.Writes {
+			fmt.Println("will deal", write.Amount)
+		}
+	}
+
+	forecast, err = engine.Preview(func() error {
+		_, err := orc.Apply(plate)
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range forecast.Changes {
+		fmt.Println(engine.Name(change.Attribute), change.Old, "->", change.New)
+	}
+	fmt.Println("still", orc.GetByName("Health"), "health and", orc.GetByName("Armor"), "armor")
+	// Output:
+	// will deal 5
+	// will deal 5
+	// will deal 5
+	// Armor 40 -> 52
+	// still 30 health and 40 armor
+}
