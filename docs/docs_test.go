@@ -22,7 +22,7 @@ func read(t *testing.T, path string) string {
 func pages(t *testing.T) []string {
 	paths, err := filepath.Glob("*.md")
 	require.NoError(t, err)
-	return append(paths, "../README.md")
+	return append(paths, "../README.md", "../CHANGELOG.md")
 }
 
 func TestTheQuickStartPrintsWhatTheReadmeSays(t *testing.T) {
