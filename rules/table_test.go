@@ -79,6 +79,26 @@ func TestWhatTheEngineFindsIsShownAtItsCell(t *testing.T) {
 	}
 }
 
+func TestALookupFollowsAReloadAndReportsWhatItLacks(t *testing.T) {
+	const yaml = `
+tables: {t.csv: {rows: lookups, keys: [kind, level], values: {life: hp}, enums: {kind: Kind}}}
+templates: {orc: {attributes: {Level: 1, Health: "life(Kind.orc, Level)"}}}`
+	e := loaded(t, folder(yaml, "kind,level,hp\norc,1,10"))
+	var reports []string
+	e.SetReportHandler(func(r gauge.Report) { reports = append(reports, r.String()) })
+	orc := spawn(t, e, "orc")
+	assert.Equal(t, 10.0, orc.GetByName("Health"))
+	require.NoError(t, rules.Load(e, folder(yaml, "kind,level,hp\nelf,1,5\norc,1,20")))
+	assert.Equal(t, 20.0, orc.GetByName("Health"))
+	assert.Empty(t, reports)
+
+	require.NoError(t, orc.SetBaseByName("Level", 2))
+	assert.Zero(t, orc.GetByName("Health"))
+	e.Tick(0)
+	require.Len(t, reports, 1)
+	assert.Contains(t, reports[0], "life(Kind.orc, 2)")
+}
+
 // BenchmarkTable loads 10,000 rows. Each has one formula, and the parent has a formula or a modifier for each column.
 func BenchmarkTable(b *testing.B) {
 	for _, c := range []struct {

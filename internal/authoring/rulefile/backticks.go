@@ -36,6 +36,9 @@ func findAwkwardNames(rules *gauge.Rules) *awkwardNames {
 	for _, c := range rules.Curves {
 		add(&names.others, c.Name)
 	}
+	for _, l := range rules.Lookups {
+		add(&names.others, l.Name)
+	}
 	for _, i := range rules.Instants {
 		add(&names.others, i.Name)
 	}

@@ -43,7 +43,6 @@ type Set struct {
 	rows         map[Path]*tableRow          // by the path of the rule
 	templateRows map[string]*tableRow        // by name
 	members      [][]document.Text           // the first cell of each member of each enum
-	lookups      []namedLookup
 	tablesRead   map[*document.Table]*table
 	problems     []document.Problem
 

@@ -78,21 +78,21 @@ func lookupOf(rows ...[3]float64) expr.Lookup {
 }
 
 func TestALongTableMakesAFunctionOfEachValue(t *testing.T) {
-	rules := withTable("rows: lookups, keys: [unit, stat], values: {a: value, b: Tier}, enums: {tier: Tier}, default: Tier.low",
+	rules := sound(t, "rows: lookups, keys: [unit, stat], values: {a: value, b: Tier}, enums: {tier: Tier}, default: Tier.low",
 		"Stats\nname;stat;unit;value;tier;\norc;1;7;0,5;low;stray\norc;2;7;1.500;\n;;;;;only a remark")
 	low := expr.EnumNumber("Tier", "low")
-	assert.True(t, lookupOf([3]float64{7, 1, 0.5}, [3]float64{7, 2, 1500}).WithDefault(low).Equal(rules.lookups[0].Table))
-	assert.True(t, lookupOf([3]float64{7, 1, low}).WithDefault(low).Equal(rules.lookups[1].Table))
+	assert.True(t, lookupOf([3]float64{7, 1, 0.5}, [3]float64{7, 2, 1500}).WithDefault(low).Equal(rules.Lookups[0].Table))
+	assert.True(t, lookupOf([3]float64{7, 1, low}).WithDefault(low).Equal(rules.Lookups[1].Table))
 }
 
 func TestAMatrixGoesByItsFirstColumnAndThenItsHeading(t *testing.T) {
 	fire, ice := expr.EnumNumber("Element", "fire"), expr.EnumNumber("Element", "ice")
 	want := lookupOf([3]float64{fire, fire, 0.5}, [3]float64{fire, ice, 2}, [3]float64{ice, ice, 1})
-	assert.True(t, want.Equal(withTable(matrix, "Attack,Fire,ICE\nfire,50%,2\nice,,1").lookups[0].Table))
+	assert.True(t, want.Equal(sound(t, matrix, "Attack,Fire,ICE\nfire,50%,2\nice,,1").Lookups[0].Table))
 	for _, enums := range []string{`{"*": Element}`, `{"": Element, "*": Element}`} {
-		assert.True(t, want.Equal(withTable("columns: lookups, lookup: f, enums: "+enums, ",fire,ice\nfire,50%,2\nice,,1").lookups[0].Table))
+		assert.True(t, want.Equal(sound(t, "columns: lookups, lookup: f, enums: "+enums, ",fire,ice\nfire,50%,2\nice,,1").Lookups[0].Table))
 	}
-	sameAsHeader := withTable("columns: lookups, lookup: f", "1,1,2\n1,1,2").lookups[0].Table
+	sameAsHeader := sound(t, "columns: lookups, lookup: f", "1,1,2\n1,1,2").Lookups[0].Table
 	assert.True(t, lookupOf([3]float64{1, 1, 1}, [3]float64{1, 2, 2}).Equal(sameAsHeader))
 }
 
@@ -150,6 +150,12 @@ func TestOneCauseGivesOneMessageWithItsCure(t *testing.T) {
 		{monsters + ", enums: {Size: S}", "id,Size,Str\na,half-elf,2 * (Size == §S.half-elf)", "write `S.half-elf`"},
 		{monsters + ", enums: {Size: S}", "id,Size\na,#ff0000\nb,§#N/A\nc,#N/A", "spreadsheet's error"},
 		{weapons, "id,damage\na,1 + §flor(1)" + many("r#,flor(#)"), "did you mean floor?"},
+		{weapons, "id,damage\na,§sharp" + many("r#,word#"), "enums: {damage: Damage}"},
+		{weapons, "id,damage,every\nstring,§int,float" + many("r#,1,"), "skip: 1"},
+		{weapons, "id,damage\na,Str * §Larg" + many("r#,Larg * #"), "did you mean Large?"},
+		{weapons, "id,on_end\nkarate-chop,apply self §karate-chop", "write `karate-chop`"},
+		{weapons + ", enums: {damage: T}", "id,damage,until\na,half elf,Size == §T.half elf", "write `T.half elf`"},
+		{weapons + ", enums: {damage: T}", "id,damage,until\na,half-elf,Size == §T.half-elf", "write `T.half-elf`"},
 		{weapons, "id;damage;every\na;0,5;§1.500s", "ambiguous"},
 		{longTable, "unit,stat,value\n1,2,3\n§1.0,2," + many("1,2,#"), "same keys as the one at rules/data/t.csv:2:1"},
 		{longTable, "unit,stat,value\n§1,,3\n2,,3", `key "stat" is blank`},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 )
@@ -177,11 +178,6 @@ func (d *decoder) addLookup(name document.Text, keys int, rows []expr.LookupRow,
 	if fallback != nil {
 		table = table.WithDefault(*fallback)
 	}
-	d.places[Path("lookups").Index(len(d.lookups))] = name
-	d.lookups = append(d.lookups, namedLookup{Name: name.Value, Table: table})
-}
-
-type namedLookup struct {
-	Name  string
-	Table expr.Lookup
+	d.places[Path("lookups").Index(len(d.Rules.Lookups))] = name
+	d.Rules.Lookups = append(d.Rules.Lookups, gauge.Lookup{Name: name.Value, Table: table})
 }
