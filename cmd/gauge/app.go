@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/files"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
@@ -38,11 +38,14 @@ type app struct {
 	colour      bool
 	// chosen holds the NAME=OPTION of each --choose.
 	chosen []string
+	files  *files.Store
+	// warned holds the warnings so far, for a report to repeat.
+	warned []string
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	return &app{
-		stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr,
+		stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr, files: files.Disk(stdin),
 		interactive: isTerminal(stdin) && isTerminal(stdout),
 		colour:      isTerminal(stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(stderr),
 	}
@@ -68,7 +71,12 @@ func (a *app) say(kind, colour string, p document.Problem) {
 	fmt.Fprintln(a.stderr, place+kind, strings.TrimPrefix(p.Error(), place))
 }
 
-func (a *app) warn(p document.Problem) { a.say("warning", yellow, p) }
+func (a *app) warn(p document.Problem) {
+	a.say("warning", yellow, p)
+	if len(a.warned) < document.MaxProblems {
+		a.warned = append(a.warned, strings.TrimPrefix(p.Error(), argument("").Position().String()+": "))
+	}
+}
 
 // fail writes problems, and returns code if there are any.
 func (a *app) fail(code exit, problems ...document.Problem) error {
@@ -91,26 +99,20 @@ func (a *app) failWith(code exit, err error) error {
 
 // read reads files as one rule set. The name - stands for standard input.
 func (a *app) read(paths []string) *rulefile.Set {
-	var sources []rulefile.Source
-	for len(paths) > 0 {
-		end := slices.Index(paths, "-")
-		if end == 0 {
-			sources, paths = append(sources, rulefile.Reader("stdin", a.stdin)), paths[1:]
-			continue
-		} else if end < 0 {
-			end = len(paths)
-		}
-		sources, paths = append(sources, rulefile.Files(paths[:end]...)), paths[end:]
-	}
-	return rulefile.Read(sources...)
+	return a.files.Read(paths)
 }
 
 // load loads files into a new engine, without running their scripts.
 func (a *app) load(paths []string) (*script.Runner, *rulefile.Set, error) {
 	set := a.read(paths)
-	runner := script.New(gauge.New(), a.stdout, a.warn)
+	runner, err := a.loadSet(set, a.warn)
+	return runner, set, err
+}
+
+func (a *app) loadSet(set *rulefile.Set, warn func(document.Problem)) (*script.Runner, error) {
+	runner := script.New(gauge.New(), a.stdout, warn)
 	runner.Chosen = composed(a.chosen)
-	return runner, set, a.fail(exitUnusable, runner.Load(set)...)
+	return runner, a.fail(exitUnusable, runner.Load(set)...)
 }
 
 // atLeast checks the number of arguments, and shows the usage line if there are too few.

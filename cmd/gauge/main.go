@@ -56,6 +56,8 @@ or a command was refused, and 2 for a file or an argument that cannot be used.`,
 		graphCommand(app),
 		sweepCommand(app),
 		simCommand(app),
+		bestCommand(app),
+		mergeCommand(app),
 		serveCommand(app),
 		schemaCommand(app),
 	)

@@ -274,9 +274,11 @@ func TestExplainTakesEveryKindOfReference(t *testing.T) {
 	}
 }
 
-func TestAConstantCanBePrintedButNotVaried(t *testing.T) {
+func TestAConstantCanBePrintedAndVariedButNotWeighed(t *testing.T) {
 	assert.Equal(t, outcome{0, "Luck,Luck*Bonus\n2,6\n", ""}, invoke(party, "sweep", "-", "a", "--vary", "Luck=2..2", "-p", "Luck*Bonus", "-f", "csv"))
-	for _, args := range []string{"sweep - a --vary Bonus=1..2", "sim - --weigh a:Bonus=1"} {
+	assert.Equal(t, outcome{0, "Bonus,Luck,Luck*Bonus\n1,4,4\n2,5,10\n", ""},
+		invoke(party, strings.Fields("sweep - a --vary Bonus=1..2 --vary Luck=4..5 -p Luck*Bonus -f csv")...))
+	for _, args := range []string{"sim - --vary a:Bonus=1..2", "sim - --weigh a:Bonus=1"} {
 		assert.Contains(t, invoke(party, strings.Fields(args)...).stderr, "Bonus is a constant", args)
 	}
 }

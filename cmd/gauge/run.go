@@ -28,7 +28,7 @@ output has only what print and explain write.
 				return err
 			}
 			if log {
-				combatlog.Follow(runner, app.stdout)
+				combatlog.Follow(runner, combatlog.Printer(app.stdout, runner.Engine()))
 			}
 			var failed error
 			for _, line := range runner.Expand(set.Script) {
@@ -58,7 +58,8 @@ func scriptHelp() string {
 	b.WriteString("\nA modifier is TARGET[{TAGS}] OP FORMULA [when FORMULA] [priority N] [group NAME],\nwhere OP is one of += -= increased more *= /= =.\n\n")
 	b.WriteString(`A LINE is TARGET[@role] OP FORMULA, $x OP FORMULA, do, apply, use or remove with
 self, a role or an alias for E, stacks(NAME) -= FORMULA or remaining(NAME) OP FORMULA.
-It may roll, with random(), roll(lo, hi), dice(n, sides) and chance(p).
+It may start with then or else, and end with when, by, limit and times FORMULA.
+It may roll, with random(), roll(lo, hi), dice(n, sides), chance(p) and pick(w1, w2...).
 
 A FORMULA may read constants, $time, stacks(NAME), remaining(NAME), max(A@Alias),
 min(A@Alias) and count(@Alias).`)

@@ -3,14 +3,13 @@ package main
 import (
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/archegauge/arche-gauge/internal/testing/browser"
 )
 
 const (
@@ -35,6 +34,16 @@ func TestSimSaysWhatIsWrongWithItsArguments(t *testing.T) {
 		"--vary a:Twice=1..2":               "only an offset",
 		"--vary a:Bonsu=1..2":               "did you mean Bonus?",
 		"--vary Bonsu=1..2":                 "did you mean Bonus?",
+		"--split rules":                     "tags or targets",
+		"--choose ring=none":                `unknown choice "ring"`,
+		"--rule throw":                      "narrows the log of --replay",
+		"--replay 1 --format csv":           "no csv",
+		"--replay 1 --rule thorw":           "did you mean throw?",
+		"--replay 1 --entity b":             "spawns no entity",
+		"--replay 1 --from 2s --to 1s":      "before --from",
+		"--shard 4/3":                       "write I/N",
+		"--shard 1/3 --until-error 1%":      "give --runs",
+		"--shard 1/3 --format html":         "always json",
 		"--step 2":                          "say what to vary",
 		"--against -":                       "only once",
 		"--against other.yaml":              "no measure of the same name",
@@ -93,6 +102,84 @@ func TestAgainstTakesTheFilesAfterItAndSharesWhatTheyLack(t *testing.T) {
 	}
 }
 
+func TestAgainstSharesTheFilesThatAreNotRepeated(t *testing.T) {
+	const hit = "instants: {hit: Dealt = Power * Scale + Extra}\n"
+	inFolderWith(t,
+		"unit.yaml", "templates: {unit: {attributes: {Power: 10}}}\nconstants: {Scale: 1, Extra: 0}",
+		"hit.yaml", hit,
+		"gear.yaml", "script: [spawn a unit]",
+		"fight.yaml", "script: [do a hit, print a Dealt as dealt]",
+		"harder.yaml", strings.Replace(hit, "+ Extra", "+ 7", 1),
+		"patch.yaml", "constants: {Scale: 3}",
+		"strong.yaml", "script: [spawn a unit, base a Power 11]",
+		"ring.yaml", "script: ['add a ring: Power += 2']")
+	require.NoError(t, os.Mkdir("old", 0o700))
+	require.NoError(t, os.WriteFile("old/hit.yaml", []byte(strings.Replace(hit, "+ Extra", "- 2", 1)), 0o600))
+	const sim = "sim unit.yaml hit.yaml gear.yaml fight.yaml -n 2 --against "
+	for others, want := range map[string]string{
+		"old/hit.yaml":                "Going from old/hit.yaml to hit.yaml makes dealt 25.0% higher; the other way, 20.0% lower.",
+		"harder.yaml":                 "Going from harder.yaml to hit.yaml makes dealt 41.2% lower",
+		"patch.yaml":                  "Going from patch.yaml to unit.yaml makes dealt 66.7% lower",
+		"strong.yaml":                 "Going from strong.yaml to gear.yaml makes dealt 9.1% lower",
+		"ring.yaml":                   "makes dealt 16.7% lower",
+		"patch.yaml old/hit.yaml":     "makes dealt 64.3% lower",
+		"patch.yaml --choose Scale=2": "the same",
+	} {
+		got := invoke("", strings.Fields(sim+others)...)
+		assert.Contains(t, got.stdout, want, others, got.stderr)
+	}
+	assert.Regexp(t, `Dealt raised per run, compared\n.*\n.*\n +a +hit +10 +8 +\+2 +0 +25.0% higher`, invoke("", strings.Fields(sim+"old/hit.yaml")...).stdout)
+}
+
+func TestEveryFormatTellsOfTimeouts(t *testing.T) {
+	const rules = "script: [spawn a, print a 5 as before, tick 1m until a Dead, print a $time as kill]"
+	for format, want := range map[string]string{
+		"table": `timed out.*\n +before +5 +0 +5 .*\n +kill +60 +0 +3 +60 .*\nAn until was never met in 3 of 3 runs`,
+		"csv":   `^run,before,kill,kill timed out\n0,5,60,1\n`,
+		"json":  `(?s)"before".*"timed_out": 0,.*"kill".*"timed_out": 3,`,
+		"html":  `60 ± 0 \(timed out in 3 runs\)`,
+	} {
+		assert.Regexp(t, want, invoke(rules, "sim", "-", "-n", "3", "-f", format).stdout)
+	}
+}
+
+const skirmish = `
+templates:
+  unit: {attributes: {Health: {base: 100, min: 0, max: 100}, Power: 5}}
+instants:
+  take: Health -= $amount
+effects:
+  regen: {every: 1s, do: Health += 50}
+  burn: {duration: 2s, every: 1s, do: "do self take $amount=roll(1, 6)"}
+  playing: {every: 3s, do: use self bolt victim=foe}
+abilities:
+  bolt: {cast: 500ms, do: [do victim take $amount=Power * (1 + chance(0.3)), apply victim burn]}
+script: [spawn a unit, spawn b unit, spawn c unit, apply c regen, apply a playing foe=b, tick 10s, print b 100 - Health as dealt]
+`
+
+func TestAReplayIsOneLogThatCanBeNarrowed(t *testing.T) {
+	replay := func(flags string) string {
+		got := invoke(skirmish, strings.Fields("sim - --replay 3 "+flags)...)
+		require.Zero(t, got.code, got.stderr)
+		return got.stdout
+	}
+	whole := replay("")
+	assert.Equal(t, whole, replay("--weigh a:Power=1 --weigh a:Power=2"))
+	assert.NotContains(t, whole, "regen ticks", "c is at full health, so its periods do nothing")
+	assert.Equal(t, "0s      c: gains regen\n"+whole[strings.Index(whole, "dealt = "):], replay("--entity c"))
+	assert.Regexp(t, `^3.5s +a: bolt lands victim=b\n.*rolled.*\n +b: gains burn\n4.5s +b: burn ticks\n.*\n +b: take\n.*\n.*\ndealt`, replay("--rule burn --from 3.5s --to 5s"))
+
+	var data struct {
+		Log []struct {
+			Time float64
+			Rule string
+		}
+	}
+	require.NoError(t, json.Unmarshal([]byte(replay("--format json --from 9.5s")), &data))
+	assert.Equal(t, "[{9.5 bolt} {9.5 take} {9.5 burn}]", fmt.Sprint(data.Log))
+	assert.Contains(t, replay("--format html"), "This is run 3.")
+}
+
 func TestSimWritesARowForEachRunAndNoSpreadsheetFormula(t *testing.T) {
 	got := invoke(diceRules+"script: [spawn a unit, print a Bonus as =cmd()]", strings.Fields("sim - -f csv -n 2 --first-run 7 --vary Bonus=1..2 --weigh a:Bonus=0.5")...)
 	records, err := csv.NewReader(strings.NewReader(got.stdout)).ReadAll()
@@ -113,27 +200,6 @@ func TestAFailedRunSaysHowToReplayIt(t *testing.T) {
 	assert.Equal(t, 1, again.code)
 	assert.Contains(t, again.stdout, "Hit = 8: 0 -> 8")
 	assert.True(t, strings.HasPrefix(got.stderr, strings.TrimSpace(again.stderr)))
-}
-
-func TestNamesStayTextInThePage(t *testing.T) {
-	const name = `</title></svg><img>&lt;`
-	rules := "effects: {'" + name + "': {every: 1s, do: '`" + name + "` -= roll(1, 6)'}}\n" +
-		"script: ['spawn " + name + "', 'apply " + name + " " + name + "', tick 2s, 'print " + name + " `" + name + "` as " + name + "']"
-	quoted := name + ":`" + name + "`"
-	tab := browser.Start(t)
-	inFolderWith(t)
-	folder, err := os.Getwd()
-	require.NoError(t, err)
-	for file, flag := range map[string]string{"weigh.html": "--weigh=" + quoted + "=1", "vary.html": "--vary=" + quoted + "=1..2"} {
-		got := invoke(rules, "sim", "-", "-n", "50", "-f", "html", flag)
-		require.Zero(t, got.code, got.stderr)
-		require.NoError(t, os.WriteFile(file, []byte(got.stdout), 0o600))
-		tab.Open("file://" + folder + "/" + file)
-		tab.Wait(`[...document.querySelectorAll("h2")].map(h => h.textContent).join()`, `^Measures,(Weights,)?Dealt and spent,Uptimes$`)
-		tab.Wait(`document.querySelectorAll("img, script, link").length`, "^0$")
-		tab.Wait(`document.querySelector("svg title").textContent`, name+"$")
-		tab.Wait(`document.querySelector("td.name:nth-last-child(8)").textContent`, "^"+name+"$")
-	}
 }
 
 func TestTheProgressBarDrawsRarelyAndLeavesNothing(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
+	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
@@ -48,11 +49,17 @@ func composed(typed []string) []string {
 
 // subject loads all but the last of args, and finds what the last one names.
 func (a *app) subject(args []string, isTemplate bool) (subject, error) {
-	runner, set, err := a.load(args[:len(args)-1])
+	last := len(args) - 1
+	return a.subjectIn(a.read(args[:last]), args[last], isTemplate, a.warn)
+}
+
+// subjectIn loads a set into a new engine, and finds what a name stands for there.
+func (a *app) subjectIn(set *rulefile.Set, name string, isTemplate bool, warn func(document.Problem)) (s subject, err error) {
+	runner, err := a.loadSet(set, warn)
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{name: notation.Unquote(compose(args[len(args)-1])), runner: runner}
+	s = subject{name: notation.Unquote(compose(name)), runner: runner}
 	var spawned []string
 	for _, line := range runner.Expand(set.Script) {
 		if c, _ := script.Parse(line); c.Verb.Name == "spawn" && !c.MustFail && !isTemplate {
@@ -65,7 +72,7 @@ func (a *app) subject(args []string, isTemplate bool) (subject, error) {
 		// A failed expect is just when a designer wants to ask why.
 		if problem := (document.Problem{}); errors.As(runner.Run(set.Script), &problem) {
 			problem.Err = fmt.Errorf("the script stops here: %w", problem.Err)
-			a.warn(problem)
+			warn(problem)
 		}
 		runner.Out = a.stdout
 		var alive bool

@@ -25,7 +25,7 @@ func (r *Runner) Complete(line string) (head string, completions []string) {
 	}
 	// A game's own names come first, so a function is offered only where none of them fits.
 	if verb, _, _ := strings.Cut(strings.TrimLeft(head, "! \t"), " "); len(completions) == 0 && partial != "" && takesFormula(verb, head) {
-		for _, function := range []string{"stacks(", "remaining(", "count(", "max(", "min(", "random(", "roll(", "dice(", "chance("} {
+		for _, function := range []string{"stacks(", "remaining(", "count(", "max(", "min(", "random(", "roll(", "dice(", "chance(", "pick(", "same("} {
 			if strings.HasPrefix(function, partial) {
 				completions = append(completions, function)
 			}

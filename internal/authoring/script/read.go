@@ -70,7 +70,11 @@ func (r *Runner) adviseOnRolls(c *Command, err error) error {
 // read a formula and not to evaluate it, so its curves have no real points.
 func Env(e *gauge.Engine) *expr.Env {
 	env := expr.NewEnv(e.Tags())
-	for _, c := range e.Rules().Curves {
+	rules := e.Rules()
+	for _, l := range rules.Lookups {
+		_ = env.DefineLookup(l.Name, l.Table) // the engine has accepted it
+	}
+	for _, c := range rules.Curves {
 		_ = env.DefineCurve(c.Name, expr.Curve{Points: []expr.Point{{X: 0}, {X: 1}}}) // the engine has accepted the name
 	}
 	return env

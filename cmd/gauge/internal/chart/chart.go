@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,10 +45,29 @@ func heading(name string) string { return strings.TrimSpace(notation.Printable(n
 
 // Rounded writes a number to 12 significant digits.
 func Rounded(x float64) string {
-	if x == 0 {
-		return "0" // a tick may be -0
+	return Digits(x, 12)
+}
+
+// Brief shows five digits, but rounds no whole digit away.
+func Brief(x float64) string {
+	if size := math.Abs(x); size >= 1e4 && size < 1e15 {
+		return num.Format(math.Round(x))
 	}
-	if short, err := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64); err == nil {
+	return Digits(x, 5)
+}
+
+// Unknown stands for a number that cannot be worked out, such as the error of one run.
+const Unknown = "?"
+
+// Digits writes a number to so many significant digits.
+func Digits(x float64, count int) string {
+	if x == 0 {
+		return "0" // it may be -0
+	}
+	if !num.Finite(x) {
+		return Unknown
+	}
+	if short, err := strconv.ParseFloat(strconv.FormatFloat(x, 'g', count, 64), 64); err == nil {
 		x = short
 	}
 	return num.Format(x)

@@ -57,8 +57,8 @@ func TestAnyFiniteRangeFitsThePlot(t *testing.T) {
 
 func TestTicksAreRoundNumbers(t *testing.T) {
 	c := Chart{Rows: [][]float64{{1, 12}, {20, 97}}}
-	assert.Equal(t, []float64{5, 10, 15, 20}, c.axis(0, 1).ticks)
-	assert.Equal(t, []float64{0, 20, 40, 60, 80, 100}, c.axis(1, 2).ticks)
+	assert.Equal(t, []float64{5, 10, 15, 20}, c.axis(0, 1).Ticks())
+	assert.Equal(t, []float64{0, 20, 40, 60, 80, 100}, c.axis(1, 2).Ticks())
 	c.Columns = []string{"x", "y"}
 	assert.Contains(t, draw(t, c).Texts, "0")
 }
@@ -86,11 +86,8 @@ func TestAHistogramsBinsFollowTheGridOfItsNumbers(t *testing.T) {
 
 func TestAnyFiniteNumbersMakeAHistogram(t *testing.T) {
 	for _, values := range [][]float64{{0}, {3, 3}, {0, 5e-324}, {0, 1e-320, 1e-310}, {1e15, 1e15 + 1}, {0, 1e-8, 1}, {-math.MaxFloat64, math.MaxFloat64}, {math.MaxFloat64}} {
-		var svg strings.Builder
 		h := NewHistogram(16, values)
-		require.NoError(t, h.SVG(&svg, "<"))
 		assert.LessOrEqual(t, len(h.Counts[0]), 16)
-		assert.NoError(t, xml.Unmarshal([]byte(svg.String()), &plot{}))
-		assert.NotRegexp(t, "NaN|Inf", svg.String(), values)
+		assert.NotEmpty(t, strings.TrimSpace(h.Spark()), values)
 	}
 }

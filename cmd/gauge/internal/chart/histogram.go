@@ -1,9 +1,6 @@
 package chart
 
 import (
-	"bufio"
-	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -56,46 +53,4 @@ func (h Histogram) Spark() string {
 		b.WriteRune(blocks[int(math.Ceil(8*float64(count)/float64(most)))])
 	}
 	return b.String()
-}
-
-// SVG draws the first series as bars and any other as an outline.
-func (h Histogram) SVG(w io.Writer, title string) error {
-	const width, height, margin, top, bottom = 480, 170, 28, 8, 146
-	start := max(h.Low-h.Grain/2, -math.MaxFloat64)
-	bins := float64(len(h.Counts[0]))
-	x := Chart{Rows: [][]float64{{start}, {min(start+h.Width*bins, math.MaxFloat64)}}}.axis(0, 1)
-	x.from, x.to = margin, width-margin
-	edge := func(bin int) float64 { return margin + (width-2*margin)*float64(bin)/bins }
-	most := slices.Max(slices.Concat(h.Counts...))
-	y := func(count int) float64 { return bottom - (bottom-top)*float64(count)/float64(most) }
-
-	b := bufio.NewWriter(w)
-	fmt.Fprintf(b, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" role="img" font-family="sans-serif" font-size="12">`+"\n<title>%s</title>\n", width, height, escape(title))
-	lastLabel := math.Inf(-1)
-	for _, tick := range x.ticks {
-		line(b, x.pixel(tick), top, x.pixel(tick), bottom+4, false)
-		if text := Rounded(tick); x.pixel(tick)-lastLabel > digitWidth*float64(len(text)+1) {
-			label(b, x.pixel(tick), bottom+18, "middle", text)
-			lastLabel = x.pixel(tick)
-		}
-	}
-	colour, _ := pen(0)
-	for bin, count := range h.Counts[0] {
-		if count > 0 {
-			roof := min(y(count), bottom-1) // a single run still shows
-			fmt.Fprintf(b, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"><title>from %s: %d</title></rect>`+"\n",
-				edge(bin)+0.5, roof, edge(1)-edge(0)-1, bottom-roof, colour, Rounded(min(h.Low+h.Width*float64(bin), math.MaxFloat64)), count)
-		}
-	}
-	for series, counts := range h.Counts[1:] {
-		_, stroke := pen(series + 1)
-		fmt.Fprintf(b, `<path fill="none" %s d="M%d %d`, stroke, margin, bottom)
-		for bin, count := range counts {
-			fmt.Fprintf(b, "V%.1fH%.1f", y(count), edge(bin+1))
-		}
-		fmt.Fprintf(b, `V%d"/>`+"\n", bottom)
-	}
-	line(b, margin, bottom, width-margin, bottom, true)
-	fmt.Fprintln(b, "</svg>")
-	return b.Flush()
 }

@@ -1,113 +1,169 @@
 package report
 
 import (
-	_ "embed"
+	"bytes"
+	"embed"
 	"fmt"
 	"html/template"
 	"io"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/transform"
+
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/chart"
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/sim"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
 )
 
-//go:embed page.html
-var pageTemplate string
+//go:embed page.html page.css
+var pageFiles embed.FS
 
-// pageBins is the most bars of a histogram in the page.
-const pageBins = 40
+const (
+	// mostOpenRows is the length past which a table of a sweep is folded.
+	mostOpenRows = 24
+	// mostFileBytes is how much of one file a page shows.
+	mostFileBytes = 1 << 20
+)
 
+// A page is all that the template shows. Its drawings place things in percentages and have
+// no view box, so they stretch to any width while their text keeps its size.
 type page struct {
-	Heading string
-	Plots   []plot
-	Tables  []*table
+	Program, Heading string
+	Origin
+	Plots  []plot
+	Tables []*table
+	// Runs are those that have a timeline, and RunsNote says which they are.
+	Runs     []runView
+	RunsNote string
+	Happened []*table
+	Folds    []fold
+	Extremes []extreme
 }
 
-type plot struct {
-	Name, Summary, Against string
-	// SVG comes from package chart, which escapes every name.
-	SVG template.HTML
+// A fold is some tables that open at a click.
+type fold struct {
+	Title  string
+	Tables []*table
+}
+
+// An extreme is a run at one end of a measure.
+type extreme struct {
+	What, Value, Command string
+	Run                  uint64
 }
 
 // HTML writes one page that needs no other file and has no script.
-func HTML(w io.Writer, result *sim.Result) error {
-	p := page{Heading: heading(result), Tables: tables(result)}
-	for i, m := range result.Rows[0].Measures {
-		if len(result.Rows) == 1 {
-			p.Plots = append(p.Plots, histogram(m))
+func (s Simulation) HTML(w io.Writer) error {
+	p := page{Program: "gauge sim", Heading: s.heading(), Origin: s.Origin, Extremes: s.extremes()}
+	for _, t := range s.measureTables() {
+		if len(s.Rows) > 1 && len(t.Rows) > mostOpenRows {
+			p.Folds = append(p.Folds, fold{t.Title, []*table{t}})
+			p.Tables = append(p.Tables, &table{Notes: t.Notes})
 		} else {
-			p.Plots = append(p.Plots, curve(result, i))
+			p.Tables = append(p.Tables, t)
 		}
 	}
-	t, err := template.New("page").Parse(pageTemplate)
+	if len(s.Rows) == 1 {
+		p.Plots = s.histograms()
+		p.Happened = s.happenedTables(s.Rows[0])
+	} else {
+		p.Plots = s.curves()
+		for _, r := range s.Rows {
+			p.Folds = append(p.Folds, fold{"What happened at " + s.at(r), s.happenedTables(r)})
+		}
+	}
+	if err := s.addTimelines(&p); err != nil {
+		return err
+	}
+	return p.write(w)
+}
+
+func (s Simulation) extremes() []extreme {
+	var all []extreme
+	for i, r := range s.Rows {
+		for _, m := range r.Measures {
+			name := m.Name
+			if len(s.Varied) > 0 {
+				name += " at " + s.at(r)
+			}
+			if m.Min != m.Max {
+				all = append(all,
+					extreme{"The lowest " + name, chart.Brief(m.Min), s.ReplayCommand(i, m.MinRun), m.MinRun},
+					extreme{"The highest " + name, chart.Brief(m.Max), s.ReplayCommand(i, m.MaxRun), m.MaxRun})
+			}
+		}
+	}
+	return all
+}
+
+func (p page) write(w io.Writer) error {
+	t, err := template.ParseFS(pageFiles, "page.html", "page.css")
 	if err != nil {
 		return err
 	}
 	return t.Execute(w, p)
 }
 
-func histogram(m sim.Measure) plot {
-	summary := func(x sim.Estimate) string {
-		mean, err := estimate(x)
-		return mean + " ± " + err
-	}
-	p, series := plot{Name: m.Name, Summary: summary(m.Estimate)}, [][]float64{m.Values}
-	if m.Against != nil {
-		p.Against, series = summary(m.Against.Estimate), append(series, m.Against.Values)
-	}
-	// One bar would look like a spread, where every run gave the same.
-	if h := chart.NewHistogram(pageBins, series...); len(h.Counts[0]) > 1 {
-		var svg strings.Builder
-		_ = h.SVG(&svg, "Histogram of "+m.Name) // a Builder never fails
-		p.SVG = template.HTML(svg.String())
-	}
-	return p
-}
+// A fileView is a rule file or a table, as text.
+type fileView struct{ Name, Text string }
 
-// curve plots one measure over the first varied base.
-func curve(result *sim.Result, measure int) plot {
-	first := result.Rows[0].Measures[measure]
-	c := chart.Chart{Title: first.Name, Columns: []string{result.Varied[0], "mean", "p5", "p95"}}
-	if first.Against != nil {
-		c.Columns = append(c.Columns, "mean of the other files")
-	}
-	for _, row := range result.Rows {
-		m := row.Measures[measure]
-		values := []float64{row.Bases[0], m.Mean, m.P5, m.P95}
-		if m.Against != nil {
-			values = append(values, m.Against.Mean)
+// Texts returns the files that the result was made from.
+func (p page) Texts() []fileView {
+	var views []fileView
+	for _, file := range p.Files {
+		text, _, _ := transform.Bytes(document.Decoder(), file.Data) // what it cannot read shows as such
+		switch {
+		case bytes.IndexByte(text, 0) >= 0:
+			text = fmt.Appendf(nil, "(%d bytes that are not text)", len(file.Data))
+		case len(text) > mostFileBytes:
+			text = fmt.Appendf(text[:mostFileBytes:mostFileBytes], "\n(and %d more bytes)", len(text)-mostFileBytes)
 		}
-		c.Rows = append(c.Rows, values)
+		views = append(views, fileView{file.Name, strings.ReplaceAll(strings.ToValidUTF8(string(text), "\uFFFD"), "\r\n", "\n")})
 	}
-	var svg strings.Builder
-	_ = c.SVG(&svg) // a Builder never fails
-	return plot{SVG: template.HTML(svg.String())}
+	return views
 }
 
-// A span is a stretch of a table's column of bars, in CSS percentages.
-type span struct{ Left, Width string }
+// A share is a place or a length in a drawing, from 0 to 100.
+type share float64
+
+func (s share) String() string { return chart.Digits(float64(int(s*100+0.5))/100, 5) + "%" }
+
+// A stretch is a part of a table's column of bars.
+type stretch struct{ Left, Width share }
 
 // Bars returns the bar and the whisker of each row, or nil if the table has none.
-func (t *table) Bars() [][2]span {
-	if !slices.ContainsFunc(t.Rows, func(r tableRow) bool { return r.Bar != 0 }) {
+func (t *table) Bars() [][2]stretch {
+	if !slices.ContainsFunc(t.Rows, func(r row) bool { return r.Bar != 0 }) {
 		return nil
 	}
-	low, high := 0.0, 0.0
+	axis := chart.Axis{To: 100}
 	for _, r := range t.Rows {
 		if r.Bar-r.Whisker < 0 {
-			low = -1
+			axis.Low = -1
 		}
 		if r.Bar+r.Whisker > 0 {
-			high = 1
+			axis.High = 1
 		}
 	}
-	between := func(a, b float64) span {
-		return span{fmt.Sprintf("%.1f%%", 100*(min(a, b)-low)/(high-low)), fmt.Sprintf("%.1f%%", 100*(max(a, b)-min(a, b))/(high-low))}
+	between := func(a, b float64) stretch {
+		left := axis.Place(min(a, b))
+		return stretch{share(left), share(axis.Place(max(a, b)) - left)}
 	}
-	bars := make([][2]span, len(t.Rows))
+	bars := make([][2]stretch, len(t.Rows))
 	for i, r := range t.Rows {
-		bars[i] = [2]span{between(0, r.Bar), between(r.Bar-r.Whisker, r.Bar+r.Whisker)}
+		bars[i] = [2]stretch{between(0, r.Bar), between(r.Bar-r.Whisker, r.Bar+r.Whisker)}
 	}
 	return bars
+}
+
+// Class returns the style of a column's cells.
+func (c column) Class() string {
+	class := "number"
+	if c.IsText {
+		class = "name"
+	}
+	if c.IsMinor {
+		class += " minor"
+	}
+	return class
 }

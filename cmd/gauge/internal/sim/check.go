@@ -3,13 +3,10 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/vary"
-	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
@@ -21,11 +18,11 @@ import (
 // scripts spawn, so that a slip in a flag is not measured as "no effect".
 func (j *Job) Check() (warnings []error, err error) {
 	c := checker{job: j}
-	if err := c.build(&j.Build, j.Weights); err != nil {
+	if err := c.check(j.Side, j.Weights); err != nil {
 		return nil, err
 	}
 	if j.Against != nil {
-		if err := c.build(j.Against, nil); err != nil {
+		if err := c.check(j.Against, nil); err != nil {
 			return nil, fmt.Errorf("in the files of --against: %w", err)
 		}
 		if err := c.sharedMeasures(); err != nil {
@@ -38,6 +35,11 @@ func (j *Job) Check() (warnings []error, err error) {
 type checker struct {
 	job      *Job
 	warnings []error
+
+	// The rest is about the side at hand.
+	side    *Side
+	engine  *gauge.Engine
+	spawned map[string]gauge.Attributes
 }
 
 func (c *checker) warn(warning error) {
@@ -46,97 +48,138 @@ func (c *checker) warn(warning error) {
 	}
 }
 
-func (c *checker) build(b *Build, weights []Weight) error {
+func (c *checker) check(side *Side, weights []Weight) error {
 	if len(weights)+len(c.job.Varied) == 0 {
 		return nil
 	}
-	runner := script.New(gauge.New(), io.Discard, func(document.Problem) {})
-	runner.Load(b.Rules)
-	spawned := map[string]gauge.Attributes{}
-	for _, command := range script.ParseAll(b.Script) {
-		name := notation.Unquote(command.Entity.Value)
-		if _, again := spawned[name]; command.Verb.Name != "spawn" || command.MustFail || again {
-			continue
-		}
-		if runner.Do(&command) != nil {
-			return nil // the first run says what is wrong
-		}
-		spawned[name], _ = runner.Engine().ByOwner(name)
+	runner, problems := side.load(side.Build, func(document.Problem) {})
+	c.side = side
+	c.engine = runner.Engine()
+	if len(problems) > 0 || !c.spawn(runner) {
+		return nil // the first run says what is wrong
 	}
 	for _, r := range c.job.Varied {
-		if err := c.varied(r, spawned); err != nil {
+		if err := c.varied(r); err != nil {
 			return fmt.Errorf("--vary %s: %w", r.Name, err)
 		}
 	}
 	for _, w := range weights {
-		if err := c.weight(w, spawned, b); err != nil {
+		if err := c.weight(w); err != nil {
 			return fmt.Errorf("--weigh %s: %w", w.Name, err)
 		}
 	}
 	return nil
 }
 
-func find(name string, spawned map[string]gauge.Attributes) (gauge.Attributes, error) {
-	entity, ok := spawned[name]
+// spawn makes each entity of the script once, and reports whether that worked.
+func (c *checker) spawn(runner *script.Runner) bool {
+	c.spawned = map[string]gauge.Attributes{}
+	for _, shared := range c.side.Variant(nil).commands {
+		command := *shared
+		name := notation.Unquote(command.Entity.Value)
+		if _, again := c.spawned[name]; command.Verb.Name != "spawn" || command.MustFail || again {
+			continue
+		}
+		if runner.Do(&command) != nil {
+			return false
+		}
+		c.spawned[name], _ = c.engine.ByOwner(name)
+	}
+	return true
+}
+
+func (c *checker) find(name string) (gauge.Attributes, error) {
+	entity, ok := c.spawned[name]
 	if !ok {
-		return entity, fmt.Errorf("the script spawns no entity %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(spawned))))
+		return entity, fmt.Errorf("the script spawns no entity %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(c.spawned))))
 	}
 	return entity, nil
 }
 
-func (c *checker) varied(r vary.Range, spawned map[string]gauge.Attributes) error {
-	s := newSetting(r.Name)
+func (c *checker) varied(r vary.Range) error {
+	s := newSetting(r.Name, 0)
+	if c.side.Space.IsConstant(s.attribute) {
+		return c.variedConstant(s)
+	}
 	if s.entity != "" {
-		if _, err := find(s.entity, spawned); err != nil {
+		if _, err := c.find(s.entity); err != nil {
 			return err
 		}
 	}
 	var known []string
 	found := false
-	for _, name := range slices.Sorted(maps.Keys(spawned)) {
-		entity := spawned[name]
-		if known = append(known, entity.Names()...); !s.concerns(entity) {
-			continue
-		}
-		found = true
-		warning, err := vary.Check(entity, s.attribute)
-		c.warn(warning)
-		warning = nil
-		for i := 0; i < len(r.Bases) && err == nil && warning == nil; i++ {
-			warning, err = vary.Set(entity, s.attribute, r.Bases[i])
-		}
-		if c.warn(warning); err != nil {
-			return err
+	for _, name := range slices.Sorted(maps.Keys(c.spawned)) {
+		entity := c.spawned[name]
+		known = append(known, entity.Names()...)
+		if s.concerns(entity) {
+			found = true
+			if err := c.variedBase(entity, s.attribute, r.Values); err != nil {
+				return err
+			}
 		}
 	}
-	if !found {
-		return fmt.Errorf("no entity is spawned with an attribute %q%s; to create it, write ENTITY:%s", s.attribute, suggest.Hint(s.attribute, known), r.Name)
+	if found {
+		return nil
+	}
+	if _, mentioned := c.engine.FindID(s.attribute); mentioned {
+		return fmt.Errorf("no entity is spawned with an attribute %q; to create it, write ENTITY:%s", s.attribute, r.Name)
+	}
+	for _, constant := range c.engine.Rules().Constants {
+		known = append(known, constant.Name)
+	}
+	return fmt.Errorf("the rules have no attribute or constant %q%s", s.attribute, suggest.Hint(s.attribute, known))
+}
+
+func (c *checker) variedConstant(s setting) error {
+	if s.entity != "" {
+		return fmt.Errorf("%s is a constant, which is the same for every entity; write --vary %[1]s=FROM..TO", s.attribute)
+	}
+	if _, chosen := c.side.Build[s.attribute]; chosen {
+		return errors.New("--choose sets it too; give only one of the two")
 	}
 	return nil
 }
 
-func (c *checker) weight(w Weight, spawned map[string]gauge.Attributes, b *Build) error {
-	entity, err := find(w.entity, spawned)
+func (c *checker) variedBase(entity gauge.Attributes, attribute string, bases []float64) error {
+	warning, err := vary.Check(entity, attribute)
+	c.warn(warning)
+	if err != nil {
+		return err
+	}
+	for _, base := range bases {
+		warning, err = vary.Set(entity, attribute, base)
+		if warning != nil || err != nil {
+			c.warn(warning)
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checker) weight(w Weight) error {
+	entity, err := c.find(w.entity)
 	if err != nil {
 		return err
 	}
 	name := w.modifier.Attribute
-	if !script.ReadsAttribute(entity.Engine(), expr.Ref{Name: name}) {
-		return fmt.Errorf("%s is a constant; to try another value of it, use --against", name)
+	if c.side.Space.IsConstant(name) {
+		return fmt.Errorf("%s is a constant; to try other values of it, write --vary %[1]s=FROM..TO", name)
 	}
-	if _, mentioned := entity.Engine().FindID(name); !mentioned && !b.mentions(name) {
+	if _, mentioned := c.engine.FindID(name); !mentioned && !c.scriptMentions(name) {
 		c.warn(fmt.Errorf("nothing mentions %q, so it weighs 0%s", name, suggest.Hint(name, entity.Names())))
 	}
 	_, err = entity.Add(weightSource, w.modifier)
 	return err
 }
 
-func (b *Build) mentions(name string) bool {
-	return slices.ContainsFunc(b.Script, func(line document.Text) bool { return strings.Contains(line.Value, name) })
+func (c *checker) scriptMentions(name string) bool {
+	return slices.ContainsFunc(c.side.Variant(nil).commands, func(command *script.Command) bool {
+		return slices.Contains(Words(command.Text.Value), name)
+	})
 }
 
 func (c *checker) sharedMeasures() error {
-	ours, theirs := c.job.Build.measures(), c.job.Against.measures()
+	ours, theirs := c.job.Side.Variant(nil).Measures, c.job.Against.Variant(nil).Measures
 	shared := 0
 	for _, name := range ours {
 		if slices.Contains(theirs, name) {

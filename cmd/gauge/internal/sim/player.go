@@ -3,36 +3,48 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/stats"
+	"github.com/archegauge/arche-gauge/cmd/gauge/internal/tally"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
-// A player plays runs of one build on an engine of its own.
+// A player plays runs on an engine of its own, for the variants that have one side and one set of constants.
 type player struct {
-	job    *Job
-	runner *script.Runner
-	// setUp is the commands at the start of the script that are the same in every run, and fight is the rest.
-	setUp, fight []script.Command
-	settings     []setting
+	side      *Side
+	constants string
+	seed      uint64
+	runner    *script.Runner
+	// own holds a copy of each of the side's commands, which keeps what it compiled for this engine.
+	own   map[*script.Command]*script.Command
+	tally *tally.Tally
+	// measured, if set, is told of each measure as it is printed.
+	measured func(name string, x float64)
 
-	variant *variant
-	// empty is the state before the script, and ready the state after the variant's set-up.
+	variant *Variant
+	// fight is the variant's commands from the first that can differ between runs.
+	fight []*script.Command
+	// empty is the state before the script, and ready the state before the fight.
 	empty, ready script.Checkpoint
-	// tally is nil while the variant is not tallied.
-	tally *tally
 }
 
-// A setting is what one --vary sets. A blank entity is each that has the attribute.
-type setting struct{ entity, attribute string }
+// A setting is the base that one --vary sets. A blank entity is each that has the attribute.
+type setting struct {
+	entity, attribute string
+	value             float64
+}
 
-func newSetting(name string) setting {
+func newSetting(name string, value float64) setting {
 	entity, attribute := splitName(name)
-	return setting{entity, notation.Unquote(attribute)}
+	return setting{entity, notation.Unquote(attribute), value}
+}
+
+func (s setting) isConstant(side *Side) bool {
+	return s.entity == "" && side.Space.IsConstant(s.attribute)
 }
 
 func (s setting) concerns(entity gauge.Attributes) bool {
@@ -44,27 +56,39 @@ func (s setting) concerns(entity gauge.Attributes) bool {
 }
 
 // newPlayer passes warn what the runs raise, but not what loading does, which its caller has seen.
-func newPlayer(job *Job, build *Build, warn func(document.Problem)) (*player, error) {
+func newPlayer(v *Variant, seed uint64, counting *tally.Options, warn func(document.Problem)) (*player, error) {
 	loaded := false
-	p := &player{job: job, runner: script.New(gauge.New(), io.Discard, func(warning document.Problem) {
+	runner, problems := v.side.load(v.build, func(warning document.Problem) {
 		if loaded {
 			warn(warning)
 		}
-	})}
-	if problems := p.runner.Load(build.Rules); len(problems) > 0 {
-		return nil, problems[0]
+	})
+	if len(problems) > 0 {
+		problem := problems[0]
+		if v.Label != "" {
+			problem.Err = fmt.Errorf("with %s: %w", v.Label, problem.Err)
+		}
+		return nil, problem
 	}
 	loaded = true
-	commands := script.ParseAll(build.Script)
-	n := 0
-	for n < len(commands) && setsNothingOff(&commands[n]) {
-		n++
+	p := &player{side: v.side, constants: v.constants, seed: seed, runner: runner, own: map[*script.Command]*script.Command{}}
+	if counting != nil {
+		for _, c := range v.side.commands {
+			p.mentionRoles(c, counting.Credit)
+		}
+		p.tally = tally.New(runner, *counting)
 	}
-	p.setUp, p.fight = commands[:n], commands[n:]
-	for _, r := range job.Varied {
-		p.settings = append(p.settings, newSetting(r.Name))
+	return p, runner.Checkpoint(&p.empty)
+}
+
+// mentionRoles tells the engine of the roles of credit that only the script gives, since a tally passes over unknown ones.
+func (p *player) mentionRoles(c *script.Command, roles []string) {
+	words := Words(c.Text.Value)
+	for _, role := range roles {
+		if slices.Contains(words, role) {
+			p.runner.Engine().ID(role)
+		}
 	}
-	return p, p.runner.Checkpoint(&p.empty)
 }
 
 // setsNothingOff reports whether a command runs no lines, and so can roll nothing.
@@ -72,26 +96,30 @@ func setsNothingOff(c *script.Command) bool {
 	return slices.Contains([]string{"spawn", "link", "unlink", "base", "add", "enable", "disable"}, c.Verb.Name)
 }
 
-// prepare plays a variant's set-up, unless that is the one at hand.
-func (p *player) prepare(v *variant) error {
-	if p.variant == v {
-		return nil
-	}
-	if p.variant = v; p.tally != nil {
-		p.tally.cancel()
-		p.tally = nil
+// prepare plays the commands at the start of a variant's script that are the same in every run.
+func (p *player) prepare(v *Variant) error {
+	p.variant = v
+	p.fight = p.fight[:0]
+	if v.isTallied {
+		p.runner.Engine().SetProbe(p.tally)
+	} else {
+		p.runner.Engine().SetProbe(nil)
 	}
 	if err := p.runner.Restore(&p.empty); err != nil {
 		return err
 	}
-	for i := range p.setUp {
-		if err := p.do(&p.setUp[i]); err != nil {
-			p.variant = nil
+	for _, shared := range v.commands {
+		c := p.own[shared]
+		if c == nil {
+			c = new(script.Command)
+			*c = *shared
+			p.own[shared] = c
+		}
+		if len(p.fight) > 0 || !setsNothingOff(c) {
+			p.fight = append(p.fight, c)
+		} else if err := p.do(c); err != nil {
 			return err
 		}
-	}
-	if v.totals != nil {
-		p.tally = newTally(p.runner, p.job.Credit)
 	}
 	return p.runner.Checkpoint(&p.ready)
 }
@@ -102,15 +130,19 @@ type Failure struct {
 	Run uint64
 }
 
-// play plays one run, and hands measure the number of each print, which it counts from 0.
-func (p *player) play(v *variant, run uint64, measure func(print int, x float64)) error {
-	err := p.prepare(v)
+// play plays the run of a number, and keeps what came of it at one place of the samples.
+func (p *player) play(v *Variant, run uint64, samples *Samples, place int) error {
+	var err error
+	if p.variant != v {
+		err = p.prepare(v)
+	}
 	if err == nil {
-		err = p.playFight(mix(p.job.Seed, run), measure)
+		err = p.playFight(stats.Mix(p.seed, run), samples, place)
 	}
 	if err == nil {
 		return nil
 	}
+	p.variant = nil
 	var problem document.Problem
 	if !errors.As(err, &problem) {
 		return fmt.Errorf("%s: %w", v.describe(run), err)
@@ -119,51 +151,69 @@ func (p *player) play(v *variant, run uint64, measure func(print int, x float64)
 	return Failure{problem, run}
 }
 
-func (p *player) playFight(seed uint64, measure func(print int, x float64)) error {
-	e := p.runner.Engine()
+func (p *player) playFight(seed uint64, samples *Samples, place int) error {
+	e, v := p.runner.Engine(), p.variant
 	if err := errors.Join(p.runner.Restore(&p.ready), e.Seed(seed)); err != nil {
 		return err
 	}
+	if v.isTallied {
+		p.tally.StartRun()
+	}
+	p.showState()
 	prints := 0
-	for i := range p.fight {
-		c, start := &p.fight[i], e.Now()
+	for _, c := range p.fight {
 		var err error
 		switch {
 		case isMeasure(c):
-			var x float64
-			if x, err = p.runner.Value(c); err == nil {
-				measure(prints, x)
+			samples.Values[prints][place], err = p.runner.Value(c)
+			if p.measured != nil && err == nil {
+				p.measured(v.Measures[prints], samples.Values[prints][place])
 			}
 			prints++
 		case c.Verb.Name == "seed" && !c.MustFail:
 			// The script's own seed would make all runs alike. Mixed with the run's, it
 			// still starts the rolls over, and the same number still brings the same luck.
-			err = e.Seed(mix(seed, c.Seed))
-		case c.Verb.Name == "expect" && p.variant.weight != nil:
+			err = e.Seed(stats.Mix(seed, c.Seed))
+		case c.Verb.Name == "expect" && v.weight != nil:
 			// It tells what is so without the weight.
 		default:
 			err = p.do(c)
+			p.showState()
 		}
 		if err != nil {
 			return err
 		}
-		if p.tally != nil {
-			p.tally.afterCommand(start, e.Now())
+		if c.TimedOut() && !c.MustFail && samples.Timeouts[place] == 0 {
+			samples.Timeouts[place] = int32(prints) + 1
 		}
+		if v.isTallied && c.Verb.Name == "load" {
+			p.tally.Recount()
+		}
+	}
+	if v.isTallied {
+		p.tally.EndRun()
 	}
 	return nil
 }
 
+// showState lets whoever watches the moments of a tick see the state between commands too.
+func (p *player) showState() {
+	if p.runner.AtMoment != nil {
+		p.runner.AtMoment()
+	}
+}
+
 // do runs a command, with the changes that make the variant.
 func (p *player) do(c *script.Command) error {
-	if err := p.runner.Do(c); err != nil || c.MustFail || c.Verb.Name != "spawn" && c.Verb.Name != "base" {
+	err := p.runner.Do(c)
+	spawned := c.Verb.Name == "spawn"
+	if err != nil || c.MustFail || !spawned && c.Verb.Name != "base" {
 		return err
 	}
 	entity, _ := p.runner.Engine().ByOwner(notation.Unquote(c.Entity.Value))
-	spawned := c.Verb.Name == "spawn"
-	for i, s := range p.settings {
+	for _, s := range p.variant.settings {
 		if (spawned || s.attribute == notation.Unquote(c.Name.Value)) && s.concerns(entity) {
-			if err := entity.SetBaseByName(s.attribute, p.job.Varied[i].Bases[p.variant.row]); err != nil {
+			if err := entity.SetBaseByName(s.attribute, s.value); err != nil {
 				return c.Text.Problem(err)
 			}
 		}

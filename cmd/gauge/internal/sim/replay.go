@@ -1,40 +1,46 @@
 package sim
 
 import (
-	"fmt"
-	"io"
-
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/combatlog"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
-	"github.com/archegauge/arche-gauge/internal/authoring/notation"
-	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
-// Replay plays one run in each variant, and writes its log and its measures.
-// It stops at a [Failure].
-func (j *Job) Replay(run uint64, w io.Writer, warn func(document.Problem)) error {
+// A Watcher follows one run.
+type Watcher struct {
+	// Attach is given the runner before the script starts.
+	Attach func(*script.Runner)
+	// Measured, if set, is told of each measure as it is printed.
+	Measured func(name string, x float64)
+	Warn     func(document.Problem)
+}
+
+// Replay plays one run of a variant again. It stops at a [Failure].
+func (j *Job) Replay(v *Variant, run uint64, watcher Watcher) error {
+	untallied := *v
+	untallied.isTallied = false
+	if watcher.Warn == nil {
+		watcher.Warn = func(document.Problem) {}
+	}
+	p, err := newPlayer(&untallied, j.Seed, nil, watcher.Warn)
+	if err != nil {
+		return err
+	}
+	p.measured = watcher.Measured
+	watcher.Attach(p.runner)
+	samples := newSamples(&untallied, 1)
+	return p.play(&untallied, run, &samples, 0)
+}
+
+// Telling returns the variant whose log tells most about a run: the first in which it fails, or else the first.
+func (j *Job) Telling(run uint64) *Variant {
 	variants := j.variants()
-	players := map[*Build]*player{}
+	if len(variants) == 1 {
+		return variants[0]
+	}
 	for _, v := range variants {
-		p := players[v.build]
-		if p == nil {
-			var err error
-			if p, err = newPlayer(j, v.build, warn); err != nil {
-				return err
-			}
-			p.runner.Out, players[v.build] = w, p
-			combatlog.Follow(p.runner, w)
-		}
-		if len(variants) > 1 {
-			fmt.Fprintf(w, "# %s\n", notation.Printable(v.describe(run)))
-		}
-		names := v.build.measures()
-		err := p.play(v, run, func(print int, x float64) {
-			fmt.Fprintf(w, "%s = %s\n", notation.Printable(names[print]), num.Format(x))
-		})
-		if err != nil {
-			return err
+		if j.Replay(v, run, Watcher{Attach: func(*script.Runner) {}}) != nil {
+			return v
 		}
 	}
-	return nil
+	return variants[0]
 }

@@ -1,4 +1,4 @@
-// Package vary is the --vary flag of sweep and sim: bases that move together over ranges.
+// Package vary is the --vary flag of sweep and sim: bases and constants that move together over ranges.
 package vary
 
 import (
@@ -8,26 +8,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
-	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/span"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/base/suggest"
 )
 
-// maxSteps limits the rows of a range.
-const maxSteps = 100_000
-
-// A Range is what one flag varies, as it was written, and its base in each row.
+// A Range is what one flag varies, as it was written, and its value in each row.
 type Range struct {
-	Name  string
-	Bases []float64
+	Name   string
+	Values []float64
 }
 
 // Parse reads flags of the form NAME=FROM..TO. The first moves by step, and each
-// other covers as much of its own range as the first has. It works in exact
-// decimals, so that 0..1 by 0.1 passes 0.3 and reaches 1.
+// other covers as much of its own range as the first has.
 func Parse(flags []string, step string) ([]Range, error) {
 	if len(flags) == 0 {
 		return nil, errUsage
@@ -35,7 +30,7 @@ func Parse(flags []string, step string) ([]Range, error) {
 	var ranges []Range
 	var fractions []*big.Rat
 	for _, flag := range flags {
-		name, from, span, err := parseFlag(flag)
+		name, whole, err := parseFlag(flag)
 		if err != nil {
 			return nil, err
 		}
@@ -43,77 +38,36 @@ func Parse(flags []string, step string) ([]Range, error) {
 			return nil, fmt.Errorf("--vary names %s twice", name)
 		}
 		if ranges == nil {
-			if fractions, err = divide(span, step); err != nil {
-				return nil, err
+			fractions, err = whole.Divide(step)
+			if err != nil {
+				return nil, fmt.Errorf("in --step, %w", err)
 			}
-		} else if len(fractions) == 1 && span.Sign() != 0 {
+		} else if len(fractions) == 1 && !whole.IsPoint() {
 			return nil, fmt.Errorf("the first --vary makes only one row, so %s cannot move with it", name)
 		}
-		r := Range{Name: name, Bases: make([]float64, len(fractions))}
-		var at big.Rat
-		for i, fraction := range fractions {
-			r.Bases[i], _ = at.Add(from, at.Mul(span, fraction)).Float64()
-		}
-		ranges = append(ranges, r)
+		ranges = append(ranges, Range{name, whole.At(fractions)})
 	}
 	return ranges, nil
 }
 
 var errUsage = errors.New("say what to vary, as in --vary Level=1..20")
 
-func parseFlag(flag string) (name string, from, span *big.Rat, err error) {
+func parseFlag(flag string) (name string, whole span.Span, err error) {
 	equals := notation.Index(flag, '=')
-	fromText, toText, found := strings.Cut(flag[equals+1:], "..")
-	if name = strings.TrimSpace(flag[:max(equals, 0)]); !found || notation.Unquote(name) == "" || strings.HasPrefix(toText, ".") {
-		return "", nil, nil, errUsage
+	name = strings.TrimSpace(flag[:max(equals, 0)])
+	whole, err = span.Parse(flag[equals+1:])
+	if notation.Unquote(name) == "" || errors.Is(err, span.ErrNoSpan) {
+		return "", whole, errUsage
 	}
-	if from, err = decimal(fromText); err != nil {
-		return "", nil, nil, err
-	}
-	to, err := decimal(toText)
 	if err != nil {
-		return "", nil, nil, err
+		return "", whole, fmt.Errorf("in --vary, %w", err)
 	}
-	return name, from, to.Sub(to, from), nil
-}
-
-func decimal(text string) (*big.Rat, error) {
-	x, err := notation.Number(text)
-	if err != nil {
-		return nil, fmt.Errorf("in --vary or --step, %w", err)
-	}
-	exact, _ := new(big.Rat).SetString(num.Format(x))
-	return exact, nil
-}
-
-// divide returns the fraction of a span that each step reaches, from 0 on.
-func divide(span *big.Rat, step string) ([]*big.Rat, error) {
-	by, err := decimal(step)
-	if err != nil {
-		return nil, err
-	}
-	if by.Sign() <= 0 {
-		return nil, errors.New("--step must be above 0; to count down, put the larger number first in --vary")
-	}
-	fractions := []*big.Rat{new(big.Rat)}
-	if span.Sign() == 0 {
-		return fractions, nil
-	}
-	if by.Abs(by.Quo(by, span)).Cmp(big.NewRat(1, maxSteps)) < 0 {
-		return nil, fmt.Errorf("that is more than the limit of %d steps; give a larger --step", maxSteps)
-	}
-	for at, whole := by, big.NewRat(1, 1); at.Cmp(whole) <= 0; at = new(big.Rat).Add(at, by) {
-		fractions = append(fractions, at)
-	}
-	return fractions, nil
+	return name, whole, nil
 }
 
 // Check refuses an attribute that cannot be varied on an entity. It warns of one
 // that the entity lacks but the rules mention, since formulas may read what the game is to set.
 func Check(entity gauge.Attributes, attribute string) (warning, err error) {
-	if !script.ReadsAttribute(entity.Engine(), expr.Ref{Name: attribute}) {
-		return nil, fmt.Errorf("%s is a constant, and only the base of an attribute can be varied", attribute)
-	}
 	id, mentioned := entity.Engine().FindID(attribute)
 	if !mentioned || !entity.Has(id) {
 		lacking := fmt.Errorf("%s has no attribute %q%s", entity.Owner(), attribute, suggest.Hint(attribute, entity.Names()))
