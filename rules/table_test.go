@@ -34,8 +34,8 @@ effects:
 const monsterTable = "tables: {t.csv: {rows: templates, extends: monster}}"
 
 func TestACellReplacesBaseAndFormulaAndKeepsTheRest(t *testing.T) {
-	e := loaded(t, folder(monsterTable+monster, "id,extends,Size,Attack,Health,Dodge,x-icon\nboss,ogre,,7,500,80%\nogre,,Large,,,,o.png\nrat"))
-	for name, want := range map[string][4]float64{"rat": {1, 2, 80, 0}, "ogre": {3, 6, 80, 0}, "boss": {3, 7, 300, 0.5}} {
+	e := loaded(t, folder(monsterTable+monster, "id,extends,Size,Attack,Health,Dodge,x-icon\nboss,ogre,,7,500,40%\nogre,,Large,,,,o.png\nrat"))
+	for name, want := range map[string][4]float64{"rat": {1, 2, 80, 0}, "ogre": {3, 6, 80, 0}, "boss": {3, 7, 300, 0.4}} {
 		a := spawn(t, e, name)
 		assert.Equal(t, want, [4]float64{a.GetByName("Size"), a.GetByName("Attack"), a.GetByName("Health"), a.GetByName("Dodge")}, name)
 	}
@@ -68,6 +68,7 @@ func TestWhatTheEngineFindsIsShownAtItsCell(t *testing.T) {
 	for _, c := range [][3]string{
 		{"templates, extends: monster", "id,Size,Attack\na,,2 * flor(Size)", `t.csv:2:8: column "Attack": `},
 		{"templates, extends: monster", "id,extends\na,a", `t.csv:2:3: column "extends": `},
+		{"templates, extends: monster", "id,Size,Dodge\na,,80%", `t.csv:2:4: column "Dodge": `},
 		{"templates", "id,Large\na,1", `t.csv:2:3: column "Large": `},
 		{"effects, extends: weapon", "id,damage\na,1 + flor(2)", `t.csv:2:7: column "damage": `},
 		{"effects", "id,stacking\na,stak", `t.csv:2:3: column "stacking": `},
@@ -94,9 +95,9 @@ templates: {orc: {attributes: {Level: 1, Health: "life(Kind.orc, Level)"}}}`
 
 	require.NoError(t, orc.SetBaseByName("Level", 2))
 	assert.Zero(t, orc.GetByName("Health"))
-	e.Tick(0)
+	e.Update(0)
 	require.Len(t, reports, 1)
-	assert.Contains(t, reports[0], "life(Kind.orc, 2)")
+	assert.Contains(t, reports[0], "has no row")
 }
 
 // BenchmarkTable loads 10,000 rows. Each has one formula, and the parent has a formula or a modifier for each column.

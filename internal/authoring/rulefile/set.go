@@ -146,11 +146,7 @@ func (s *Set) with(err error, more ...document.Problem) []document.Problem {
 	diagnosis := diagnosis{set: s, causes: maps.Clone(s.causes)}
 	folded := 0
 	for _, p := range found {
-		path := Path(strings.Join(p.Path, "/"))
-		if _, split := s.places[path.Key("value")]; split && errors.As(p.Err, new(*expr.Error)) {
-			path = path.Key("value") // a constant has one path for both its name and its formula
-		}
-		if problem, isNew := diagnosis.problem(s.Place(path), p.Err); isNew {
+		if problem, isNew := diagnosis.problem(s.placeOf(p), p.Err); isNew {
 			all = append(all, problem)
 		} else {
 			folded++
@@ -162,6 +158,20 @@ func (s *Set) with(err error, more ...document.Problem) []document.Problem {
 		all = append(all, document.Problem{Position: all[len(all)-1].Position, Err: errors.New("too many problems; any others are not shown until these are mended")})
 	}
 	return all
+}
+
+// placeOf returns the text that one of the engine's problems is about.
+func (s *Set) placeOf(p gauge.Problem) document.Text {
+	path := Path(strings.Join(p.Path, "/"))
+	// A constant has one path for both its name and its formula, and a curve's point one for both its numbers.
+	if fault := (*expr.Error)(nil); errors.As(p.Err, &fault) {
+		for _, part := range []string{"value", "x", "y"} {
+			if text, ok := s.places[path.Key(part)]; ok && text.Value == strings.TrimSpace(fault.Source) {
+				return text
+			}
+		}
+	}
+	return s.Place(path)
 }
 
 // Sort puts problems in file order, and drops those that a YAML alias repeats.

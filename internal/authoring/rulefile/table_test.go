@@ -20,7 +20,7 @@ const parents = `
 constants: {Large: 3}
 templates:
   monster: {strict: true, attributes: {Str: 10, Speed: 1, Size: 0, Hit: {parts: [added], formula: added}}}
-  loose: {attributes: {MaxHealth: 1}}
+  loose: {attributes: {MaxHealth: 1, Mana: 1}}
 effects:
   weapon: {params: {damage: 1, duration: 0}}
 abilities:
