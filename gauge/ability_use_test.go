@@ -36,7 +36,7 @@ func TestReadinessGivesTheFirstReasonForARefusal(t *testing.T) {
 	s.set(a, "Silenced", 0)
 	require.Equal(t, gauge.RefusalCooldown, s.readiness(a, "nova").Refusal)
 	s.tick(4 * time.Second)
-	require.Equal(t, gauge.Readiness{Refusal: gauge.RefusalCost, Detail: "Mana", Charges: 1, MaxCharges: 1}, s.readiness(a, "nova"))
+	require.Equal(t, gauge.Readiness{Refusal: gauge.RefusalCost, Detail: "Mana", Cost: 30, Available: 20, Charges: 1, MaxCharges: 1}, s.readiness(a, "nova"))
 }
 
 func TestACostIsPaidFromWhatTheBaseHasAboveItsMin(t *testing.T) {

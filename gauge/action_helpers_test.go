@@ -28,9 +28,15 @@ instants:
   ping: []
 `
 
+// gameNames are attributes that rules only read, and that tests write from Go. As a game would, a scene makes them known before it loads.
+const gameNames = "Able Armour Blood Bonus Level Number Pace Power Recovery Silenced Silver Speed Wait Wanted Wet Zero"
+
 func newScene(t *testing.T, text string) *scene {
 	t.Helper()
 	s := &scene{newWorld(t), text}
+	for _, name := range strings.Fields(gameNames) {
+		s.ID(name)
+	}
 	s.load(sceneRules)
 	s.load(text)
 	t.Cleanup(func() { require.Empty(t, s.reports, "unexpected reports") })

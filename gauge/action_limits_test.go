@@ -12,7 +12,7 @@ import (
 func TestRunsNestAHundredDeepAndThenAllThatIsPendingIsDropped(t *testing.T) {
 	s := newScene(t, `
 instants:
-  dive: [Depth += 1, do self dive when Depth + 1 < Wanted, do self surface]
+  dive: [Depth += 1, do self dive when Depth < Wanted, do self surface]
   surface: Back += 1
 `)
 	a := s.a("unit")

@@ -27,7 +27,7 @@ func TestAVariableMustBeGivenUnlessItIsFirstAssigned(t *testing.T) {
 	s.expect(a, "X", 3)
 }
 
-func TestWritesComeBeforeLinesThatActWhoseArgumentsAreAlreadyTaken(t *testing.T) {
+func TestEachLineActsWithAllThatItSetsOffBeforeTheNextIsLookedAt(t *testing.T) {
 	s := newScene(t, `
 instants:
   look: [Given = $before, Seen = Health]
@@ -41,13 +41,13 @@ instants:
 `)
 	a := s.a("unit")
 	writes := s.run(a, "outer")
-	s.expect(a, "Given * 1000 + Seen", 100070)
-	s.expect(a, "Trace", 123)
+	s.expect(a, "Given * 1000 + Seen", 100100)
+	s.expect(a, "Trace", 124)
 	require.Len(t, writes, 1, "Do returns the instant's own writes")
 	require.Equal(t, 70.0, writes[0].After)
 }
 
-func TestAnAliasIsEachLiveSourceInTheOrderOfEntities(t *testing.T) {
+func TestAnAliasIsEachLiveSourceInTheOrderOfLinking(t *testing.T) {
 	s := newScene(t, `
 instants:
   report: do boss note $n=Number
@@ -62,9 +62,9 @@ instants:
 	s.link(boss, "Party", party[3], party[0], party[2], party[1])
 	require.NoError(t, party[0].Despawn())
 	s.run(boss, "call")
-	s.expect(boss, "Trace", 234)
+	s.expect(boss, "Trace", 432)
 	s.run(boss, "ask")
-	s.expect(boss, "Trace", 2342)
+	s.expect(boss, "Trace", 4324)
 }
 
 func TestADeadWhoIsSkipped(t *testing.T) {
@@ -159,7 +159,7 @@ func TestOnlyACallsOwnRunFailsWithAnError(t *testing.T) {
 templates:
   watched: {triggers: [{after: bad, do: do self note $n=8}]}
 instants:
-  bad: [Ruined = 1, do self note $n=9, Health /= Zero]
+  bad: [Ruined = 1, Health /= Zero, do self note $n=9]
   outer: [Done = 1, do self note $n=1, do self bad, do self note $n=2]
 `)
 	a := s.a("watched")
@@ -205,12 +205,13 @@ abilities:
 func TestEvaluateChangesNothingAndApplyGoesOn(t *testing.T) {
 	s := newScene(t, `
 instants:
-  hit: ["Health -= roll(1, 99)", apply self mark]
+  hit: ["Health -= roll(1, 99)"]
 effects:
   mark: {triggers: [{after: hit, do: Hits += 1}]}
   shield: {triggers: [{before: hit, do: Blocked += 1}]}
 `)
 	a := s.a("unit")
+	s.give(a, "mark")
 	var first, again gauge.Outcome
 	s.unchanged(func() {
 		require.NoError(t, a.Evaluate(s.instant("hit"), &first))
@@ -222,13 +223,13 @@ effects:
 	s.run(twin, "hit")
 	require.NoError(t, first.Apply())
 	s.expect(a, "Health", twin.GetByName("Health"))
-	s.expect(a, "Hits * 10 + stacks(mark)", 11)
+	s.expect(a, "Hits", 1)
 	s.set(a, "Health", 100)
 	s.set(twin, "Health", 100)
 	require.Equal(t, s.run(twin, "hit")[0].Amount, s.run(a, "hit")[0].Amount, "Apply spends the roll")
 
 	s.give(a, "shield")
-	require.ErrorContains(t, a.Evaluate(s.instant("hit"), &first), "Sandbox")
+	require.ErrorContains(t, a.Evaluate(s.instant("hit"), &first), "Preview")
 }
 
 func TestAGamesOwnNamesHideTheNewWords(t *testing.T) {
@@ -272,8 +273,12 @@ effects: {traitor: {triggers: [{after: report, do: upset}]}}
 }
 
 func TestAnOutcomeActsWithTheWritesThatTheGameLeftInIt(t *testing.T) {
-	s := newScene(t, `instants: {hit: [Health -= 30, Mana -= 1, do self look], look: Seen = Health + Mana}`)
+	s := newScene(t, `
+instants: {hit: [Health -= 30, Mana -= 1]}
+effects: {watcher: {triggers: [{after: hit, do: Seen = Health + Mana}]}}
+`)
 	a := s.a("unit")
+	s.give(a, "watcher")
 	var first, second gauge.Outcome
 	require.NoError(t, a.Evaluate(s.instant("hit"), &first))
 	require.NoError(t, a.Evaluate(s.instant("note"), &second, s.param("n", 4)))
@@ -286,14 +291,18 @@ func TestAnOutcomeActsWithTheWritesThatTheGameLeftInIt(t *testing.T) {
 	s.expect(a, "Trace", 4)
 }
 
-func TestAnArgumentThatIsNotFiniteFailsTheWholeRun(t *testing.T) {
+func TestAnArgumentThatIsNotFiniteFailsItsPart(t *testing.T) {
 	s := newScene(t, `effects: {rage: {duration: 1s}}`)
 	a := s.a("unit")
 	s.give(a, "rage")
 	for _, line := range []string{"do self note $n=sqrt(-1)", "$x = exp(1000)", "stacks(rage) -= sqrt(-1)", "remaining(rage) /= Zero"} {
 		s.unchanged(func() {
-			_, err := a.Do(s.MustInstant(gauge.InstantSpec{Lines: []string{"Health -= 1", line}}))
+			_, err := a.Do(s.lines(line + "; Health -= 1"))
 			require.ErrorIs(t, err, gauge.ErrNotFinite, line)
 		})
 	}
+	s.unchanged(func() {
+		_, err := a.Do(s.lines("Health -= 1; $x = exp(1000)"))
+		require.ErrorIs(t, err, gauge.ErrNotFinite, "a variable line is in one part with the writes beside it")
+	})
 }

@@ -83,14 +83,16 @@ func TestARecordHasWhatItsRunWasGivenRolledAndWrote(t *testing.T) {
 	require.Equal(t, 3, checked)
 }
 
-func TestTheLogHearsNothingOfASandboxOrARefusal(t *testing.T) {
+func TestTheLogHearsNothingOfASandboxAndOfARefusalOnlyItsReason(t *testing.T) {
 	s := newScene(t, loggedRules)
 	a := s.a("unit")
-	s.OnRun(func(r gauge.Run) { t.Errorf("heard of %+v", r) })
+	var heard []string
+	s.OnRun(func(r gauge.Run) { heard = append(heard, r.Name+" "+r.Part+": "+r.Refusal) })
 	s.run(s.Sandbox().Of(a), "ping")
 	s.set(a, "Mana", 0)
 	require.ErrorIs(t, a.Use(s.ability("slash"), s.role("victim", a)), gauge.ErrRefused)
 	s.tick(0)
+	require.Equal(t, []string{"slash refused: the cost cannot be paid: Mana"}, heard)
 }
 
 func TestAPanickingLogListenerIsReportedAndTheOthersStillHear(t *testing.T) {

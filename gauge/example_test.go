@@ -170,7 +170,7 @@ func ExampleEngine_SaveBases() {
 	result := ok(stats.LoadBases(&file))
 	fmt.Println(result.Restored, hero.GetByName("Health"))
 	// Output:
-	// {"format":"gauge bases","version":1,"owners":[{"id":"ada","bases":[{"name":"Health","value":250},{"name":"Strength","value":20}]}]}
+	// {"format":"gauge bases","version":2,"owners":[{"id":"ada","bases":[{"name":"Health","value":250,"kind":"written"},{"name":"Strength","value":20,"kind":"default"}]}]}
 	// [ada] 250
 }
 

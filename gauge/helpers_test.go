@@ -86,9 +86,14 @@ func (w *world) link(a gauge.Attributes, alias string, sources ...gauge.Attribut
 	require.NoError(w.t, a.Link(w.ID(alias), sources...))
 }
 
+// lines returns an instant without a name. Its lines are parted by semicolons.
+func (w *world) lines(text string) *gauge.Instant {
+	return w.MustInstant(gauge.InstantSpec{Lines: strings.Split(text, ";")})
+}
+
 func (w *world) do(a gauge.Attributes, lines string, args ...gauge.Arg) []gauge.Write {
 	w.t.Helper()
-	writes, err := a.Do(w.MustInstant(gauge.InstantSpec{Lines: strings.Split(lines, ";")}), args...)
+	writes, err := a.Do(w.lines(lines), args...)
 	require.NoError(w.t, err)
 	return writes
 }
@@ -122,11 +127,4 @@ func (w *world) expect(a gauge.Attributes, text string, want float64) {
 	require.NoError(w.t, err)
 	require.Equal(w.t, want, got, text)
 	require.NoError(w.t, w.CheckGraph())
-}
-
-func (w *world) owner(id string) gauge.Attributes {
-	w.t.Helper()
-	a, found := w.ByOwner(id)
-	require.True(w.t, found, id)
-	return a
 }

@@ -162,16 +162,16 @@ func TestTheNumberOfCoresDoesNotOrderChanges(t *testing.T) {
 	}
 }
 
-func TestSourcesAreListedAndWrittenInTheOrderOfEntities(t *testing.T) {
+func TestSourcesAreListedAndWrittenInTheOrderOfLinking(t *testing.T) {
 	w, loaded := warband(t), warbandRules(t)
 	party := w.Entities()
 	slices.Reverse(party)
 	w.link(w.byOwner("boss"), "Party", party...)
-	require.NoError(t, w.byOwner("ann").SetOwner("zed"), "an owner id given after the link moves the entity too")
+	require.NoError(t, w.byOwner("ann").SetOwner("zed"), "an owner id given after the link does not move the source")
 	_, err := loaded.LoadSnapshot(bytes.NewReader(snapshot(w)))
 	require.NoError(t, err)
 
-	want := []string{"bo", "boss", "cy", "zed", "minion#2", "minion#5"}
+	want := []string{"minion#5", "minion#2", "cy", "boss", "bo", "zed"}
 	for _, w := range []*world{w, loaded} {
 		var written []gauge.Attributes
 		for _, write := range w.do(w.byOwner("boss"), "Loot@Party += 1") {

@@ -41,7 +41,7 @@ func (s skirmish) attempt(a gauge.Attributes, ability string, args ...gauge.Arg)
 
 // round is the game's part in one second of the fight. It returns which of the uses were refused.
 func (s skirmish) round(number int, ticks []time.Duration) (uses string) {
-	ann, bo, cy, orc := s.owner("ann"), s.owner("bo"), s.owner("cy"), s.owner("orc")
+	ann, bo, cy, orc := s.byOwner("ann"), s.byOwner("bo"), s.byOwner("cy"), s.byOwner("orc")
 	all := s.Entities()
 	victim := s.role("victim", all[len(all)-1-number%2])
 	uses += s.attempt(ann, "rally")

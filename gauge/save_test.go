@@ -111,14 +111,10 @@ func TestBasesVersion1Opens(t *testing.T) {
 	require.False(t, ann.Has(w.ID("Curse")))
 }
 
-func TestEqualStateGivesTheGoldenBytes(t *testing.T) {
+func TestAGameThatFitsVersion1KeepsItsPayload(t *testing.T) {
 	w := savedWorld(t)
-	var bases bytes.Buffer
-	require.NoError(t, w.SaveBases(&bases))
-	// The first section is the payload of version 1, which lies between a header and a checksum.
-	first := golden(t, "snapshot-v1.bin")
-	require.True(t, bytes.Contains(snapshot(w), first[16:len(first)-4]))
-	require.Equal(t, string(golden(t, "bases-v1.json")), bases.String())
+	// The first section is the payload of version 1.
+	require.True(t, bytes.Contains(snapshot(w), payloadOf(golden(t, "snapshot-v1.bin"))))
 }
 
 func TestDamagedSnapshotChangesNothing(t *testing.T) {
@@ -134,9 +130,9 @@ func TestDamagedSnapshotChangesNothing(t *testing.T) {
 			require.ErrorIs(t, err, gauge.ErrSave, "byte %d", i)
 		}
 	}
-	data[8] = 3
+	data[8] = 4
 	_, err := w.LoadSnapshot(bytes.NewReader(data))
-	require.ErrorContains(t, err, "has version 3, and this release reads up to version 2")
+	require.ErrorContains(t, err, "has version 4, and this release reads up to version 3")
 	require.Equal(t, before, w.Checksum())
 }
 
@@ -173,7 +169,7 @@ func TestUnusableBasesAreAnError(t *testing.T) {
 	for text, want := range map[string]string{
 		good:               "restores no live entity (2 absent",
 		good[:len(good)/2]: "cut off",
-		`{"format":"gauge bases","version":2,"owners":{}}`: "has version 2",
+		`{"format":"gauge bases","version":3,"owners":{}}`: "has version 3",
 		`[]`: "no save of bases",
 	} {
 		_, err := newWorld(t).LoadBases(strings.NewReader(text))

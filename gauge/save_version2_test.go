@@ -120,17 +120,24 @@ func TestSnapshotVersion2KnowsWhichBasesAreDefaults(t *testing.T) {
 	s.expect(entities[1], "Haste", 5+2)
 }
 
-func TestEqualStateGivesTheGoldenBytesOfVersion2(t *testing.T) {
-	data := golden(t, "snapshot-v2.bin")
-	require.Equal(t, data, snapshot(fightSaved(t).world))
+// payloadOf returns what lies between the header of a snapshot and its checksum.
+func payloadOf(snapshot []byte) []byte { return snapshot[16 : len(snapshot)-4] }
 
-	var sections []uint64
-	for payload := data[16 : len(data)-4]; len(payload) > 0; {
-		tag, n := binary.Uvarint(payload)
-		size, m := binary.Uvarint(payload[n:])
-		sections, payload = append(sections, tag), payload[n+m+int(size):]
+// sectionsOf returns the tags of a snapshot's sections.
+func sectionsOf(snapshot []byte) (tags []uint64) {
+	for payload := payloadOf(snapshot); len(payload) > 0; {
+		tag, tagSize := binary.Uvarint(payload)
+		size, sizeSize := binary.Uvarint(payload[tagSize:])
+		tags = append(tags, tag)
+		payload = payload[tagSize+sizeSize+int(size):]
 	}
-	require.Equal(t, []uint64{1, 2, 3, 4, 5, 6, 7, 8}, sections)
+	return tags
+}
+
+func TestAGameThatFitsVersion2KeepsItsPayload(t *testing.T) {
+	data := golden(t, "snapshot-v2.bin")
+	require.Equal(t, payloadOf(data), payloadOf(snapshot(fightSaved(t).world)))
+	require.Equal(t, []uint64{1, 2, 3, 4, 5, 6, 7, 8}, sectionsOf(data))
 }
 
 // The number is what the release that wrote version 1 gives for this game.

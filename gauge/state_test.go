@@ -46,7 +46,6 @@ func fullState(t *testing.T) *scene {
 	return s
 }
 
-
 // firstDifference returns the path to where two values differ, or "". Unlike
 // reflect.DeepEqual it takes NaN for NaN, and an empty slice for nil.
 func firstDifference(a, b reflect.Value) string {

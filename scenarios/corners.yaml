@@ -23,9 +23,9 @@ effects:
 script: |
   spawn a unit
   spawn b unit
-  # A line's condition is fixed before any line acts.
+  # A line's condition sees what the lines above it did.
   do a late
-  expect a Health is 40
+  expect a Health is 39
   # The first chain to go too deep ends them all.
   do a fork
   expect a Forks is 100
