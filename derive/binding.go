@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/misspelt"
 )
 
 // A Reader is a struct that fills itself from attributes by hand.
@@ -58,11 +60,19 @@ const batch = 128
 
 // Bind looks up T's tags and methods. The tags that its queries name must be
 // defined by now. An error names the field, and is a [gauge.ErrInvalid].
+//
+// The rules may be loaded later, so an attribute that they do not know is no
+// error here. It goes to the report handler, at the first Update with an entity.
 func Bind[T any](e *gauge.Engine) (*Binding[T], error) {
 	b := &Binding[T]{engine: e, name: reflect.TypeFor[T]().String()}
 	if err := b.bind(e); err != nil {
 		return nil, fmt.Errorf("%w derived component %s: %w", gauge.ErrInvalid, b.name, err)
 	}
+	var reads []gauge.ID
+	for _, k := range b.keys {
+		reads = append(reads, k.Attribute)
+	}
+	misspelt.Watch(e, "derived component "+b.name, reads, b.Bases())
 	return b, nil
 }
 
@@ -268,6 +278,10 @@ func (b *Binding[T]) findMoves(c, synced *T) {
 func (b *Binding[T]) writeMoves(a gauge.Attributes) error {
 	writes := b.outcome.Writes[:0]
 	for _, m := range b.moves {
+		// The engine would stop an infinity at a bound, as it does an overflow. In a field it is the game's mistake.
+		if !num.Finite(m.now) {
+			return fmt.Errorf("%s: %s: %v is %w", b.name, b.engine.Name(m.field.Attribute), m.now, gauge.ErrNotFinite)
+		}
 		writes = append(writes, m.field.writeFor(a, m.before, m.now))
 	}
 	b.outcome.Writes = writes

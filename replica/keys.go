@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/misspelt"
 	"github.com/archegauge/arche-gauge/replica/internal/message"
 	"github.com/archegauge/arche-gauge/replica/mirror"
 	"github.com/archegauge/arche-gauge/tags"
@@ -51,6 +52,11 @@ func newKeyTable(engine *gauge.Engine, keys []mirror.Key) (keyTable, error) {
 		seen[k] = true
 		t.named, t.chosen = append(t.named, k), append(t.chosen, gauge.Key{Attribute: engine.ID(k.Attribute), Query: query})
 	}
+	var attributes []gauge.ID
+	for _, k := range t.chosen {
+		attributes = append(attributes, k.Attribute)
+	}
+	misspelt.Watch(engine, "replica key", attributes, nil)
 	return t, nil
 }
 
