@@ -138,3 +138,21 @@ func ExamplePlugin_Adopt() {
 	fmt.Println(stats.Of(entity).GetByName("Health"))
 	// Output: 100
 }
+
+func ExamplePlugin_SpawnWith() {
+	world := ecs.NewWorld()
+	stats := gaugeecs.Install(&world)
+	_, sheet, err := stats.Spawn(defineHero(stats))
+	check(err)
+	pet := stats.MustTemplate(gauge.TemplateSpec{Name: "pet", Attributes: []gauge.Attribute{
+		{Name: "MaxHealth", Formula: "MaxHealth@Master / 2"},
+		{Name: "Health", Max: gauge.Formula("MaxHealth"), Pool: gauge.PoolClamp},
+	}})
+
+	_, wolf, err := stats.SpawnWith(pet, gauge.Birth{
+		Links: map[gauge.ID][]gauge.Attributes{stats.ID("Master"): {sheet}},
+	})
+	check(err)
+	fmt.Println(wolf.GetByName("Health"))
+	// Output: 50
+}

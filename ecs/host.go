@@ -29,6 +29,9 @@ func (h *host) Requirement(e ecs.Entity) *gauge.Requirement { return h.requireme
 func (h *host) Holders() []ecs.Entity                       { return h.having(h.attributes.ID()) }
 func (h *host) Requirers() []ecs.Entity                     { return h.having(h.requirements.ID()) }
 
+func (h *host) Remove(e ecs.Entity)       { h.world.Remove(e, h.attributes.ID()) }
+func (h *host) RemoveEntity(e ecs.Entity) { h.world.RemoveEntity(e) }
+
 func (h *host) Add(e ecs.Entity, a gauge.Attributes) {
 	h.world.AddFn(e, func(e ecs.Entity) { *h.attributes.Get(e) = a }, h.attributes.ID())
 }

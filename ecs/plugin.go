@@ -57,11 +57,17 @@ func Install(world *ecs.World, listeners ...ecs.Listener) *Plugin {
 // Spawn creates an entity with attributes from the template, which may be nil,
 // and with the other components at their zero values; a relation has no target yet. Listeners find the attributes in place.
 func (p *Plugin) Spawn(template *gauge.Template, components ...ecs.ID) (ecs.Entity, gauge.Attributes, error) {
+	return p.SpawnWith(template, gauge.Birth{}, components...)
+}
+
+// SpawnWith is [Plugin.Spawn] with an owner id, bases and links, which are in
+// place before any trigger or any listener of the world sees the entity. On an error it creates nothing.
+func (p *Plugin) SpawnWith(template *gauge.Template, birth gauge.Birth, components ...ecs.ID) (ecs.Entity, gauge.Attributes, error) {
 	ids, err := p.withAttributes(p.ids, components)
 	if err != nil {
 		return ecs.Entity{}, gauge.Attributes{}, err
 	}
-	a, err := p.core.Spawn(template)
+	a, err := p.core.SpawnWith(template, birth)
 	if err != nil {
 		return ecs.Entity{}, a, err
 	}
@@ -139,6 +145,11 @@ func (p *Plugin) Update(dt time.Duration) (int, error) { return p.core.Update(dt
 // Restore is [gauge.Engine.Restore], and refreshes derived components before it
 // returns, so that systems can use them in the first tick of a replay.
 func (p *Plugin) Restore(checkpoint *gauge.Checkpoint) error { return p.core.Restore(checkpoint) }
+
+// Preview is [gauge.Engine.Preview]. Afterwards it removes the entities that fn
+// spawned through the plugin, and takes back its Attach and Adopt calls. Derived
+// components take no part. An entity that fn removes from the world is gone for good.
+func (p *Plugin) Preview(fn func() error) (gauge.Forecast, error) { return p.core.Preview(fn) }
 
 // Compact is [gauge.Engine.Compact], and gives back the plugin's own room for removed entities too.
 func (p *Plugin) Compact() error { return p.core.Compact() }

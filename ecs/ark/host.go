@@ -41,6 +41,8 @@ func (h *host) Locked() bool                                { return h.world.IsL
 func (h *host) Attributes(e ecs.Entity) *gauge.Attributes   { return h.attributes.Get(e) }
 func (h *host) Requirement(e ecs.Entity) *gauge.Requirement { return h.requirements.Get(e) }
 func (h *host) Add(e ecs.Entity, a gauge.Attributes)        { h.attributes.Add(e, &a) }
+func (h *host) Remove(e ecs.Entity)                         { h.attributes.Remove(e) }
+func (h *host) RemoveEntity(e ecs.Entity)                   { h.world.RemoveEntity(e) }
 func (h *host) Holders() []ecs.Entity                       { return having[gauge.Attributes](h.world) }
 func (h *host) Requirers() []ecs.Entity                     { return having[gauge.Requirement](h.world) }
 

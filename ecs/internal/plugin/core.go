@@ -41,6 +41,9 @@ type World[E Entity] interface {
 	Requirement(E) *gauge.Requirement
 	// Add adds the component, with its value in place when listeners hear of it.
 	Add(E, gauge.Attributes)
+	// Remove removes the component, and RemoveEntity the entity.
+	Remove(E)
+	RemoveEntity(E)
 	// Holders and Requirers list the entities that have each component.
 	Holders() []E
 	Requirers() []E
@@ -57,7 +60,9 @@ type Core[E Entity] struct {
 	// doomed holds what lost its entity while the engine could not be written.
 	doomed   []gauge.Attributes
 	updating bool
-	bulk     bulk
+	// trials are the pairs that were made in a preview, oldest first.
+	trials []trial[E]
+	bulk   bulk
 }
 
 // New returns a Core with no entities.
@@ -76,15 +81,18 @@ func (c *Core[E]) CanCreate() error {
 	return nil
 }
 
-// Spawn makes attributes for an entity that the adapter is about to create and [Core.Bind].
-func (c *Core[E]) Spawn(t *gauge.Template) (gauge.Attributes, error) {
+// SpawnWith makes attributes for an entity that the adapter is about to create and [Core.Bind].
+func (c *Core[E]) SpawnWith(t *gauge.Template, birth gauge.Birth) (gauge.Attributes, error) {
 	if err := c.CanCreate(); err != nil {
 		return gauge.Attributes{}, err
 	}
-	return c.engine.Spawn(t)
+	if birth.Owner == "" && len(birth.Bases) == 0 && len(birth.Links) == 0 {
+		return c.engine.Spawn(t) // which allocates nothing
+	}
+	return c.engine.SpawnWith(t, birth)
 }
 
-// SpawnBatch is Spawn for count entities, or on an error for none.
+// SpawnBatch makes attributes for count entities, or on an error for none.
 func (c *Core[E]) SpawnBatch(t *gauge.Template, count int) ([]gauge.Attributes, error) {
 	if count < 0 {
 		return nil, fmt.Errorf("%w count %d: it cannot be negative", gauge.ErrInvalid, count)
@@ -119,8 +127,16 @@ func (c *Core[E]) Reserve(t *gauge.Template, count int) {
 	}
 }
 
-// Bind makes the entity the owner of a.
+// Bind makes an entity that was just created for a its owner.
 func (c *Core[E]) Bind(entity E, a gauge.Attributes) {
+	if c.engine.Previewing() {
+		c.trials = append(c.trials, trial[E]{entity: entity, given: a, created: true})
+	}
+	c.pair(entity, a)
+}
+
+// pair makes the entity the owner of a.
+func (c *Core[E]) pair(entity E, a gauge.Attributes) {
 	id := entity.ID()
 	c.bind(id, entity, a)
 	for _, d := range c.derived {
@@ -174,8 +190,12 @@ func (c *Core[E]) canOwn(entity E) error {
 }
 
 func (c *Core[E]) give(entity E, a gauge.Attributes) {
-	c.Bind(entity, a)
-	if component := c.world.Attributes(entity); component != nil {
+	component := c.world.Attributes(entity)
+	if c.engine.Previewing() {
+		c.noteTrial(entity, a, component)
+	}
+	c.pair(entity, a)
+	if component != nil {
 		*component = a
 	} else {
 		c.world.Add(entity, a)
@@ -239,7 +259,9 @@ func (c *Core[E]) Release(entity E) {
 }
 
 func (c *Core[E]) despawn(a gauge.Attributes) {
-	if a.Alive() && a.Despawn() != nil {
+	refused := a.Alive() && a.Despawn() != nil
+	// The end of a preview brings the attributes back, but not their entity.
+	if refused || c.engine.Previewing() {
 		c.doomed = append(c.doomed, a)
 	}
 }
@@ -260,8 +282,9 @@ func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
 	if err := c.idle(); err != nil {
 		return 0, err
 	}
-	if dt < 0 {
-		return c.engine.Update(dt) // its refusal, before anything is written back
+	// A negative dt is refused before anything is written back, and components keep out of a preview, which could not undo them.
+	if dt < 0 || c.engine.Previewing() {
+		return c.engine.Update(dt)
 	}
 	c.updating = true
 	defer func() { c.updating = false }()
@@ -277,9 +300,7 @@ func (c *Core[E]) Update(dt time.Duration) (recomputed int, err error) {
 
 // catchUp gives the engine what has so far happened only in the world: removals that had to wait, and moved fields.
 func (c *Core[E]) catchUp() {
-	doomed := c.doomed
-	c.doomed = nil
-	c.Abandon(doomed...)
+	c.tidy()
 	if len(c.loaded) > 0 {
 		c.refreshLoaded()
 	}
@@ -288,10 +309,20 @@ func (c *Core[E]) catchUp() {
 	}
 }
 
+// tidy undoes the pairs of previews that have ended, and despawns what is still alive of removed entities.
+func (c *Core[E]) tidy() {
+	if len(c.trials) > 0 {
+		c.undoTrials()
+	}
+	doomed := c.doomed
+	c.doomed = nil
+	c.Abandon(doomed...)
+}
+
 // Synced brings the engine up to date and returns it, so that a save or a
 // checkpoint holds what the game has put in write fields. During an Update, that is done already.
 func (c *Core[E]) Synced() *gauge.Engine {
-	if c.idle() == nil {
+	if c.idle() == nil && !c.engine.Previewing() {
 		c.updating = true
 		defer func() { c.updating = false }()
 		c.catchUp()

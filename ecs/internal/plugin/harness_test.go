@@ -33,9 +33,11 @@ type adapter interface {
 	SaveBases(io.Writer) error
 	Export(io.Writer, ...gauge.Attributes) error
 	Reserve(*gauge.Template, int)
+	Preview(func() error) (gauge.Forecast, error)
 
 	engine() *gauge.Engine
 	spawn(*gauge.Template, ...reflect.Type) (entity, gauge.Attributes, error)
+	spawnWith(*gauge.Template, gauge.Birth, ...reflect.Type) (entity, gauge.Attributes, error)
 	spawnBatch(*gauge.Template, int, ...reflect.Type) ([]entity, []gauge.Attributes, error)
 	attach(entity, *gauge.Template) (gauge.Attributes, error)
 	adopt(entity, gauge.Attributes) error
@@ -176,6 +178,7 @@ type calls[E entity, ID any] struct {
 	id     func(reflect.Type) ID
 	plugin interface {
 		Spawn(*gauge.Template, ...ID) (E, gauge.Attributes, error)
+		SpawnWith(*gauge.Template, gauge.Birth, ...ID) (E, gauge.Attributes, error)
 		SpawnBatch(*gauge.Template, int, ...ID) ([]E, []gauge.Attributes, error)
 		Attach(E, *gauge.Template) (gauge.Attributes, error)
 		Adopt(E, gauge.Attributes) error
@@ -193,6 +196,10 @@ func (c calls[E, ID]) ids(types []reflect.Type) (ids []ID) {
 
 func (c calls[E, ID]) spawn(t *gauge.Template, types ...reflect.Type) (entity, gauge.Attributes, error) {
 	return c.plugin.Spawn(t, c.ids(types)...)
+}
+
+func (c calls[E, ID]) spawnWith(t *gauge.Template, birth gauge.Birth, types ...reflect.Type) (entity, gauge.Attributes, error) {
+	return c.plugin.SpawnWith(t, birth, c.ids(types)...)
 }
 
 func (c calls[E, ID]) spawnBatch(t *gauge.Template, n int, types ...reflect.Type) (all []entity, _ []gauge.Attributes, _ error) {

@@ -92,7 +92,7 @@ func (c *Core[E]) Load(data []byte, skippable bool) error {
 	}
 	for _, h := range s.Holders {
 		if *c.world.Attributes(h.Entity) = all[h.Index]; !h.Copy {
-			c.Bind(h.Entity, all[h.Index])
+			c.pair(h.Entity, all[h.Index])
 		}
 	}
 	for _, entity := range c.world.Requirers() {
