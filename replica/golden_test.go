@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/archegauge/arche-gauge/replica"
+	"github.com/archegauge/arche-gauge/replica/internal/exchange"
 )
 
 // The golden file has one message a line, in hex. Between them they use every
@@ -73,4 +74,56 @@ func (s *stream) matchGolden(path string, sent []string) {
 		s.apply(data)
 	}
 	assert.Equal(s.t, s.want(), contents(s.mirror))
+}
+
+// The golden file has the client's and the server's message of each tick, by turns. A patch holds
+// an export, whose format may move on, so those of the file are only read and not compared.
+func TestPredictionVersion1KeepsItsBytes(t *testing.T) {
+	golden, err := os.ReadFile("testdata/prediction1.hex")
+	require.NoError(t, err)
+	var messages [][]byte
+	for _, line := range strings.Fields(string(golden)) {
+		data, err := hex.DecodeString(line)
+		require.NoError(t, err)
+		messages = append(messages, data)
+	}
+	require.Len(t, messages, 24)
+
+	server, _ := buffed(t)
+	client := newWorld(t)
+	bash := func(w world) func([]byte) error {
+		return func([]byte) error {
+			ada, _ := w.ByOwner("ada")
+			w.use(ada, "bash")
+			return nil
+		}
+	}
+	authority := replica.NewAuthority(server.Engine)
+	player := authority.Join(server.Entities, bash(server.world))
+	predictor := replica.NewPredictor(client.Engine, bash(client))
+	for tick := range len(messages) / 2 {
+		if tick == 2 {
+			require.NoError(t, predictor.Input([]byte("bash")))
+		}
+		inputs, state := messages[2*tick], messages[2*tick+1]
+		require.Equal(t, inputs, predictor.Message())
+		require.NoError(t, player.Receive(inputs))
+		require.NoError(t, authority.Update(100*time.Millisecond))
+
+		data, err := player.Message()
+		require.NoError(t, err)
+		fresh, err := exchange.DecodeState(data)
+		require.NoError(t, err)
+		recorded, err := exchange.DecodeState(state)
+		require.NoError(t, err)
+		fresh.Patch = recorded.Patch
+		require.Equal(t, state, fresh.Encode())
+
+		require.NoError(t, predictor.Update(100*time.Millisecond))
+		corrected, err := predictor.Receive(state)
+		require.NoError(t, err)
+		assert.Equal(t, tick == 0, corrected)
+	}
+	ada, _ := client.ByOwner("ada")
+	assert.Equal(t, 1.0, evaluate(t, ada, "stacks(bash)"))
 }

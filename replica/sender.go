@@ -1,10 +1,3 @@
-// Package replica is the server's side of replication. A [Sender] turns what
-// changed in an engine into compact messages, and a [mirror.Mirror] on each
-// client applies them without knowing the rules.
-//
-// Values arrive with the same bits. Entities are named by their owner ids, and
-// one without an id is not sent. There is no networking here: the game carries
-// each message whole and in order, over whatever it already uses.
 package replica
 
 import (
@@ -79,7 +72,8 @@ type record struct {
 }
 
 // NewSender starts a stream at the engine's present state. It is an error if a
-// key is blank, is given twice or names an unknown tag.
+// key is blank, is given twice or names an unknown tag. An attribute that the
+// rules do not know goes to the report handler, at the next Update with an entity.
 func NewSender(engine *gauge.Engine, options Options) (*Sender, error) {
 	keys, err := newKeyTable(engine, options.Keys)
 	if err != nil {

@@ -1,5 +1,5 @@
 // Package message is the wire format between a sender and its mirrors, as
-// docs/replication.md lays it out.
+// docs/formats.md lays it out.
 package message
 
 import (
