@@ -2,14 +2,16 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/lint"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
 func checkCommand(app *app) *cobra.Command {
@@ -21,14 +23,18 @@ func checkCommand(app *app) *cobra.Command {
 		Long: `Check lists every error in the files, and the first command of their scripts that
 is refused. It does not test what the scripts expect. It also warns of:
 
-  - a name that nothing defines, with the nearest one that something does
+  - a name that only a script or a stand-in defines, or that a script reads and
+    nothing defines
   - an alias, source, group or clock that is nearly the name of another
   - a variable or role that no run gives, and a trigger that nothing sets off
-  - a write below a line that acts, and a read of what a line above writes
+  - a trigger whose tags no run has, as when a line lacks {*}
+  - remaining() of an effect that has no duration
+  - an ability that reads what its cost has just taken all of
   - a cycle, with its path
-  - a tag or group that no modifier has, and a key that does nothing
+  - a tag or group that no modifier has, a key that does nothing, and a choice
+    that no script makes
   - max(A@Alias, 0), which is a sum, and a rank that goes stale
-  - a child that drops its parent's bounds, or misspells a strict one's attribute
+  - a child that misspells an attribute of its strict parent
   - a min above its max, and a decimal comma that splits an argument
   - a rename that leads nowhere
 
@@ -41,7 +47,7 @@ drop, orphan or refuse. A refusal exits with 1.`,
 		Args: atLeast(1),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			set := app.read(paths)
-			result := lint.Check(set)
+			result := lint.CheckWith(set, lint.Options{Chosen: composed(app.chosen)})
 			if err := app.fail(exitUnusable, result.Unusable...); err != nil {
 				return err
 			}
@@ -70,13 +76,13 @@ func (a *app) checkSaves(set *rulefile.Set, paths []string) (worst exit, loses b
 	if len(paths) == 0 {
 		return 0, false
 	}
-	e := gauge.New()
-	e.SetReportHandler(func(gauge.Report) {}) // the check has shown them
-	if a.fail(exitUnusable, set.Load(e)...) != nil {
+	runner := script.New(gauge.New(), io.Discard, func(document.Problem) {}) // the check has shown the warnings
+	runner.Chosen = composed(a.chosen)
+	if a.fail(exitUnusable, runner.Load(set)...) != nil {
 		return exitUnusable, false
 	}
 	for _, path := range paths {
-		notes, err := checkSave(e, path)
+		notes, err := checkSave(runner.Engine(), path)
 		code := exitUnusable
 		for _, note := range notes {
 			fmt.Fprintf(a.stdout, "%s: %s\n", path, note)

@@ -59,6 +59,7 @@ or a command was refused, and 2 for a file or an argument that cannot be used.`,
 		bestCommand(app),
 		mergeCommand(app),
 		serveCommand(app),
+		genCommand(app),
 		schemaCommand(app),
 	)
 	return root

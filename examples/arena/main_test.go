@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -40,7 +41,13 @@ func TestEveryMechanicShowsAndTheDeadStayDead(t *testing.T) {
 	assert.NotRegexp(t, `Fang stands.* [1-9]\d* gold`, all, "a pet's gold goes to its master")
 }
 
-// The script in testdata pins the numbers of gear, the set, the aura, shields and stuns.
+func TestTheTooltipShowsTheMagesNumbers(t *testing.T) {
+	text := story(t, 1)
+	assert.Regexp(t, `Mira's fireball: Deals [1-9]\d* `, text)
+	assert.Regexp(t, `it would take [1-9]\d* health from Grok`, text)
+}
+
+// The generated names must be current. The script in testdata pins the numbers of gear, the set, the aura, shields and stuns.
 func TestTheSameFilesRunUnderTheCommand(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("the go command is not available:", err)
@@ -53,6 +60,9 @@ func TestTheSameFilesRunUnderTheCommand(t *testing.T) {
 	}
 	run("go", "build", "-o", command, "../../cmd/gauge")
 	run(command, "check", "--strict", "rules/*.yaml")
+	current, err := os.ReadFile("names/names.go")
+	require.NoError(t, err)
+	assert.Equal(t, run(command, "gen", "rules/*.yaml", "--package", "names"), strings.ReplaceAll(string(current), "\r\n", "\n"), "run go generate")
 	run(command, "run", "rules/*.yaml", "testdata/mechanics.yaml")
 	assert.Contains(t, run(command, "sim", "rules/*.yaml", "--runs", "20"), "fireball > hit")
 }

@@ -60,6 +60,7 @@ func decode(in input, held gauge.Rules) *Set {
 	for _, check := range d.checks {
 		check()
 	}
+	d.addExtraInstants()
 	d.Warnings, d.needsEngine = d.Sort(d.Warnings), d.family.missed
 	d.causes = d.diagnosis.causes
 	return d.Set

@@ -61,6 +61,8 @@ type Set struct {
 type input struct {
 	ruleFiles []ruleFile
 	tables    map[*document.Node]parsedTable // by the key that names them
+
+	extraInstants []ExtraInstant
 }
 
 type ruleFile struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/standin"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
@@ -25,10 +26,7 @@ func (r *Runner) Load(set *rulefile.Set) []document.Problem {
 
 	r.loading = set
 	defer func() { r.loading = nil }()
-	if len(problems) > 0 {
-		return set.Check(r.engine, problems...)
-	}
-	problems = set.Load(r.engine)
+	problems = standin.Load(r.engine, set, problems...)
 	if len(problems) == 0 {
 		r.space = space
 		r.build = build

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/archegauge/arche-gauge/cmd/gauge/internal/lint"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/lint"
 	"github.com/archegauge/arche-gauge/tags"
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/standin"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -18,7 +19,8 @@ const maxTrials = 20_000
 // a game would meet: it reads an entity of each template, alone and then under
 // each effect that modifies it.
 func (l *linter) findCycles(s *survey) {
-	rules, e := onlyValues(l.set.Rules), gauge.New()
+	rules, e := onlyValues(l.set.Rules), l.newEngine()
+	standin.Define(e, l.set)
 	var owner string
 	var place func(attribute string) document.Text
 	e.SetReportHandler(func(r gauge.Report) {
@@ -67,6 +69,7 @@ func (l *linter) findCycles(s *survey) {
 
 // onlyValues returns rules without all that could refuse an application, or act on one.
 func onlyValues(rules gauge.Rules) gauge.Rules {
+	rules.CheckNames = false // the lines that go may be all that defines a name
 	rules.Templates, rules.Effects = slices.Clone(rules.Templates), slices.Clone(rules.Effects)
 	for i := range rules.Templates {
 		rules.Templates[i].Triggers, rules.Templates[i].Immune = nil, nil

@@ -45,32 +45,47 @@ func addsAWord(long, short string) bool {
 
 // defined returns the attributes that a template or any write brings about.
 func (s *survey) defined() names {
-	defined := maps.Clone(s.declared)
-	for _, w := range s.writes {
-		defined[w.name] = true
+	defined := names{}
+	for name := range s.definers {
+		defined[name] = true
 	}
 	return defined
 }
 
-func (s *survey) checkAttributes() {
-	defined, read := s.defined(), names{}
-	told := map[document.Position]bool{} // the loader knows better what is wrong with "Flying: yes"
-	for _, slip := range s.set.Warnings {
-		told[slip.Position] = true
-	}
+// isOfGame reports whether the game's Go code brings a name in.
+func (s *survey) isOfGame(name string) bool {
+	_, found := s.bare.FindID(name)
+	return found
+}
+
+// checkReads warns of names that the load let through but that no rule defines.
+func (s *survey) checkReads() {
+	defined, told := s.defined(), names{}
 	for _, r := range s.reads {
-		if read[r.name] = true; defined[r.name] || told[r.at.Position()] {
-			continue
-		}
-		if to, renamed := s.set.Rules.Renamed.Attributes[r.name]; renamed {
-			s.warn(r.at, "nothing defines %q, so it reads 0; it is renamed to %s, which reaches saves but not rules", r.name, to)
-		} else {
+		definer, isDefined := s.definers[r.name]
+		switch {
+		case s.isOfGame(r.name):
+		case !isDefined:
 			s.warn(r.at, "nothing defines %q, so it reads 0%s", r.name, s.hint(r.name, defined, s.constants))
+		case r.origin == inRules && definer != inRules && !told[r.name]:
+			told[r.name] = true
+			what := "a script"
+			if definer == inStandIn {
+				what = "a stand-in"
+			}
+			s.warn(r.at, "only %s defines %q, so a game cannot load this; give it to a template, or have the game call ID with it before the load", what, r.name)
 		}
+	}
+}
+
+func (s *survey) checkWrites() {
+	read := maps.Clone(s.shown)
+	for _, r := range s.reads {
+		read[r.name] = true
 	}
 	// A write creates its attribute, which is taken as meant if a formula reads it.
 	for _, w := range s.writes {
-		if s.declared[w.name] || read[w.name] {
+		if s.declared[w.name] || read[w.name] || s.isOfGame(w.name) {
 			continue
 		}
 		if near := s.hint(w.name, s.declared); near != "" {
@@ -114,7 +129,7 @@ func (s *survey) checkVocabularies() {
 	s.misspelt(s.sources, "no source, effect or label is called %q%s")
 	s.misspelt(s.clocks, "no effect counts the clock %q%s")
 	for _, use := range s.effects.uses {
-		if !s.effects.known[use.name] {
+		if !s.effects.known[use.name] && !s.isOfGame(use.name) {
 			s.warn(use.at, "no effect, ability or label is called %q%s", use.name, s.hint(use.name, s.effects.known))
 		}
 	}
@@ -134,6 +149,19 @@ func (s *survey) misspelt(v vocabulary, format string) {
 		}
 		if near := s.hint(use.name, v.known); near != "" {
 			s.warn(use.at, format, use.name, near)
+		}
+	}
+}
+
+// checkChoices warns of a choice among lines that the script never makes.
+func (s *survey) checkChoices() {
+	if len(s.set.Script) == 0 {
+		return // the script is in a file that is not being checked
+	}
+	reached := s.choices.Reached(s.set.Script)
+	for _, c := range s.choices.Choices {
+		if !reached[c.Name] && !s.choices.IsConstant(c.Name) {
+			s.warn(c.At, "no script makes the choice %s, so its options change nothing; add the line: choose %[1]s", c.Name)
 		}
 	}
 }

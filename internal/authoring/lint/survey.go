@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/choice"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/formula"
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/standin"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -17,19 +19,30 @@ import (
 // A survey lists what a rule set defines, writes, reads and runs. This file walks
 // the rules and the script as they are written; the warnings then come from the lists.
 type survey struct {
-	set    *rulefile.Set
-	engine *gauge.Engine // it has the rules loaded
-	env    *expr.Env
+	set     *rulefile.Set
+	engine  *gauge.Engine // it has the rules loaded
+	bare    *gauge.Engine // it has only what the game defines in Go
+	reader  formula.Reader
+	choices *choice.Space
 
-	declared, constants names // declared by a template or by a base command
-	reads, writes       []mention
-	usedTags            tags.Mask
-	parts               map[string][]string // by composite; see partsOf
+	// origin is where the text that is being surveyed stands.
+	origin origin
 
-	rules    map[string]*rule // effects and abilities
+	constants     names
+	declared      names             // by a template or by a base command
+	definers      map[string]origin // the first origin in which something defines each attribute
+	reads, writes []access
+	shown         names     // what the text of some rule reads
+	timesLeft     []mention // the names in the rules' remaining()
+	usedTags      tags.Mask
+	parts         map[string][]string // by composite; see partsOf
+
+	rules    map[string]*rule   // effects and abilities
+	bearers  map[string][]*rule // the same, by each of their names and labels
 	instants map[string]*scope
+	events   map[string]*event
 	triggers []*trigger
-	calls    []call
+	calls    map[callee][]call
 	plain    scope // of the formulas that take no roles or variables
 	aliases  names // all that follows an @, or stands as WHO
 	linked   names // by the script
@@ -51,13 +64,28 @@ type mention struct {
 	at   document.Text
 }
 
-func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
+// An origin is a part of the files. The game's engine sees only the first.
+type origin int
+
+const (
+	inRules origin = iota
+	inStandIn
+	inScript
+)
+
+// An access is a read or a write of an attribute.
+type access struct {
+	mention
+	origin origin
+}
+
+func newSurvey(set *rulefile.Set, loaded, bare *gauge.Engine) *survey {
 	s := &survey{
-		set: set, engine: e, env: script.Env(e), patterns: newPatterns(), rules: map[string]*rule{}, instants: map[string]*scope{},
-		declared: names{}, constants: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
-	}
-	for _, c := range set.Rules.Constants {
-		s.constants[c.Name] = true
+		set: set, engine: loaded, bare: bare, reader: formula.NewReader(loaded), patterns: newPatterns(),
+		rules: map[string]*rule{}, bearers: map[string][]*rule{}, instants: map[string]*scope{},
+		events: map[string]*event{}, calls: map[callee][]call{}, definers: map[string]origin{},
+		constants: formula.Constants(loaded.Rules()),
+		declared:  names{}, shown: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
 	}
 	for i, c := range set.Rules.Constants {
 		s.keys(&s.plain, rulefile.Path("constants").Index(i), "value", c.Value.String())
@@ -66,8 +94,7 @@ func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
 		s.template(rulefile.Path("templates").Index(i), t)
 	}
 	for i, instant := range set.Rules.Instants {
-		s.instants[instant.Name] = new(scope)
-		s.lines(s.instants[instant.Name], rulefile.Path("instants").Index(i), instant.Lines)
+		s.instant(rulefile.Path("instants").Index(i), instant)
 	}
 	for i, effect := range set.Rules.Effects {
 		s.effect(rulefile.Path("effects").Index(i), effect)
@@ -76,7 +103,9 @@ func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
 		s.ability(rulefile.Path("abilities").Index(i), ability)
 	}
 	s.joinFamilies()
-	for _, text := range set.Script {
+	s.origin = inScript
+	s.choices, _ = choice.Read(set) // the load has shown that there are no problems
+	for _, text := range slices.Concat(set.Script, s.choices.Lines) {
 		// A command that must be refused says nothing of the rules, but an expect that must fail still reads.
 		if c, err := script.Parse(text); err == nil && (!c.MustFail || c.Verb.Name == "expect") {
 			s.command(c)
@@ -87,12 +116,15 @@ func newSurvey(set *rulefile.Set, e *gauge.Engine) *survey {
 
 // warnings returns all that the lists show.
 func (s *survey) warnings() []document.Problem {
-	s.checkAttributes()
+	s.checkReads()
+	s.checkWrites()
 	s.checkRuns()
 	s.checkVocabularies()
 	s.checkKeys()
+	s.checkTimesLeft()
 	s.checkSums()
 	s.checkRenames()
+	s.checkChoices()
 	return s.found
 }
 
@@ -102,27 +134,57 @@ func (s *survey) warn(at document.Text, format string, args ...any) {
 	}
 }
 
+// define notes that the text being surveyed brings an attribute about.
+func (s *survey) define(attribute string) {
+	if first, known := s.definers[attribute]; !known || s.origin < first {
+		s.definers[attribute] = s.origin
+	}
+}
+
+func (s *survey) declare(attribute string) {
+	s.declared[attribute] = true
+	s.define(attribute)
+}
+
+func (s *survey) read(attribute mention) { s.reads = append(s.reads, access{attribute, s.origin}) }
+
+func (s *survey) write(attribute mention) {
+	s.writes = append(s.writes, access{attribute, s.origin})
+	s.define(attribute.name)
+}
+
+func (s *survey) instant(path rulefile.Path, spec gauge.InstantSpec) {
+	if standin.IsInstant(spec.Name) {
+		s.origin = inStandIn
+	}
+	in := &scope{instantName: spec.Name}
+	s.instants[spec.Name] = in
+	s.lines(in, path, spec.Lines)
+	s.text(spec.Text)
+	s.origin = inRules
+}
+
 func (s *survey) template(path rulefile.Path, t gauge.TemplateSpec) {
 	for i, a := range t.Attributes {
 		at := path.Key("attributes").Index(i)
-		s.declared[a.Name] = true
+		s.declare(a.Name)
 		s.crossedBounds(at, a)
-		var parts []string
 		for _, part := range a.Parts {
-			s.declared[a.Name+"."+part.Name] = true
-			parts = append(parts, part.Name)
+			s.declare(a.Name + "." + part.Name)
 		}
-		s.formula(&s.plain, s.set.Place(at.Key("formula")), a.Formula, parts...)
+		s.formula(&s.plain, s.set.Place(at.Key("formula")), a.Formula, s.partsOf(a.Name)...)
 		s.keys(&s.plain, at, "min", a.Min.String(), "max", a.Max.String())
 	}
 	for i, d := range t.Defaults {
-		if s.declared[d.Attribute] = true; !isNumber(d.Value) {
+		s.declare(d.Attribute)
+		if !isNumber(d.Value) {
 			s.formula(&s.plain, s.set.Place(path.Key("defaults").Index(i)), d.Value.String(), s.partsOf(d.Attribute)...)
 		}
 	}
 	s.modifiers(&s.plain, path, t.Modifiers)
 	s.triggerList(t.Name, nil, path, t.Triggers)
 	s.effectNames(path.Key("immune"), t.Immune)
+	s.text(t.Text)
 }
 
 func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
@@ -131,6 +193,7 @@ func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
 	s.additive(r, e.Requires, e.Modifiers)
 	s.paramFormulas(r, e.ParamFormulas)
 	s.keys(&r.scope, path, "duration", e.Duration.String(), "every", e.Every.String(), "rank", e.Rank.String(),
+		"first", e.First.String(), "max_stacks", e.MaxStacksFormula,
 		"until", e.Until, "duration_rate", e.DurationRate, "period_rate", e.PeriodRate)
 	s.lines(&r.scope, path.Key("do"), e.Do)
 	s.lines(&r.scope, path.Key("on_apply"), e.OnApply)
@@ -139,11 +202,16 @@ func (s *survey) effect(path rulefile.Path, e gauge.EffectSpec) {
 	s.triggerList(e.Name, r, path, e.Triggers)
 	s.effectNames(path.Key("immune"), e.Immune)
 	s.effectNames(path.Key("replaces"), e.Replaces)
-	for _, role := range []mention{{e.Per, s.set.Place(path.Key("per"))}, {e.EndsWith, s.set.Place(path.Key("ends_with"))}} {
-		if role.name != "" {
-			s.role(&r.scope, role)
-			s.given[role.name] = true
-		}
+	s.roleKey(r, "per", e.Per)
+	s.roleKey(r, "ends_with", e.EndsWith)
+	s.text(e.Text)
+}
+
+// roleKey surveys a key whose value is the name of a role.
+func (s *survey) roleKey(r *rule, key, role string) {
+	if role != "" {
+		s.role(&r.scope, mention{role, s.set.Place(r.path.Key(key))})
+		s.given[role] = true
 	}
 }
 
@@ -154,9 +222,12 @@ func (s *survey) ability(path rulefile.Path, a gauge.AbilitySpec) {
 	s.sources.add("casting")
 	s.additive(r, a.Requires, nil)
 	s.paramFormulas(r, a.ParamFormulas)
-	s.keys(&r.scope, path, "cooldown", a.Cooldown.String(), "cast", a.Cast.String(), "cooldown_rate", a.CooldownRate, "interrupt", a.Interrupt)
+	s.keys(&r.scope, path, "cooldown", a.Cooldown.String(), "cast", a.Cast.String(),
+		"cooldown_rate", a.CooldownRate, "interrupt", a.Interrupt, "charges", a.ChargesFormula)
+	s.roleKey(r, "per", a.Per)
+	s.text(a.Text)
 	for _, attribute := range sorted(a.Cost) {
-		s.reads = append(s.reads, mention{attribute, s.set.Place(path.Key("cost").Key(attribute))})
+		s.read(mention{attribute, s.set.Place(path.Key("cost").Key(attribute))})
 		s.keys(&r.scope, path.Key("cost"), attribute, a.Cost[attribute].String())
 	}
 	s.lines(&r.scope, path.Key("on_use"), a.OnUse)
@@ -210,7 +281,8 @@ func (s *survey) triggerList(holder string, effect *rule, path rulefile.Path, li
 		t := &trigger{Trigger: spec, holder: holder, effect: effect, path: path.Key("triggers").Index(i)}
 		s.triggers = append(s.triggers, t)
 		s.useTags(spec.Tags)
-		s.keys(&t.scope, t.path, "becomes", spec.Becomes, "when", spec.When, "cooldown", spec.Cooldown.String(), "chance", spec.Chance.String())
+		s.keys(&t.scope, t.path, "becomes", spec.Becomes, "when", spec.When, "cooldown", spec.Cooldown.String(), "chance", spec.Chance.String(),
+			"every", spec.Every.String())
 		s.lines(&t.scope, t.path.Key("do"), spec.Do)
 		if spec.As != "" {
 			s.given[spec.As] = true
@@ -223,7 +295,7 @@ func (s *survey) triggerList(holder string, effect *rule, path rulefile.Path, li
 
 func (s *survey) command(c script.Command) {
 	in, name := new(scope), notation.Unquote(c.Name.Value)
-	run := call{name: name, at: c.Text, roles: names{}, params: names{}}
+	run := call{callee: callee{name: name}, from: in, at: c.Text, query: s.useTags(c.Query.Value), roles: names{}, params: names{}}
 	for _, role := range c.Roles {
 		run.roles[notation.Unquote(role.Name.Value)] = true
 	}
@@ -232,7 +304,7 @@ func (s *survey) command(c script.Command) {
 	}
 	switch c.Verb.Name {
 	case "base":
-		s.declared[name] = true
+		s.declare(name)
 	case "link":
 		s.links.add(name)
 		s.linked[name] = true
@@ -254,6 +326,5 @@ func (s *survey) command(c script.Command) {
 		s.addCall(run)
 	}
 	s.lineList(in, c.Writes)
-	s.useTags(c.Query.Value)
 	s.useRoles(in)
 }

@@ -1,5 +1,5 @@
 // Package lint finds what is legal in a rule set but probably not meant: names
-// that nothing defines, triggers that wait for what no run gives, cycles, and
+// that lead nowhere, triggers that wait for what no run gives, cycles, and
 // keys that change nothing. The slips that a game should hear of too, at every
 // load, are found by package rulefile, and only passed on here.
 package lint
@@ -13,6 +13,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/standin"
 )
 
 // A Result holds what a check found, each list in file order.
@@ -26,19 +27,36 @@ type Result struct {
 
 type linter struct {
 	Result
-	set    *rulefile.Set
-	cycles map[string]bool // those already warned of
+	set       *rulefile.Set
+	newEngine func() *gauge.Engine
+	cycles    map[string]bool // those already warned of
 }
 
 // Check checks a rule set and its script. It runs the script, since links make
 // cycles that the rules alone do not show, but passes over what it expects.
-func Check(set *rulefile.Set) Result {
-	l := linter{set: set, cycles: map[string]bool{}}
-	runner := script.New(gauge.New(), io.Discard, l.warnOnce)
-	if l.Unusable = runner.Load(set); len(l.Unusable) > 0 {
+func Check(set *rulefile.Set) Result { return CheckWith(set, Options{}) }
+
+// Options vary a check. The zero value is that of [Check].
+type Options struct {
+	// NewEngine makes the engines, of which a check needs several. They may come with a game's own Go code.
+	NewEngine func() *gauge.Engine
+	// Chosen is as in [script.Runner].
+	Chosen []string
+}
+
+// CheckWith is [Check] with options.
+func CheckWith(set *rulefile.Set, options Options) Result {
+	l := linter{set: set, newEngine: options.NewEngine, cycles: map[string]bool{}}
+	if l.newEngine == nil {
+		l.newEngine = gauge.New
+	}
+	runner := script.New(l.newEngine(), io.Discard, l.warnOnce)
+	runner.Chosen = options.Chosen
+	l.Unusable = runner.Load(set)
+	if len(l.Unusable) > 0 {
 		return Result{Unusable: l.Unusable}
 	}
-	s := newSurvey(set, runner.Engine())
+	s := newSurvey(standin.WithLines(set), runner.Engine(), l.newEngine())
 	l.Warnings = append(l.Warnings, s.warnings()...)
 	l.findCycles(s)
 	l.rehearse(runner)
@@ -60,7 +78,7 @@ func (l *linter) warnOnce(p document.Problem) {
 
 // rehearse runs the script up to its first refusal, from which more would only follow.
 func (l *linter) rehearse(runner *script.Runner) {
-	for line := range slices.Chunk(l.set.Script, 1) {
+	for line := range slices.Chunk(runner.Expand(l.set.Script), 1) {
 		if c, _ := script.Parse(line[0]); c.MustFail && c.Verb.Name == "expect" {
 			continue
 		}

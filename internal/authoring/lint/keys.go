@@ -19,6 +19,7 @@ func (s *survey) checkKeys() {
 			s.effectKeys(r)
 		} else {
 			s.abilityKeys(r)
+			s.checkEmptiedCosts(r)
 		}
 	}
 }
@@ -38,7 +39,7 @@ func (s *survey) effectKeys(r *rule) {
 	e := r.effect
 	lasts := func(r *rule) bool { return isGiven(r.fullEffect.Duration) }
 	s.needs(r, "rank", isGiven(e.Rank), "stacking: strongest", stacking(gauge.StackingStrongest))
-	s.needs(r, "max_stacks", e.MaxStacks > 1, "stacking: stack or independent", stacking("", gauge.StackingIndependent, gauge.StackingStack))
+	s.needs(r, "max_stacks", e.MaxStacks > 1 || e.MaxStacksFormula != "", "stacking: stack or independent", stacking("", gauge.StackingIndependent, gauge.StackingStack))
 	s.needs(r, "restart_period", e.RestartPeriod, "stacking: refresh or stack", stacking(gauge.StackingRefresh, gauge.StackingStack))
 	s.needs(r, "on_expire", len(e.OnExpire) > 0, "a duration", lasts)
 	s.needs(r, "duration_rate", e.DurationRate != "", "a duration", lasts)
@@ -51,7 +52,7 @@ func (s *survey) effectKeys(r *rule) {
 	if e.Stacking == gauge.StackingStack && !r.inFamily(s.usesStacks) {
 		s.warn(at, "%s: stacking is stack, but no formula uses $stacks, so more stacks change nothing; multiply by $stacks, or write refresh", e.Name)
 	}
-	if taken := s.attributeIn(e.Rank.String(), true); taken != "" && r.anyHeir(s.isRankedAndLive) {
+	if taken := s.firstAttribute(s.reader.Refs(e.Rank.String())); taken != "" && r.anyHeir(s.isRankedAndLive) {
 		s.warn(s.set.Place(r.path.Key("rank")), "%s: rank takes %s once, at application, but the modifiers are live, so the weaker one can win; "+
 			"put them in a group instead, or wrap what they read in snapshot()", e.Name, notation.Short(taken))
 	}
@@ -66,14 +67,15 @@ func (s *survey) usesStacks(r *rule) bool {
 // isRankedAndLive reports whether a rank decides among modifiers whose size follows an attribute.
 func (s *survey) isRankedAndLive(r *rule) bool {
 	return r.fullEffect.Stacking == gauge.StackingStrongest && slices.ContainsFunc(r.fullEffect.Modifiers, func(m gauge.Modifier) bool {
-		return s.attributeIn(m.Value.String(), false) != ""
+		return s.firstAttribute(s.reader.LiveRefs(m.Value.String())) != ""
 	})
 }
 
 func (s *survey) abilityKeys(r *rule) {
 	a := r.ability
 	waits := func(r *rule) bool { return isGiven(r.fullAbility.Cooldown) }
-	s.needs(r, "charges", a.Charges > 1, "a cooldown", waits)
+	s.needs(r, "charges", a.Charges > 1 || a.ChargesFormula != "", "a cooldown", waits)
+	s.needs(r, "per", a.Per != "", "a cooldown", waits)
 	s.needs(r, "cooldown_rate", a.CooldownRate != "", "a cooldown", waits)
 	s.needs(r, "interrupt", a.Interrupt != "", "a cast", func(r *rule) bool { return isGiven(r.fullAbility.Cast) })
 }

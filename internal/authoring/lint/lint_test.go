@@ -29,9 +29,6 @@ func expectOneWarning(t *testing.T, prefix string, cases map[string]string) {
 func TestEachLikelyMistakeGetsOneWarning(t *testing.T) {
 	const hero = "templates: {hero: {attributes: {Health: 1, Speed: 1}}}\n"
 	expectOneWarning(t, "", map[string]string{
-		"templates: {t: {attributes: {Health: 1, B: 2 * Helth}}}":                                           `f:1:48: nothing defines "Helth", so it reads 0 \(did you mean Health\?\)`,
-		hero + "effects: {e: {modifiers: Speed += snapshot(1 + Sped@x)}}":                                   `f:2:48: nothing defines "Sped"`,
-		hero + "effects: {e: {until: Helth < 1}}":                                                           `f:2:22: nothing defines "Helth"`,
 		hero + "instants: {i: Helth@foe -= 1}":                                                              `f:2:15: no template defines "Helth".*did you mean Health`,
 		hero + "instants: {i: Gold += 1}":                                                                   `f:2:15: no template defines "Gold" and no formula reads it`,
 		hero + "script: [spawn h hero, expect h Helth is 0]":                                                `f:2:33: nothing defines "Helth"`,
@@ -46,11 +43,11 @@ func TestEachLikelyMistakeGetsOneWarning(t *testing.T) {
 		hero + "script: [spawn h hero, link h Wielder h, print h Speed@Weilder]":                            `f:2:50: no script links or gives "Weilder" \(did you mean Wielder`,
 		hero + "effects: {burn: {}}\nscript: [spawn h hero, remove h brun]":                                 `f:3:33: no source, effect or label is called "brun" \(did you mean burn`,
 		hero + "effects: {e: {clock: turn}}\nscript: [spawn h hero, advance h trun 1]":                      `f:3:34: no effect counts the clock "trun" \(did you mean turn`,
-		"effects: {e: {rank: 2}}":                                                                           `f:1:21: e: rank does nothing without stacking: strongest`,
-		"effects: {e: {max_stacks: 2, stacking: refresh}}":                                                  `f:1:27: e: max_stacks does nothing`,
-		"effects: {e: {restart_period: true}}":                                                              `f:1:31: e: restart_period does nothing`,
-		"effects: {e: {stacking: strongest}}":                                                               `f:1:25: e: .*no rank`,
-		"templates: {t: {attributes: {A: {base: 5, max: 3}}}}":                                              `f:1:30: t: A: `,
+		"effects: {e: {rank: 2}}":                              `f:1:21: e: rank does nothing without stacking: strongest`,
+		"effects: {e: {max_stacks: 2, stacking: refresh}}":     `f:1:27: e: max_stacks does nothing`,
+		"effects: {e: {restart_period: true}}":                 `f:1:31: e: restart_period does nothing`,
+		"effects: {e: {stacking: strongest}}":                  `f:1:25: e: .*no rank`,
+		"templates: {t: {attributes: {A: {base: 5, max: 3}}}}": `f:1:30: t: A: `,
 	})
 }
 

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/core/line"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
 // This file compares what triggers, instants and effects use with what the lines
@@ -18,11 +18,18 @@ import (
 
 // A call is a do, apply or use, in a line or in a script.
 type call struct {
-	verb          line.Verb
-	name          string
+	callee
+	from          *scope
 	at            document.Text
 	isLine        bool
 	roles, params names
+	query         tags.Mask
+	passesQuery   bool
+}
+
+type callee struct {
+	verb line.Verb
+	name string
 }
 
 type trigger struct {
@@ -33,14 +40,8 @@ type trigger struct {
 	path   rulefile.Path
 }
 
-// An event is all that the runs of one instant may hand to a trigger.
-type event struct {
-	isRun         bool
-	roles, params names
-}
-
 func (s *survey) addCall(c call) {
-	s.calls = append(s.calls, c)
+	s.calls[c.callee] = append(s.calls[c.callee], c)
 	for role := range c.roles {
 		s.given[role] = true
 		s.links.add(role)
@@ -56,36 +57,37 @@ func (in *scope) roleNames() names {
 }
 
 func (s *survey) checkRuns() {
-	events := map[string]*event{}
 	for _, name := range sorted(s.instants) {
-		in := s.instants[name]
-		events[name] = &event{roles: in.roleNames(), params: names{}}
-		for _, need := range in.needs {
-			events[name].params[need.name] = true
+		instant := s.instants[name]
+		s.useRoles(instant)
+		for _, c := range s.calls[callee{line.Do, name}] {
+			s.checkArguments(c, instant)
 		}
-		s.useRoles(in)
 	}
 	for _, name := range sorted(s.rules) {
 		r := s.rules[name]
 		r.takes = r.roleNames()
 		s.useRoles(&r.scope)
-	}
-	s.useRoles(&s.plain)
-	for _, c := range s.calls {
-		if e := events[c.name]; c.verb == line.Do && e != nil {
-			e.isRun = true
-			maps.Copy(e.roles, c.roles)
-			maps.Copy(e.params, c.params)
-			s.checkArguments(c, s.instants[c.name])
-		} else if r := s.rules[c.name]; c.verb != line.Do && r != nil {
+		for _, c := range slices.Concat(s.calls[callee{line.Apply, name}], s.calls[callee{line.Use, name}]) {
 			maps.Copy(r.takes, c.roles)
 			s.checkArguments(c, &scope{roles: r.inheritedRoles()})
 		}
 	}
+	s.useRoles(&s.plain)
 	aliases := s.plain.roleNames()
 	maps.Copy(aliases, s.linked)
+	possible := s.possibleTags()
 	for _, t := range s.triggers {
-		s.checkTrigger(t, events[cmp.Or(t.Before, t.After)], aliases)
+		e := s.eventOf(t)
+		if e != nil {
+			s.checkTrigger(t, e, aliases)
+			s.checkTags(t, e, possible)
+			continue
+		}
+		s.useRoles(&t.scope)
+		if t.Becomes != "" {
+			s.checkVariables(t, "its holder does not have", nil)
+		}
 	}
 }
 
@@ -121,25 +123,22 @@ func (s *survey) checkArguments(c call, callee *scope) {
 	}
 }
 
-// checkTrigger takes a nil event for a trigger on a formula.
 func (s *survey) checkTrigger(t *trigger, e *event, aliases names) {
-	if e == nil {
-		s.checkVariables(t, "its holder does not have", nil)
-		s.useRoles(&t.scope)
-		return
-	}
-	instant, key := t.After, "after"
-	variables := []names{e.params, s.instants[instant].ownVariables()}
-	if t.Before != "" {
-		instant, key, variables = t.Before, "before", variables[:1]
+	instant, isRun := e.text, len(e.calls) > 0
+	key, variables := "before", []names{e.params}
+	if t.Before == "" {
+		key = "after"
+		variables = append(variables, e.instant.ownVariables())
 	}
 	s.checkVariables(t, "no run of "+instant+" gives", variables)
 	switch {
-	case !e.isRun:
+	case !isRun && e.instant != nil:
 		s.warn(s.set.Place(t.path.Key(key)), "%s: no line or script runs %q, so this fires only if the game does", t.holder, instant)
-	case t.As != "" && t.As != "target" && !e.roles[t.As]:
+	case isRun && t.As != "" && t.As != "target" && !e.roles[t.As]:
 		s.warn(s.set.Place(t.path.Key("as")), "%s: no run of %s gives the role %q, so this never fires%s", t.holder, instant, t.As, s.hint(t.As, e.roles))
 	}
+	// An effect that hears its own application has the same roles as that.
+	hearsItself := t.effect.inFamily(func(r *rule) bool { return slices.Contains(e.rules, r) })
 	seen := names{}
 	for _, role := range t.roles {
 		if seen[role.name] {
@@ -149,10 +148,10 @@ func (s *survey) checkTrigger(t *trigger, e *event, aliases names) {
 		ofEffect := t.effect.inFamily(func(r *rule) bool { return r.takes[role.name] })
 		ofRun := e.roles[role.name] || role.name == "target"
 		switch {
-		case ofEffect && ofRun:
+		case ofEffect && ofRun && !hearsItself:
 			s.warn(role.at, "%s: this is the effect's own role %q, which hides that of the run of %s; rename the effect's", t.holder, role.name, instant)
 		case ofEffect || ofRun || aliases[role.name]:
-		case e.isRun:
+		case isRun:
 			s.warn(role.at, "%s: no run of %s gives the role %q, and nothing links it, so it is dead%s", t.holder, instant, role.name, s.hint(role.name, e.roles, aliases))
 		default:
 			s.links.use(role.name, role.at)

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 )
@@ -33,6 +35,9 @@ func (s *survey) joinFamilies() {
 			r.fullEffect = effect.Spec()
 		} else if ability, ok := s.engine.Ability(name); ok {
 			r.fullAbility = ability.Spec()
+		}
+		for _, borne := range slices.Concat([]string{name}, r.fullEffect.Labels, r.fullAbility.Labels) {
+			s.bearers[borne] = append(s.bearers[borne], r)
 		}
 	}
 }

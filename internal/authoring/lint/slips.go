@@ -62,7 +62,7 @@ func (s *survey) findSums(in document.Text, formula string) {
 	}
 	for _, m := range s.patterns.atLeast0.FindAllStringSubmatchIndex(formula, document.MaxProblems) {
 		operand := strings.TrimSpace(formula[max(m[2], m[4]):max(m[3], m[5])])
-		if p, err := expr.Compile(operand, s.env); err == nil && len(p.Refs()) == 1 && p.Refs()[0].Text == operand {
+		if p := s.reader.Compile(operand); p != nil && len(p.Refs()) == 1 && p.Refs()[0].Text == operand {
 			s.sums = append(s.sums, sum{p.Refs()[0], in.From(min(m[0], len(in.Value)))})
 		}
 	}
