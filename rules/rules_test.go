@@ -209,7 +209,7 @@ func TestEachProblemIsReportedOnceAtItsCharacter(t *testing.T) {
 		attribute("Flying: §yes"):                                                              "write true",
 		attribute("Strength: 1\n      A: 2 * §Strenght"):                                       "did you mean Strength?",
 		"instants: {i: [A = 1, §B = A]}":                                                       "then",
-		"curves: {c: {kind: step, points: [[1, 2 * §Top]]}}":                                   "Top",
+		"curves: {c: {kind: step, points: [[1, §2 * Top]]}}":                                   "Top",
 		effect("max_stacks: 1 + §flor(1)"):                                                     "flor",
 		effect("every: 1, do: A = 1, first: 1 + §flor(1)"):                                     "flor",
 		effect("text: 'Deals {§flor(1)} damage'"):                                              "flor",

@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/authoring/document"
+	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
+	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/rules"
 )
 
@@ -34,6 +39,14 @@ func parse(t *testing.T, text string) (value any) {
 	return value
 }
 
+// loadedWithScript loads a file as the command does, for which a name is also defined if the script sets it.
+func loadedWithScript(t *testing.T, source rules.Source) *gauge.Engine {
+	t.Helper()
+	e := gauge.New()
+	require.Empty(t, script.New(e, io.Discard, func(document.Problem) {}).Load(rulefile.Read(rulefile.Handle(source).Source())))
+	return e
+}
+
 func TestEveryScenarioFitsTheSchemaAndMeansTheSameAsJSON(t *testing.T) {
 	schema := compileSchema(t)
 	paths, err := filepath.Glob("../scenarios/*.yaml")
@@ -47,7 +60,8 @@ func TestEveryScenarioFitsTheSchemaAndMeansTheSameAsJSON(t *testing.T) {
 
 		asJSON, err := json.MarshalIndent(value, "\t", "\t")
 		require.NoError(t, err)
-		fromYAML, fromJSON := loaded(t, rules.Files(path)), loaded(t, rules.Reader("f.json", strings.NewReader(string(asJSON))))
+		fromYAML := loadedWithScript(t, rules.Files(path))
+		fromJSON := loadedWithScript(t, rules.Reader("f.json", strings.NewReader(string(asJSON))))
 		require.Len(t, fromJSON.Rules().Templates, len(fromYAML.Rules().Templates))
 		assert.ElementsMatch(t, fromYAML.Rules().Effects, fromJSON.Rules().Effects, path)
 		for _, template := range fromYAML.Rules().Templates {

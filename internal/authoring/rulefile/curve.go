@@ -70,8 +70,8 @@ func (d *decoder) points(n *document.Node, path Path, what string) ([]expr.Point
 		}
 		at := path.Index(len(formulas))
 		d.places[at] = item.Text()
-		d.places[at.Key("x")] = item.Items[0].Text().Trim()
-		d.places[at.Key("y")] = item.Items[1].Text().Trim()
+		d.places[at.Index(0)] = item.Items[0].Text().Trim()
+		d.places[at.Index(1)] = item.Items[1].Text().Trim()
 		formulas = append(formulas, gauge.CurvePoint{X: valueOf(x, xFormula), Y: valueOf(y, yFormula)})
 	}
 	if len(points) == len(formulas) {

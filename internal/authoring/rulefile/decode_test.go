@@ -122,7 +122,7 @@ abilities: {a: {per: '@gem', charges: A, text: Quick}}`)
 		Effects:   []gauge.EffectSpec{{Name: "e", First: number(0), MaxStacksFormula: "A + 1", Text: "Slow"}},
 		Abilities: []gauge.AbilitySpec{{Name: "a", Per: "gem", ChargesFormula: "A", Text: "Quick"}},
 	}, set.Rules)
-	assert.Equal(t, "Cap * 2", set.Place("curves/0/points/1/y").Value)
+	assert.Equal(t, "Cap * 2", set.Place("curves/0/points/1/1").Value)
 }
 
 func TestAPathLeadsToItsTextOrToTheNearestAroundIt(t *testing.T) {

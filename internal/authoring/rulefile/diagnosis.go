@@ -39,9 +39,6 @@ func (d *diagnosis) problem(at document.Text, err error) (document.Problem, bool
 	if p, ok := missingBackticks(at, fault, d.awkward.others); ok {
 		return d.sparingly(at, p, p.Err.Error())
 	}
-	if truth, ok := truthFor(at.Value); ok {
-		err = fmt.Errorf("%w; write %s", err, truth)
-	}
 	return d.sparingly(at, Fault(at, err), fault.Message)
 }
 

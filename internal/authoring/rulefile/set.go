@@ -165,13 +165,9 @@ func (s *Set) with(err error, more ...document.Problem) []document.Problem {
 // placeOf returns the text that one of the engine's problems is about.
 func (s *Set) placeOf(p gauge.Problem) document.Text {
 	path := Path(strings.Join(p.Path, "/"))
-	// A constant has one path for both its name and its formula, and a curve's point one for both its numbers.
-	if fault := (*expr.Error)(nil); errors.As(p.Err, &fault) {
-		for _, part := range []string{"value", "x", "y"} {
-			if text, ok := s.places[path.Key(part)]; ok && text.Value == strings.TrimSpace(fault.Source) {
-				return text
-			}
-		}
+	// A constant has one path for both its name and its formula.
+	if formula, ok := s.places[path.Key("value")]; ok && errors.As(p.Err, new(*expr.Error)) {
+		return formula
 	}
 	return s.Place(path)
 }

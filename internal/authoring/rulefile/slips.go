@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
@@ -17,17 +16,6 @@ func (d *decoder) checkEmpty(f ruleFile) {
 	if f.problems == nil && !slices.ContainsFunc(f.roots, func(n *document.Node) bool { return n.Kind != document.Null }) {
 		d.warn(document.Typed(f.name, 1, ""), errors.New("the file is empty, so it adds no rules; write {} if that is meant"))
 	}
-}
-
-// truthFor returns what a formula says for a word that only looks like a truth value.
-func truthFor(word string) (truth string, looksLikeOne bool) {
-	switch strings.ToLower(word) {
-	case "yes", "on":
-		return "true", true
-	case "no", "off":
-		return "false", true
-	}
-	return "", false
 }
 
 // checkChild warns of a new attribute, under a strict parent, that looks like a misspelling of an inherited one.

@@ -1,6 +1,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -60,10 +61,16 @@ func (s *Set) commonCause(at document.Text, err error) (finding, document.Proble
 
 var suggestion = regexp.MustCompile(` \(did you mean .*?\?\)`)
 
-func (t *table) wordsError(cell document.Cell, hint string) error {
-	if _, isTruth := truthFor(cell.Value); isTruth {
-		hint = " (for yes and no, write TRUE and FALSE)"
+// truthHint returns what to write for a cell that only looks like a truth value, or "" for any other.
+func truthHint(cell string) string {
+	if slices.Contains([]string{"yes", "no", "on", "off"}, strings.ToLower(cell)) {
+		return " (for yes and no, write TRUE and FALSE)"
 	}
+	return ""
+}
+
+func (t *table) wordsError(cell document.Cell, hint string) error {
+	hint = cmp.Or(truthHint(cell.Value), hint)
 	others := ""
 	if t.form.rule() != "" {
 		others = ", or under notes if it is text for the game"

@@ -1,6 +1,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -132,7 +133,7 @@ func (r rowReader) reportUnknown(row *tableRow, c document.Cell, ref reference) 
 	t := row.table
 	name := notation.Unquote(row.name.Value)
 	known := func() []string { return slices.AppendSeq(r.family.attributeNames(name), maps.Keys(r.family.constants)) }
-	hint := r.hint(ref.name, known)
+	hint := cmp.Or(truthHint(c.Value), r.hint(ref.name, known))
 	// As an error of a formula, it is also looked at for a name that lacks its backticks.
 	r.report(t.Text(c), &expr.Error{
 		Source:  c.Value,
