@@ -11,15 +11,22 @@ import (
 	"github.com/archegauge/arche-gauge/inspect"
 )
 
-// A game mounts the handler, and goes on calling Update as before.
+// A game mounts the handler, and lets it set the pace of its ticks.
 func Example() {
 	engine := gauge.New()
+	think := func() {}
 
-	http.Handle("/debug/gauge/", inspect.New(engine, inspect.Options{Writable: true}))
+	inspector := inspect.New(engine, inspect.Options{Writable: true})
+	http.Handle("/debug/gauge/", inspector)
 	go func() { log.Println(http.ListenAndServe("localhost:6060", nil)) }()
 
-	for range time.Tick(time.Second / 60) {
-		if _, err := engine.Update(time.Second / 60); err != nil {
+	const tick = 20 * time.Millisecond
+	for range time.Tick(tick) {
+		dt := inspector.Pace(tick) // 0 while the page has paused the game
+		if dt > 0 {
+			think()
+		}
+		if _, err := engine.Update(dt); err != nil {
 			log.Fatal(err)
 		}
 	}
@@ -31,7 +38,7 @@ func ExampleHandler_Pace() {
 	inspector := inspect.New(engine, inspect.Options{Writable: true})
 	think := func() { fmt.Println("the monsters act") }
 
-	dt := inspector.Pace(time.Second / 60)
+	dt := inspector.Pace(20 * time.Millisecond)
 	if dt > 0 {
 		think()
 	}
@@ -40,7 +47,7 @@ func ExampleHandler_Pace() {
 	fmt.Println(dt, err)
 	// Output:
 	// the monsters act
-	// 16.666666ms <nil>
+	// 20ms <nil>
 }
 
 // To open the page from another machine, allow the name that is typed there.

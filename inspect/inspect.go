@@ -26,8 +26,8 @@ import (
 // Options say what a [Handler] allows. The zero value is read-only, and
 // answers to loopback names alone.
 type Options struct {
-	// Writable lets the page set bases, apply effects, use abilities and,
-	// through [Handler.Pace], pause and step.
+	// Writable lets the page set bases, apply and end effects, run instants, use
+	// abilities, advance named clocks and, through [Handler.Pace], pause and step.
 	Writable bool
 	// Hosts lists further names or addresses under which the page may be
 	// opened, such as "devkit.local" or "192.168.1.20". Ports are ignored.

@@ -127,3 +127,15 @@ func TestTheGuideShowsCodeThatCompiles(t *testing.T) {
 		assert.Contains(t, squeeze(examples), squeeze(block[1]))
 	}
 }
+
+func TestTheManualsGameIsTheExampleThatCompiles(t *testing.T) {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	manual, err := os.ReadFile("../docs/inspector.md")
+	require.NoError(t, err)
+	example, err := os.ReadFile("example_test.go")
+	require.NoError(t, err)
+	_, block, found := strings.Cut(string(manual), "```go")
+	require.True(t, found)
+	block, _, _ = strings.Cut(block, "```")
+	assert.Contains(t, words(string(example)), words(block))
+}
