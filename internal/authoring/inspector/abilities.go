@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,13 +14,14 @@ import (
 // arguments are what the page's forms hold, so that each ability is judged as it would be used.
 type arguments struct {
 	// Roles holds ids, for all abilities alike. Params is by ability.
-	Roles  map[string]string             `json:"roles"`
-	Params map[string]map[string]float64 `json:"params"`
+	Roles  map[string]string           `json:"roles"`
+	Params map[string]map[string]typed `json:"params"`
 }
 
 type ability struct {
 	signature
 	readiness
+	Text string `json:"text,omitempty"`
 }
 
 // abilities judges the game's abilities for one entity, since the engine does not know who has learnt which.
@@ -37,6 +39,7 @@ func (in *Inspector) abilities(a gauge.Attributes, query tags.Mask, given argume
 		args, err := in.args(shown.signature, roles, given.Params[name])
 		if err == nil {
 			args = append(args, gauge.Under(query))
+			shown.Text = textOf(a, ab, args...)
 			shown.readiness, err = readinessOf(a, ab, args)
 		}
 		// The engine judges a button before its target is picked, so "ready" would promise too much.
@@ -53,6 +56,7 @@ func (in *Inspector) abilities(a gauge.Attributes, query tags.Mask, given argume
 
 type trigger struct {
 	Source string `json:"source"`
+	Name   string `json:"name,omitempty"`
 	// Event and Tests are as a rule file has them, such as "after hit" and "chance 0.3".
 	Event string   `json:"event"`
 	Tests []string `json:"tests"`
@@ -66,10 +70,17 @@ func triggers(a gauge.Attributes) (out []trigger, more int) {
 	all, more := capped(a.Triggers(), maxTriggers)
 	for _, t := range all {
 		shown := trigger{
-			Source: t.Source, Event: cmp.Or(keyed("before", t.Before), keyed("after", t.After), keyed("becomes", t.Becomes)),
+			Source: t.Source, Name: t.Name, Event: cmp.Or(keyed("before", t.Before), keyed("after", t.After), keyed("becomes", t.Becomes)),
 			Do: slices.Clone(t.Do), Wait: t.Wait.Seconds(), Steps: t.Steps, True: t.True,
 		}
 		tests := []string{keyed("as", t.As), keyed("tags", t.Tags), keyed("when", t.When), keyedValue("cooldown", t.Cooldown), keyedValue("chance", t.Chance)}
+		tests = append(tests, keyedValue("every", t.Every))
+		if t.Priority != 0 {
+			tests = append(tests, fmt.Sprint("priority ", t.Priority))
+		}
+		if t.Echo {
+			tests = append(tests, "echo")
+		}
 		shown.Tests = slices.DeleteFunc(tests, func(test string) bool { return test == "" })
 		out = append(out, shown)
 	}

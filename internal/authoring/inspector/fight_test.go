@@ -95,7 +95,7 @@ func TestAnAbilityIsJudgedWithTheArgumentsItWouldBeUsedWith(t *testing.T) {
 	before := g.e.Checksum()
 	assert.Contains(t, g.look("owner=ada").Entity.Abilities[0].Refusal, "foe")
 	assert.Empty(t, judge(60).Refusal)
-	assert.Equal(t, "the cost cannot be paid: Mana", judge(62).Refusal)
+	assert.Equal(t, "needs 31 Mana, has 30", judge(62).Refusal)
 	assert.Equal(t, before, g.e.Checksum())
 
 	status, why := g.act("use", ada, "bolt", g.as("foe", bob))
@@ -204,6 +204,20 @@ func TestABusyGameLogsOnlyTheEntitiesThatWereShown(t *testing.T) {
 	g.poke(ada, busyRuns+1)
 	g.poke(bob, 1)
 	assert.Empty(t, g.look("owner=bob&log=0").Log.Records)
+	assert.False(t, g.e.TraceLines(false))
+}
+
+func TestAGameGetsBackItsOwnChoiceOfTracing(t *testing.T) {
+	for _, chosen := range []bool{false, true} {
+		g := newGameOf(t, duel, Config{})
+		g.e.TraceLines(chosen)
+		ada := g.spawn("fighter", "ada")
+		g.look("owner=ada&log=0")
+		g.poke(ada, 1)
+		assert.Len(t, g.look("owner=ada&log=0").Log.Records[0].Lines, 1)
+		g.Close()
+		assert.Equal(t, chosen, g.e.TraceLines(false))
+	}
 }
 
 // aFightIsTried is one of the tests of [TestThePage].
@@ -219,7 +233,7 @@ func aFightIsTried(t *testing.T, s *stage) {
 	tab.Choose("#abilities [data-role=foe]", "<i>bob</i>")
 	tab.See(".readiness", "ready")
 	tab.Type("[data-param=damage]", "200")
-	tab.See(".readiness", "the cost cannot be paid: Mana")
+	tab.See(".readiness", "needs 100 Mana, has 30")
 	tab.Type("[data-param=damage]", "40")
 	tab.See(".readiness", "ready")
 	tab.Click(".ability button", "Use")

@@ -46,10 +46,12 @@ type frame struct {
 	Entity    *entity    `json:"entity"`
 	Breakdown *breakdown `json:"breakdown"`
 	Log       *logPage   `json:"log"`
+	Members   []member   `json:"members"`
 }
 
 type entity struct {
 	ref
+	Text           string      `json:"text,omitempty"`
 	Attributes     []attribute `json:"attributes"`
 	MoreAttributes int         `json:"moreAttributes"`
 	Effects        []effect    `json:"effects"`
@@ -70,6 +72,8 @@ type attribute struct {
 	Max   *float64 `json:"max,omitempty"`
 	// NoBase tells a missing base from one of 0.
 	NoBase bool `json:"noBase,omitempty"`
+	// Added is set if it had no base before the page gave it one.
+	Added bool `json:"added,omitempty"`
 }
 
 type effect struct {
@@ -79,6 +83,7 @@ type effect struct {
 	Ability   string             `json:"ability,omitempty"`
 	Rate      float64            `json:"rate"`
 	Name      string             `json:"name"`
+	Text      string             `json:"text,omitempty"`
 	Stacks    int                `json:"stacks"`
 	Outranked bool               `json:"outranked"`
 	Endless   bool               `json:"endless"`
@@ -146,15 +151,15 @@ func (in *Inspector) frame(q question) (frame, error) {
 	if len(q.log) > 0 {
 		f.Log = in.readLog(a, q.log[0])
 	}
-	if !a.Alive() {
-		return f, nil
+	if a.Alive() {
+		f.Entity = in.describe(a, query)
+		f.Entity.Abilities, f.Entity.MoreAbilities = in.abilities(a, query, q.arguments)
+		f.Entity.Triggers, f.Entity.MoreTriggers = triggers(a)
 	}
-	f.Entity = in.describe(a, query)
-	f.Entity.Abilities, f.Entity.MoreAbilities = in.abilities(a, query, q.arguments)
-	f.Entity.Triggers, f.Entity.MoreTriggers = triggers(a)
 	if id, ok := e.FindID(q.attribute); ok && a.Has(id) {
 		f.Breakdown = in.breakdown(a, id, query)
 	}
+	f.Members = in.members(&f)
 	return f, nil
 }
 
@@ -201,6 +206,9 @@ func (in *Inspector) queryText(query tags.Mask) string {
 func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
 	e, view := in.engine, in.engine.View()
 	out := &entity{ref: in.ids.ref(a)}
+	if a.Template() != nil {
+		out.Text = textOf(a, a.Template(), gauge.Under(query))
+	}
 	var names, aliases []string
 	var effects []gauge.EffectInfo
 	names, out.MoreAttributes = capped(a.Names(), maxAttributes)
@@ -211,17 +219,27 @@ func (in *Inspector) describe(a gauge.Attributes, query tags.Mask) *entity {
 		lowest, highest := a.Bounds(id)
 		base := view.Base(a, id)
 		out.Attributes = append(out.Attributes, attribute{
-			name, view.Query(a, id, query), base, bound(lowest), bound(highest), base == 0 && !MakeupOf(a, id).Base,
+			Name: name, Value: view.Query(a, id, query), Base: base, Min: bound(lowest), Max: bound(highest),
+			NoBase: base == 0 && !MakeupOf(a, id).Base, Added: in.edits.added(a, name),
 		})
 	}
 	for _, info := range effects {
-		out.Effects = append(out.Effects, in.effect(info))
+		out.Effects = append(out.Effects, in.effect(a, info))
 	}
 	for _, name := range aliases {
 		id, _ := e.FindID(name)
 		out.Aliases = append(out.Aliases, in.link(name, a.Sources(id)...))
 	}
 	return out
+}
+
+// textOf returns a rule's text with an entity's numbers in it, or else why that cannot be had.
+func textOf(a gauge.Attributes, rule gauge.Described, args ...gauge.Arg) string {
+	text, err := a.Describe(rule, args...)
+	if err != nil {
+		return err.Error()
+	}
+	return text
 }
 
 // A Makeup says what an attribute starts from. With both, the base is an offset.
@@ -245,13 +263,15 @@ func bound(x float64) *float64 {
 	return &x
 }
 
-func (in *Inspector) effect(info gauge.EffectInfo) effect {
+func (in *Inspector) effect(a gauge.Attributes, info gauge.EffectInfo) effect {
 	out := effect{
 		Name: info.Name, Stacks: info.Stacks, Outranked: info.Outranked, Endless: info.Endless,
 		Left: info.Left.Seconds(), Clock: info.Clock, Params: info.Params, Rate: info.Rate, Instance: in.ids.instance(info.Instance),
 	}
 	if info.Ability != nil {
 		out.Ability = info.Ability.Name()
+	} else {
+		out.Text = textOf(a, info.Instance)
 	}
 	if info.Clock != "" {
 		out.Left = float64(info.StepsLeft)

@@ -23,7 +23,10 @@ func TestAFrameHasValuesBoundsAndEffects(t *testing.T) {
 	f := g.look("owner=ada&attribute=Damage")
 	zero, full := 0.0, 150.0
 	assert.Equal(t, []attribute{
-		{"Health", 150, 150, &zero, &full, false}, {"MaxHealth", 150, 0, nil, nil, true}, {"Might", 165, 0, nil, nil, true}, {"Strength", 15, 20, nil, nil, false},
+		{Name: "Health", Value: 150, Base: 150, Min: &zero, Max: &full},
+		{Name: "MaxHealth", Value: 150, NoBase: true},
+		{Name: "Might", Value: 165, NoBase: true},
+		{Name: "Strength", Value: 15, Base: 20},
 	}, f.Entity.Attributes)
 	assert.Equal(t, []effect{{Instance: g.ids.instance(instance), Rate: 1, Name: "burn", Stacks: 1, Left: 4.5, Params: map[string]float64{"power": 5}}}, f.Entity.Effects)
 	assert.Nil(t, f.Breakdown, "a hero has no Damage")

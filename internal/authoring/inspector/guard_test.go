@@ -87,7 +87,7 @@ func TestNothingIsWrittenUnlessTheGameAllowsIt(t *testing.T) {
 	assert.False(t, f.Writable)
 	assert.Equal(t, http.StatusForbidden, g.status(setBase(f.Entity.ID, "Strength", "1")))
 	g.Pace(0)
-	for _, op := range []string{"restart", "skip", "redo", "dismiss", "pace", "apply", "end", "use", "advance"} {
+	for _, op := range []string{"restart", "skip", "redo", "dismiss", "pace", "clear", "do", "apply", "end", "use", "advance"} {
 		assert.Equal(t, http.StatusForbidden, g.status(post(op, "{}")), op)
 	}
 	assert.Equal(t, 20.0, ada.GetByName("Strength"))

@@ -7,9 +7,11 @@
 //
 //	GET                    the page
 //	GET  ?op=search&text=  a listing of entities
-//	GET  ?op=effects&text= the effects that can be applied
+//	GET  ?op=effects&text= the effects that can be applied, and the instants that can be run
 //	GET  ?op=frame&…       all that the page shows now; see [question]
 //	POST ?op=base          sets a base
+//	POST ?op=clear         takes a base away
+//	POST ?op=do            runs an instant
 //	POST ?op=apply         applies an effect
 //	POST ?op=end           ends a running effect
 //	POST ?op=use           uses an ability
@@ -157,6 +159,10 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 		serve = in.serveFrame
 	case "base":
 		method, serve = http.MethodPost, in.serveBase
+	case "clear":
+		method, serve = http.MethodPost, in.serveClear
+	case "do":
+		method, serve = http.MethodPost, in.serveDo
 	case "apply":
 		method, serve = http.MethodPost, in.serveApply
 	case "use":

@@ -31,8 +31,10 @@ type recorder struct {
 	journals map[gauge.Attributes]*journal
 	// cancels end the listening. They are nil while there is none.
 	cancels []func()
+	// untrace is nil while the recorder does not ask for lines.
+	untrace func()
 	expires time.Time
-	// A busy game pays only for the entities that were shown.
+	// A busy game pays only for the entities that were shown, and not for their lines.
 	busy      bool
 	busyUntil time.Time
 	runs      int // in this Update
@@ -71,11 +73,27 @@ func (in *Inspector) listen() {
 	}
 	r.journals = map[gauge.Attributes]*journal{}
 	r.cancels = []func(){in.engine.OnRun(in.record), in.engine.OnAbility(r.noteBrokenCast)}
+	r.trace(in.engine, true)
+}
+
+// trace has the engine trace lines, or puts back what the game had chosen.
+func (r *recorder) trace(e *gauge.Engine, on bool) {
+	switch {
+	case on && r.untrace == nil:
+		was := e.TraceLines(true)
+		r.untrace = func() { e.TraceLines(was) }
+	case !on && r.untrace != nil:
+		r.untrace()
+		r.untrace = nil
+	}
 }
 
 func (r *recorder) stop() {
 	for _, cancel := range r.cancels {
 		cancel()
+	}
+	if r.untrace != nil {
+		r.untrace()
 	}
 	*r = recorder{thorough: r.thorough, numbered: r.numbered}
 }
@@ -213,6 +231,7 @@ func (in *Inspector) closeLog() {
 	}
 	r.runs = 0
 	r.busy = now.Before(r.busyUntil)
+	r.trace(in.engine, !r.busy)
 	// A paused game runs nothing, so its log costs nothing however long the page is away.
 	if now.After(r.expires) && !in.pace.paused {
 		r.stop()

@@ -3,6 +3,7 @@ package inspector
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -53,6 +54,16 @@ func (m *matcher) fit(name string) fit {
 		return fitInAnyCase
 	}
 	return fitExactly
+}
+
+// matches returns the names that fit, the best first.
+func (m *matcher) matches(names []string) []string {
+	var byFit [noFit + 1][]string
+	for _, name := range names {
+		fit := m.fit(name)
+		byFit[fit] = append(byFit[fit], name)
+	}
+	return slices.Concat(byFit[:noFit]...)
 }
 
 // byName orders names whatever their case, and puts orc2 before orc10.

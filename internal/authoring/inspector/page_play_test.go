@@ -17,16 +17,17 @@ const skirmish = `
 templates:
   unit:
     attributes: {Health: 100, Armor: 3, Power: 8, Dazed: 0, Gold: 0}
-    triggers: [{after: hit, do: "do Banker pay"}]
+    triggers: [{name: bounty, after: hit, do: "do Banker pay"}]
 instants:
   hit: ["Health -= $amount - Armor"]
   pay: [Gold += 1]
 effects:
-  poison: {clock: turn, duration: 3, every: 1, do: [Health -= 10]}
+  poison: {clock: turn, duration: 3, every: 1, do: [Health -= 10], text: "Lasts {duration} turns"}
+  rage: {on_apply: [use self smash, use self smash, Gold += 1 when Power > 9]}
   patrol: {every: 1s, do: [use self smash when Health < 0]}
 abilities:
   smash: {cast: 1.5s, cooldown: 7s, interrupt: Dazed > 0}
-  strike: {do: "do Foe hit $amount=Power * 2"}
+  strike: {do: "do Foe hit $amount=Power * 2", text: "Deals {Power * 2} <damage>"}
 `
 
 func (s *stage) apply(effect string) {
@@ -97,6 +98,56 @@ func theLogIsWhole(t *testing.T, s *stage) {
 	}
 	tab.Click("#entities button", "ada")
 	tab.See(".run b, .gap", runs)
+}
+
+func theLogSaysWhy(_ *testing.T, s *stage) {
+	s.enter("unit", "ada")
+	tab := s.tab
+	s.open("#owner=ada")
+	tab.Type("#effect-name", "hit")
+	tab.Type("#apply [data-param=amount]", "16")
+	tab.Click("#apply button", "Run")
+	tab.See(".run:first-child :is(.write, .trace)", "Health 100 → 87,Health -= $amount - Armor $amount 16 Armor 3")
+	tab.Match(".run:nth-child(2) p", `^unit bounty \(after hit\)`)
+
+	s.apply("rage")
+	tab.See(".run:nth-child(3) .skipped", "use self smash,Gold += 1 when Power > 9 Power 8")
+	tab.See(".refused p", "smash refused: it is casting")
+}
+
+func aBaseIsTakenOff(t *testing.T, s *stage) {
+	s.enter("hero", "ada")
+	tab := s.tab
+	var before uint64
+	s.play(func() { before = s.e.Checksum() })
+	s.open("#owner=ada")
+	for _, takeOff := range []func(){
+		func() { tab.Click(cell("Might", ".end"), "") },
+		func() { s.setBase("Might", " ") },
+	} {
+		s.setBase("Might", "5")
+		tab.See(cell("Might", ".value"), "225")
+		takeOff()
+		tab.See(cell("Might", ".value")+","+cell("Might", ".none"), ",220")
+	}
+	s.setBase("Strength", " ")
+	tab.See("#toast", "Strength has no formula to fall back on; type a number")
+	s.play(func() { assert.Equal(t, before, s.e.Checksum()) })
+}
+
+func namesAndTexts(t *testing.T, s *stage) {
+	s.play(func() {
+		require.NoError(t, s.e.LoadRules(gauge.Rules{Enums: []gauge.Enum{{Name: "Type", Members: []string{"fire"}}}}))
+	})
+	s.enter("unit", "ada")
+	tab := s.tab
+	s.open("#owner=ada&attribute=Gold")
+	s.apply("poison")
+	tab.See(".text", "Lasts 3 turns,Deals 16 <damage>")
+	s.setBase("Gold", "Type.fire")
+	tab.See(cell("Gold", ".value")+", #breakdown .value", "Type.fire,Type.fire,Type.fire")
+	s.setBase("Gold", "Type.ice")
+	tab.Match("#toast", "“Type.ice” is not a number")
 }
 
 func typingIntoAMovingBase(t *testing.T, s *stage) {

@@ -3,9 +3,11 @@ package inspector
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 const (
@@ -39,6 +41,11 @@ func readinessOf(a gauge.Attributes, ab *gauge.Ability, args []gauge.Arg) (readi
 		}
 	case r.Refusal == gauge.RefusalCooldown && r.MaxCharges == 1:
 		out.Refusal = coolingDown
+	case r.Refusal == gauge.RefusalCost:
+		// Each is rounded away from the other, so that the two never look alike.
+		cost := math.Ceil(float64(r.Cost*100)-1e-6) / 100
+		available := math.Floor(float64(r.Available*100)+1e-6) / 100
+		out.Refusal = fmt.Sprintf("needs %s %s, has %s", num.Format(cost), r.Detail, num.Format(available))
 	case r.Detail != "":
 		out.Refusal += ": " + r.Detail
 	}

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -21,18 +22,29 @@ type record struct {
 	Kind      string       `json:"kind"`
 	Name      string       `json:"name"`
 	Part      string       `json:"part"`
+	Trigger   string       `json:"trigger,omitempty"`
 	Entity    ref          `json:"entity"`
 	Tags      string       `json:"tags"`
 	Roles     []link       `json:"roles"`
 	Variables []namedValue `json:"variables"`
 	Rolls     []namedValue `json:"rolls"`
 	Writes    []logWrite   `json:"writes"`
+	Lines     []line       `json:"lines"`
 	More      int          `json:"more"`
 	Refusal   string       `json:"refusal,omitempty"`
+	Repeats   int          `json:"repeats,omitempty"`
+	Cancelled bool         `json:"cancelled,omitempty"`
 	Error     string       `json:"error,omitempty"`
 
 	// idlePeriod is set for a period of an effect that did nothing by itself.
 	idlePeriod bool
+}
+
+// A line is one that a run looked at, with what its formulas read.
+type line struct {
+	Text     string       `json:"text"`
+	Values   []namedValue `json:"values"`
+	Happened bool         `json:"happened"`
 }
 
 type namedValue struct {
@@ -53,6 +65,7 @@ func (in *Inspector) newRecord(run *gauge.Run) record {
 	out := record{
 		Number: in.log.nextNumber(), Time: run.Time.Seconds(), Kind: string(run.Kind), Name: run.Name, Part: run.Part,
 		Entity: in.ids.ref(run.Entity), Tags: in.queryText(run.Query), idlePeriod: isIdlePeriod(run),
+		Trigger: run.Trigger, Refusal: in.refusalOf(run), Repeats: run.Repeats, Cancelled: run.Cancelled,
 	}
 	if run.Err != nil {
 		out.Error = run.Err.Error()
@@ -62,6 +75,9 @@ func (in *Inspector) newRecord(run *gauge.Run) record {
 	}
 	out.Variables = namedValues(details(&out, run.Variables))
 	out.Rolls = namedValues(details(&out, run.Rolls))
+	for _, traced := range details(&out, run.Lines) {
+		out.Lines = append(out.Lines, line{traced.Text, namedValues(details(&out, traced.Values)), traced.Happened})
+	}
 	for _, w := range details(&out, run.Writes) {
 		// All of a run's writes to one base carry the same numbers.
 		shown := logWrite{in.ids.ref(w.Entity), in.engine.Name(w.Attribute), w.Before, w.Wanted, w.After}
@@ -72,8 +88,25 @@ func (in *Inspector) newRecord(run *gauge.Run) record {
 	return out
 }
 
+// refusalOf words a run's refusal as the page's list of abilities does.
+func (in *Inspector) refusalOf(run *gauge.Run) string {
+	if run.Kind != gauge.RunAbility || run.Refusal != string(gauge.RefusalCooldown) {
+		return run.Refusal
+	}
+	ab, ok := in.engine.Ability(run.Name)
+	if ok && ab.Spec().Charges <= 1 && ab.Spec().ChargesFormula == "" {
+		return coolingDown
+	}
+	return run.Refusal
+}
+
 func isIdlePeriod(run *gauge.Run) bool {
-	return run.Kind == gauge.RunEffect && run.Part == "do" && len(run.Writes)+len(run.Rolls) == 0 && run.Err == nil
+	if run.Kind != gauge.RunEffect || run.Part != "do" || run.Err != nil {
+		return false
+	}
+	// Setting a variable changes nothing by itself.
+	acted := slices.ContainsFunc(run.Lines, func(traced gauge.LineTrace) bool { return traced.Happened && !strings.HasPrefix(traced.Text, "$") })
+	return !acted && len(run.Writes)+len(run.Rolls) == 0
 }
 
 // details returns as many as a record holds, and counts the rest in it.

@@ -38,62 +38,19 @@ func refused(err error) error {
 		return nil
 	case errors.As(err, new(refusal)):
 		return err
-	case errors.Is(err, gauge.ErrRefused):
+	case errors.Is(err, gauge.ErrRefused), errors.Is(err, gauge.ErrCancelled):
 		return refusal{http.StatusConflict, err.Error()}
 	}
 	return refusal{http.StatusBadRequest, err.Error()}
 }
 
-type baseWrite struct {
-	Entity    string   `json:"entity"`
-	Attribute string   `json:"attribute"`
-	Base      *float64 `json:"base"`
-}
-
-// A storedBase is what the bounds left of a base that was set.
-type storedBase struct {
-	Base float64 `json:"base"`
-}
-
-func (in *Inspector) serveBase(w http.ResponseWriter, r *http.Request) error {
-	var write baseWrite
-	if err := decode(r.Body, &write); err != nil {
-		return err
-	}
-	if write.Base == nil {
-		return refusal{http.StatusBadRequest, "the base must be a finite number"}
-	}
-	return consult(in, w, r, func() (storedBase, error) {
-		a, err := in.alive(write.Entity)
-		if err != nil {
-			return storedBase{}, err
-		}
-		return in.setBase(a, write.Attribute, *write.Base)
-	})
-}
-
-func (in *Inspector) setBase(a gauge.Attributes, attribute string, base float64) (storedBase, error) {
-	// Only what exists: a typing slip must not create an attribute in the game.
-	id, ok := in.engine.FindID(attribute)
-	if !ok || !a.Has(id) {
-		return storedBase{}, refusal{http.StatusNotFound, fmt.Sprintf("%s has no attribute %.80q", a, attribute)}
-	}
-	before := MakeupOf(a, id)
-	if err := a.SetBase(id, base); err != nil {
-		return storedBase{}, refused(err)
-	}
-	stored := in.engine.View().Base(a, id)
-	in.edits.note(edit{Entity: a.String(), Attribute: attribute, Base: stored, offset: before.Formula, added: !before.Base || in.edits.added(a, attribute)})
-	return storedBase{stored}, nil
-}
-
-// An action is an effect to apply, or an ability to use.
+// An action is an effect to apply, an instant to run or an ability to use.
 type action struct {
-	Entity string             `json:"entity"`
-	Name   string             `json:"name"`
-	Tags   string             `json:"tags"`
-	Roles  map[string]string  `json:"roles"` // by id
-	Params map[string]float64 `json:"params"`
+	Entity string            `json:"entity"`
+	Name   string            `json:"name"`
+	Tags   string            `json:"tags"`
+	Roles  map[string]string `json:"roles"` // by id
+	Params map[string]typed  `json:"params"`
 }
 
 func (in *Inspector) serveApply(_ http.ResponseWriter, r *http.Request) error {
@@ -104,6 +61,19 @@ func (in *Inspector) serveApply(_ http.ResponseWriter, r *http.Request) error {
 		}
 		return effectSignature(fx), func(a gauge.Attributes, args []gauge.Arg) error {
 			_, err := a.Apply(fx, args...)
+			return err
+		}, true
+	})
+}
+
+func (in *Inspector) serveDo(_ http.ResponseWriter, r *http.Request) error {
+	return in.serveAction(r, "instant", func(name string) (signature, perform, bool) {
+		instant, ok := in.engine.Instant(name)
+		if !ok {
+			return signature{}, nil, false
+		}
+		return instantSignature(instant), func(a gauge.Attributes, args []gauge.Arg) error {
+			_, err := a.Do(instant, args...)
 			return err
 		}, true
 	})
@@ -179,7 +149,7 @@ func (in *Inspector) serveAction(r *http.Request, kind string, find func(name st
 }
 
 // args takes only the names in a rule's signature, so that no request adds a name to the engine.
-func (in *Inspector) args(takes signature, roles map[string]string, params map[string]float64) (args []gauge.Arg, err error) {
+func (in *Inspector) args(takes signature, roles map[string]string, params map[string]typed) (args []gauge.Arg, err error) {
 	for _, name := range slices.Sorted(maps.Keys(roles)) {
 		who := in.ids.entity(roles[name])
 		switch {
@@ -194,7 +164,11 @@ func (in *Inspector) args(takes signature, roles map[string]string, params map[s
 		if _, ok := takes.Params[name]; !ok {
 			return nil, refusal{http.StatusBadRequest, fmt.Sprintf("%s has no parameter %.80q", takes.Name, name)}
 		}
-		args = append(args, gauge.Param(in.engine.ID(name), params[name]))
+		x, err := in.number(params[name])
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, gauge.Param(in.engine.ID(name), x))
 	}
 	return args, nil
 }

@@ -106,6 +106,8 @@ func ruleNames(rules gauge.Rules) []string {
 	return slices.Sorted(slices.Values(slices.Concat(
 		named("tag", rules.Tags, func(r gauge.Tag) string { return r.Name }),
 		named("curve", rules.Curves, func(r gauge.Curve) string { return r.Name }),
+		named("lookup", rules.Lookups, func(r gauge.Lookup) string { return r.Name }),
+		named("enum", rules.Enums, func(r gauge.Enum) string { return r.Name }),
 		named("constant", rules.Constants, func(r gauge.Constant) string { return r.Name }),
 		named("group", rules.Groups, func(r gauge.Group) string { return r.Name }),
 		named("template", rules.Templates, func(r gauge.TemplateSpec) string { return r.Name }),

@@ -1,9 +1,9 @@
 // The parts of the page that write: bases, effects, abilities and the pace of time.
 
-const parseNumber = text => text.trim() === "" ? NaN : Number(text);
-const notANumber = text => `“${text}” is not a number. Write it as in 12.5.`;
+// typed returns a field's number or else its text, which may name a member of an enum.
+const typed = text => text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
 
-function baseEditor(entity, { name, base, noBase }) {
+function baseEditor(entity, { name, base, noBase, added }) {
   // An input is edited while it holds its own text, and sent once that is on its way.
   const release = input => {
     input.edited = input.sent = false;
@@ -12,7 +12,7 @@ function baseEditor(entity, { name, base, noBase }) {
   const commit = async (input, x) => {
     Object.assign(input, { value: String(x), edited: true, sent: true });
     const stored = await write("base", { entity: entity.id, attribute: name, base: x });
-    if (stored && stored.base !== x) toast(`${name} cannot be ${x}: its bounds made it ${stored.base}.`);
+    if (stored && typeof x === "number" && stored.base !== x) toast(`${name} cannot be ${x}: its bounds made it ${stored.base}.`);
     if (input.sent && input.value === String(x)) release(input);
     // The next frame may come after the next key, which must step from this base.
     const shown = stored && state.entity?.id === entity.id && state.entity.attributes?.find(attribute => attribute.name === name);
@@ -20,15 +20,23 @@ function baseEditor(entity, { name, base, noBase }) {
     draw();
   };
   const submit = (input, step) => {
-    const from = input.edited ? parseNumber(input.value) : base;
-    if (!Number.isFinite(from)) toast(notANumber(input.value));
-    else commit(input, step ? Number((from + step).toPrecision(15)) : from);
+    const from = input.edited ? typed(input.value) : base;
+    if (step === 0 && input.value.trim() === "") {
+      release(input);
+      clear();
+    } else if (step === 0) {
+      commit(input, from);
+    } else if (typeof from === "number" && !members.has(from)) {
+      commit(input, Number((from + step).toPrecision(15)));
+    }
   };
+  const clear = () => write("clear", { entity: entity.id, attribute: name });
   const text = noBase ? "" : short(base);
-  return h("input", {
+  const remover = h("button", { class: "end", title: "Take this base off", "aria-label": `Take the base off ${name}`, onclick: event => { event.stopPropagation(); clear(); } }, "×");
+  const field = h("input", {
     value: text, placeholder: "–", inputmode: "decimal", autocomplete: "off", "aria-label": `Base of ${name}`,
-    style: { minWidth: `max(100%, ${Math.max(text.length, 6) + 2}ch)` },
-    title: `${noBase ? "It has no base." : base}\nEnter sets it and Escape does not. Up and down step by 1, with Shift by 10, with Alt by 0.1.`,
+    style: { minWidth: `max(100%, ${Math.max(text.length + (added ? 2 : 0), 6) + 2}ch)` },
+    title: `${noBase ? "It has no base." : base}\nEnter sets it and Escape does not. Left blank, it is taken off. Up and down step by 1, with Shift by 10, with Alt by 0.1.`,
     onfocus: event => event.target.select(),
     oninput: event => Object.assign(event.target, { edited: true, sent: false }),
     onblur: ({ target: input }) => {
@@ -46,6 +54,7 @@ function baseEditor(entity, { name, base, noBase }) {
       submit(input, step * (event.shiftKey ? 10 : event.altKey ? 0.1 : 1));
     },
   });
+  return [added && !noBase && remover, field];
 }
 
 function paceControls({ writable, pausable, paused, time }) {
@@ -121,7 +130,7 @@ function typedParams({ name, params }) {
 }
 
 function givenParams(rule) {
-  return Object.fromEntries(typedParams(rule).map(([param, text]) => [param, parseNumber(text)]).filter(([, x]) => Number.isFinite(x)));
+  return Object.fromEntries(typedParams(rule).map(([param, text]) => [param, typed(text)]));
 }
 
 function abilityArguments() {
@@ -130,9 +139,7 @@ function abilityArguments() {
 }
 
 function act(op, rule) {
-  const slip = typedParams(rule).find(([, text]) => !Number.isFinite(parseNumber(text)));
-  if (slip) toast(notANumber(slip[1]));
-  else write(op, { entity: state.entity.id, name: rule.name, tags: state.choice.tags, roles: givenRoles(rule.roles), params: givenParams(rule) });
+  write(op, { entity: state.entity.id, name: rule.name, tags: state.choice.tags, roles: givenRoles(rule.roles), params: givenParams(rule) });
 }
 
 // roleField offers the entities of the list, so the search reaches any.
@@ -154,16 +161,24 @@ function paramFields(rule) {
   const type = (param, text) => state.params.set(rule.name, new Map(state.params.get(rule.name)).set(param, text));
   return Object.entries(rule.params).map(([param, fallback]) =>
     h("label", { key: [rule.name, param], class: "field" }, h("code", {}, `$${param}`), h("input", {
-      "data-param": param, value: state.params.get(rule.name)?.get(param) ?? "", placeholder: fallback, title: `By default ${fallback}`,
+      "data-param": param, value: state.params.get(rule.name)?.get(param) ?? "", placeholder: fallback, title: fallback ? `By default ${fallback}` : "It must be given.",
       inputmode: "decimal", autocomplete: "off", oninput: event => type(param, event.target.value),
     })));
 }
 
+// offeredRules returns the effects and instants that match the field, each with the request that tries it.
+function offeredRules() {
+  const { effects, instants } = state.effects ?? {};
+  return [...(effects ?? []).map(rule => ({ ...rule, op: "apply" })), ...(instants ?? []).map(rule => ({ ...rule, op: "do" }))];
+}
+
 function effectForm() {
-  const text = byId("effect-name").value.trim(), { effects, more } = state.effects ?? {};
-  const effect = effects?.find(effect => effect.name === text);
-  if (effect) return [h("button", { class: "button", onclick: () => act("apply", effect) }, "Apply"), effect.roles?.map(roleField), paramFields(effect)];
-  return text && h("span", { class: "dim" }, counted((effects?.length ?? 0) + (more ?? 0), "match", "matches"));
+  const text = byId("effect-name").value.trim(), offered = offeredRules();
+  const named = offered.filter(rule => rule.name === text);
+  if (named.length === 0) return text && h("span", { class: "dim" }, counted(offered.length + (state.effects?.more ?? 0), "match", "matches"));
+  return named.map(rule => [
+    h("button", { class: "button", onclick: () => act(rule.op, rule) }, rule.op === "do" ? "Run" : "Apply"), rule.roles?.map(roleField), paramFields(rule),
+  ]);
 }
 
 const waitText = ({ wait, steps }) => steps > 0 ? counted(steps, "step") : wait > 0 && secondsText(wait);
@@ -176,6 +191,7 @@ function abilityRow(ability) {
       h("span", { class: `readiness ${refusal ? "dim" : "ready"}` }, refusal || "ready"),
       h("span", { class: "left" }, waitText(ability)),
       editable() && h("button", { class: `button ${refusal ? "dim" : ""}`, onclick: () => act("use", ability) }, "Use")),
+    ruleText(ability),
     broken && h("p", { class: "broken fell" }, `Its cast was broken at ${broken.time.toFixed(2)} s.`),
     Object.keys(ability.params).length > 0 && h("div", { class: "fields" }, paramFields(ability)));
 }

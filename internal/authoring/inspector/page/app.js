@@ -93,6 +93,7 @@ const refreshEffects = poll(SEARCH_EVERY, async signal => {
 function accept(frame) {
   const before = state.frame;
   state.frame = frame;
+  for (const { name, number } of frame.members ?? []) members.set(number, name);
   if (frame.queryError) {
     toast(frame.queryError);
     state.choice.tags = frame.query;
@@ -147,7 +148,7 @@ function draw() {
   render(byId("detail"), detailPanel(Math.max(contentWidth(byId("detail")), 240)));
   centreGraph();
   render(byId("effects"), entity && effectList(entity));
-  render(byId("effect-names"), state.effects?.effects?.map(({ name }) => h("option", { key: name, value: name })));
+  render(byId("effect-names"), offeredRules().map(({ name, op }) => h("option", { key: [name, op], value: name }, op === "do" && "instant")));
   render(byId("effect-form"), editable() && effectForm());
   render(byId("abilities"), entity && abilityList(entity));
   render(byId("log"), entity && logList(state.log, entity));

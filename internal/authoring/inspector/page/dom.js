@@ -89,10 +89,15 @@ function flash(node, rose) {
   node.flashing = node.animate([{ [property]: colour, offset: 0 }], { duration: 1200, easing: "ease-in" });
 }
 
-// short writes a number for reading at a glance. Tooltips have all the digits.
+// members holds the name of each number that a frame has said belongs to an enum.
+const members = new Map();
+
+// short writes a number for reading at a glance, and a member of an enum by name.
+// Tooltips have all the digits.
 // It never ends on a 0 that rounding made, so 0.9996 does not pass for 1, nor
 // for any other round number at which a floor or a condition turns.
 function short(x) {
+  if (members.has(x)) return members.get(x);
   const size = Math.abs(x), huge = size >= 1e12 || (size > 0 && size < 1e-4);
   const write = digits => huge ? x.toExponential(digits) : size < 1 ? x.toPrecision(digits) : x.toFixed(digits);
   const exact = text => Math.abs(text - x) <= (huge ? size * 1e-15 : Math.max(1e-9, size * 1e-15)); // as the engine forgives

@@ -30,9 +30,18 @@ function brokenCast({ rows }, entity, ability) {
 
 const PART_WORDS = { on_apply: "applied", on_end: "ended", on_expire: "expired", on_use: "used", broken: "cast broken" };
 
-function runTitle({ kind, part }) {
+function runTitle({ kind, part, trigger, cancelled }) {
+  if (cancelled) return "cancelled";
+  if (trigger) return `${trigger} (${part})`;
   if (part === "do") return kind === "ability" ? "landed" : "period";
   return PART_WORDS[part] ?? part;
+}
+
+const logNumber = x => x === null ? "not finite" : short(x);
+
+function traceRow({ text, values, happened }) {
+  return h("div", { class: happened ? "trace" : "trace skipped", title: !happened && "This line did not happen." },
+    h("code", {}, text), values?.map(({ name, value }) => [" ", h("span", {}, `${name} `, h("output", {}, logNumber(value)))]));
 }
 
 function logRow(run, entity) {
@@ -40,18 +49,19 @@ function logRow(run, entity) {
   const who = other => other.id ? h("button", { class: "who", onclick: () => select(other) }, other.name) : "a dead entity";
   const elsewhere = other => other.id !== entity.id && [" on ", who(other)];
   const fact = (kind, ...text) => [" ", h("span", { class: kind }, text)];
-  const number = x => x === null ? "not finite" : short(x);
-  return h("div", { key: run.number, class: "run", final: true },
+  return h("div", { key: run.number, class: run.refusal ? "run refused" : "run", final: true },
     h("span", { class: "dim" }, run.time.toFixed(2)),
-    h("p", { style: { marginLeft: `${Math.min(run.depth, 6) * 10}px` } },
+    h("div", { style: { marginLeft: `${Math.min(run.depth, 6) * 10}px` } }, h("p", {},
       h("b", {}, run.name), queryText(run.tags), " ", runTitle(run), elsewhere(run.entity),
+      run.refusal && !run.cancelled && `: ${run.refusal}`, run.repeats > 0 && ` (${run.repeats + 1} times)`,
       run.roles?.map(({ name, sources }) => fact("dim", `${name} `, who(sources[0]))),
-      run.rolls?.map(({ name, value }) => fact("dim", `${name} → ${number(value)}`)),
-      run.variables?.map(({ name, value }) => fact("dim", `$${name.replace(/^\$/, "")} = ${number(value)}`)),
+      run.rolls?.map(({ name, value }) => fact("dim", `${name} → ${logNumber(value)}`)),
+      run.variables?.map(({ name, value }) => fact("dim", `$${name.replace(/^\$/, "")} = ${logNumber(value)}`)),
       run.writes?.map(({ entity: target, attribute, before, wanted, after }) =>
         fact(`write ${after > before ? "rose" : after < before ? "fell" : ""}`, `${attribute} ${short(before)} → ${short(after)}`,
           wanted !== after && ` (clamped from ${short(wanted)})`, target.id !== run.entity.id && [" on ", who(target)])),
-      run.more > 0 && fact("dim", `and ${run.more} more`), run.error && fact("fell", `failed: ${run.error}`)));
+      run.more > 0 && fact("dim", `and ${run.more} more`), run.error && fact("fell", `failed: ${run.error}`)),
+    run.lines?.map(traceRow)));
 }
 
 function logList({ rows }, entity) {

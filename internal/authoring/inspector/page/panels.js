@@ -3,6 +3,8 @@
 const empty = text => h("p", { class: "empty" }, text);
 const more = (n, what) => n > 0 && h("p", { class: "dim" }, `and ${n.toLocaleString("en")} more ${what}`);
 
+const ruleText = ({ text }) => text && h("p", { class: "text" }, text);
+
 function tagFilter(names, chosen) {
   const on = chosen.split("|").filter(Boolean);
   const chip = (name, label, tags) =>
@@ -71,7 +73,7 @@ function effectCard(effect) {
       !ability && Object.entries(params ?? {}).map(([param, x]) => h("code", {}, `$${param} = ${short(x)}`)),
       h("span", { class: "left" }, timeLeft(effect)),
       editable() && h("button", { class: "end", title: "End it", "aria-label": `End ${name}`, onclick: end }, "×")),
-    !effect.endless && meter(effect.left / state.longest.get(instance)), effect.roles?.map(linkRow));
+    ruleText(effect), !effect.endless && meter(effect.left / state.longest.get(instance)), effect.roles?.map(linkRow));
 }
 
 // effectList puts those that will end above the gear.
@@ -81,7 +83,7 @@ function effectList({ effects, moreEffects }) {
 
 function triggerCard(trigger) {
   return h("div", { class: "card trigger" },
-    h("p", {}, h("b", {}, trigger.source), h("code", { class: "event" }, trigger.event), trigger.true && h("span", { class: "stacks" }, "true"),
+    h("p", {}, h("b", {}, trigger.source), trigger.name && h("span", {}, trigger.name), h("code", { class: "event" }, trigger.event), trigger.true && h("span", { class: "stacks" }, "true"),
       trigger.tests?.map(test => h("code", {}, test)), h("span", { class: "left" }, waitText(trigger))),
     h("pre", {}, (trigger.do ?? []).join("\n")));
 }
@@ -114,6 +116,7 @@ function entityPanel() {
   if (!entity) return choice.entity || choice.owner ? waiting() : empty("Pick an entity to see its attributes.");
   return h("div", { key: entity.id, class: freshness() },
     h("h2", {}, entity.name, entity.template !== entity.name && h("small", {}, entity.template), gone && h("em", {}, "despawned")),
+    ruleText(entity),
     h("div", { class: "links" }, entity.aliases?.map(linkRow)), more(entity.moreAliases, "aliases"),
     clockControls(entity, state.frame.clocks),
     !entity.attributes ? empty("It has no attributes.") : h("table", { id: "attributes" },
