@@ -184,6 +184,25 @@ func TestRunsAreRecordedOnlyWhileSomebodyLooks(t *testing.T) {
 	assert.NotEqual(t, start, again.Start)
 }
 
+func TestARefusalIsListedOnceUntilItChanges(t *testing.T) {
+	g := newGameOf(t, `
+templates: {mage: {attributes: {Mana: 0}}}
+instants: {poke: [Mana += 1, use self bolt]}
+abilities: {bolt: {cost: {Mana: 3}}}`, Config{})
+	ada := g.spawn("mage", "ada")
+	g.look("owner=ada&log=0")
+	for range 5 {
+		g.poke(ada, 1)
+	}
+	var bolts []string
+	for _, r := range g.look("owner=ada&log=0").Log.Records {
+		if r.Name == "bolt" {
+			bolts = append(bolts, r.Part)
+		}
+	}
+	assert.Equal(t, []string{"refused", "on_use", "do", "refused"}, bolts)
+}
+
 func TestAPausedGameKeepsItsLogWhileThePageIsAway(t *testing.T) {
 	g, now := newGameOf(t, duel, Config{Writable: true}), time.Unix(1, 0)
 	g.queue.now = func() time.Time { return now }

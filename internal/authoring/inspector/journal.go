@@ -17,11 +17,21 @@ type journal struct {
 	taken int // in this Update
 	// idle counts the last records while they are a period that has done nothing so far.
 	idle int
+	// refused holds, by rule, the last refusal that was listed, until the rule succeeds.
+	refused map[string]refusedOn
+}
+
+type refusedOn struct {
+	entity ref
+	reason string
 }
 
 func (j *journal) add(r record) {
 	if r.Depth == 0 {
 		j.close()
+	}
+	if j.repeats(r) {
+		return
 	}
 	switch {
 	case r.idlePeriod && r.Depth == 0:
@@ -35,6 +45,21 @@ func (j *journal) add(r record) {
 	j.taken++
 	r.Place = j.count
 	j.records = append(j.records, r)
+}
+
+// repeats reports whether a line was refused just as it was last time. A list of
+// priorities is refused several times a second, which would push all else out of the log.
+func (j *journal) repeats(r record) bool {
+	if r.Refusal == "" {
+		delete(j.refused, r.Name)
+		return false
+	}
+	if r.Depth == 0 || r.Cancelled || j.idle > 0 {
+		return false
+	}
+	before := j.refused[r.Name]
+	j.refused[r.Name] = refusedOn{r.Entity, r.Refusal}
+	return before == j.refused[r.Name]
 }
 
 // miss counts a run that there was no time to list.

@@ -118,7 +118,7 @@ func (in *Inspector) readLog(a gauge.Attributes, after string) *logPage {
 }
 
 func (r *recorder) open(a gauge.Attributes) *journal {
-	j := &journal{entity: a, start: r.nextNumber()}
+	j := &journal{entity: a, start: r.nextNumber(), refused: map[string]refusedOn{}}
 	r.journals[a] = j
 	return j
 }

@@ -119,6 +119,7 @@ func aBaseIsTakenOff(t *testing.T, s *stage) {
 	s.enter("hero", "ada")
 	tab := s.tab
 	var before uint64
+	s.pass(0)
 	s.play(func() { before = s.e.Checksum() })
 	s.open("#owner=ada")
 	for _, takeOff := range []func(){

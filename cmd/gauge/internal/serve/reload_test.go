@@ -149,7 +149,7 @@ func TestEachKindOfRuleIsReloadedInPlaceAndStartsAfreshWhenItGoes(t *testing.T) 
 		"an ability":         {[]string{"Mana: 10", "Mana: 20"}, "reloaded", "Mana", 35},
 		"a declared rename":  {[]string{"Level", "Rank", "focus", "zeal", "script:", "renamed: {attributes: {Level: Rank}, effects: {focus: zeal}}\nscript:"}, "reloaded", "Power", 21},
 		"a retirement":       {[]string{"effects: {focus: {params: {gain: 3}, modifiers: [Level += $gain]}}", "retired: {effects: [focus]}"}, "reloaded", "Power", 15},
-		"a constant's going": {[]string{", Spare: 1", ""}, "reloaded, and started afresh: the files no longer have the constant Spare", "Power", 2},
+		"a constant's going": {[]string{", Spare: 1", "", " + Spare", ""}, "reloaded, and started afresh: the files no longer have the constant Spare", "Power", 2},
 		"a group's going":    {[]string{"groups: {gems: [1, 0.5]}", ""}, "reloaded, and started afresh: the files no longer have the group gems", "Ward", 8},
 		"an ability's going": {[]string{"bolt", "beam"}, "reloaded, and started afresh: the files no longer have the ability bolt", "Power", 3},
 	} {

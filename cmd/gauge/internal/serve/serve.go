@@ -87,7 +87,8 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 			return errors.Join(err, web.Close())
 		case <-polls.C:
 			s.poll()
-		case now := <-ticks.C:
+		case <-ticks.C:
+			now := time.Now() // the times that a late ticker sends can go backwards
 			dt := min(now.Sub(last), maxTick)
 			last = now
 			if !s.inspector.Seen() {
