@@ -15,7 +15,7 @@ type journal struct {
 	// count is how many runs it has seen, listed or missed.
 	count uint64
 	taken int // in this Update
-	// idle counts the last records while they are a period that has done nothing so far.
+	// idle counts the last records while they are a period or a trigger that has done nothing so far.
 	idle int
 	// refused holds, by rule, the last refusal that was listed, until the rule succeeds.
 	refused map[string]refusedOn
@@ -34,7 +34,7 @@ func (j *journal) add(r record) {
 		return
 	}
 	switch {
-	case r.idlePeriod && r.Depth == 0:
+	case r.idle && r.Depth == 0:
 		j.idle = 1
 	case r.Refusal != "" && j.idle > 0:
 		j.idle++
@@ -54,7 +54,7 @@ func (j *journal) repeats(r record) bool {
 		delete(j.refused, r.Name)
 		return false
 	}
-	if r.Depth == 0 || r.Cancelled || j.idle > 0 {
+	if !r.caused || r.Cancelled || j.idle > 0 {
 		return false
 	}
 	before := j.refused[r.Name]
@@ -68,8 +68,8 @@ func (j *journal) miss() {
 	j.idle = 0
 }
 
-// close is called when a run and all that it set off are in. It takes back a period
-// that did nothing or was only refused: an effect that polls would fill the log with those.
+// close is called when a run and all that it set off are in. It takes back a period or a
+// trigger that did nothing or was only refused: a rule that polls would fill the log with those.
 func (j *journal) close() {
 	j.records = newest(j.records[:len(j.records)-j.idle], maxRecords)
 	j.count -= uint64(j.idle)

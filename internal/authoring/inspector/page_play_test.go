@@ -17,7 +17,9 @@ const skirmish = `
 templates:
   unit:
     attributes: {Health: 100, Armor: 3, Power: 8, Dazed: 0, Gold: 0}
-    triggers: [{name: bounty, after: hit, do: "do Banker pay"}]
+    triggers:
+      - {name: bounty, after: hit, do: ["do Banker pay", Armor += 0]}
+      - {becomes: Health > 0, every: 1s, do: use self smash when Health < 0}
 instants:
   hit: ["Health -= $amount - Armor"]
   pay: [Gold += 1]

@@ -36,8 +36,8 @@ type record struct {
 	Cancelled bool         `json:"cancelled,omitempty"`
 	Error     string       `json:"error,omitempty"`
 
-	// idlePeriod is set for a period of an effect that did nothing by itself.
-	idlePeriod bool
+	// idle is set for a period or a trigger that did nothing by itself, and caused for a run that another set off.
+	idle, caused bool
 }
 
 // A line is one that a run looked at, with what its formulas read.
@@ -64,7 +64,7 @@ type logWrite struct {
 func (in *Inspector) newRecord(run *gauge.Run) record {
 	out := record{
 		Number: in.log.nextNumber(), Time: run.Time.Seconds(), Kind: string(run.Kind), Name: run.Name, Part: run.Part,
-		Entity: in.ids.ref(run.Entity), Tags: in.queryText(run.Query), idlePeriod: isIdlePeriod(run),
+		Entity: in.ids.ref(run.Entity), Tags: in.queryText(run.Query), idle: isIdle(run), caused: run.Depth > 0,
 		Trigger: run.Trigger, Refusal: in.refusalOf(run), Repeats: run.Repeats, Cancelled: run.Cancelled,
 	}
 	if run.Err != nil {
@@ -100,8 +100,9 @@ func (in *Inspector) refusalOf(run *gauge.Run) string {
 	return run.Refusal
 }
 
-func isIdlePeriod(run *gauge.Run) bool {
-	if run.Kind != gauge.RunEffect || run.Part != "do" || run.Err != nil {
+func isIdle(run *gauge.Run) bool {
+	polls := run.Kind == gauge.RunTrigger || run.Kind == gauge.RunEffect && run.Part == "do"
+	if !polls || run.Err != nil {
 		return false
 	}
 	// Setting a variable changes nothing by itself.

@@ -153,8 +153,8 @@ func TestScreenshot(t *testing.T) {
 	tab := browser.Start(t)
 	d := newArena(t)
 	tab.Open(d.run() + "#owner=ada&attribute=Health")
-	tab.Wait(`parseFloat(document.querySelector("#time").textContent) > 9`, "true")
+	tab.Wait(`parseFloat(document.querySelector("#time").textContent) > 6`, "true")
 	tab.Click("#pace button", "Pause")
-	tab.See("#status", "paused")
+	tab.Match("#pace button", "^Resume")
 	tab.Screenshot(path)
 }
