@@ -80,7 +80,7 @@ func TestAnIntactStateThatMakesNoSenseChangesNothing(t *testing.T) {
 	whole := func(e *gauge.Engine, entities ...gauge.Attributes) []byte {
 		var export bytes.Buffer
 		require.NoError(t, e.Export(&export, entities...))
-		return forged(func(m *exchange.State) { m.Base, m.Patch = 0, new(patch.Maker).Append(nil, nil, export.Bytes()) })
+		return forged(func(m *exchange.State) { m.Base, m.Patch = 0, new(patch.Maker).Make(nil, export.Bytes()) })
 	}
 	other := heroEngine(t)
 	poorer := spawnHero(t, other, "ada")
@@ -102,7 +102,7 @@ func TestAnIntactStateThatMakesNoSenseChangesNothing(t *testing.T) {
 		"an offset out of range":      {forged(func(m *exchange.State) { m.Offset = math.MinInt64 }), mirror.ErrDamaged},
 		"a base that never came":      {forged(func(m *exchange.State) { m.Sequence, m.Base = 1000, 999 }), mirror.ErrMissed},
 		"a patch without its base":    {forged(func(m *exchange.State) { m.Base = 0 }), mirror.ErrDamaged},
-		"no state at all":             {forged(func(m *exchange.State) { m.Patch = nil }), gauge.ErrSave},
+		"no state at all":             {forged(func(m *exchange.State) { m.Patch = []byte{0} }), gauge.ErrSave},
 		"an entity without an owner":  {whole(other, poorer, nameless), gauge.ErrSave},
 		"other rules":                 {whole(other, poorer, stranger), gauge.ErrSave},
 		"the client's own message":    {s.predictor.Message(), mirror.ErrDamaged},

@@ -85,7 +85,7 @@ func (p *Player) Message() ([]byte, error) {
 	if kept {
 		m.Base = p.heard
 	}
-	m.Patch = p.authority.patches.Append(nil, base, state)
+	m.Patch = p.authority.patches.Make(base, state)
 	return m.Encode(), nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/replica"
 	"github.com/archegauge/arche-gauge/replica/internal/exchange"
+	rulefiles "github.com/archegauge/arche-gauge/rules"
 )
 
 func TestAnInputShowsItsCostCooldownAndBuffAtOnce(t *testing.T) {
@@ -42,6 +43,19 @@ func TestARightPredictionNeverShowsACorrection(t *testing.T) {
 			assert.Greater(t, heroOf(s.client).GetByName("Dealt"), 1000.0)
 		})
 	}
+}
+
+func TestRatesRollsAndTriggersArePredictedToTheBit(t *testing.T) {
+	s := newSession(t, 14, badNetwork())
+	for _, e := range []*gauge.Engine{s.server, s.client} {
+		require.NoError(t, rulefiles.Load(e, rulefiles.Files("testdata/intricate.yaml")))
+		require.NoError(t, e.Seed(7))
+	}
+	s.wait(time.Second)
+	s.mash(10 * time.Second)
+	s.requireAgreement()
+	assert.Equal(t, 1, s.corrections, "only the first state")
+	assert.Less(t, evaluate(t, heroOf(s.client), "Durability@Gear"), 1190.0)
 }
 
 func TestARightPredictionKeepsEveryHandleAndLoadsNothing(t *testing.T) {

@@ -2,20 +2,21 @@
 //
 // A patch is a row of steps. Each gives some new bytes, and then a stretch to
 // copy from the base. Two exports of an entity differ in a few numbers, so a step
-// costs three bytes beside the number that changed. The package knows nothing of
+// costs two bytes beside the number that changed. The package knows nothing of
 // what the bytes mean, so it needs no change when exports come to hold more.
 package patch
 
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/base/wire"
 )
 
 const (
 	// shortestCopy is the least that pays for the step that it takes.
-	shortestCopy = 4
+	shortestCopy = 3
 	// drift is how far a number that grew or shrank may have moved what follows it.
 	drift = 2
 	// window is how many bytes must agree for a stretch to be found anywhere else in the base.
@@ -26,9 +27,11 @@ const (
 	tableBits = 14
 )
 
-// A Maker keeps its table from one patch to the next. The zero value is ready to use.
+// A Maker keeps its memory from one patch to the next. The zero value is ready to use.
 type Maker struct {
 	base, target []byte
+	fresh        []byte
+	steps        wire.Writer
 	// places has, by the hash of a window, where in the base it starts. Most patches never need it filled.
 	places []int32
 	filled bool
@@ -37,22 +40,30 @@ type Maker struct {
 // A match is a stretch of the target that the base has too.
 type match struct{ target, base, length int }
 
-// Append appends a patch that turns base into target.
-func (m *Maker) Append(patch, base, target []byte) []byte {
+// Make returns a patch that turns base into target.
+//
+// The new bytes of all steps come first, so that a step needs only their count,
+// and can share its byte with a flag for the rare shift.
+func (m *Maker) Make(base, target []byte) []byte {
 	m.base, m.target, m.filled = base, target, false
+	m.fresh, m.steps.Bytes = m.fresh[:0], m.steps.Bytes[:0]
 	var last match
 	for last.target+last.length < len(target) {
 		targetEnd, baseEnd := last.target+last.length, last.base+last.length
 		next := m.nextMatch(targetEnd, baseEnd)
-		fresh := target[targetEnd:next.target]
-		patch = binary.AppendUvarint(patch, uint64(len(fresh)))
-		patch = append(patch, fresh...)
-		patch = binary.AppendVarint(patch, int64(next.base-baseEnd-len(fresh)))
-		patch = binary.AppendUvarint(patch, uint64(next.length))
+		count := next.target - targetEnd
+		m.fresh = append(m.fresh, target[targetEnd:next.target]...)
+		if shift := next.base - baseEnd - count; shift == 0 {
+			m.steps.Count(count << 1)
+		} else {
+			m.steps.Count(count<<1 | 1)
+			m.steps.Int(int64(shift))
+		}
+		m.steps.Count(next.length)
 		last = next
 	}
 	m.base, m.target = nil, nil
-	return patch
+	return slices.Concat(binary.AppendUvarint(nil, uint64(len(m.fresh))), m.fresh, m.steps.Bytes)
 }
 
 // nextMatch returns the first match after the one that ended at the given places, or else an empty one at the target's end.
@@ -132,22 +143,32 @@ func (m *Maker) extendBack(found match, earliest int) match {
 // Apply returns what a patch makes of base. A short patch can stand for many bytes, so there is a limit.
 func Apply(base, patch []byte, limit int) ([]byte, error) {
 	in := wire.NewReader(patch)
+	fresh := in.Bytes()
 	target := make([]byte, 0, len(base))
 	from := 0
 	for in.More() {
-		fresh, shift, length := in.Bytes(), in.Int(), in.Uint()
-		start := int64(from+len(fresh)) + shift // an overflow gives a number below 0
+		head := in.UpTo(uint64(len(fresh))<<1|1, "twice the count of new bytes")
+		count := int(head >> 1)
+		start := int64(from + count)
+		if head&1 != 0 {
+			start += in.Int() // an overflow gives a number below 0
+		}
+		length := in.Uint()
 		switch {
 		case in.Failed():
 			return nil, in.Close()
 		case start < 0 || start > int64(len(base)) || length > uint64(len(base))-uint64(start):
 			return nil, fmt.Errorf("it copies %d bytes from place %d of a state that has %d", length, start, len(base))
-		case len(target)+len(fresh)+int(length) > limit:
+		case len(target)+count+int(length) > limit:
 			return nil, fmt.Errorf("it makes a state of more than %d bytes", limit)
 		}
 		from = int(start) + int(length)
-		target = append(target, fresh...)
+		target = append(target, fresh[:count]...)
 		target = append(target, base[start:from]...)
+		fresh = fresh[count:]
 	}
-	return target, nil
+	if len(fresh) > 0 {
+		return nil, fmt.Errorf("%d new bytes are left over", len(fresh))
+	}
+	return target, in.Close()
 }

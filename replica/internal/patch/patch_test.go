@@ -32,7 +32,7 @@ func TestAPatchGivesBackItsTarget(t *testing.T) {
 			to := min(from+r.IntN(40), len(target))
 			target = slices.Replace(target, from, to, noise(r, r.IntN(40), kinds)...)
 		}
-		got, err := Apply(base, maker.Append(nil, base, target), len(target))
+		got, err := Apply(base, maker.Make(base, target), len(target))
 		require.NoError(t, err)
 		require.True(t, bytes.Equal(target, got))
 	}
@@ -52,24 +52,25 @@ func TestAPatchCostsWhatChanged(t *testing.T) {
 		"a record that went":  {slices.Concat(base[:500], base[900:]), 12},
 		"two halves, swapped": {slices.Concat(base[50_000:], base[:50_000]), 16},
 	} {
-		assert.LessOrEqual(t, len(new(Maker).Append(nil, base, c.target)), c.most, name)
+		assert.LessOrEqual(t, len(new(Maker).Make(base, c.target)), c.most, name)
 	}
 }
 
 func TestAPatchCannotReachOutsideItsBaseOrPastTheLimit(t *testing.T) {
 	base := make([]byte, 100)
 	step := func(shift int64, length uint64) []byte {
-		return binary.AppendUvarint(binary.AppendVarint([]byte{0}, shift), length)
+		return binary.AppendUvarint(binary.AppendVarint([]byte{1}, shift), length)
 	}
 	for name, patch := range map[string][]byte{
 		"before the start": step(-1, 1),
 		"past the end":     step(50, 51),
 		"a huge length":    step(1, math.MaxUint64),
 		"a huge shift":     append(step(0, 10), step(math.MaxInt64, 1)...),
-		"cut off":          {5, 1, 2},
+		"cut off":          {1},
+		"bytes it lacks":   {2, 0},
 		"too many bytes":   append(step(0, 100), bytes.Repeat(step(-100, 100), 10)...),
 	} {
-		_, err := Apply(base, patch, 1000)
+		_, err := Apply(base, append([]byte{0}, patch...), 1000) // with no new bytes
 		assert.Error(t, err, name)
 	}
 }
