@@ -16,10 +16,11 @@ const saveRules = `
 templates:
   hero:
     attributes: {Health: 100, Luck: Luck@Bag}
-    triggers: [{before: hit, do: $amount /= 2}]
+    triggers: [{before: take, do: $amount /= 2}]
   ring: {attributes: {Luck: 0}}
 instants:
-  hit: {params: {amount: 30}, do: Health -= $amount}
+  hit: do self take $amount=30
+  take: Health -= $amount
 effects:
   of_the_fox: {params: {luck: "roll(10, 20)"}, modifiers: Luck += $luck}`
 
