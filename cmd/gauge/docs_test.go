@@ -23,7 +23,7 @@ import (
 func TestTheDocsTellTheTruth(t *testing.T) {
 	examples, err := os.ReadFile("../../rules/example_test.go")
 	require.NoError(t, err)
-	for _, name := range []string{"actions.md", "command.md", "concepts.md", "designers.md", "recipes.md", "rule-files.md", "tables.md"} {
+	for _, name := range []string{"actions.md", "command.md", "concepts.md", "designers.md", "generated.md", "recipes.md", "rule-files.md", "tables.md"} {
 		t.Run(name, func(t *testing.T) {
 			path, err := filepath.Abs("../../docs/" + name)
 			require.NoError(t, err)

@@ -78,12 +78,14 @@ func TestGenReplacesOnlyItsOwnFileAndOnlyWhenAllIsWell(t *testing.T) {
 
 func TestEverySubcommandUsesTheStandIns(t *testing.T) {
 	inFolderWith(t, "game.yaml", `
-stand_ins: {twice($x): 2 * $x, draw: [Hand += 1], best: max}
+stand_ins: {twice($x): Factor * $x, draw: [Hand += 1], best: max}
 templates:
   hero:
     attributes: {Hand: 0, Score: twice(Hand), Aura: {reduce: best}}
     triggers: [{becomes: Hand == 0, do: draw}]
-script: [spawn a hero, tick, expect a Score is 2, print a Score as score]`)
+script: [spawn a hero, tick, expect a Score is 2 within 1, print a Score as score]
+choices: {Factor: [2, 3]}
+constants: {Factor: 2}`)
 	for _, args := range []string{
 		"run game.yaml", "check --strict game.yaml", "sim game.yaml --runs 2", "explain game.yaml a Score", "graph game.yaml a",
 		"sweep game.yaml a --vary Hand=1..2 --print Score", "repl game.yaml", "gen game.yaml --package names",
@@ -92,4 +94,6 @@ script: [spawn a hero, tick, expect a Score is 2, print a Score as score]`)
 		assert.Zero(t, got.code, args)
 		assert.Empty(t, got.stderr, args)
 	}
+	assert.Equal(t, outcome{stdout: "3\n"}, invoke("", "run", "game.yaml", "--choose", "Factor=3"))
+	assert.Zero(t, invoke("", "best", "game.yaml", "--maximize", "score", "--budget", "200").code)
 }

@@ -44,6 +44,13 @@ func parseHead(s rulefile.StandIn) (name string, params []string, err error) {
 	return name, params, nil
 }
 
+// A body is what a function's stand-in does, with the text that it was compiled from.
+type body struct {
+	text   string
+	params []string
+	call   func(args []float64) float64
+}
+
 func (t *table) addFunction(e *gauge.Engine, s rulefile.StandIn, formulas *calculator) (problems []document.Problem) {
 	fail := func(at document.Text, err error) {
 		problems = append(problems, rulefile.Fault(at, fmt.Errorf("stand-in %s: %w", notation.Short(s.At.Value), err)))
@@ -54,7 +61,7 @@ func (t *table) addFunction(e *gauge.Engine, s rulefile.StandIn, formulas *calcu
 		arity = len(params)
 	}
 	// A faulty stand-in is still registered, so that its calls raise no further errors.
-	t.functions[name] = constant(0)
+	t.functions[name] = body{call: constant(0)}
 	if err := t.registerFunction(e, name, arity); err != nil {
 		fail(s.At, err)
 	}
@@ -62,12 +69,12 @@ func (t *table) addFunction(e *gauge.Engine, s rulefile.StandIn, formulas *calcu
 		fail(s.At, err)
 		return problems
 	}
-	body, err := formulas.compile(s.Lines[0], params)
+	compiled, err := formulas.compile(s.Lines[0].Value, params)
 	if err != nil {
 		fail(s.Lines[0], err)
 		return problems
 	}
-	t.functions[name] = body
+	t.functions[name] = compiled
 	return problems
 }
 
@@ -75,7 +82,7 @@ func (t *table) registerFunction(e *gauge.Engine, name string, arity int) error 
 	if before, registered := t.arities[name]; registered && before != arity {
 		return errors.New("a reload cannot change its number of arguments; start again")
 	}
-	call := func(args []float64) float64 { return t.functions[name](args) }
+	call := func(args []float64) float64 { return t.functions[name].call(args) }
 	if err := expr.NewEnv(nil).DefineFunc(name, arity, call); err != nil {
 		return err
 	}
@@ -90,7 +97,8 @@ func constant(x float64) func([]float64) float64 { return func([]float64) float6
 // A calculator works out the formulas of stand-ins. It has an engine of its own,
 // with the constants, curves and lookups, since the game's is busy when it calls one.
 type calculator struct {
-	rules gauge.Rules
+	game    *gauge.Engine
+	loading gauge.Rules // what is about to be added to the game's rules
 
 	mutex  sync.Mutex // sandboxes share their engine's functions, and run side by side
 	entity gauge.Attributes
@@ -102,28 +110,36 @@ func (c *calculator) start() error {
 	}
 	e := gauge.New()
 	e.SetReportHandler(func(gauge.Report) {}) // the game's engine reports a result that is not finite
-	err := e.LoadRules(gauge.Rules{Curves: c.rules.Curves, Lookups: c.rules.Lookups, Constants: c.rules.Constants, Enums: c.rules.Enums})
-	if err != nil {
-		return errors.New("it cannot be worked out until the constants, curves and lookups load")
+	for _, rules := range []gauge.Rules{c.game.Rules(), c.loading} {
+		numbers := gauge.Rules{Curves: rules.Curves, Lookups: rules.Lookups, Constants: rules.Constants, Enums: rules.Enums}
+		if e.LoadRules(numbers) != nil {
+			return errors.New("it cannot be worked out until the constants, curves and lookups load")
+		}
 	}
+	var err error
 	c.entity, err = e.Spawn(nil)
 	return err
 }
 
-// compile returns the Go function that gives a formula's value for the named arguments.
-func (c *calculator) compile(text document.Text, params []string) (func([]float64) float64, error) {
-	if x, err := notation.Number(text.Value); err == nil {
+func (c *calculator) compile(text string, params []string) (body, error) {
+	call, err := c.function(text, params)
+	return body{text, params, call}, err
+}
+
+// function returns the Go function that gives a formula's value for the named arguments.
+func (c *calculator) function(text string, params []string) (func([]float64) float64, error) {
+	if x, err := notation.Number(text); err == nil {
 		return constant(x), nil
 	}
 	if err := c.start(); err != nil {
 		return nil, err
 	}
 	e := c.entity.Engine()
-	expression, err := e.CompileExpression(text.Value)
+	expression, err := e.CompileExpression(text)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkReferences(e, text.Value, params); err != nil {
+	if err := checkReferences(e, text, params); err != nil {
 		return nil, err
 	}
 	ids := make([]gauge.ID, len(params))

@@ -43,7 +43,7 @@ func kindOf(s rulefile.StandIn) kind {
 // replaced, so those that are registered look up what to do here, and a reload
 // changes the table.
 type table struct {
-	functions map[string]func(args []float64) float64
+	functions map[string]body
 	reducers  map[string]func(values []float64) float64
 	scripts   map[string]script
 	arities   map[string]int // of the functions that have been registered
@@ -65,7 +65,7 @@ func Load(e *gauge.Engine, set *rulefile.Set, found ...document.Problem) []docum
 	}
 	if len(problems) == 0 {
 		if len(before.functions)+len(before.reducers) > 0 {
-			invalidateAll(e)
+			Refresh(e)
 		}
 		return nil
 	}
@@ -79,8 +79,18 @@ func Load(e *gauge.Engine, set *rulefile.Set, found ...document.Problem) []docum
 	return problems
 }
 
-// invalidateAll has every value worked out again, since the engine takes a Go function for one that never changes.
-func invalidateAll(e *gauge.Engine) {
+// Refresh has the stand-ins follow the constants, curves and lookups that an engine has now.
+// [Load] does that itself, so it is for a caller that has loaded rules in another way.
+func Refresh(e *gauge.Engine) {
+	t := gauge.Local[table](e)
+	formulas := calculator{game: e}
+	for name, old := range t.functions {
+		// Only a stand-in whose load has failed does not compile, and no rule calls that.
+		if fresh, err := formulas.compile(old.text, old.params); err == nil {
+			t.functions[name] = fresh
+		}
+	}
+	// The engine takes a Go function for one that never changes, so it has kept their results.
 	for entity := range e.Each {
 		for _, name := range entity.Names() {
 			entity.Invalidate(e.ID(name))
@@ -97,7 +107,7 @@ func (t *table) fill(e *gauge.Engine, set *rulefile.Set) (problems []document.Pr
 	t.reducers = copyOf(t.reducers)
 	t.scripts = copyOf(t.scripts)
 	t.arities = copyOf(t.arities)
-	formulas := calculator{rules: set.Rules}
+	formulas := calculator{game: e, loading: set.Rules}
 	for _, s := range set.StandIns {
 		switch kindOf(s) {
 		case triggerFunction:

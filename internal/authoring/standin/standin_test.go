@@ -12,6 +12,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/standin"
 )
 
 func read(text string) *rulefile.Set {
@@ -115,6 +116,16 @@ func TestAReloadChangesStandInsUnlessItFails(t *testing.T) {
 	require.NotEmpty(t, runner.Load(read(rules+"stand_ins: {f: 5, g: [], r: sum}\neffects: {e: {extends: nothing}}")))
 	require.NotEmpty(t, runner.Load(read(rules+"stand_ins: {f($x): 5, g: [], r: sum}")))
 	play(t, runner, "script: [spawn b t, do b i, expect b A + B + C is 123]")
+}
+
+func TestAFormulaFollowsTheConstantsOfOtherLoads(t *testing.T) {
+	runner := newRunner(t, gauge.New())
+	play(t, runner, "constants: {K: 1}")
+	play(t, runner, "stand_ins: {f: K * 2}\ntemplates: {t: {attributes: {A: f()}}}\nscript: [spawn a t, expect a A is 2]")
+	play(t, runner, "constants: {K: 3}\nscript: expect a A is 6")
+	require.NoError(t, runner.Engine().LoadRules(gauge.Rules{Constants: []gauge.Constant{{Name: "K", Value: gauge.Number(5)}}}))
+	standin.Refresh(runner.Engine())
+	assert.NoError(t, runner.Line("expect a A is 10"))
 }
 
 func TestTheGamesOwnCodeWinsOverItsStandIn(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/rulefile"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/internal/authoring/standin"
 )
 
 // A Side is rules that are known to load, and the script to play under them.
@@ -78,6 +79,7 @@ func (s *Side) load(build choice.Build, warn func(document.Problem)) (*script.Ru
 	if err := runner.Engine().LoadRules(gauge.Rules{Constants: constantsOf(build)}); err != nil {
 		problems = append(problems, s.Layers[0].Place("").Problem(err))
 	}
+	standin.Refresh(runner.Engine())
 	return runner, problems
 }
 
