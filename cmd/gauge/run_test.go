@@ -66,6 +66,30 @@ script: |
 `[1:], ""}, got)
 }
 
+func TestTheLogTellsOfRefusalsAndNames(t *testing.T) {
+	inFolderWith(t, "beasts.csv", "id,Element\nimp,fire\n", "rules.yaml", `
+tables: {beasts.csv: {rows: templates, enums: {Element: Type}}}
+effects:
+  curse: {}
+  ward: {triggers: [{name: shrug, before: apply curse, do: [refuse, Last = Type.fire]}]}
+abilities:
+  roar: {cooldown: 1s}
+script: [spawn a imp, apply a ward, "do a: use self roar times 4; apply self curse"]
+`)
+	assert.Equal(t, outcome{0, `
+0s      a: gains ward
+0s      a: do
+          a: uses roar
+          a: roar lands
+          a: cannot use roar
+          | no charge is left (and 2 more times)
+          a: shrug fires (ward, before apply curse)
+          | Last = Type.fire: 0 -> Type.fire
+          a: does not gain curse
+          | cancelled by a trigger
+`[1:], ""}, invoke("", "run", "--log", "rules.yaml"))
+}
+
 func TestTheLogChangesNoResult(t *testing.T) {
 	paths, err := filepath.Glob("../../scenarios/*.yaml")
 	require.NoError(t, err)

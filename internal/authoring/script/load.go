@@ -46,6 +46,9 @@ func (r *Runner) Declare(lines []document.Text) (malformed []document.Problem) {
 		for _, name := range c.Sets() {
 			r.engine.ID(name)
 		}
+		if c.givesTime() {
+			r.engine.ID(timeName)
+		}
 	}
 	return malformed
 }
@@ -74,6 +77,17 @@ func (c *Command) Sets() []string {
 		}
 	}
 	return names
+}
+
+// givesTime reports whether a command passes $time to a rule, which may read it only if something does.
+func (c *Command) givesTime() bool {
+	for _, text := range c.Writes {
+		parsed, err := line.Parse(text.Value)
+		if err == nil && slices.ContainsFunc(parsed.Params, func(p line.ParamArg) bool { return p.Name.Text == timeName }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Params, func(p Param) bool { return notation.Unquote(p.Name.Value) == timeName })
 }
 
 // Expand returns lines with each choose replaced by the lines of the option that is in force.

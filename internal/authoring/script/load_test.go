@@ -88,6 +88,19 @@ script: |
   print p Sum`))
 }
 
+func TestARuleReadsTheTimeOnlyIfALineGivesIt(t *testing.T) {
+	const rules = "instants: {note: X = $time}\nscript: [spawn a, tick 2s, "
+	assert.Equal(t, "3\n", printed(rules+"do a note $time=3, print a X]"))
+	assert.Equal(t, "2\n", printed(rules+"'do a: do self note $time=$time', print a X]"))
+	assert.Contains(t, printed(rules+"print a $time]"), "unusable: f:1:22: note: $time")
+}
+
+func TestACancelledRunIsARefusal(t *testing.T) {
+	const rules = "instants: {hit: []}\neffects: {dodge: {triggers: [{before: hit, do: refuse}]}}\nscript: [spawn a, apply a dodge, "
+	assert.Empty(t, printed(rules+"'! do a hit']"))
+	assert.Contains(t, printed(rules+"do a hit]"), "cancelled")
+}
+
 func TestUntilCannotReadTheTimeLeft(t *testing.T) {
 	assert.Contains(t, printed("script: [spawn a, tick 1s until a 1 > remaining (x)]"), "unusable: f:1:39: until cannot read remaining()")
 	assert.Empty(t, printed("script: [spawn a, tick 1s until a remaining + `remaining(x)`]"))

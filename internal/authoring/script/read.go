@@ -54,7 +54,10 @@ func (r *Runner) eval(c *Command, entity gauge.Attributes, now time.Duration) (x
 	} else {
 		x, err = c.expression.Eval(entity)
 	}
-	return x, placed(c.Body, err)
+	if err != nil {
+		return x, placed(c.Body, err)
+	}
+	return x, nil
 }
 
 // adviseOnRolls gives a formula that rolls an error that suits a script.

@@ -73,22 +73,24 @@ func newPlayer(v *Variant, seed uint64, counting *tally.Options, warn func(docum
 	loaded = true
 	p := &player{side: v.side, constants: v.constants, seed: seed, runner: runner, own: map[*script.Command]*script.Command{}}
 	if counting != nil {
-		for _, c := range v.side.commands {
-			p.mentionRoles(c, counting.Credit)
-		}
-		p.tally = tally.New(runner, *counting)
+		p.tally = v.side.newTally(runner, *counting)
 	}
 	return p, runner.Checkpoint(&p.empty)
 }
 
-// mentionRoles tells the engine of the roles of credit that only the script gives, since a tally passes over unknown ones.
-func (p *player) mentionRoles(c *script.Command, roles []string) {
-	words := Words(c.Text.Value)
-	for _, role := range roles {
-		if slices.Contains(words, role) {
-			p.runner.Engine().ID(role)
+func (s *Side) newTally(runner *script.Runner, options tally.Options) *tally.Tally {
+	t := tally.New(runner, options)
+	for _, c := range s.commands {
+		t.Expect(c)
+	}
+	for _, layer := range s.Layers {
+		for _, standIn := range layer.StandIns {
+			for _, line := range standIn.Lines {
+				t.ExpectLine(line.Value)
+			}
 		}
 	}
+	return t
 }
 
 // setsNothingOff reports whether a command runs no lines, and so can roll nothing.
@@ -101,6 +103,7 @@ func (p *player) prepare(v *Variant) error {
 	p.variant = v
 	p.fight = p.fight[:0]
 	if v.isTallied {
+		p.tally.Forget()
 		p.runner.Engine().SetProbe(p.tally)
 	} else {
 		p.runner.Engine().SetProbe(nil)
@@ -187,7 +190,7 @@ func (p *player) playFight(seed uint64, samples *Samples, place int) error {
 			samples.Timeouts[place] = int32(prints) + 1
 		}
 		if v.isTallied && c.Verb.Name == "load" {
-			p.tally.Recount()
+			p.tally.Loaded()
 		}
 	}
 	if v.isTallied {

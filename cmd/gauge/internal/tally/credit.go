@@ -11,8 +11,7 @@ import (
 type occasion uint8
 
 const (
-	unknownOccasion occasion = iota
-	instantRuns
+	instantRuns occasion = iota
 	abilityIsUsed
 	abilityLands
 	effectIsApplied

@@ -15,11 +15,11 @@ type roster struct {
 	runner  *script.Runner
 	names   []string
 	numbers map[string]name
-	// seats is by the index of an entity, and holds the one that was last seen there.
-	seats []seat
+	// named is by the index of an entity, and holds the one that was last seen there.
+	named []named
 }
 
-type seat struct {
+type named struct {
 	entity gauge.Attributes
 	name   name
 }
@@ -29,13 +29,16 @@ func newRoster(runner *script.Runner) roster {
 }
 
 func (r *roster) nameOf(entity gauge.Attributes) name {
-	if i := entity.Index(); i < len(r.seats) && r.seats[i].entity == entity {
-		return r.seats[i].name
+	if entity == (gauge.Attributes{}) {
+		return nobody
 	}
-	return r.seat(entity)
+	if i := entity.Index(); i < len(r.named) && r.named[i].entity == entity {
+		return r.named[i].name
+	}
+	return r.number(entity)
 }
 
-func (r *roster) seat(entity gauge.Attributes) name {
+func (r *roster) number(entity gauge.Attributes) name {
 	text := r.runner.NameOf(entity)
 	number, known := r.numbers[text]
 	if !known {
@@ -43,9 +46,9 @@ func (r *roster) seat(entity gauge.Attributes) name {
 		r.names = append(r.names, text)
 		r.numbers[text] = number
 	}
-	for len(r.seats) <= entity.Index() {
-		r.seats = append(r.seats, seat{})
+	for len(r.named) <= entity.Index() {
+		r.named = append(r.named, named{})
 	}
-	r.seats[entity.Index()] = seat{entity, number}
+	r.named[entity.Index()] = named{entity, number}
 	return number
 }

@@ -189,12 +189,12 @@ func arrange(sources []Source) {
 			sources[i].Share = s.Amount.Mean / whole
 		}
 	}
-	leads := func(a, b Source, kind Kind) int { return int(bit(b.Kind == kind)) - int(bit(a.Kind == kind)) }
+	level := func(s Source) int { return slices.Index([]Kind{Dealer, Rule, Part}, s.Kind) }
 	slices.SortStableFunc(sources, func(a, b Source) int {
 		return cmp.Or(
 			compareSubjects(a.Key, b.Key),
-			cmp.Compare(amounts[dealerOf(b)], amounts[dealerOf(a)]), cmp.Compare(a.By, b.By), leads(a, b, Dealer),
-			cmp.Compare(amounts[ruleOf(b)], amounts[ruleOf(a)]), cmp.Compare(a.Rule, b.Rule), leads(a, b, Rule),
+			cmp.Compare(amounts[dealerOf(b)], amounts[dealerOf(a)]), cmp.Compare(a.By, b.By), min(level(a), 1)-min(level(b), 1),
+			cmp.Compare(amounts[ruleOf(b)], amounts[ruleOf(a)]), cmp.Compare(a.Rule, b.Rule), level(a)-level(b),
 			cmp.Compare(b.Amount.Mean, a.Amount.Mean))
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
 // Options say how credit is given and how finely it is kept.
@@ -19,54 +20,98 @@ type Options struct {
 type Tally struct {
 	options Options
 	engine  *gauge.Engine
-	roles   []gauge.ID
+	given   grants
 	ledger
 	roster
 
-	// occasions is by the index of a site.
-	occasions []occasion
+	// places is by the index of a site.
+	places []*place
 	// routes is by number. The first stands for the script and the clock.
-	routes   []*route
-	numbered map[route]*route
+	routes []*route
 
-	began  memo[route]
-	wrote  memo[counter]
-	rolled memo[counter]
-	held   memo[stretch]
+	// These hold what each kind of call has come to, by the names of its entities.
+	numbered  map[routeKey]*route
+	steps     map[step]*route
+	writes    map[writeKey]*counter
+	rolls     map[rollKey]*counter
+	stretches map[bearing]*stretch
 
-	stretches map[Key]*stretch
 	// opened holds each stretch that has been open since they were last all closed.
 	opened []*stretch
+	// hasLoaded is set if the script has loaded a save since the run began.
+	hasLoaded bool
 }
 
 // A route is one way in which lines come to run.
 type route struct {
-	credit
-	site *gauge.Site
-
+	routeKey
 	number gauge.Route
 	starts *counter // nil unless the credit counts
+
+	written [4]written
+	rolled  [8]rolled
 }
 
-// New returns a tally for a runner's engine. Roles that the engine has not heard of are passed over.
+type (
+	routeKey struct {
+		credit
+		site *gauge.Site
+	}
+	step struct {
+		from           gauge.Route
+		site           int
+		entity, dealer name
+		query          tags.Mask
+	}
+	writeKey struct {
+		route     gauge.Route
+		target    name
+		attribute gauge.ID
+		manner    manner
+	}
+	rollKey struct {
+		route   gauge.Route
+		holder  name
+		roll    int
+		outcome int
+	}
+)
+
+// A manner holds what tells writes to one base apart.
+type manner uint32
+
+const (
+	raises manner = 1 << iota
+	overwrites
+)
+
+// New returns a tally for a runner's engine. Tell it of the script with [Tally.Expect].
 func New(runner *script.Runner, options Options) *Tally {
 	t := &Tally{
-		options: options, engine: runner.Engine(),
+		options: options, engine: runner.Engine(), given: grants{},
 		ledger: ledger{byKey: map[Key]*counter{}}, roster: newRoster(runner),
-		routes: []*route{{}}, numbered: map[route]*route{}, stretches: map[Key]*stretch{},
+		routes: []*route{{}}, numbered: map[routeKey]*route{}, steps: map[step]*route{},
+		writes: map[writeKey]*counter{}, rolls: map[rollKey]*counter{}, stretches: map[bearing]*stretch{},
 	}
-	for _, role := range options.Credit {
-		if id, known := t.engine.FindID(role); known {
-			t.roles = append(t.roles, id)
-		}
-	}
+	t.given.addRules(t.engine.Rules())
 	return t
 }
 
 // StartRun forgets what has been counted since the last run ended.
 func (t *Tally) StartRun() {
-	t.Recount()
+	if t.hasLoaded {
+		t.Forget()
+		t.hasLoaded = false
+	}
+	t.recount()
 	t.dropRun()
+}
+
+// Loaded tells the tally that a save has replaced the entities and their effects, of which a probe hears nothing.
+func (t *Tally) Loaded() {
+	t.hasLoaded = true
+	t.Forget()
+	t.recount()
 }
 
 // EndRun adds the run to those that [Tally.MoveTo] hands over.
@@ -79,57 +124,57 @@ func (t *Tally) EndRun() {
 
 // Began picks the route of a list of lines.
 func (t *Tally) Began(run *gauge.RunStart) gauge.Route {
-	why := t.occasion(run.Site)
+	p := t.place(run.Site)
+	if p == nil {
+		p = t.meet(run.Site)
+	}
 	from := run.Cause
-	if why >= effectActs {
+	if p.followsOrigin {
 		from = run.Origin
 	}
-	entity := t.nameOf(run.Entity)
-	dealer := nobody
-	// An effect's roles were looked at when it was applied, and a trigger's are those of the run that it answers.
-	if why < effectActs || why == effectActs && from == 0 {
-		for _, role := range t.roles {
-			if given := run.Role(role); given != (gauge.Attributes{}) {
-				dealer = t.nameOf(given)
-				break
-			}
+	// An effect's roles were looked at when it was applied.
+	var dealer gauge.Attributes
+	if len(p.roles) > 0 && (!p.followsOrigin || from == 0) {
+		dealer = firstIn(p.roles, run)
+	}
+	b := &p.begun[(uint(from)+uint(run.Entity.Index()))%uint(len(p.begun))]
+	if b.from != from || b.entity != run.Entity || b.query != run.Query || b.dealer != dealer {
+		*b = begun{from: from, query: run.Query, entity: run.Entity, dealer: dealer}
+		b.route = t.routeOf(run.Site, b)
+	}
+	if b.route.starts != nil {
+		t.add(b.route.starts, 1, 1)
+	}
+	return b.route.number
+}
+
+func firstIn(roles []gauge.ID, run *gauge.RunStart) (entity gauge.Attributes) {
+	for _, role := range roles {
+		entity = run.Role(role)
+		if entity != (gauge.Attributes{}) {
+			break
 		}
 	}
-	q := question{pair(from, run.Site.Index), pair(entity, dealer), uint64(run.Query)}
-	r := t.began.quick(q)
+	return entity
+}
+
+func (t *Tally) routeOf(site *gauge.Site, b *begun) *route {
+	key := step{b.from, site.Index, t.nameOf(b.entity), t.nameOf(b.dealer), b.query}
+	r := t.steps[key]
 	if r == nil {
-		r = t.began.find(q, func() *route {
-			return t.route(t.routes[from].next(run.Site, entity, dealer, run.Query), run.Site)
-		})
+		r = t.route(t.routes[b.from].next(site, key.entity, key.dealer, b.query), site)
+		t.steps[key] = r
 	}
-	if r.starts != nil {
-		t.add(r.starts, 1, 1)
-	}
-	return r.number
-}
-
-func (t *Tally) occasion(site *gauge.Site) occasion {
-	if site.Index < len(t.occasions) && t.occasions[site.Index] != unknownOccasion {
-		return t.occasions[site.Index]
-	}
-	return t.meet(site)
-}
-
-func (t *Tally) meet(site *gauge.Site) occasion {
-	for len(t.occasions) <= site.Index {
-		t.occasions = append(t.occasions, unknownOccasion)
-	}
-	t.occasions[site.Index] = occasionOf(site)
-	return t.occasions[site.Index]
+	return r
 }
 
 // route gives equal routes one number, so that rules which set each other off for ever have only a few.
 func (t *Tally) route(c credit, site *gauge.Site) *route {
-	plain := route{credit: c, site: site}
+	plain := routeKey{c, site}
 	if known := t.numbered[plain]; known != nil {
 		return known
 	}
-	r := &route{credit: c, site: site, number: gauge.Route(len(t.routes))}
+	r := &route{routeKey: plain, number: gauge.Route(len(t.routes))}
 	if c.counts {
 		keys := []Key{{Kind: start, By: t.names[c.by], Rule: c.rule, Part: c.part}}
 		if c.isSpell && c.part == "" {
@@ -148,30 +193,36 @@ func (t *Tally) Wrote(number gauge.Route, w *gauge.Write) {
 	if moved == 0 && wanted == 0 {
 		return
 	}
-	raised := moved > 0 || moved == 0 && wanted > 0
-	overwrites := w.Op == gauge.Override
-	target := t.nameOf(w.Entity)
-	q := question{pair(number, target), pair(w.Attribute, bit(raised)|bit(overwrites)<<1), 0}
-	c := t.wrote.quick(q)
-	if c == nil {
-		c = t.wrote.find(q, func() *counter {
-			to := Key{Attribute: t.engine.Name(w.Attribute), Raised: raised, Of: t.names[target]}
-			return t.feeding(t.keysOfWrite(t.routes[number], to, overwrites)...)
-		})
+	var how manner
+	if moved > 0 || moved == 0 && wanted > 0 {
+		how = raises
 	}
-	t.add(c, 1, math.Abs(moved))
-	c.excess += math.Abs(w.Wanted - w.After)
+	if w.Op == gauge.Override {
+		how |= overwrites
+	}
+	r := t.routes[number]
+	known := &r.written[(uint(w.Entity.Index())+uint(w.Attribute))%uint(len(r.written))]
+	if known.entity != w.Entity || known.attribute != w.Attribute || known.manner != how {
+		*known = written{w.Entity, w.Attribute, how, t.counterOfWrite(writeKey{number, t.nameOf(w.Entity), w.Attribute, how})}
+	}
+	t.add(known.counter, 1, math.Abs(moved))
+	if w.Wanted != w.After {
+		known.counter.excess += math.Abs(w.Wanted - w.After)
+	}
 }
 
-func bit(set bool) uint32 {
-	if set {
-		return 1
+func (t *Tally) counterOfWrite(key writeKey) *counter {
+	c := t.writes[key]
+	if c == nil {
+		to := Key{Attribute: t.engine.Name(key.attribute), Raised: key.manner&raises != 0, Of: t.names[key.target]}
+		c = t.feeding(t.keysOfWrite(t.routes[key.route], to, key.manner)...)
+		t.writes[key] = c
 	}
-	return 0
+	return c
 }
 
 // keysOfWrite returns all that a write counts towards.
-func (t *Tally) keysOfWrite(r *route, to Key, overwrites bool) []Key {
+func (t *Tally) keysOfWrite(r *route, to Key, how manner) []Key {
 	dealer := Key{Kind: Dealer, Attribute: to.Attribute, Raised: to.Raised, By: t.names[r.by]}
 	rule := dealer
 	rule.Kind = Rule
@@ -189,7 +240,7 @@ func (t *Tally) keysOfWrite(r *route, to Key, overwrites bool) []Key {
 		Kind: flow, Attribute: to.Attribute, Raised: to.Raised, Of: to.Of,
 		By: dealer.By, Rule: r.nearest, Trigger: r.trigger, Via: r.via,
 	}}
-	if !overwrites {
+	if how&overwrites == 0 {
 		keys = append(keys, Key{Kind: adjustment, Attribute: to.Attribute})
 	} else if r.rule != "" {
 		keys = append(keys, Key{Kind: overwrite, Attribute: to.Attribute})
@@ -199,17 +250,26 @@ func (t *Tally) keysOfWrite(r *route, to Key, overwrites bool) []Key {
 
 // Rolled counts how a chance or a pick came out.
 func (t *Tally) Rolled(number gauge.Route, roll *gauge.RollSite, entity gauge.Attributes, x float64) {
+	r, result := t.routes[number], int(x)
+	known := &r.rolled[uint(2*roll.Index+result)%uint(len(r.rolled))]
+	if known.roll != roll || known.outcome != result || known.entity != entity {
+		*known = rolled{roll, entity, result, t.counterOfRoll(r, roll, entity, result)}
+	}
+	t.add(known.counter, 1, 0)
+}
+
+func (t *Tally) counterOfRoll(r *route, roll *gauge.RollSite, entity gauge.Attributes, result int) *counter {
+	key := rollKey{route: r.number, roll: roll.Index, outcome: result}
 	// A trigger's own chance is rolled before it has a route, so it goes to the trigger's holder.
-	holder := nobody
 	if roll.Text == "chance" {
-		holder = t.nameOf(entity)
+		key.holder = t.nameOf(entity)
 	}
-	q := question{pair(number, roll.Index), pair(holder, int(x)), 0}
-	c := t.rolled.quick(q)
+	c := t.rolls[key]
 	if c == nil {
-		c = t.rolled.find(q, func() *counter { return t.counter(t.keyOfRoll(t.routes[number], roll, holder, int(x))) })
+		c = t.counter(t.keyOfRoll(r, roll, key.holder, result))
+		t.rolls[key] = c
 	}
-	t.add(c, 1, 0)
+	return c
 }
 
 func (t *Tally) keyOfRoll(r *route, roll *gauge.RollSite, holder name, result int) Key {

@@ -16,21 +16,30 @@ type stretch struct {
 
 // Held notes that an instance of an effect has started or ended.
 func (t *Tally) Held(site *gauge.Site, entity gauge.Attributes, change int) {
-	holder := t.nameOf(entity)
-	q := question{first: pair(holder, site.Index)}
-	s := t.held.quick(q)
-	if s == nil {
-		s = t.held.find(q, func() *stretch { return t.stretch(holder, site.Name) })
+	p := t.place(site)
+	if p == nil {
+		p = t.meet(site)
 	}
-	t.change(s, change)
+	known := &p.held[uint(entity.Index())%uint(len(p.held))]
+	if known.entity != entity {
+		*known = held{entity, t.stretch(t.nameOf(entity), site.Name)}
+	}
+	t.change(known.stretch, change)
+}
+
+// A bearing is an effect on an entity.
+type bearing struct {
+	holder name
+	effect string
 }
 
 func (t *Tally) stretch(holder name, effect string) *stretch {
-	key := Key{Kind: uptime, Of: t.names[holder], Rule: effect}
-	if t.stretches[key] == nil {
-		t.stretches[key] = &stretch{uptime: t.counter(key)}
+	s := t.stretches[bearing{holder, effect}]
+	if s == nil {
+		s = &stretch{uptime: t.counter(Key{Kind: uptime, Of: t.names[holder], Rule: effect})}
+		t.stretches[bearing{holder, effect}] = s
 	}
-	return t.stretches[key]
+	return s
 }
 
 func (t *Tally) change(s *stretch, by int) {
@@ -56,10 +65,9 @@ func (t *Tally) closeStretches() {
 	t.opened = t.opened[:0]
 }
 
-// Recount looks afresh at the entities and their effects. A load replaces those without a word to the probe.
-func (t *Tally) Recount() {
+// recount looks afresh at the effects that are running.
+func (t *Tally) recount() {
 	t.closeStretches()
-	clear(t.seats)
 	for entity := range t.engine.Each {
 		for effect := range entity.EachEffect {
 			if effect.Ability == nil {
