@@ -166,3 +166,11 @@ script: [spawn a, apply a fight, apply a steady, apply a lucky, tick 1m until a 
 	assertOnPaper(t, lucky.PerSecond, 2000*10, 0.5, 0.5)
 	assert.Equal(t, stats.Estimate{Mean: 1}, summary.Uptimes[0].Share)
 }
+
+func TestADealerKeepsItsNameAfterItsDeath(t *testing.T) {
+	summary := happened(t, 40, credit(), `
+instants: {take: Health -= 1}
+effects: {arrow: {duration: 1s, on_expire: do self take attacker=shooter}}
+script: [spawn a, spawn b, apply b arrow shooter=a, despawn a, spawn a, despawn a, spawn c, tick 2s]`)
+	assert.Equal(t, []string{"Health a 0 1 1"}, rows(summary.Sources, tally.Dealer))
+}

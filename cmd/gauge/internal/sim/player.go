@@ -214,6 +214,9 @@ func (p *player) do(c *script.Command) error {
 		return err
 	}
 	entity, _ := p.runner.Engine().ByOwner(notation.Unquote(c.Entity.Value))
+	if spawned && p.variant.isTallied {
+		p.tally.Spawned(entity)
+	}
 	for _, s := range p.variant.settings {
 		if (spawned || s.attribute == notation.Unquote(c.Name.Value)) && s.concerns(entity) {
 			if err := entity.SetBaseByName(s.attribute, s.value); err != nil {

@@ -60,7 +60,6 @@ func (t *Tally) Forget() {
 		clear(r.written[:])
 		clear(r.rolled[:])
 	}
-	clear(t.named)
 }
 
 func (t *Tally) place(site *gauge.Site) *place {

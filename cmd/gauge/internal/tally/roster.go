@@ -15,40 +15,29 @@ type roster struct {
 	runner  *script.Runner
 	names   []string
 	numbers map[string]name
-	// named is by the index of an entity, and holds the one that was last seen there.
-	named []named
-}
-
-type named struct {
-	entity gauge.Attributes
-	name   name
+	// named holds each entity of this run. One that has been despawned can still deal damage, but no longer knows its name.
+	named map[gauge.Attributes]name
 }
 
 func newRoster(runner *script.Runner) roster {
-	return roster{runner: runner, names: []string{""}, numbers: map[string]name{}}
+	return roster{runner: runner, names: []string{""}, numbers: map[string]name{}, named: map[gauge.Attributes]name{}}
 }
+
+// Spawned tells of an entity that the script has just made.
+func (r *roster) Spawned(entity gauge.Attributes) { r.nameOf(entity) }
 
 func (r *roster) nameOf(entity gauge.Attributes) name {
-	if entity == (gauge.Attributes{}) {
-		return nobody
+	number, known := r.named[entity]
+	if known || entity == (gauge.Attributes{}) {
+		return number
 	}
-	if i := entity.Index(); i < len(r.named) && r.named[i].entity == entity {
-		return r.named[i].name
-	}
-	return r.number(entity)
-}
-
-func (r *roster) number(entity gauge.Attributes) name {
 	text := r.runner.NameOf(entity)
-	number, known := r.numbers[text]
+	number, known = r.numbers[text]
 	if !known {
 		number = name(len(r.names))
 		r.names = append(r.names, text)
 		r.numbers[text] = number
 	}
-	for len(r.named) <= entity.Index() {
-		r.named = append(r.named, named{})
-	}
-	r.named[entity.Index()] = named{entity, number}
+	r.named[entity] = number
 	return number
 }

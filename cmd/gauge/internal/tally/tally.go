@@ -132,20 +132,29 @@ func (t *Tally) Began(run *gauge.RunStart) gauge.Route {
 	if p.followsOrigin {
 		from = run.Origin
 	}
-	// An effect's roles were looked at when it was applied.
-	var dealer gauge.Attributes
-	if len(p.roles) > 0 && (!p.followsOrigin || from == 0) {
-		dealer = firstIn(p.roles, run)
-	}
 	b := &p.begun[(uint(from)+uint(run.Entity.Index()))%uint(len(p.begun))]
-	if b.from != from || b.entity != run.Entity || b.query != run.Query || b.dealer != dealer {
-		*b = begun{from: from, query: run.Query, entity: run.Entity, dealer: dealer}
+	if b.from != from || b.entity != run.Entity || b.query != run.Query {
+		*b = begun{from: from, query: run.Query, entity: run.Entity}
+	}
+	// An effect's roles were looked at when it was applied.
+	if p.roles != nil && (!p.followsOrigin || from == 0) {
+		b.dealtBy(firstIn(p.roles, run))
+	}
+	if b.route == nil {
 		b.route = t.routeOf(run.Site, b)
 	}
-	if b.route.starts != nil {
-		t.add(b.route.starts, 1, 1)
+	r := b.route
+	if r.starts != nil {
+		t.add(r.starts, 1, 1)
 	}
-	return b.route.number
+	return r.number
+}
+
+func (b *begun) dealtBy(dealer gauge.Attributes) {
+	if b.dealer != dealer {
+		b.dealer = dealer
+		b.route = nil
+	}
 }
 
 func firstIn(roles []gauge.ID, run *gauge.RunStart) (entity gauge.Attributes) {

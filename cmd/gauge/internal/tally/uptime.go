@@ -65,13 +65,15 @@ func (t *Tally) closeStretches() {
 	t.opened = t.opened[:0]
 }
 
-// recount looks afresh at the effects that are running.
+// recount looks afresh at the entities, and at the effects that are running.
 func (t *Tally) recount() {
 	t.closeStretches()
+	clear(t.named)
 	for entity := range t.engine.Each {
+		holder := t.nameOf(entity)
 		for effect := range entity.EachEffect {
 			if effect.Ability == nil {
-				t.change(t.stretch(t.nameOf(entity), effect.Name), 1)
+				t.change(t.stretch(holder, effect.Name), 1)
 			}
 		}
 	}
