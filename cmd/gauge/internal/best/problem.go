@@ -72,7 +72,7 @@ func ParseRequirement(text string) (Requirement, error) {
 }
 
 // margin returns how far a mean is on the right side of the limit.
-func (r Requirement) margin(mean float64) float64 { return r.sign * (mean - r.limit) }
+func (r Requirement) margin(mean float64) float64 { return float64(r.sign * (mean - r.limit)) }
 
 func (r Requirement) allows(margin float64) bool { return margin > 0 || margin == 0 && !r.isStrict }
 

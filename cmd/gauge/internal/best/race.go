@@ -63,7 +63,7 @@ func (t *track) standing(e *entry, runs int) standing {
 	}
 	for i, r := range t.Requirements {
 		x := stats.Of(e.values[1+i][:runs])
-		margin, slack := r.margin(x.Mean), doubt*x.Error
+		margin, slack := r.margin(x.Mean), float64(doubt*x.Error)
 		if math.IsNaN(slack) {
 			slack = math.Inf(1)
 		}
@@ -111,11 +111,7 @@ func (t *track) race(field []*entry, keep, budget int) []*entry {
 		roundsLeft := max(bits.Len(uint((len(field)-1)/keep)), 1)
 		wanted := max(runs, firstRuns)
 		step := min(wanted, max((end-t.spent)/roundsLeft/len(field), 1))
-		field = t.play(t.ctx, field, runs+step)
-		if t.isOver() && runs > 0 {
-			break // the last whole round tells more than a part of this one
-		}
-		runs += step
+		field, runs = t.round(field, runs, runs+step)
 		ranked := t.rank(field, runs)
 		if runs >= fewestToJudge && len(ranked) > keep {
 			last := ranked[keep-1]
@@ -132,6 +128,20 @@ func (t *track) race(field []*entry, keep, budget int) []*entry {
 		}
 	}
 	return field[:min(keep, len(field))]
+}
+
+// round takes a field from one number of runs to a greater, and returns how far all have come.
+// It goes in stages, so that an interruption finds every build played a little, not a few in full.
+func (t *track) round(field []*entry, runs, goal int) (left []*entry, reached int) {
+	for runs < goal {
+		stage := min(max(8*runs, fewestEach), goal)
+		field = t.play(t.ctx, field, stage)
+		if t.isOver() {
+			return field, cmp.Or(runs, stage)
+		}
+		runs = stage
+	}
+	return field, runs
 }
 
 // betterPart keeps, by turns, the best by their means and the best of those that may yet meet all

@@ -22,7 +22,7 @@ func NewAxis(values []float64, ticks float64) Axis {
 		margin := max(size/10, 1)
 		low, high = max(low-margin, -math.MaxFloat64), min(high+margin, math.MaxFloat64)
 	}
-	rough := high/ticks - low/ticks
+	rough := float64(high/ticks) - float64(low/ticks)
 	step := math.Pow(10, math.Floor(math.Log10(rough)))
 	for _, factor := range []float64{2, 2.5, 2} {
 		if step < rough {
@@ -48,7 +48,10 @@ func (a Axis) Ticks() []float64 {
 	return ticks
 }
 
-// Place halves before it subtracts, so that the widest range does not overflow.
+// Place returns where a value lies.
 func (a Axis) Place(x float64) float64 {
-	return a.From + (a.To-a.From)*((x/2-a.Low/2)/(a.High/2-a.Low/2))
+	return a.From + float64((a.To-a.From)*(halfWay(a.Low, x)/halfWay(a.Low, a.High)))
 }
+
+// halfWay returns half of the distance from one number to another, which unlike all of it cannot overflow.
+func halfWay(from, to float64) float64 { return float64(to/2) - float64(from/2) }

@@ -22,10 +22,10 @@ func NewHistogram(bins int, series ...[]float64) Histogram {
 	slices.Sort(all)
 	low, high := all[0], all[len(all)-1]
 	// Everything is halved, so that the widest range does not overflow.
-	span := high/2 - low/2
+	span := halfWay(low, high)
 	grain := span
 	for i := 1; i < len(all); i++ {
-		if gap := all[i]/2 - all[i-1]/2; gap > span*1e-9 { // any less is float error
+		if gap := halfWay(all[i-1], all[i]); gap > span*1e-9 { // any less is float error
 			grain = min(grain, gap)
 		}
 	}
@@ -38,7 +38,7 @@ func NewHistogram(bins int, series ...[]float64) Histogram {
 	for _, values := range series {
 		counts := make([]int, int(math.Ceil(points/perBin)))
 		for _, x := range values {
-			counts[int(math.Round((x/2-low/2)/grain)/perBin)]++
+			counts[int(math.Round(halfWay(low, x)/grain)/perBin)]++
 		}
 		h.Counts = append(h.Counts, counts)
 	}

@@ -26,7 +26,7 @@ func (c Chart) SVG(w io.Writer) error {
 	x, y := c.axis(0, 1), c.axis(first, len(c.Columns))
 	left := 0.0
 	for _, tick := range y.Ticks() {
-		left = max(left, 24+digitWidth*float64(len(Rounded(tick))))
+		left = max(left, 24+float64(digitWidth*float64(len(Rounded(tick)))))
 	}
 	const bottom, right = top + plotHeight, width - rightMargin
 	x.From, x.To = left, right

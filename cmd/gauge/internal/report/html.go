@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -126,7 +127,7 @@ func (p page) Texts() []fileView {
 // A share is a place or a length in a drawing, from 0 to 100.
 type share float64
 
-func (s share) String() string { return chart.Digits(float64(int(s*100+0.5))/100, 5) + "%" }
+func (s share) String() string { return chart.Digits(math.Round(float64(s)*100)/100, 5) + "%" }
 
 // A stretch is a part of a table's column of bars.
 type stretch struct{ Left, Width share }

@@ -97,7 +97,7 @@ func (s Simulation) measures() *table {
 
 // perStep is what weights are drawn by, since the points of different stats have different units.
 func perStep(w sim.Weighing) stats.Estimate {
-	return stats.Estimate{Mean: w.PerPoint.Mean * w.Step, Error: w.PerPoint.Error * math.Abs(w.Step)}
+	return stats.Estimate{Mean: float64(w.PerPoint.Mean * w.Step), Error: float64(w.PerPoint.Error * math.Abs(w.Step))}
 }
 
 func (s Simulation) weights() *table {

@@ -95,14 +95,14 @@ func legend(series sim.Series) string {
 // draw shows the first series as bars, and a second as an outline.
 func (p *plot) draw(h chart.Histogram) {
 	bins := float64(len(h.Counts[0]))
-	start := max(h.Low-h.Grain/2, -math.MaxFloat64)
-	p.XTicks = ticks(chart.NewAxis([]float64{start, min(start+h.Width*bins, math.MaxFloat64)}, pageTicks+2), "")
+	start := max(h.Low-float64(h.Grain/2), -math.MaxFloat64)
+	p.XTicks = ticks(chart.NewAxis([]float64{start, min(start+float64(h.Width*bins), math.MaxFloat64)}, pageTicks+2), "")
 	width := 100 / bins
 	most := float64(slices.Max(slices.Concat(h.Counts...)))
 	for bin, runs := range h.Counts[0] {
 		if runs > 0 {
 			height := max(100*float64(runs)/most, 1) // a single run still shows
-			from := chart.Rounded(min(h.Low+h.Width*float64(bin), math.MaxFloat64))
+			from := chart.Rounded(min(h.Low+float64(h.Width*float64(bin)), math.MaxFloat64))
 			p.Bars = append(p.Bars, box{
 				X: share(width * float64(bin)), Y: share(100 - height), Width: share(width), Height: share(height),
 				Title: "from " + from + ": " + count(runs, "run"),

@@ -147,7 +147,7 @@ func percent(share float64) string {
 	case share != 0 && math.Abs(share) < 0.001:
 		return chart.Digits(100*share, 1) + "%"
 	}
-	return fmt.Sprintf("%.1f%%", 100*share+0) // adding 0 turns -0 into 0
+	return fmt.Sprintf("%.1f%%", 100*share)
 }
 
 func count(n int, thing string) string {

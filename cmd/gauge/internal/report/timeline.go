@@ -145,7 +145,7 @@ func (l layout) entity(entity *timeline.Entity) entityView {
 	view.Throughout = strings.Join(throughout, ", ")
 	for _, pool := range entity.Pools {
 		points := slices.DeleteFunc(slices.Clone(pool.Points), func(p timeline.Point) bool { return p.At > l.End })
-		if len(points) > 0 {
+		if len(points) > 1 {
 			view.Pools = append(view.Pools, l.pool(pool.Name, points))
 		}
 	}

@@ -37,11 +37,15 @@ func (s *Sum) Add(x float64) {
 	}
 }
 
-// AddSquare adds x² as its rounded value and the exact remainder.
+// AddSquare adds x² as its rounded value and the exact remainder, which it gets by
+// splitting x into halves whose products need no rounding (Dekker, 1971).
 func (s *Sum) AddSquare(x float64) {
+	spread := float64(x * (1<<27 + 1))
+	high := spread - (spread - x)
+	low := x - high
 	square := float64(x * x)
 	s.Add(square)
-	s.Add(math.FMA(x, x, -square))
+	s.Add(float64(high*high) - square + float64(2*high*low) + float64(low*low))
 }
 
 // Merge adds another sum.

@@ -218,7 +218,7 @@ func (r *recorder) take(record combatlog.Record) {
 		mark = r.causes[len(r.causes)-1]
 	}
 	r.causes = append(r.causes, mark)
-	if record.Part == "on_use" || record.Trigger != "" {
+	if record.Kind == gauge.RunAbility && record.Part != "refused" || record.Trigger != "" {
 		r.place(mark)
 	}
 	for _, roll := range record.Rolls {
