@@ -70,7 +70,7 @@ func (w *world) remark(p document.Problem) { w.remarks = append(w.remarks, p) }
 // lint adds the warnings of gauge check. Those about the faults of values are left to warnings, which knows when they end.
 func (w *world) lint() {
 	var static []document.Problem
-	for _, p := range lint.Check(w.set).Warnings {
+	for _, p := range lint.CheckWith(w.set, lint.Options{Chosen: w.runner.Chosen}).Warnings {
 		if !slices.ContainsFunc(w.faults.suspects, func(r gauge.Report) bool { return !errors.Is(r.Err, gauge.ErrCycle) && r.String() == p.Err.Error() }) {
 			static = append(static, p)
 		}
