@@ -98,7 +98,9 @@ func (e *Engine) dropScratch() {
 	e.saver = saver{}
 	e.caller = caller{}
 	e.previewer = previewer{}
-	o.latestEvent = nil
+	if len(o.effectEvents) == 0 { // Otherwise the next periods have to find the events that wait.
+		o.latestEvent = nil
+	}
 	e.lookups = lookups{stocks: e.lookups.stocks}
 	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
 	o.changes, o.loaded, o.spareEffects, o.spareAbilities, o.spareRuns = changeList{}, nil, nil, nil, nil

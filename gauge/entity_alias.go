@@ -95,6 +95,9 @@ func (a Attributes) Unlink(alias ID) {
 func (e *Engine) setSources(slot uint32, alias ID, sources []act.Entity, linked bool) {
 	sources = e.withoutRepeats(sources)
 	own := e.aliasOf(slot, alias)
+	if own == nil && !linked {
+		return
+	}
 	if own == nil {
 		own = e.addAlias(slot, alias)
 	}

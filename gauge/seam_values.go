@@ -59,13 +59,15 @@ func (s *valuesSeam) Spare(slot uint32, attr ID) float64 {
 func (s *valuesSeam) Commit(writes []act.Write) error { return (*Engine)(s).commit(writes) }
 
 // The modifiers of an instance are a list of their own, which only comes and goes as a whole.
-func (s *valuesSeam) AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled bool) (list uint32) {
+func (s *valuesSeam) AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled, isNew bool) (list uint32) {
 	e := (*Engine)(s)
 	strict := e.blueprintOf(slot).Strict
 	for i := range rule.Clauses {
 		clause := &rule.Clauses[i]
 		if strict && !e.exists(slot, clause.Attr) {
-			e.countDropped(slot)
+			if isNew { // A load or a reload has counted it already.
+				e.countDropped(slot)
+			}
 			continue
 		}
 		index, m := e.newModifier(clause, rule.Spec.Name, instance, !enabled)

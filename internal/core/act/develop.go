@@ -168,7 +168,7 @@ func (x *Executor) Resume(images []*EffectImage) {
 		x.fit(image)
 	}
 	for _, image := range images {
-		x.switchOn(image.Index, x.instances.At(image.Index))
+		x.switchOn(image.Index, x.instances.At(image.Index), false)
 	}
 	type contest struct {
 		target, per Entity
@@ -301,7 +301,7 @@ func (x *Executor) RefitModifiers(slot uint32) {
 	for i, in := range x.instancesOn(slot) {
 		if len(in.rule.Clauses) > 0 {
 			x.values.RemoveModifiers(in.modifiers)
-			x.instances.Edit(i).modifiers = x.values.AddModifiers(slot, i, in.rule, !in.dormant)
+			x.instances.Edit(i).modifiers = x.values.AddModifiers(slot, i, in.rule, !in.dormant, false)
 		}
 	}
 }

@@ -168,13 +168,13 @@ func copyOver[T Entity | float64](dst, src []T) []T {
 // activate has an instance count: it joins its lists, puts on its modifiers, and starts its timers and conditions.
 func (x *Executor) activate(i uint32, in *instance) {
 	x.joinLists(i, in, x.editActor(in.target))
-	x.switchOn(i, in)
+	x.switchOn(i, in, true)
 }
 
 // switchOn is the second half of activate.
-func (x *Executor) switchOn(i uint32, in *instance) {
+func (x *Executor) switchOn(i uint32, in *instance, isNew bool) {
 	if len(in.rule.Clauses) > 0 {
-		in.modifiers = x.values.AddModifiers(in.target.Slot(), i, in.rule, !in.dormant)
+		in.modifiers = x.values.AddModifiers(in.target.Slot(), i, in.rule, !in.dormant, isNew)
 	}
 	if in.rule.Conditions != 0 || in.rule.EndsWith >= 0 {
 		x.startWatching(i, in)

@@ -57,7 +57,7 @@ type Values interface {
 	Commit(writes []Write) error
 
 	// AddModifiers puts an effect's modifiers on, and returns a number by which the other calls know them, or 0.
-	AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled bool) (list uint32)
+	AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled, isNew bool) (list uint32)
 	RemoveModifiers(list uint32)
 	EnableModifiers(list uint32, enabled bool)
 	// ScopeChanged says that the roles or numbers that some modifiers may read are no longer the same.

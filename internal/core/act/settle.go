@@ -87,7 +87,7 @@ func (x *Executor) checkUntils() bool {
 	x.rounds.latest++
 	for f := range x.takeUnchecked(compile.UntilCondition) {
 		in := f.in
-		met := f.isTrue(in.rule.Until)
+		met := in.rule.Until != nil && f.isTrue(in.rule.Until) // A reload may have taken it away.
 		switch {
 		case met == in.untilSpent:
 		case met && x.rounds.allows(in.target):
