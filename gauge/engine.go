@@ -34,6 +34,7 @@ type Engine struct {
 	caller    caller
 	observers observers
 	recorder  recorder
+	prober    prober
 	previewer previewer
 	saver     saver
 	origin    *origin // nil unless this is a sandbox

@@ -38,14 +38,25 @@ func (l aliasList) place(name ID) (at int) {
 
 // aliasOf returns nil for a name that was never linked.
 func (e *Engine) aliasOf(slot uint32, name ID) *aliasRecord {
-	if i := e.entityAt(slot).aliases; i != 0 {
-		list := *e.aliases.At(i)
-		if at := list.place(name); at < len(list) && list[at].name == name {
+	i := e.entityAt(slot).aliases
+	if i == 0 {
+		return nil
+	}
+	list := *e.aliases.At(i)
+	at := 0
+	if len(list) > searchAliases {
+		at = list.place(name)
+	}
+	for ; at < len(list) && list[at].name <= name; at++ {
+		if list[at].name == name {
 			return &list[at]
 		}
 	}
 	return nil
 }
+
+// searchAliases is the longest list that is quicker to go through than to halve.
+const searchAliases = 8
 
 func (e *Engine) addAlias(slot uint32, name ID) *aliasRecord {
 	record := e.entityAt(slot)

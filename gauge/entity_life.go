@@ -87,4 +87,5 @@ func (e *Engine) reviseTouched() {
 		}
 	}
 	e.graph.Changed = e.graph.Changed[:0]
+	e.touchesCleared()
 }

@@ -17,7 +17,10 @@ func (e *Engine) Layouts() int {
 }
 
 // TakeNoShortcuts has every value worked out, and every write made, the general way.
-func (e *Engine) TakeNoShortcuts() { e.takesNoShortcuts = true }
+func (e *Engine) TakeNoShortcuts() {
+	e.takesNoShortcuts = true
+	e.exec.TakesNoShortcuts = true
+}
 
 // Annexes returns how many entities have nodes in a block of their own.
 func (e *Engine) Annexes() (n int) {

@@ -45,9 +45,9 @@ type RunStart struct {
 	frame *act.Frame
 }
 
-// Role returns the entity that the run has in a role, or the zero value.
-func (r *RunStart) Role(name ID) Attributes {
-	return r.Entity.engine.attributesFor(r.frame.GivenRole(name))
+// Role returns the entity in the first of some roles that the run has, or the zero value.
+func (r *RunStart) Role(names ...ID) Attributes {
+	return r.Entity.engine.attributesFor(r.frame.FirstRole(names))
 }
 
 // SetProbe sets the engine's one probe, or with nil takes it away. Previews and sandboxes do not call it.
@@ -56,48 +56,44 @@ func (e *Engine) SetProbe(p Probe) {
 	e.hear()
 }
 
-// A prober passes runs on to a probe. Its methods are documented with [act.Recorder].
+// A prober passes runs on to a probe. Its methods are documented with [act.Probe].
 type prober struct {
 	engine *Engine
 	probe  Probe
-	// route is that of the innermost run.
-	route Route
 	// These are what the probe is given pointers to.
 	start RunStart
 	write Write
 }
 
-func (p *prober) began(f *act.Frame) {
+func (p *prober) Began(f *act.Frame, cause act.Route) act.Route {
 	start := &p.start
 	start.Site = &f.Routine().Site
-	start.Entity = Attributes{p.engine, handleFor(f.Self)}
+	start.Entity.handle = handleFor(f.Self)
 	start.Query = f.Query
-	start.Cause = p.route
+	start.Cause = Route(cause)
 	start.Origin = Route(f.Origin())
 	start.frame = f
-	f.OuterRoute = act.Route(p.route)
-	p.route = p.probe.Began(start)
-	f.Route = act.Route(p.route)
+	return act.Route(p.probe.Began(start))
 }
 
-func (p *prober) ended(f *act.Frame) {
-	for _, thrown := range f.Thrown {
-		if roll := thrown.Roll; roll.Kind == compile.ChanceRoll || roll.Kind == compile.PickRoll {
-			p.probe.Rolled(Route(f.Route), &roll.RollSite, p.engine.attributesFor(f.Self), thrown.Value)
-		}
-	}
-	p.route = Route(f.OuterRoute)
-}
-
-func (p *prober) wrote(f *act.Frame, writes []act.Write) {
+func (p *prober) Wrote(route act.Route, writes []act.Write) {
 	for i := range writes {
-		if writes[i].IsRepeat {
+		w := &writes[i]
+		if w.IsRepeat {
 			continue
 		}
-		p.engine.publish(&p.write, &writes[i])
-		if writes[i].IsOverridden {
+		p.engine.publish(&p.write, w)
+		if w.IsOverridden {
 			p.write.Op = Override
 		}
-		p.probe.Wrote(Route(f.Route), &p.write)
+		p.probe.Wrote(Route(route), &p.write)
 	}
+}
+
+func (p *prober) Rolled(route act.Route, on act.Entity, thrown act.Thrown) {
+	p.probe.Rolled(Route(route), &thrown.Roll.RollSite, Attributes{p.engine, handleFor(on)}, thrown.Value)
+}
+
+func (p *prober) Held(on act.Entity, rule *compile.EffectRule, change int) {
+	p.probe.Held(&rule.OnApply.Site, Attributes{p.engine, handleFor(on)}, change)
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
-// A recorder follows the executor's runs, for the log and for a probe. Its methods are documented with [act.Recorder].
+// A recorder makes the records of the log. Its methods are documented with [act.Log].
 type recorder struct {
-	prober
+	engine *Engine
 	// log is nil while nobody reads it.
 	log *runLog
 }
@@ -24,19 +24,21 @@ func (e *Engine) hear() {
 	if o.isHearingOutdated {
 		return
 	}
-	*r = recorder{prober: prober{engine: e}}
-	if o.silent == 0 {
-		r.probe = o.probe
-	}
+	*r = recorder{engine: e}
 	if e.Previewing() && o.silent == e.previewer.silence {
 		r.log = &e.previewer.log
 	} else if len(o.runs) > 0 && o.silent == 0 {
 		r.log = &o.log
 	}
 	e.exec.Lines = o.tracesLines && r.log != nil
-	e.exec.Recorder = nil
-	if r.log != nil || r.probe != nil {
-		e.exec.Recorder = r
+	e.exec.Log = nil
+	if r.log != nil {
+		e.exec.Log = r
+	}
+	e.exec.Probe = nil
+	if o.probe != nil && o.silent == 0 {
+		e.prober = prober{engine: e, probe: o.probe, start: RunStart{Entity: Attributes{engine: e}}}
+		e.exec.Probe = &e.prober
 	}
 }
 
@@ -85,15 +87,6 @@ func (r *recorder) open(f *act.Frame, site *Site) *Run {
 }
 
 func (r *recorder) Began(f *act.Frame) {
-	if r.probe != nil {
-		r.began(f)
-	}
-	if r.log != nil {
-		r.beginRecord(f)
-	}
-}
-
-func (r *recorder) beginRecord(f *act.Frame) {
 	f.Record = 0
 	run := r.open(f, &f.Routine().Site)
 	if run == nil {
@@ -107,15 +100,10 @@ func (r *recorder) beginRecord(f *act.Frame) {
 }
 
 func (r *recorder) Ended(f *act.Frame, failure error) {
-	if r.probe != nil {
-		r.ended(f)
+	run := r.recordOf(f)
+	if run == nil {
+		return
 	}
-	if run := r.recordOf(f); run != nil {
-		r.endRecord(f, run, failure)
-	}
-}
-
-func (r *recorder) endRecord(f *act.Frame, run *Run, failure error) {
 	for name, value := range f.Variables {
 		run.Variables = append(run.Variables, NamedValue{r.engine.Name(name), value})
 	}
@@ -140,9 +128,6 @@ func (r *recorder) Forget(f *act.Frame) {
 }
 
 func (r *recorder) Wrote(f *act.Frame, writes []act.Write) {
-	if r.probe != nil {
-		r.wrote(f, writes)
-	}
 	if run := r.recordOf(f); run != nil && r.log.details <= maxRecords {
 		run.Writes = r.engine.appendWrites(run.Writes, writes)
 		r.log.details += len(writes)
@@ -179,9 +164,6 @@ func (r *recorder) Happened(f *act.Frame, happened bool) {
 // Refused folds a refusal into the last of the same rule and entity, if that had the same reason.
 // A rotation that is stalled would otherwise fill the log.
 func (r *recorder) Refused(f *act.Frame, site *Site, refusal *compile.Refusal) {
-	if r.log == nil {
-		return
-	}
 	key := refusalKey{r.engine.attributesFor(f.Self), site.Kind, site.Name}
 	if last := r.log.refused[key]; last != 0 && refusal != nil && r.log.records[last-1].Refusal == refusal.Why {
 		r.log.records[last-1].Repeats++
@@ -196,23 +178,6 @@ func (r *recorder) Refused(f *act.Frame, site *Site, refusal *compile.Refusal) {
 	if refusal != nil {
 		run.Refusal = refusal.Why
 		r.log.noteRefused(key, run.Number)
-	}
-}
-
-func (r *recorder) Chanced(holder act.Entity, origin act.Route, roll *compile.Roll, cameUp bool) {
-	if r.probe == nil {
-		return
-	}
-	x := 0.0
-	if cameUp {
-		x = 1
-	}
-	r.probe.Rolled(Route(origin), &roll.RollSite, r.engine.attributesFor(holder), x)
-}
-
-func (r *recorder) Held(on act.Entity, rule *compile.EffectRule, change int) {
-	if r.probe != nil {
-		r.probe.Held(&rule.OnApply.Site, r.engine.attributesFor(on), change)
 	}
 }
 

@@ -64,7 +64,10 @@ func (w *Watch) AddBases(attrs ...ID) {
 
 // AddEffects also lists an entity when one of its effects starts or ends, or
 // changes its stacks, its rate, or its time left other than by real time passing.
-func (w *Watch) AddEffects() { w.effects = true }
+func (w *Watch) AddEffects() {
+	w.effects = true
+	w.engine.setWatches(w.engine.observers.watches)
+}
 
 func (w *Watch) start() {
 	w.engine.observers.count++
@@ -143,7 +146,9 @@ func (w *Watch) Close() {
 func (e *Engine) setWatches(watches []*Watch) {
 	e.observers.watches = watches
 	e.watchedNames = 0
+	e.exec.Bars = false
 	for _, w := range watches {
+		e.exec.Bars = e.exec.Bars || w.effects
 		if w.all {
 			e.watchedNames = ^nameFilter(0)
 		}

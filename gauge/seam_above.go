@@ -108,6 +108,9 @@ func (e *Engine) revised(slot uint32) {
 	}
 }
 
+// touchesCleared is for when no entity counts as touched any more.
+func (e *Engine) touchesCleared() { e.exec.StartEpoch() }
+
 // renamed is for an entity that has a new owner id.
 func (e *Engine) renamed(h handle) { e.observers.list(h) }
 

@@ -19,21 +19,34 @@ func (s *valuesSeam) Value(slot uint32, attr ID) float64 {
 		e.usedRows.note(q.value)
 		return *b.Cell(q.value, at.Lane())
 	}
-	if x, isConstant := e.rules.Constant(attr); isConstant {
+	if x, isConstant := e.rules.Constant(attr); isConstant { // It has become one since the formula was compiled.
 		return x
 	}
-	return e.valueOf(slot, key{attr: attr})
+	return s.Read(slot, attr, 0, false)
 }
 
-func (s *valuesSeam) Read(slot uint32, ref *compile.Reference, query tags.Mask) float64 {
+func (s *valuesSeam) Read(slot uint32, attr ID, query tags.Mask, isBase bool) float64 {
 	e := (*Engine)(s)
-	k := key{attr: ref.Attr, query: query}
-	if ref.Kind == compile.Base {
-		k.kind = baseNode
-	} else if x, isConstant := e.rules.Constant(ref.Attr); isConstant && ref.Alias == 0 {
-		return x
+	if isBase {
+		return e.valueOf(slot, key{attr: attr, kind: baseNode})
 	}
-	return e.valueOf(slot, k)
+	b, lane := e.home(slot)
+	var row uint32
+	if q := b.quickEntry(attr); query == 0 && q.defined == attr {
+		row = q.value
+	} else if query != 0 {
+		row = b.extra.find(key{attr: attr, query: query})
+	}
+	switch r := &b.Rows[row]; {
+	case r.Live>>(lane&63)&1 == 0:
+		return e.valueOf(slot, key{attr: attr, query: query})
+	case r.Fresh>>(lane&63)&1 != 0:
+	case e.inGameCode():
+		return e.valueOf(slot, key{attr: attr, query: query})
+	default:
+		e.refresh(b, row, lane, 0)
+	}
+	return *b.Cell(row, lane)
 }
 
 func (s *valuesSeam) Sources(slot uint32, alias ID) (sources []act.Entity, isAlias bool) {
@@ -150,7 +163,6 @@ func (s *valuesSeam) Touch(slot uint32) { (*Engine)(s).touch(slot) }
 
 func (s *valuesSeam) EffectsChanged(slot uint32) {
 	e := (*Engine)(s)
-	e.touch(slot)
 	for _, w := range e.observers.watches {
 		if w.effects {
 			w.add(e.handleOf(slot))

@@ -30,8 +30,8 @@ func Finite(x float64) bool {
 // nothing, and an infinity only itself.
 func Equal(a, b float64) bool {
 	gap := math.Abs(a - b)
-	// The smaller size keeps the tolerance finite beside an infinity.
-	return a == b || gap <= absolute || gap <= relative*min(math.Abs(a), math.Abs(b), math.MaxFloat64)
+	// The gap must be small beside both, and finite, so that an infinity is close to nothing else.
+	return gap <= absolute || gap <= relative*math.Abs(a) && gap <= relative*math.Abs(b) && gap <= math.MaxFloat64 || a == b
 }
 
 // Less reports whether a is below b by more than float error.

@@ -48,7 +48,7 @@ func (u *usage) prepare() (err error) {
 	if u.isCasting() {
 		return r.WhileCasting
 	}
-	if err = u.bind(r.Signature, r.Defaults); err != nil {
+	if err = u.bind(&r.OnUse, r.Signature, r.Defaults); err != nil {
 		return err
 	}
 	if per := r.Wait.Per; per >= 0 && !u.pin(per) {
@@ -60,8 +60,10 @@ func (u *usage) prepare() (err error) {
 	if err = u.takeNumbers(); err != nil {
 		return err
 	}
-	if err = u.require(&r.Requires); err != nil {
-		return err
+	if len(r.Requires.Clauses) > 0 {
+		if err = u.require(&r.Requires); err != nil {
+			return err
+		}
 	}
 	if err = u.countCharges(); err != nil {
 		return err
@@ -99,8 +101,13 @@ func (u *usage) takeNumbers() error {
 // countCharges finds how many charges there are, and the wait for those that are spent.
 func (u *usage) countCharges() (err error) {
 	wait := u.rule.Wait
-	u.waitingIndex, u.waiting = u.x.firstPeer(u.Self, wait, u.perEntity(wait))
-	u.charges, err = u.takeCount("charges", &wait.MaxStacks)
+	if u.x.Stacks(u.Self.Slot(), wait.Names[0]) > 0 {
+		u.waitingIndex, u.waiting = u.x.firstPeer(u.Self, wait, u.perEntity(wait))
+	}
+	u.charges = wait.MaxStacks.Number
+	if wait.MaxStacks.Formula != nil {
+		u.charges, err = u.takeCount("charges", &wait.MaxStacks)
+	}
 	return err
 }
 
@@ -136,7 +143,7 @@ func (u *usage) afford() error {
 			u.spare = spare
 			return cost.Refusal
 		}
-		u.writes = append(u.writes, Write{Entity: u.Self, Attr: cost.Attr, Op: spec.Subtract, Amount: amount})
+		u.addWrite(u.Self, cost.Attr, spec.Subtract, amount)
 	}
 	return nil
 }
@@ -157,11 +164,11 @@ func (u *usage) carryOut() {
 	switch {
 	case !x.Alive(u.Self):
 	case u.cast > 0:
-		u.startPart(r.Cast, u.cast).origin = u.Route
+		u.startPart(r.Cast, u.cast).origin = u.route
 	default:
 		x.announceUse(u.Self, r.Wait.Ability, Landed)
 		u.Thrown = u.Thrown[:0]
-		u.useRoute = u.Route
+		u.useRoute = u.route
 		u.land(r)
 		u.useRoute = 0
 	}

@@ -62,9 +62,9 @@ func (f *Frame) Apply(fx *compile.Effect) (Ref, error) {
 }
 
 func (f *Frame) recordRefusal(r *compile.Routine, err error) {
-	if f.x.Recorder != nil {
+	if f.x.Log != nil {
 		refusal, _ := err.(*compile.Refusal)
-		f.x.Recorder.Refused(f, &r.Site, refusal)
+		f.x.Log.Refused(f, &r.Site, refusal)
 	}
 }
 
@@ -74,7 +74,7 @@ func (app *application) admit() error {
 	if r.Unusable != nil {
 		return r.Unusable
 	}
-	if err := app.bind(r.Signature, r.Defaults); err != nil {
+	if err := app.bind(&r.OnApply, r.Signature, r.Defaults); err != nil {
 		return err
 	}
 	if r.Per >= 0 || r.EndsWith >= 0 {
@@ -82,7 +82,7 @@ func (app *application) admit() error {
 			return err
 		}
 	}
-	if app.isImmune() {
+	if (app.x.rules.HasImmunities || len(app.x.seats[app.Self.Slot()].blueprint.Immune) > 0) && app.isImmune() {
 		return r.WhileImmune
 	}
 	if app.x.makingRoom > 0 && app.isMadeRoomFor() {
@@ -91,17 +91,28 @@ func (app *application) admit() error {
 	app.dice.stream = r.OnApply.Stream
 	app.maxStacks = mostStacks(r)
 	app.findExisting()
-	if err := app.takeDefaults(&r.Parameters); err != nil {
+	if len(r.Formulas) > 0 || r.MaxStacks.Formula != nil || len(app.numbers) > len(r.Defaults) {
+		if err := app.takeNumbers(); err != nil {
+			return err
+		}
+	}
+	if len(r.Requires.Clauses) == 0 {
+		return nil
+	}
+	return app.require(&r.Requires)
+}
+
+// takeNumbers evaluates the defaults, max_stacks and the snapshots, in that order.
+func (app *application) takeNumbers() error {
+	if err := app.takeDefaults(&app.rule.Parameters); err != nil {
 		return err
 	}
 	if err := app.takeMaxStacks(); err != nil {
 		return err
 	}
-	if len(app.numbers) > len(r.Defaults) {
-		app.noteDice()
-		app.takeSnapshots(&r.Parameters)
-	}
-	return app.require(&r.Requires)
+	app.noteDice()
+	app.takeSnapshots(&app.rule.Parameters)
+	return nil
 }
 
 // noteDice notes where the dice are, if a before trigger may have the snapshots taken again.
@@ -111,7 +122,9 @@ func (app *application) noteDice() {
 	}
 	app.snapshotDice = app.dice
 	if app.dice.drawn == 0 {
-		app.snapshotDice.streamState = app.x.streamOf(app.Self.Slot(), app.dice.stream)
+		app.draw() // This looks the stream up, and is taken back at once.
+		app.dice.drawn = 0
+		app.snapshotDice = app.dice
 	}
 	// Counting one draw as made, from one place earlier, gives the same numbers and keeps them from being looked up again.
 	app.snapshotDice.count--
@@ -249,7 +262,7 @@ func (app *application) retakeSnapshots() {
 	app.dice = app.snapshotDice
 	for i := len(app.rule.Defaults); i < len(app.numbers); i++ {
 		snapshot := app.sig.Numbers.All[i].Snapshot
-		value, _ := app.eval(snapshot)
+		value := app.evalOrNone(snapshot)
 		for ref := range snapshot.References {
 			if ref.From == compile.InNumbers {
 				app.numbers[i] = value
@@ -270,14 +283,17 @@ func (app *application) canStart() bool {
 // takeTimes evaluates the last things that can fail.
 func (app *application) takeTimes() (err error) {
 	r := app.rule
-	app.duration, err = app.takeTime("duration", &r.Duration, r.Clock)
+	app.duration = ticksOrNever(&r.Duration)
+	if r.Duration.Formula != nil {
+		app.duration, err = app.takeTicks("duration", r.Duration.Formula, r.Clock, compile.ToTicks)
+	}
 	if err != nil && !app.byGame && errors.As(err, new(compile.NotPositiveError)) {
 		return app.x.noDuration
 	}
-	if err != nil {
-		return err
+	app.every = ticksOrNever(&r.Every)
+	if err == nil && r.Every.Formula != nil {
+		app.every, err = app.takeTicks("every", r.Every.Formula, r.Clock, compile.ToTicks)
 	}
-	app.every, err = app.takeTime("every", &r.Every, r.Clock)
 	if err != nil {
 		return err
 	}
@@ -317,7 +333,10 @@ func (app *application) carryOut() Ref {
 	}
 	ref := Ref{i, in.serial}
 	tickNow := isNew && app.first == 0
-	if len(r.OnApply.Parts) == 0 && !tickNow && r.Hooks == nil && x.Recorder == nil {
+	if len(r.OnApply.Parts) == 0 && !tickNow && r.Hooks == nil && x.Log == nil {
+		if x.Probe != nil {
+			in.origin = app.probeOnly(&r.OnApply, nil)
+		}
 		return ref
 	}
 	// From here on the names mean the instance's own. Extending it has left those as they were.
@@ -359,8 +378,8 @@ func (app *application) start() (uint32, *instance) {
 		x.readRates(i, in)
 	}
 	x.announce(i, in, Applied, "")
-	if x.Recorder != nil && r.Part == compile.NoPart {
-		x.Recorder.Held(in.target, r, 1)
+	if x.Probe != nil && r.Part == compile.NoPart {
+		x.Probe.Held(in.target, r, 1)
 	}
 	return i, in
 }

@@ -2,51 +2,69 @@ package act
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/gauge/spec"
 	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
-	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
-// A deed is a line that acts, as it was worked out for one entity.
-type deed struct {
-	on Entity
-	// chosen is the source that the line was worked out for, if any.
-	chosen Entity
-	amount float64
-	// first and end are where its arguments are in the frame's deedArgs.
-	first, end int
+// This file is the general way to work out a line: for each source of an alias, one at a time. Take
+//
+//	do Foes zap when Health@Foes > 0 by Health@Foes limit 2
+//
+// Foes is the line's subject. For each live foe in turn, the name stands for that one alone while the when
+// and the by are evaluated. Those that pass are sorted, and the line is worked out for the first two.
+// Only then does anything happen, so no zap changes whom the next one hits.
+
+// actOnEach works out a line that acts, and carries out its deeds.
+func (f *Frame) actOnEach(l *compile.Line) error {
+	x := f.x
+	f.deeds = f.deeds[:0]
+	f.deedArgs = f.deedArgs[:0]
+	if err := f.workOutForEach(l); err != nil {
+		return f.failLine(l, err)
+	}
+	f.spend()
+	happened := false
+	for i := range f.deeds {
+		d := &f.deeds[i]
+		if !x.cut && x.Alive(d.on) && (d.chosen == 0 || x.Alive(d.chosen)) {
+			happened = f.carryOut(l, d) || happened
+		}
+	}
+	f.happened = happened
+	if x.Lines {
+		x.Log.Happened(f, happened)
+	}
+	return nil
+}
+
+// writeToEach works out a line that writes a base or sets a variable.
+func (f *Frame) writeToEach(l *compile.Line) error {
+	err := f.workOutForEach(l)
+	if l.Times == nil {
+		f.position = 0
+	}
+	if err == nil && f.x.Lines {
+		f.x.Log.Happened(f, f.happened)
+	}
+	return err
+}
+
+// workOutFor works a line out for the source that its subject stands for, if it has one.
+func (f *Frame) workOutFor(l *compile.Line, chosen Entity) error {
+	if l.Verb == line.Write || l.Verb == line.Set {
+		return f.workOutWrite(l)
+	}
+	f.deeds = append(f.deeds, deed{chosen: chosen})
+	return f.workOutDeed(l, &f.deeds[len(f.deeds)-1])
 }
 
 // A source is one that a line may be worked out for, with the value of its by.
 type source struct {
 	entity Entity
 	rank   float64
-}
-
-// workOut evaluates a line into writes or deeds, or sets its variable. It changes nothing outside the frame.
-func (f *Frame) workOut(l *compile.Line) (err error) {
-	if l.MayChoose || l.Who.Role >= 0 && f.roles[l.Who.Role] == 0 {
-		err = f.workOutForEach(l, f.subjectOf(l))
-	} else {
-		if f.x.Lines {
-			f.x.Recorder.Looked(f, l)
-		}
-		var holds bool
-		holds, err = f.holds(l.When)
-		if holds {
-			err = f.note(l, 0)
-		}
-	}
-	if err != nil {
-		return f.failLine(l, err)
-	}
-	return nil
 }
 
 // subjectOf returns the role whose alias a line goes through, one source at a time, or -1.
@@ -66,8 +84,9 @@ func (f *Frame) subjectOf(l *compile.Line) int {
 	return -1
 }
 
-// workOutForEach is workOut for a line that may choose: when picks the sources, by sorts them, and limit keeps the first.
-func (f *Frame) workOutForEach(l *compile.Line, subject int) error {
+// workOutForEach has when pick the sources, by sort them, and limit keep the first. It changes nothing outside the frame.
+func (f *Frame) workOutForEach(l *compile.Line) error {
+	subject := f.subjectOf(l)
 	err := f.pickSources(l, subject)
 	f.choose(subject, 0)
 	if err != nil {
@@ -85,7 +104,8 @@ func (f *Frame) workOutForEach(l *compile.Line, subject int) error {
 	}
 	for i := 0; err == nil && i < len(f.sources) && float64(i) < limit; i++ {
 		f.choose(subject, f.sources[i].entity)
-		err = f.note(l, f.sources[i].entity)
+		err = f.workOutFor(l, f.sources[i].entity)
+		f.position++
 	}
 	f.choose(subject, 0)
 	return err
@@ -113,7 +133,7 @@ func (f *Frame) pickSources(l *compile.Line, subject int) error {
 
 func (f *Frame) pickSource(l *compile.Line, entity Entity) error {
 	if f.x.Lines {
-		f.x.Recorder.Looked(f, l)
+		f.x.Log.Looked(f, l)
 	}
 	holds, err := f.holds(l.When)
 	if !holds {
@@ -137,71 +157,4 @@ func (f *Frame) choose(subject int, entity Entity) {
 	if entity == 0 {
 		f.chosen = -1
 	}
-}
-
-// note evaluates the amount and the arguments of a line whose when is true, and notes what it is to do.
-func (f *Frame) note(l *compile.Line, chosen Entity) (err error) {
-	amount := 0.0
-	if l.Value != nil {
-		amount, err = f.eval(l.Value)
-		if !num.Finite(amount) || amount == 0 && l.Op == spec.Divide {
-			err = unusable(l, amount, err)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	switch l.Verb {
-	case line.Set:
-		f.happened = true
-		err = f.set(l, amount)
-	case line.Write:
-		f.noteWrite(l, amount+0)
-	default:
-		err = f.noteDeed(l, chosen, amount)
-	}
-	f.position++
-	return err
-}
-
-// unusable returns the error for an amount that is not finite, or divides by 0. A write may overflow: its bound decides.
-func unusable(l *compile.Line, amount float64, err error) error {
-	switch {
-	case amount == 0:
-		return fault.New(fault.ErrNotFinite, "/= "+l.Value.Text()+" divides by 0")
-	case math.IsInf(amount, 1) && l.Verb == line.Write:
-		return nil
-	}
-	return failed(l.Value, amount, err)
-}
-
-func (f *Frame) noteWrite(l *compile.Line, amount float64) {
-	on := f.whom(l.Who)
-	if !f.x.Alive(on) {
-		return
-	}
-	f.happened = true
-	w := arena.Extend(&f.writes) // It is filled in place, which spares a copy.
-	w.Entity = on
-	w.Attr = l.Name
-	w.Op = l.Op
-	w.Amount = amount
-}
-
-func (f *Frame) noteDeed(l *compile.Line, chosen Entity, amount float64) error {
-	first := len(f.deedArgs)
-	for i := range l.Roles {
-		role := &l.Roles[i]
-		f.deedArgs = append(f.deedArgs, Arg{Name: role.Name, IsRole: true, Entity: f.whom(role.Who)})
-	}
-	for i := range l.Params {
-		x, err := f.evalFinite(l.Params[i].Value)
-		if err != nil {
-			return err
-		}
-		f.deedArgs = append(f.deedArgs, Arg{Name: l.Params[i].Name, Number: x})
-	}
-	f.x.paySteps(len(f.deedArgs) - first)
-	f.deeds = append(f.deeds, deed{on: f.whom(l.Who), chosen: chosen, amount: amount, first: first, end: len(f.deedArgs)})
-	return nil
 }

@@ -34,9 +34,9 @@ type stepper struct {
 	latestRule *spec.Site
 
 	// These are what is due at the present moment.
-	due, dueActors []uint32
-	repeating      []Ref
-	holders        []Entity
+	due, dueActors     []uint32
+	inOrder, repeating []Ref
+	holders            []Entity
 }
 
 func (s *stepper) dropScratch() { *s = stepper{number: s.number} }
@@ -47,16 +47,16 @@ func (x *Executor) startStep() {
 	x.budget = budget{limit: maxRuns}
 }
 
-// overran reports whether the step has passed its limits. If so, it tells the game.
+// overran reports whether the step has passed its limits.
 func (x *Executor) overran() bool {
+	return x.stepper.unforeseen >= MaxPeriods || x.total > maxRunsInAll
+}
+
+func (x *Executor) reportOverrun() {
 	s := &x.stepper
-	if s.unforeseen < MaxPeriods && x.total <= maxRunsInAll {
-		return false
-	}
 	x.game.Report(s.latest, s.latestRule.Name, fault.Limitf(
 		"time stopped early, after %d periods and endings that rules set off on the way, and %d runs; the last was of %s",
 		s.unforeseen, x.total, s.latestRule.Name))
-	return true
 }
 
 // Run advances real time from one due moment to the next, so that the size of the step never changes
@@ -74,9 +74,13 @@ func (x *Executor) Run(dt int64, stop func(passed time.Duration) bool) {
 		}
 		x.now = next
 		s.due = x.timers.Pop(next, s.due[:0])
-		s.dueActors = x.actorTimers.Pop(next, s.dueActors[:0])
+		s.dueActors = s.dueActors[:0]
+		if x.actorTimers.Next() == next {
+			s.dueActors = x.actorTimers.Pop(next, s.dueActors)
+		}
 		x.runMoment(next)
 		if x.overran() {
+			x.reportOverrun()
 			return
 		}
 	}
@@ -93,6 +97,7 @@ func (x *Executor) Advance(e Entity, clock ID, steps int64) {
 		}
 		x.runMoment(0)
 		if x.overran() {
+			x.reportOverrun()
 			break
 		}
 	}
@@ -108,12 +113,12 @@ func (x *Executor) step(e Entity, clock ID, most int64) int64 {
 	s.due = s.due[:0]
 	s.dueActors = s.dueActors[:0]
 	for i, in := range onClock {
-		x.instances.Note(i)
+		x.edit(in)
 		in.countDown(most)
 		if min(in.beat.at, in.ends.at, in.again) == 0 {
 			s.due = append(s.due, i)
 		}
-		x.values.EffectsChanged(e.Slot())
+		x.show(in)
 	}
 	return most
 }
@@ -136,25 +141,23 @@ func (in *instance) countDown(steps int64) {
 // application. Then it forgets the truths of the triggers that repeat, and settles.
 func (x *Executor) runMoment(now int64) {
 	s := &x.stepper
-	first := len(x.waiting.all)
-	isSorted := x.awaitDue(now)
-	end := len(x.waiting.all)
-	endings := first
-	for at := first; at < end; at++ {
-		if !isSorted && end-first > fewCandidates { // In order, they lie side by side.
-			x.fetchInstances(x.waiting.all[at:end])
+	wereSorted := x.orderDue(now)
+	due, endings := s.inOrder, 0
+	for at, ref := range due {
+		if !wereSorted && len(due) > fewCandidates { // In order, they lie side by side.
+			x.fetchInstances(due[at:])
 		}
-		ref := x.waiting.all[at].Ref
-		if in := x.running(ref); in != nil && x.runPeriod(ref.Index, in, now) {
-			x.waiting.all[endings].Ref = ref
+		in := x.instances.At(ref.Index)
+		if in.is(ref) && x.runPeriod(ref.Index, in, now) {
+			due[endings] = ref
 			endings++
 		}
 	}
-	x.waiting.all = x.waiting.all[:endings]
-	for i, in := range x.awaited(first) {
-		if in.ends.at == now { // Whatever has moved its end meanwhile has also scheduled it anew.
+	for _, ref := range due[:endings] {
+		// Whatever has moved its end meanwhile has also scheduled it anew.
+		if in := x.instances.At(ref.Index); in.is(ref) && in.ends.at == now {
 			x.countDue(in)
-			x.expire(i, in)
+			x.expire(ref.Index, in)
 		}
 	}
 	for _, ref := range s.repeating {
@@ -166,20 +169,20 @@ func (x *Executor) runMoment(now int64) {
 	x.settle()
 }
 
-// awaitDue puts the instances that are due on the stack, oldest first, and reports whether they came that way.
-func (x *Executor) awaitDue(now int64) (wereSorted bool) {
+// orderDue lists the instances that are due, oldest first, and reports whether they came that way.
+func (x *Executor) orderDue(now int64) (wereSorted bool) {
 	s := &x.stepper
+	s.inOrder = s.inOrder[:0]
 	s.repeating = s.repeating[:0]
 	s.holders = s.holders[:0]
 	for _, i := range s.dueActors {
 		s.holders = append(s.holders, x.actors.At(i).entity)
 	}
-	first := len(x.waiting.all)
 	wereSorted = true
 	var last uint64
 	for _, i := range s.due {
 		in := x.instances.At(i)
-		x.await(i, in)
+		s.inOrder = append(s.inOrder, Ref{i, in.serial})
 		if in.again == now {
 			s.repeating = append(s.repeating, Ref{i, in.serial})
 		}
@@ -187,7 +190,7 @@ func (x *Executor) awaitDue(now int64) (wereSorted bool) {
 		last = in.order
 	}
 	if !wereSorted {
-		x.sortByAge(first)
+		x.sortRefs(s.inOrder)
 	}
 	return wereSorted
 }
@@ -205,13 +208,12 @@ func (x *Executor) runPeriod(i uint32, in *instance, now int64) (ends bool) {
 	late := in.beat.at - now
 	beats := late == 0 || ends && in.rule.Clock == 0 && late < mostLateness && late*partsOfAPeriod < in.period()
 	if beats {
-		x.instances.Note(i)
+		x.edit(in)
 		x.countDue(in)
 		if in.rule.RetakesEvery {
 			x.retakeEvery(i, in)
 		}
 		in.beat.set(now, in.every)
-		x.values.Touch(in.target.Slot())
 	}
 	if !ends {
 		x.schedule(i, in)

@@ -2,22 +2,107 @@ package act
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/archegauge/arche-gauge/gauge/spec"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
+// A deed is a line that acts, as it was worked out for one entity.
+type deed struct {
+	on Entity
+	// chosen is the source that the line was worked out for, if any.
+	chosen Entity
+	amount float64
+	// first and end are where its arguments are in the frame's deedArgs.
+	first, end int
+}
+
+// workOutDeed evaluates the amount and the arguments of a line whose when is true.
+func (f *Frame) workOutDeed(l *compile.Line, d *deed) error {
+	if l.Value != nil {
+		d.amount = f.value(l.Value.Code)
+		if !num.Finite(d.amount) || d.amount == 0 && l.Op == spec.Divide {
+			return f.unusable(l, d.amount)
+		}
+	}
+	d.on = f.whom(l.Who)
+	d.first = len(f.deedArgs)
+	d.end = d.first + len(l.Roles) + len(l.Params)
+	if d.end == d.first {
+		return nil
+	}
+	if d.end > cap(f.deedArgs) {
+		f.deedArgs = slices.Grow(f.deedArgs, d.end-d.first)
+	}
+	f.deedArgs = f.deedArgs[:d.end]
+	args := f.deedArgs[d.first:]
+	f.x.paySteps(len(args))
+	for i := range l.Roles {
+		args[i] = Arg{Name: l.Roles[i].Name, IsRole: true, Entity: f.whom(l.Roles[i].Who)}
+	}
+	args = args[len(l.Roles):]
+	for i, param := range l.Params {
+		x := f.left(param.Value.Code)
+		if !num.Finite(x) {
+			return f.failed(param.Value, x)
+		}
+		args[i] = Arg{Name: param.Name, Number: x + 0}
+	}
+	return nil
+}
+
 // carryOut does what a line has worked out for one live entity, and reports whether it happened.
 // What goes wrong here is reported, and does not end the list.
+//
+// An instant, an application or a use gets a frame of its own.
 func (f *Frame) carryOut(l *compile.Line, d *deed) (happened bool) {
 	x := f.x
 	x.progress++
+	switch {
+	case l.Verb == line.Do:
+	case l.Verb != line.Apply && l.Verb != line.Use:
+		return f.carryOutHere(l, d)
+	case x.total < x.limit && !x.hasCrowded:
+		x.total++
+	case !x.hasRoom(d.on, f.routine):
+		return false
+	}
+	inner := x.push(d.on)
+	inner.line = l
+	inner.args = f.deedArgs[d.first:d.end]
+	inner.Query = l.Query
+	if l.PassesQuery {
+		inner.Query |= f.Query
+	}
 	var err error
 	switch l.Verb {
-	case line.Do, line.Apply, line.Use:
-		return f.setOff(l, d)
+	case line.Do:
+		err = inner.Do(l.Instant)
+	case line.Apply:
+		_, err = inner.Apply(l.Effect)
+	default:
+		err = inner.Use(l.Ability)
+	}
+	switch {
+	case err == nil || IsTurnedDown(err):
+	case l.Verb == line.Do:
+		inner.reportFailure(&l.Instant.Rule().Routine, err)
+	default:
+		f.reportDeed(l, err)
+	}
+	x.Close()
+	return err == nil
+}
+
+// carryOutHere is carryOut for the lines that need no frame of their own.
+func (f *Frame) carryOutHere(l *compile.Line, d *deed) (happened bool) {
+	x := f.x
+	var err error
+	switch l.Verb {
 	case line.Remove:
 		happened = f.remove(l, d)
 	case line.Stacks:
@@ -44,38 +129,6 @@ func (f *Frame) carryOut(l *compile.Line, d *deed) (happened bool) {
 	return happened
 }
 
-// setOff runs an instant, applies an effect or uses an ability, in a frame of its own.
-func (f *Frame) setOff(l *compile.Line, d *deed) (happened bool) {
-	x := f.x
-	if l.Verb != line.Do && !x.hasRoom(d.on, f.routine) {
-		return false
-	}
-	inner := x.push(d.on)
-	inner.args = f.deedArgs[d.first:d.end]
-	inner.Query = l.Query
-	if l.PassesQuery {
-		inner.Query |= f.Query
-	}
-	var err error
-	switch l.Verb {
-	case line.Do:
-		err = inner.Do(l.Instant)
-	case line.Apply:
-		_, err = inner.Apply(l.Effect)
-	default:
-		err = inner.Use(l.Ability)
-	}
-	switch {
-	case err == nil || IsTurnedDown(err):
-	case l.Verb == line.Do:
-		inner.reportFailure(&l.Instant.Rule().Routine, err)
-	default:
-		f.reportDeed(l, err)
-	}
-	x.Close()
-	return err == nil
-}
-
 // IsTurnedDown reports whether an error is a refusal or a cancellation, which are ordinary and no faults.
 func IsTurnedDown(err error) bool {
 	_, isRefusal := err.(*compile.Refusal)
@@ -90,9 +143,13 @@ func (f *Frame) reportDeed(l *compile.Line, err error) {
 // hasRoom counts a line that may start an effect as a run, and reports whether the limits allow it.
 func (x *Executor) hasRoom(on Entity, r *compile.Routine) bool {
 	if x.hasCrowded && x.effectsOn(on) >= maxEffects {
-		x.cutChain(on, r, fmt.Sprintf("the entity has %d effects, and lines can give it no more", maxEffects))
+		x.refuseCrowd(on, r)
 	}
 	return x.payRun(on, r)
+}
+
+func (x *Executor) refuseCrowd(on Entity, r *compile.Routine) {
+	x.cutChain(on, r, fmt.Sprintf("the entity has %d effects, and lines can give it no more", maxEffects))
 }
 
 // remove is the line of that name. It reports whether it found anything.

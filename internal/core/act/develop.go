@@ -15,12 +15,13 @@ import (
 
 // ForgetActor forgets the rolls of an entity, and the state of its template's triggers.
 func (x *Executor) ForgetActor(e Entity) {
-	if i := x.seats[e.Slot()].actor; i != 0 {
-		a := x.actors.Edit(i)
-		a.streams.empty()
-		a.triggers = a.triggers[:0]
-		x.actorTimers.Set(i, schedule.Never)
+	if !x.HasActor(e.Slot()) {
+		return
 	}
+	a := x.editActor(e)
+	a.streams.empty()
+	a.triggers = a.triggers[:0]
+	x.actorTimers.Set(x.seats[e.Slot()].index, schedule.Never)
 }
 
 // Discard takes all of an entity's effects off, and nobody hears of it.
@@ -132,7 +133,7 @@ func (x *Executor) Suspend(isRebuilt func(slot uint32) bool, patch func(image *E
 	suspend := func(i uint32, in *instance) (retakes bool) {
 		image, old := &EffectImage{}, in.rule
 		x.captureEffect(i, in, image)
-		x.instances.Note(i)
+		x.edit(in)
 		x.switchOff(i, in)
 		r := old.Effect.Rule()
 		image.Handle = r.Effect
@@ -213,7 +214,7 @@ func (x *Executor) fit(image *EffectImage) {
 	in.again = nextRepeat(in.triggers)
 	f.spend()
 	in.takeScope(f)
-	x.joinLists(image.Index, in, x.editActor(in.target))
+	x.joinLists(in, x.editActor(in.target))
 }
 
 func (f *Frame) fitNumbers(image *EffectImage) {
@@ -248,7 +249,7 @@ func (f *Frame) fitNumbers(image *EffectImage) {
 	}
 	for n := len(r.Defaults); n < len(f.numbers); n++ {
 		if !isSaved[n] {
-			f.numbers[n], _ = f.eval(r.Numbers.All[n].Snapshot)
+			f.numbers[n] = f.evalOrNone(r.Numbers.All[n].Snapshot)
 		}
 	}
 }
@@ -286,7 +287,10 @@ func (f *Frame) fitTimers(image *EffectImage, in *instance) {
 }
 
 func (f *Frame) retake(a *compile.Amount, r *compile.EffectRule) int64 {
-	ticks, err := f.takeTime("", a, r.Clock)
+	if a.Formula == nil {
+		return ticksOrNever(a)
+	}
+	ticks, err := f.takeTicks("", a.Formula, r.Clock, compile.ToTicks)
 	switch {
 	case err == nil:
 		return ticks

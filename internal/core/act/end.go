@@ -22,8 +22,8 @@ func (x *Executor) takeOff(i uint32, in *instance, why EndReason) {
 		x.announceUse(in.target, r.Ability, Landed)
 	case r.Part == compile.CastPart:
 		x.announceUse(in.target, r.Ability, Broken)
-	case r.Part == compile.NoPart && x.Recorder != nil:
-		x.Recorder.Held(in.target, r, -1)
+	case r.Part == compile.NoPart && x.Probe != nil:
+		x.Probe.Held(in.target, r, -1)
 	}
 	x.detach(i, in)
 }
@@ -37,7 +37,7 @@ func (x *Executor) end(i uint32, why EndReason) {
 		x.crown(in)
 	}
 	lands := r.Part == compile.CastPart && why == Expired
-	hasLists := len(r.OnEnd.Parts)+len(r.OnExpire.Parts) > 0 || r.Hooks != nil || x.Recorder != nil
+	hasLists := len(r.OnEnd.Parts)+len(r.OnExpire.Parts) > 0 || r.Hooks != nil || x.Log != nil
 	if !lands && (r.Part != compile.NoPart || !hasLists) {
 		x.release(i, in)
 		return
@@ -79,7 +79,7 @@ func (x *Executor) expire(i uint32, in *instance) {
 
 // retime gives an instance a time that is left. With none, it expires at once.
 func (x *Executor) retime(i uint32, in *instance, left int64) {
-	x.instances.Note(i)
+	x.edit(in)
 	now := x.nowOn(in.rule)
 	if left > 0 {
 		in.ends.set(now, left)
@@ -197,8 +197,8 @@ func (x *Executor) retimeAll(on Entity, name ID, op spec.Op, amount float64) (fo
 // effects that end with it are left waiting, and the caller must pass the result to [Executor.EndBound] once it is gone.
 func (x *Executor) Unseat(e Entity) (bound int) {
 	bound = len(x.waiting.all)
-	if i := x.seats[e.Slot()].actor; i != 0 {
-		a := x.actors.Edit(i)
+	if i := x.seats[e.Slot()].index; i != 0 {
+		a := x.editActor(e)
 		for a.first != 0 {
 			x.drop(a.first, TargetDied)
 		}

@@ -26,6 +26,14 @@ type Executor struct {
 	// serial tells instances apart. It is no state: a rollback must not give those of an abandoned future to something else.
 	serial uint32
 
+	// epoch goes up whenever the values or a checkpoint have taken note of all that has changed. A record
+	// only has to say that it changes once in each.
+	epoch uint64
+	// route is the probe's for the innermost run.
+	route Route
+	// TakesNoShortcuts is a switch for tests. Every line is then worked out, and every argument matched, the general way.
+	TakesNoShortcuts bool
+
 	// frames are kept for reuse. The first open of them are in use.
 	frames []*Frame
 	open   int
@@ -75,6 +83,7 @@ func (x *Executor) Start(rules *compile.Catalog, values Values, game Game, calli
 	x.calculator.Calling = calling
 	x.seats = []seat{{stamp: math.MaxUint32}} // No entity has slot 0, so nobody may match its stamp.
 	x.limit = maxRuns
+	x.epoch = 1
 	x.deadRole = compile.NewRefusal("", compile.ReasonDeadRole, "")
 	x.noDuration = compile.NewRefusal("", compile.ReasonNoDuration, "")
 }
@@ -87,34 +96,50 @@ func (x *Executor) Follow(origin *Executor) {
 	x.serial = origin.serial + 1<<31 // Copies keep their serials, and nothing new may share one.
 }
 
+// StartEpoch has the executor touch each entity again before it next changes anything of it.
+func (x *Executor) StartEpoch() { x.epoch++ }
+
 // Sync makes the state and a copy of it equal, in one direction, at the cost of what differs.
 func (x *Executor) Sync(d arena.Direction, copied *State) {
 	dst, src := arena.Ends(d, &x.State, copied)
+	x.StartEpoch()
 	dst.clock = src.clock
 	dst.seed = src.seed
 	for kind := range dst.unchecked {
 		dst.unchecked[kind] = append(dst.unchecked[kind][:0], src.unchecked[kind]...)
 	}
 
+	x.watches.Sync(d, &copied.watches, nil)
+	x.lives.sync(d, &copied.lives)
+	actors := x.actors.Sync(d, &copied.actors, (*actor).copyFrom)
+	instances := x.instances.Sync(d, &copied.instances, (*instance).copyFrom)
+	if !x.seatChanges.NoneSince(copied.seatsSynced) {
+		x.syncSeats(d, copied)
+	}
+	if d == arena.Restore {
+		x.rescheduleRestored(actors, instances)
+	}
+}
+
+func (x *Executor) syncSeats(d arena.Direction, copied *State) {
+	dst, src := arena.Ends(d, &x.State, copied)
 	seats := max(len(dst.seats), len(src.seats))
 	x.differing = x.seatChanges.Differing(d, &copied.seatsSynced, uint32(seats), x.differing[:0])
 	for len(dst.seats) < seats {
 		dst.seats = append(dst.seats, seat{})
 	}
 	for _, slot := range x.differing {
-		if int(slot) < len(src.seats) {
-			dst.seats[slot] = src.seats[slot]
-		} else if int(slot) < seats {
-			dst.seats[slot] = seat{}
+		if int(slot) >= seats {
+			continue
 		}
-	}
-
-	x.watches.Sync(d, &copied.watches, nil)
-	x.lives.sync(d, &copied.lives)
-	actors := x.actors.Sync(d, &copied.actors, (*actor).copyFrom)
-	instances := x.instances.Sync(d, &copied.instances, (*instance).copyFrom)
-	if d == arena.Restore {
-		x.rescheduleRestored(actors, instances)
+		s := &dst.seats[slot]
+		*s = seat{}
+		if int(slot) < len(src.seats) {
+			*s = src.seats[slot]
+		}
+		if s.actor != nil {
+			s.actor = dst.actors.At(s.index)
+		}
 	}
 }
 

@@ -1,13 +1,7 @@
 package act
 
 import (
-	"math"
-	"slices"
-
-	"github.com/archegauge/arche-gauge/internal/core/arena"
-	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
-	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -44,6 +38,13 @@ type Frame struct {
 	trigger *compile.Trigger
 	event   *Frame
 
+	// line is the one that has set the frame off, if any.
+	line *compile.Line
+	// failure is why the last formula could not be evaluated, until somebody takes it.
+	failure error
+
+	// amends is set in a before trigger, which can change the parameters of its event.
+	amends bool
 	// byGame is set if the game made the call, and so will read its writes or its error.
 	byGame bool
 	// showsNumbers is set if triggers see the numbers, and not only the args. cancelled is set by refuse.
@@ -72,10 +73,10 @@ type Frame struct {
 	// makingRoomFor is set while an application ends other effects.
 	makingRoomFor *compile.Effect
 
-	// Thrown has the rolls so far, while there is a recorder.
+	// Thrown has the rolls so far, while there is a log or a probe.
 	Thrown []Thrown
-	// These are the recorder's: the routes of this run and of the one around it, and the number of its record.
-	Route, OuterRoute Route
+	// route is the probe's for this run, and outerRoute for the one around it. Record is the log's.
+	route, outerRoute Route
 	Record            int
 	// useRoute is the route of on_use, while the do of an ability with no cast runs.
 	useRoute Route
@@ -93,6 +94,7 @@ func (x *Executor) Open(self Entity) *Frame {
 
 func (f *Frame) startCall() {
 	f.byGame = true
+	f.line = nil
 	f.args = f.ownArgs[:0]
 	f.made = f.made[:0]
 }
@@ -121,14 +123,16 @@ func (x *Executor) push(self Entity) *Frame {
 // Close closes the frame that was opened last.
 func (x *Executor) Close() {
 	x.open--
-	if f := x.frames[x.open]; f.in != nil {
-		f.letGo()
+	if x.frames[x.open].in != nil {
+		x.letGo()
 	}
 }
 
-func (f *Frame) letGo() {
+// letGo has the frame that was just closed hold its instance no longer.
+func (x *Executor) letGo() {
+	f := x.frames[x.open]
 	f.in.held--
-	f.x.release(f.index, f.in)
+	x.release(f.index, f.in)
 	f.in = nil
 }
 
@@ -148,167 +152,4 @@ func (f *Frame) hold(i uint32, in *instance) {
 	f.Query = in.query
 	f.numbers = in.numbers
 	f.roles = copyOver(f.roles, in.roles)
-}
-
-// bind fills a frame's scope from its args. defaults are for the first numbers of the signature, and may be nil.
-func (f *Frame) bind(sig *compile.Signature, defaults []float64) error {
-	if err := f.match(sig, defaults); err != nil {
-		return err
-	}
-	for _, role := range sig.Required {
-		if f.roles[role] != 0 {
-			continue
-		}
-		if _, isAlias := f.x.values.Sources(f.Self.Slot(), sig.Roles[role]); !isAlias {
-			return fault.Invalidf("role %s is neither given nor an alias", f.x.rules.Name(sig.Roles[role]))
-		}
-	}
-	return nil
-}
-
-// match is bind, but lets a role be missing.
-func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
-	f.sig = sig
-	f.roles = arena.Sized(&f.roles, len(sig.Roles))
-	f.numbers = arena.Sized(&f.ownNumbers, len(sig.Numbers.All))
-	for i, name := range sig.Roles {
-		f.roles[i] = f.givenRole(name)
-	}
-	for i := range f.numbers {
-		f.numbers[i] = calc.None()
-		if i < len(defaults) {
-			f.numbers[i] = defaults[i]
-		}
-	}
-	for i := range f.args {
-		arg := &f.args[i]
-		if arg.IsRole {
-			continue
-		}
-		at := sig.Numbers.Find(arg.Name)
-		if sig.Closed && at <= compile.StacksNumber {
-			return f.x.rules.UnknownParameter(f.x.rules.Name(arg.Name), sig)
-		}
-		if at >= 0 {
-			f.numbers[at] = arg.Number
-		}
-	}
-	if sig.Closed {
-		return nil
-	}
-	for i, x := range f.numbers {
-		if math.IsNaN(x) && !sig.Numbers.All[i].Optional {
-			return fault.Invalidf("parameter $%s is not given", f.x.rules.Name(sig.Numbers.All[i].Name))
-		}
-		f.numbers[i] = calc.OrZero(x)
-	}
-	return nil
-}
-
-// givenRole returns the entity that the frame was given in a role, or 0. Of two arguments with one name, the later counts.
-func (f *Frame) givenRole(name ID) Entity {
-	for i := len(f.args) - 1; i >= 0; i-- {
-		if arg := &f.args[i]; arg.Name == name && arg.IsRole {
-			return arg.Entity
-		}
-	}
-	return 0
-}
-
-// givenParam returns the parameter that the frame was given under a name, or nil.
-func (f *Frame) givenParam(name ID) *float64 {
-	for i := len(f.args) - 1; i >= 0; i-- {
-		if arg := &f.args[i]; arg.Name == name && !arg.IsRole {
-			return &arg.Number
-		}
-	}
-	return nil
-}
-
-// eventRole returns the entity that has a role in an event, or 0.
-func (f *Frame) eventRole(name ID) Entity {
-	given := f.givenRole(name)
-	if given != 0 || !f.sig.Closed {
-		return given
-	}
-	if at := slices.Index(f.sig.Roles, name); at >= 0 {
-		return f.roles[at]
-	}
-	return 0
-}
-
-// roleForTrigger is eventRole, with target for the entity that the event is on.
-func (f *Frame) roleForTrigger(name ID) Entity {
-	who := f.eventRole(name)
-	if who == 0 && name == f.x.rules.Target {
-		return f.Self
-	}
-	return who
-}
-
-// eventParam returns where an event keeps a parameter or variable that triggers can see, or nil.
-func (f *Frame) eventParam(name ID) *float64 {
-	if f.showsNumbers {
-		if at := f.sig.Numbers.Find(name); at >= 0 {
-			return &f.numbers[at]
-		}
-	}
-	return f.givenParam(name)
-}
-
-// setEventParam has a before trigger change a parameter of its event, and reports whether there is one that it can.
-func (f *Frame) setEventParam(name ID, x float64) bool {
-	param := f.eventParam(name)
-	if param == nil || f.sig.Closed && param == &f.numbers[compile.StacksNumber] {
-		return false
-	}
-	*param = x
-	return true
-}
-
-// whom returns the one entity that a WHO stands for. For an alias that is its first live source.
-func (f *Frame) whom(who compile.Party) Entity {
-	if who.Role < 0 {
-		return f.Self
-	}
-	if e := f.roles[who.Role]; e != 0 {
-		f.x.Reach(e)
-		return e
-	}
-	return f.firstSource(who.Name)
-}
-
-func (f *Frame) firstSource(alias ID) Entity {
-	sources, _ := f.x.values.Sources(f.Self.Slot(), alias)
-	for _, source := range sources {
-		if f.x.Reach(source) {
-			return source
-		}
-	}
-	return Nobody(0)
-}
-
-// pin makes a role one particular entity. It reports whether there is exactly one that is alive.
-func (f *Frame) pin(role int) bool {
-	if f.roles[role] != 0 {
-		return f.x.Alive(f.roles[role])
-	}
-	live := 0
-	sources, _ := f.x.values.Sources(f.Self.Slot(), f.sig.Roles[role])
-	for _, source := range sources {
-		if f.x.Alive(source) {
-			f.roles[role] = source
-			live++
-		}
-	}
-	return live == 1
-}
-
-// isDead reports whether a role was given a dead entity, or is an alias whose sources have all died.
-func (f *Frame) isDead(role int) bool {
-	if f.roles[role] != 0 {
-		return !f.x.Alive(f.roles[role])
-	}
-	sources, isAlias := f.x.values.Sources(f.Self.Slot(), f.sig.Roles[role])
-	return isAlias && !slices.ContainsFunc(sources, f.x.Alive)
 }

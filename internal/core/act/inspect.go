@@ -9,7 +9,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
-// This file has what recorders and trigger functions can ask of a frame whose lines are running.
+// This file has what the log, a probe and trigger functions can ask of a frame whose lines are running.
 
 // Routine returns the list that is running.
 func (f *Frame) Routine() *compile.Routine { return f.routine }
@@ -100,6 +100,24 @@ func (f *Frame) GivenRole(name ID) Entity {
 		return other.givenRole(name)
 	}
 	return f.givenRole(name)
+}
+
+// FirstRole returns the entity in the first of some roles that [Frame.GivenRole] has, or 0.
+func (f *Frame) FirstRole(names []ID) Entity {
+	isGivenAll := f.in == nil && f.trigger == nil
+	if isGivenAll && len(f.args) == 0 && (len(f.roles) == 0 || !f.sig.Closed) {
+		return 0
+	}
+	for _, name := range names {
+		who := f.givenRole(name)
+		if !isGivenAll || who == 0 && f.sig.Closed && len(f.roles) > 0 {
+			who = f.GivenRole(name)
+		}
+		if who != 0 {
+			return who
+		}
+	}
+	return 0
 }
 
 // Role is GivenRole, but falls back on the first live source of the alias. It is 0 if there is none.

@@ -13,25 +13,8 @@ type Ref struct{ Index, Serial uint32 }
 
 // An instance is an effect on one entity.
 type instance struct {
-	rule   *compile.EffectRule
-	order  uint64 // of application
-	target Entity
-	serial uint32
-	// step is the step of time during which its timers were last set.
-	step uint32
-	// beat is the way to the next period, and every the time between two. again is when one of its triggers next repeats. Each may be Never.
-	ends, beat   timer
-	every, again int64
-
-	dormant bool // outranked
-	// ended is set once it is off its entity. It is kept for as long as it is held by frames, whose lists go on.
-	ended bool
-	// untilSpent is set if its until was true at the limit of rounds, and has been ever since.
-	untilSpent bool
-	unchecked  compile.Conditions
-	held       int32
-	origin     Route
-	query      tags.Mask
+	rule *compile.EffectRule
+	plain
 
 	numbers []float64
 	roles   []Entity
@@ -41,12 +24,38 @@ type instance struct {
 	someRoles   [1]Entity
 	someLinks   [2]link
 
+	triggers []triggerState
+	// otherRoles were given to it, though the effect does not name them. Only triggers on its end can ask for them.
+	otherRoles []Arg
+}
+
+// plain is the part of an instance that holds no pointer.
+type plain struct {
+	order  uint64 // of application
+	target Entity
+	// index is its place in the pool.
+	index, serial uint32
+	// edited is the epoch in which it was last written, and step the step of time in which its timers were last set.
+	edited uint64
+	step   uint32
+
+	dormant bool // outranked
+	// ended is set once it is off its entity. It is kept for as long as it is held by frames, whose lists go on.
+	ended bool
+	// untilSpent is set if its until was true at the limit of rounds, and has been ever since.
+	untilSpent bool
+	unchecked  compile.Conditions
+	held       int32
+	origin     Route
+
+	// beat is the way to the next period, and every the time between two. again is when one of its triggers next repeats. Each may be Never.
+	ends, beat   timer
+	every, again int64
+
+	query                 tags.Mask
 	prev, next            uint32 // on its entity
 	modifiers, firstWatch uint32
 	rank, maxStacks       float64
-	triggers              []triggerState
-	// otherRoles were given to it, though the effect does not name them. Only triggers on its end can ask for them.
-	otherRoles []Arg
 }
 
 func (in *instance) stacks() float64 { return in.numbers[compile.StacksNumber] }
@@ -70,13 +79,13 @@ func (in *instance) useOwnRoom() {
 
 func (in *instance) copyFrom(src *instance) {
 	in.useOwnRoom()
-	numbers, roles, links, triggers, otherRoles := in.numbers, in.roles, in.links, in.triggers, in.otherRoles
-	*in = *src
-	in.numbers = append(numbers[:0], src.numbers...)
-	in.roles = append(roles[:0], src.roles...)
-	in.links = append(links[:0], src.links...)
-	in.triggers = append(triggers[:0], src.triggers...)
-	in.otherRoles = append(otherRoles[:0], src.otherRoles...)
+	in.rule = src.rule
+	in.plain = src.plain
+	in.numbers = copyOver(in.numbers, src.numbers)
+	in.roles = copyOver(in.roles, src.roles)
+	in.links = copyOver(in.links, src.links)
+	in.triggers = copyOver(in.triggers, src.triggers)
+	in.otherRoles = copyOver(in.otherRoles, src.otherRoles)
 }
 
 // running returns an instance, or nil if it has ended.
@@ -85,10 +94,35 @@ func (x *Executor) running(ref Ref) *instance {
 		return nil
 	}
 	in := x.instances.At(ref.Index)
-	if in.serial != ref.Serial || in.ended {
+	if !in.is(ref) {
 		return nil
 	}
 	return in
+}
+
+// is reports whether the record still holds some instance, and that is running.
+func (in *instance) is(ref Ref) bool { return in.serial == ref.Serial && !in.ended }
+
+// edit is for an instance that is about to be written, or has just been.
+func (x *Executor) edit(in *instance) {
+	if in.edited != x.epoch {
+		x.noteInstance(in)
+	}
+}
+
+func (x *Executor) noteInstance(in *instance) {
+	in.edited = x.epoch
+	x.instances.Note(in.index)
+	if !in.ended {
+		x.values.Touch(in.target.Slot())
+	}
+}
+
+// show is for a change of an instance that a buff bar would show.
+func (x *Executor) show(in *instance) {
+	if x.Bars {
+		x.values.EffectsChanged(in.target.Slot())
+	}
 }
 
 // newInstance returns the newest instance of an entity. The caller must give it a scope and timers, and activate it.
@@ -102,6 +136,8 @@ func (x *Executor) newInstance(r *compile.EffectRule, on Entity) (uint32, *insta
 	in.rule = r
 	in.order = x.applied
 	in.target = on
+	in.index = i
+	in.edited = x.epoch
 	in.serial = x.serial
 	in.ends = endless()
 	in.beat = endless()
@@ -141,9 +177,12 @@ func (in *instance) takeScope(f *Frame) {
 	in.roles = copyOver(in.roles, f.roles)
 	in.numbers = copyOver(in.numbers, f.numbers)
 	in.otherRoles = in.otherRoles[:0]
-	if !in.rule.KeepsAllRoles {
-		return
+	if in.rule.KeepsAllRoles {
+		in.keepOtherRoles(f)
 	}
+}
+
+func (in *instance) keepOtherRoles(f *Frame) {
 	for _, arg := range f.args {
 		if !arg.IsRole || slices.Contains(in.rule.Roles, arg.Name) {
 			continue
@@ -154,7 +193,7 @@ func (in *instance) takeScope(f *Frame) {
 }
 
 // copyOver makes dst equal to src. These lists are too short to be worth the call that copy makes.
-func copyOver[T Entity | float64](dst, src []T) []T {
+func copyOver[T any](dst, src []T) []T {
 	if cap(dst) < len(src) {
 		return slices.Clone(src)
 	}
@@ -167,7 +206,7 @@ func copyOver[T Entity | float64](dst, src []T) []T {
 
 // activate has an instance count: it joins its lists, puts on its modifiers, and starts its timers and conditions.
 func (x *Executor) activate(i uint32, in *instance) {
-	x.joinLists(i, in, x.editActor(in.target))
+	x.joinLists(in, x.editActor(in.target))
 	x.switchOn(i, in, true)
 }
 
@@ -192,12 +231,12 @@ func (x *Executor) switchOff(i uint32, in *instance) {
 		x.stopWatching(in)
 	}
 	x.timers.Set(i, schedule.Never)
-	x.values.EffectsChanged(in.target.Slot())
+	x.show(in)
 }
 
 // detach takes an instance off its entity. The record stays until [Executor.release].
 func (x *Executor) detach(i uint32, in *instance) {
-	x.instances.Note(i)
+	x.edit(in)
 	a := x.editActor(in.target)
 	x.switchOff(i, in)
 	x.leaveLists(in, a)
@@ -243,7 +282,7 @@ func (x *Executor) setStacks(i uint32, in *instance, stacks float64) {
 
 // scopeChanged is for an instance whose roles or numbers are new. gain is how many stacks it has more.
 func (x *Executor) scopeChanged(i uint32, in *instance, gain float64) {
-	x.instances.Note(i)
+	x.edit(in)
 	if in.ended {
 		return
 	}
@@ -254,7 +293,7 @@ func (x *Executor) scopeChanged(i uint32, in *instance, gain float64) {
 		x.values.ScopeChanged(in.modifiers)
 	}
 	x.uncheck(i, in, in.rule.Conditions)
-	x.values.EffectsChanged(in.target.Slot())
+	x.show(in)
 }
 
 // Scope returns the roles and numbers that an instance's modifiers read.

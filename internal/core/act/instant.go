@@ -9,7 +9,7 @@ import (
 // It returns a failure only if nothing had happened before it, and otherwise reports it.
 func (f *Frame) Do(instant *compile.Instant) error {
 	x, r := f.x, instant.Rule()
-	if err := f.bind(&r.Signature, nil); err != nil {
+	if err := f.bind(&r.Routine, &r.Signature, nil); err != nil {
 		return err
 	}
 	if !f.begin(&r.Routine) {
@@ -21,21 +21,30 @@ func (f *Frame) Do(instant *compile.Instant) error {
 		return fault.ErrCancelled
 	}
 	var err error
-	if !x.cut && x.Alive(f.Self) {
+	mayRun := f.mayGoOn() // A before trigger may have despawned the entity.
+	if mayRun && len(r.Parts) > 0 {
 		err = f.runLines(&r.Routine)
-		if after := instant.Hook(compile.After); err == nil && len(after.Roles) > 0 {
-			f.fireAfter(after)
-		}
 	}
-	isReturned := err != nil && x.progress == progress
-	if isReturned && f.byGame && x.Recorder != nil {
-		x.Recorder.Forget(f)
+	if err != nil {
+		return f.fail(&r.Routine, err, x.progress != progress)
+	}
+	if after := instant.Hook(compile.After); len(after.Roles) > 0 && mayRun {
+		f.fireAfter(after)
+	}
+	f.finish(nil)
+	return nil
+}
+
+// fail ends the run of an instant at a part that has failed. It returns the failure unless something has happened.
+func (f *Frame) fail(r *compile.Routine, err error, hasHappened bool) error {
+	if !hasHappened && f.byGame && f.x.Log != nil {
+		f.x.Log.Forget(f)
 	}
 	f.finish(err)
-	if isReturned {
+	if !hasHappened {
 		return err
 	}
-	f.reportFailure(&r.Routine, err)
+	f.reportFailure(r, err)
 	return nil
 }
 
@@ -43,7 +52,11 @@ func (f *Frame) Do(instant *compile.Instant) error {
 func (f *Frame) fireBefore(hook *compile.Hook) bool {
 	f.showsNumbers = false
 	f.cancelled = false
+	progress := f.x.progress
 	f.x.fireAll(f, hook)
+	if f.x.progress == progress {
+		return true
+	}
 	for _, arg := range f.args {
 		if at := f.sig.Numbers.Find(arg.Name); at >= 0 && !arg.IsRole {
 			f.numbers[at] = arg.Number
@@ -81,7 +94,7 @@ func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
 	if len(r.Parts) > 1 || len(r.Parts) == 1 && (r.Parts[0].Acts || r.Parts[0].Lines[0].Times != nil) {
 		return nil, fault.Invalid("it is more than one part of writes, so it cannot be evaluated apart" + remedy)
 	}
-	if err := f.bind(&r.Signature, nil); err != nil {
+	if err := f.bind(&r.Routine, &r.Signature, nil); err != nil {
 		return nil, err
 	}
 	if f.x.hasCandidates(f, instant.Hook(compile.Before)) {
@@ -91,7 +104,6 @@ func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
 		return nil, nil
 	}
 	f.dice.stream = r.Stream
-	f.position = 0
 	traces := f.x.Lines
 	f.x.Lines = false // There is no run yet that the lines could be told of under.
 	err := f.workOutWrites(&r.Parts[0])
@@ -115,6 +127,7 @@ func (x *Executor) Finish(evaluated *Frame, instant *compile.Instant, r *compile
 	f.ownNumbers = copyOver(f.ownNumbers, evaluated.numbers)
 	f.numbers = f.ownNumbers
 	f.dice = evaluated.dice
+	f.dice.kept = nil // Anything may have happened since.
 	f.Thrown = append(f.Thrown, evaluated.Thrown...)
 	if !f.begin(&r.Routine) {
 		return

@@ -2,14 +2,14 @@ package act
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/archegauge/arche-gauge/gauge/spec"
 	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/core/calc"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/line"
-	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
 // runLines runs a list from the top down. This is the only way that lines run.
@@ -25,36 +25,51 @@ import (
 //
 // A part that fails ends the list, and what earlier parts did stays.
 func (f *Frame) runLines(r *compile.Routine) (err error) {
-	x := f.x
 	f.dice.stream = r.Stream
-	x.paySteps(r.Lines)
+	f.x.paySteps(r.Lines)
 	for i := range r.Parts {
-		if i > 0 && (x.cut || !x.Alive(f.Self)) {
-			break
-		}
 		p := &r.Parts[i]
-		f.position = 0
 		switch l := &p.Lines[0]; {
-		case l.Else && f.happened && len(p.Lines) == 1:
+		case !p.Acts && l.Times == nil:
+			err = f.write(p)
+		case l.Else && f.happened:
+			continue
 		case l.Times != nil:
 			err = f.repeat(p)
-		case p.Acts:
+		case f.mayChoose(l):
+			err = f.actOnEach(l)
+			f.position = 0
+		case l.When == nil || f.passes(l.When.Test):
 			err = f.act(l)
+		case f.failure != nil:
+			err = f.failLine(l, f.takeFailure())
 		default:
-			err = f.write(p)
+			f.happened = false
+			f.spend()
+			continue
 		}
 		if err != nil {
 			f.dice.drawn = 0
 			return err
 		}
+		if !f.mayGoOn() {
+			break
+		}
+		if f.amends { // A Go function may have changed the parameters of the event.
+			f.takeEventParams(f.trigger)
+		}
 	}
 	return nil
+}
+
+// mayChoose reports whether a line has to go the general way of choose.go. Most are to one entity, and need not.
+func (f *Frame) mayChoose(l *compile.Line) bool {
+	return l.MayChoose || l.Who.Role >= 0 && f.roles[l.Who.Role] == 0 || f.x.Lines || f.x.TakesNoShortcuts
 }
 
 // repeat does a part as often as its times says. Each repetition is worked out afresh, and counts as a run.
 func (f *Frame) repeat(p *compile.Part) error {
 	x, l := f.x, &p.Lines[0]
-	f.readEventParams()
 	times, err := f.evalFinite(l.Times)
 	if err != nil {
 		return f.failLine(l, err)
@@ -62,93 +77,135 @@ func (f *Frame) repeat(p *compile.Part) error {
 	f.spend()
 	times = num.Floor(times)
 	happened := false
-	for done := 0.0; done < times && x.Alive(f.Self) && x.payRun(f.Self, f.routine); done++ {
+	for done := 0.0; done < times && err == nil && x.Alive(f.Self) && x.payRun(f.Self, f.routine); done++ {
 		f.happened = false
+		if f.amends {
+			f.takeEventParams(f.trigger)
+		}
 		if p.Acts {
-			err = f.act(l)
+			err = f.actOnEach(l)
 		} else {
 			err = f.write(p)
 		}
-		if err != nil {
-			return err
-		}
 		happened = happened || f.happened
 	}
+	f.position = 0
 	f.happened = happened
-	return nil
+	return err
 }
 
-// act works out a line that acts, and carries out its deeds.
+// act does a line to one entity, once its when has been found true.
 func (f *Frame) act(l *compile.Line) error {
-	x := f.x
-	f.readEventParams()
-	f.deeds = f.deeds[:0]
+	var d deed
 	f.deedArgs = f.deedArgs[:0]
-	if err := f.workOut(l); err != nil {
-		return err
+	if err := f.workOutDeed(l, &d); err != nil {
+		return f.failLine(l, err)
 	}
 	f.spend()
-	happened := false
-	for i := range f.deeds {
-		d := &f.deeds[i]
-		if !x.cut && x.Alive(d.on) && (d.chosen == 0 || x.Alive(d.chosen)) {
-			happened = f.carryOut(l, d) || happened
-		}
-	}
-	f.happened = happened
-	if x.Lines {
-		x.Recorder.Happened(f, happened)
-	}
+	f.happened = f.x.Alive(d.on) && f.carryOut(l, &d)
 	return nil
 }
 
 // write works out a part of writes and variable lines, and makes all of its writes or none.
 func (f *Frame) write(p *compile.Part) error {
-	f.readEventParams()
-	numbers := f.numbers
-	if p.WritesState { // The lines get a copy, so that they can still fail without a trace.
-		f.spareNumbers = copyOver(f.spareNumbers, numbers)
-		f.numbers = f.spareNumbers
+	if p.WritesState {
+		return f.writeState(p)
 	}
 	err := f.workOutWrites(p)
 	if err == nil && len(f.writes) > 0 {
 		err = f.commit()
 	}
-	retimed := f.retimed
-	if p.WritesState {
-		f.numbers = numbers
-		f.retimed = false
-	}
 	if err != nil {
 		return err
 	}
 	f.spend()
-	f.writeEventParams()
-	if p.WritesState {
-		f.storeState(retimed)
+	if f.amends {
+		f.writeEventParams()
 	}
 	return nil
 }
 
-func (f *Frame) workOutWrites(p *compile.Part) error {
+// writeState is write for a part that sets variables of its effect or ability. The lines get a copy of those, so that they can still fail without a trace.
+func (f *Frame) writeState(p *compile.Part) error {
+	numbers := f.numbers
+	f.spareNumbers = copyOver(f.spareNumbers, numbers)
+	f.numbers = f.spareNumbers
+	err := f.write(&compile.Part{Lines: p.Lines})
+	retimed := f.retimed
+	f.numbers = numbers
+	f.retimed = false
+	if err == nil {
+		f.storeState(retimed)
+	}
+	return err
+}
+
+// workOutWrites evaluates the lines of a part into writes, and sets its variables. It changes nothing outside the frame.
+func (f *Frame) workOutWrites(p *compile.Part) (err error) {
 	f.writes = f.writes[:0]
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		if l.Else && f.happened {
 			continue
 		}
-		if i > 0 {
-			f.position = 0
-		}
 		f.happened = false
-		if err := f.workOut(l); err != nil {
-			return err
+		switch {
+		case f.mayChoose(l) || l.Times != nil:
+			err = f.writeToEach(l)
+		case l.When == nil || f.passes(l.When.Test):
+			err = f.workOutWrite(l)
+		case f.failure == nil:
+			continue
+		default:
+			err = f.takeFailure()
 		}
-		if f.x.Lines {
-			f.x.Recorder.Happened(f, f.happened)
+		if err != nil {
+			return f.failLine(l, err)
 		}
 	}
 	return nil
+}
+
+// workOutWrite evaluates the amount of a line whose when is true, and notes its write or sets its variable.
+func (f *Frame) workOutWrite(l *compile.Line) error {
+	amount := f.right(l.Value.Code)
+	if !num.Finite(amount) || l.Op == spec.Divide && amount == 0 {
+		if err := f.unusable(l, amount); err != nil {
+			return err
+		}
+	}
+	if l.Verb == line.Write {
+		if on := f.whom(l.Who); f.x.Alive(on) {
+			f.happened = true
+			f.addWrite(on, l.Name, l.Op, amount+0)
+		}
+		return nil
+	}
+	f.happened = true
+	if l.Op == spec.Override && l.From == compile.InNumbers && !f.sig.Closed { // That is most of them.
+		f.numbers[l.Index] = amount + 0
+		return nil
+	}
+	return f.set(l, amount)
+}
+
+// unusable returns the error for an amount that is not finite, or divides by 0. A write may overflow: its bound decides.
+func (f *Frame) unusable(l *compile.Line, amount float64) error {
+	switch {
+	case amount == 0:
+		return fault.New(fault.ErrNotFinite, "/= "+l.Value.Text()+" divides by 0")
+	case math.IsInf(amount, 1) && l.Verb == line.Write:
+		return nil
+	}
+	return f.failed(l.Value, amount)
+}
+
+func (f *Frame) addWrite(on Entity, attr ID, op spec.Op, amount float64) {
+	w := arena.Extend(&f.writes) // It is filled in place, which spares a copy.
+	w.Entity = on
+	w.Attr = attr
+	w.Op = op
+	w.Amount = amount
 }
 
 // commit makes the writes that have been worked out.
@@ -159,92 +216,13 @@ func (f *Frame) commit() error {
 	}
 	x.progress++
 	x.paySteps(len(f.writes))
-	f.recordWrites(f.writes)
+	if x.Probe != nil || x.Log != nil {
+		f.recordWrites(f.writes)
+	}
 	if f.byGame && len(f.made) < maxKept {
 		f.made = append(f.made, f.writes...)
 	}
 	return nil
-}
-
-// set runs a line that sets a variable.
-func (f *Frame) set(l *compile.Line, amount float64) error {
-	var variable *float64
-	switch l.From {
-	case compile.InNumbers:
-		variable = &f.numbers[l.Index]
-	case compile.InLocals:
-		variable = &f.locals[l.Index]
-	default:
-		return f.setRemaining(l.Op, amount)
-	}
-	result := Operate(l.Op, *variable, amount) + 0
-	if !num.Finite(result) {
-		return fmt.Errorf("the result is %w", fault.ErrNotFinite)
-	}
-	if f.sig.Closed && l.From == compile.InNumbers && l.Index == compile.StacksNumber {
-		result = min(max(num.Floor(result), 0), f.mostStacks())
-	}
-	*variable = result
-	return nil
-}
-
-func (f *Frame) mostStacks() float64 {
-	if f.in == nil {
-		return 1
-	}
-	return f.in.maxStacks
-}
-
-// setRemaining runs a line that writes $remaining. An endless effect stays endless.
-func (f *Frame) setRemaining(op spec.Op, amount float64) error {
-	result := Operate(op, f.timeLeft(), amount) + 0
-	if !num.Finite(result) {
-		return fmt.Errorf("the result is %w", fault.ErrNotFinite)
-	}
-	if f.in == nil || f.x.left(f.in) == schedule.Never {
-		return nil
-	}
-	if _, err := compile.ToWait(result, f.in.rule.Clock); err != nil {
-		return err
-	}
-	f.remaining = result
-	f.retimed = true
-	return nil
-}
-
-// storeState keeps what a part has made of its effect's or ability's own variables. That may end the effect.
-func (f *Frame) storeState(retimed bool) {
-	x, in := f.x, f.in
-	if in == nil { // An ability has no instance before its cast.
-		copy(f.numbers[compile.StacksNumber+1:], f.spareNumbers[compile.StacksNumber+1:])
-		return
-	}
-	x.progress++
-	x.setNumbers(f.index, in, f.spareNumbers)
-	if in.stacks() == 0 && !in.ended {
-		x.end(f.index, Removed)
-	}
-	if retimed {
-		ticks, _ := compile.ToWait(f.remaining, in.rule.Clock) // It was checked when it was set.
-		x.retime(f.index, in, ticks)
-	}
-}
-
-// readEventParams gives a before trigger the parameters of its event as they are now. A Go function may have changed them.
-func (f *Frame) readEventParams() {
-	if f.trigger != nil && f.trigger.Moment == compile.Before {
-		f.takeEventParams(f.trigger)
-	}
-}
-
-// writeEventParams hands the event of a before trigger what that has made of its parameters.
-func (f *Frame) writeEventParams() {
-	if f.trigger == nil || f.trigger.Moment != compile.Before {
-		return
-	}
-	for i, local := range f.trigger.Locals.All {
-		f.event.setEventParam(local.Name, f.locals[i])
-	}
 }
 
 // failLine names the line in an error.
@@ -253,21 +231,4 @@ func (f *Frame) failLine(l *compile.Line, err error) error {
 		return fmt.Errorf("%s: %w", f.x.rules.Name(l.Name), err)
 	}
 	return fmt.Errorf("%s: %w", l.Text, err)
-}
-
-// Operate returns what an operation makes of a base or a variable, or NaN if it is only for modifiers.
-func Operate(op spec.Op, x, amount float64) float64 {
-	switch op {
-	case spec.Subtract:
-		return x - amount
-	case spec.Add:
-		return x + amount
-	case spec.Override:
-		return amount
-	case spec.Multiply:
-		return float64(x * amount)
-	case spec.Divide:
-		return x / amount
-	}
-	return calc.None()
 }

@@ -84,6 +84,9 @@ func (l *lives) empty() {
 }
 
 func (l *lives) sync(d arena.Direction, copied *lives) {
+	if l.records.IsSynced(&copied.records) {
+		return
+	}
 	dst, src := arena.Ends(d, l, copied)
 	dst.oldest = src.oldest
 	dst.newest = src.newest

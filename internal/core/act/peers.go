@@ -61,10 +61,10 @@ func (x *Executor) crown(one *instance) {
 		if in.dormant == (in != best) {
 			continue
 		}
-		x.instances.Note(i)
+		x.edit(in)
 		in.dormant = in != best
 		x.values.EnableModifiers(in.modifiers, in == best)
-		x.values.EffectsChanged(in.target.Slot())
+		x.show(in)
 		x.uncheck(i, in, in.rule.Conditions)
 	}
 }

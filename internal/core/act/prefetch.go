@@ -36,7 +36,7 @@ func (x *Executor) fetchHolders(list []candidate) {
 }
 
 // fetchInstances is fetchHolders for instances that are due.
-func (x *Executor) fetchInstances(list []candidate) {
+func (x *Executor) fetchInstances(list []Ref) {
 	if len(list) <= instancesAhead {
 		return
 	}

@@ -19,14 +19,11 @@ func (f *Frame) Ask(formula *compile.Formula, sig *compile.Signature) (float64, 
 
 // Bind gives a frame the scope of a requirement. numbers fill its blanks.
 func (f *Frame) Bind(r *compile.Requirement, numbers []float64) error {
-	return f.bind(&r.Signature, numbers)
+	return f.bindByName(&r.Signature, numbers)
 }
 
 // require returns the refusal for the first clause that is not true, if any. For the game it leaves [Executor.Notes] on all of those.
 func (f *Frame) require(r *compile.Requires) error {
-	if len(r.Clauses) == 0 {
-		return nil
-	}
 	if f.byGame {
 		return f.Explain(r)
 	}
@@ -36,13 +33,13 @@ func (f *Frame) require(r *compile.Requires) error {
 // Test returns the refusal for the first clause that is not true, or the error of one that cannot be evaluated.
 func (f *Frame) Test(r *compile.Requires) error {
 	for i, clause := range r.Clauses {
-		holds, err := f.holds(clause)
-		if err != nil {
-			return failed(clause, 0, err)
+		if f.passes(clause.Test) {
+			continue
 		}
-		if !holds {
-			return r.Refusals[i]
+		if f.failure != nil {
+			return inFormula(clause, f.takeFailure())
 		}
+		return r.Refusals[i]
 	}
 	return nil
 }
@@ -59,7 +56,7 @@ func (f *Frame) Explain(r *compile.Requires) error {
 		switch {
 		case err != nil:
 			x.stack = x.stack[:base]
-			return failed(clause, result, err)
+			return inFormula(clause, err)
 		case calc.Truthy(result):
 			x.stack = x.stack[:start]
 		case refusal == nil:

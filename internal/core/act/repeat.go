@@ -53,7 +53,7 @@ func (x *Executor) setRepeat(c *candidate, in *instance, wait int64) {
 }
 
 func (x *Executor) scheduleActor(e Entity) {
-	i := x.seats[e.Slot()].actor
+	i := x.seats[e.Slot()].index
 	x.actorTimers.Set(i, nextRepeat(x.actors.At(i).triggers))
 }
 

@@ -23,6 +23,8 @@ type dice struct {
 	// The state is only looked up at the first draw.
 	streamState
 	drawn uint64
+	// kept is where the entity keeps that state, if it has any. Nothing moves it between a draw and its spending.
+	kept *streamState
 }
 
 // A Thrown is a roll that was made, and what it came to.
@@ -38,10 +40,9 @@ func (x *Executor) Seed() uint64 { return x.seed }
 func (x *Executor) Reseed(seed uint64) {
 	x.seed = seed
 	x.lives.empty()
-	for i, a := range x.actors.All {
+	for _, a := range x.actors.All {
 		if a.entity != 0 && a.streams.used > 0 {
-			x.actors.Edit(i).streams.empty()
-			x.values.Touch(a.entity.Slot())
+			x.editActor(a.entity).streams.empty()
 		}
 	}
 }
@@ -58,20 +59,23 @@ func Scatter(z uint64) uint64 {
 func (f *Frame) draw() float64 {
 	d := &f.dice
 	if d.drawn == 0 {
-		d.streamState = f.x.streamOf(f.Self.Slot(), d.stream)
+		d.kept = f.x.seats[f.Self.Slot()].streamAt(d.stream)
+		if d.kept != nil {
+			d.streamState = *d.kept
+		} else {
+			d.streamState = streamState{key: f.x.firstKey(f.Self.Slot(), d.stream)}
+		}
 	}
 	d.drawn++
 	return float64(Scatter(d.key+(d.count+d.drawn)*0x9E3779B97F4A7C15)>>11) / (1 << 53)
 }
 
-// streamOf returns where an entity is in a stream.
-func (x *Executor) streamOf(slot uint32, stream *compile.Stream) streamState {
-	if a := x.actorAt(slot); a != nil {
-		if state := a.streams.find(stream.Number); state != nil {
-			return *state
-		}
+// streamAt returns where an entity is in a stream, or nil if it has not used that.
+func (s *seat) streamAt(stream *compile.Stream) *streamState {
+	if s.actor == nil {
+		return nil
 	}
-	return streamState{key: x.firstKey(slot, stream)}
+	return s.actor.streams.find(stream.Number)
 }
 
 // firstKey returns the key of a stream that an entity has not used yet.
@@ -104,51 +108,61 @@ func (f *Frame) spend() {
 
 func (f *Frame) spendDraws() {
 	x, d := f.x, &f.dice
-	state := x.editActor(f.Self).streams.ensure(d.stream.Number)
+	a, state := x.editActor(f.Self), d.kept
+	if state == nil {
+		state = a.streams.ensure(d.stream.Number)
+	}
 	if state.count == 0 {
 		state.key = d.key
 	}
 	state.count += d.drawn
 	d.drawn = 0
 	x.progress++
-	x.values.Touch(f.Self.Slot())
 }
 
-// throw makes one roll.
-func (f *Frame) throw(roll *compile.Roll) (result float64, err error) {
+// throw makes one roll. If it cannot, it leaves the cause in the frame.
+func (f *Frame) throw(roll *compile.Roll) (result float64) {
+	switch roll.Kind {
+	case compile.RandomRoll:
+		result = f.draw()
+	case compile.ChanceRoll:
+		chance := f.left(roll.Arguments[0].Code)
+		if !num.Finite(chance) {
+			f.failure = f.failed(roll.Arguments[0], chance)
+			return 0
+		}
+		if f.draw() < chance {
+			result = 1
+		}
+	default:
+		result, f.failure = f.throwMany(roll)
+	}
+	isWanted := f.x.Log != nil || f.x.Probe != nil && roll.IsCounted()
+	if isWanted && f.failure == nil && len(f.Thrown) < maxKept {
+		f.Thrown = append(f.Thrown, Thrown{roll, result})
+	}
+	return result
+}
+
+// throwMany makes a roll that has several arguments.
+func (f *Frame) throwMany(roll *compile.Roll) (result float64, err error) {
 	x := f.x
 	first := len(x.stack)
 	for i := 0; i < len(roll.Arguments) && err == nil; i++ {
 		result, err = f.evalFinite(roll.Arguments[i])
 		x.stack = append(x.stack, result)
 	}
-	if err == nil {
-		result, err = f.throwWith(roll, x.stack[first:])
+	switch args := x.stack[first:]; {
+	case err != nil:
+	case roll.Kind == compile.WholeRoll:
+		result, err = f.drawWhole(num.Ceil(args[0]), num.Floor(args[1]))
+	case roll.Kind == compile.DiceRoll:
+		result, err = f.drawDice(roll, num.Floor(args[0]), num.Floor(args[1]))
+	default:
+		result, err = f.drawPick(args)
 	}
 	x.stack = x.stack[:first]
-	if err == nil && x.Recorder != nil && len(f.Thrown) < maxKept {
-		f.Thrown = append(f.Thrown, Thrown{roll, result})
-	}
 	return result, err
-}
-
-func (f *Frame) throwWith(roll *compile.Roll, args []float64) (float64, error) {
-	switch roll.Kind {
-	case compile.RandomRoll:
-		return f.draw(), nil
-	case compile.ChanceRoll:
-		if f.draw() < args[0] {
-			return 1, nil
-		}
-		return 0, nil
-	case compile.WholeRoll:
-		return f.drawWhole(num.Ceil(args[0]), num.Floor(args[1]))
-	case compile.DiceRoll:
-		return f.drawDice(roll, num.Floor(args[0]), num.Floor(args[1]))
-	case compile.PickRoll:
-		return f.drawPick(args)
-	}
-	panic("act: unknown roll " + roll.Text)
 }
 
 // drawWhole draws a whole number from low to high.

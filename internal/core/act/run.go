@@ -2,119 +2,69 @@ package act
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/archegauge/arche-gauge/internal/core/arena"
+	"github.com/archegauge/arche-gauge/gauge/spec"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
-	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
-
-// The limits that make every chain of rules end.
-const (
-	maxDepth = 100       // runs inside runs
-	maxRuns  = 1_000_000 // set off by one call, period or ending
-	// maxRunsInAll is for all the periods, endings and rises of one call together.
-	maxRunsInAll = 100 * maxRuns
-	// maxEffects is how many effects an entity can have and still be given more by a line.
-	maxEffects = 10_000
-	// effectsPerRun is how many effects of its entity a run can go through for the price of one more run.
-	effectsPerRun = 128
-	// stepsPerRun is how many lines, sources or dice cost as much as one more run.
-	stepsPerRun = 16
-	// cutPenalty is how many times its runs a chain that was cut counts within the call, since the next is likely to be cut too.
-	cutPenalty = 10
-	// maxKept is how many of one run's writes, or rolls, are kept for the game to read.
-	maxKept = 1_000_000
-	// maxPath is how many runs of a chain a report spells out.
-	maxPath = 24
-)
-
-// A budget counts the runs that the public call in progress has set off.
-type budget struct {
-	depth int
-	// total is for the whole call. The present chain began when that was at start, and may go on until it is past limit.
-	total, start, limit int
-	// cut is set once the chain has passed a limit. Nothing more runs in it.
-	cut bool
-}
-
-// Enter starts a public call that may run rules. One made by a trigger's Go function is part of the call that set that off.
-func (x *Executor) Enter() {
-	if x.depth == 0 {
-		x.budget = budget{limit: maxRuns}
-	}
-}
-
-// Leave ends such a call by checking every becomes.
-func (x *Executor) Leave() {
-	if x.depth > 0 {
-		return
-	}
-	x.rounds.startCheck()
-	for x.mayRise() && x.checkRises() {
-	}
-}
-
-// startChain gives a period, an ending or a rise its own allowance of runs.
-func (b *budget) startChain() {
-	if b.depth == 0 {
-		b.start = b.total
-		b.limit = min(b.total+maxRuns, maxRunsInAll)
-		b.cut = b.total > maxRunsInAll
-	}
-}
-
-func (b *budget) paySteps(steps int) { b.total += int(uint(steps) / stepsPerRun) }
-
-// payRun counts one run on a live entity, and reports whether the limits allow it. If not, it cuts the chain.
-func (x *Executor) payRun(on Entity, r *compile.Routine) bool {
-	x.total++
-	// A period or an ending is handed its effect. Any other run may have to go through many of one name.
-	if x.depth > 0 && x.hasCrowded {
-		x.total += int(x.effectsOn(on) / effectsPerRun)
-	}
-	if x.total > x.limit {
-		x.cutChain(on, r, x.limitPassed())
-	}
-	return !x.cut
-}
-
-func (x *Executor) effectsOn(e Entity) uint32 {
-	if a := x.actorAt(e.Slot()); a != nil {
-		return a.effects
-	}
-	return 0
-}
 
 // begin makes a frame the innermost run, and reports whether the limits allow that.
 func (f *Frame) begin(r *compile.Routine) bool {
 	x := f.x
-	if x.cut || !x.Alive(f.Self) || !x.payRun(f.Self, r) {
+	if x.cut || !x.Alive(f.Self) {
 		return false
 	}
-	if x.depth == maxDepth {
-		x.cutChain(f.Self, r, fmt.Sprintf("runs nest more than %d deep", maxDepth))
+	if x.total < x.limit && x.depth < maxDepth && !x.hasCrowded {
+		x.total++
+	} else if !x.payNesting(f.Self, r) {
 		return false
 	}
 	x.depth++
 	f.routine = r
-	if x.Recorder != nil {
-		x.Recorder.Began(f)
+	f.outerRoute = x.route
+	if x.Probe != nil && (len(r.Parts) > 0 || r.Kind != spec.RunInstant) {
+		f.route = x.Probe.Began(f, x.route)
+		x.route = f.route
+	}
+	if x.Log != nil {
+		x.Log.Began(f)
 	}
 	return true
 }
 
+// payNesting is payRun for a run that may also be too deep.
+func (x *Executor) payNesting(on Entity, r *compile.Routine) bool {
+	if x.payRun(on, r) && x.depth == maxDepth {
+		x.cutChain(on, r, fmt.Sprintf("runs nest more than %d deep", maxDepth))
+	}
+	return !x.cut
+}
+
+// mayGoOn reports whether a run can go on after it has set something off.
+func (f *Frame) mayGoOn() bool { return !f.x.cut && f.x.Alive(f.Self) }
+
 // finish ends what begin began.
 func (f *Frame) finish(failure error) {
-	if f.x.Recorder != nil {
-		f.x.Recorder.Ended(f, failure)
+	x := f.x
+	if len(f.Thrown) > 0 && x.Probe != nil {
+		f.tellRolls()
 	}
-	f.x.depth--
+	if x.Log != nil {
+		x.Log.Ended(f, failure)
+	}
+	x.route = f.outerRoute
+	x.depth--
 	f.routine = nil
 }
 
-// run runs one of the lists of an effect or an ability, and reports a failure. paid are the costs of a use, for the recorder.
+func (f *Frame) tellRolls() {
+	for _, thrown := range f.Thrown {
+		if thrown.Roll.IsCounted() {
+			f.x.Probe.Rolled(f.route, f.Self, thrown)
+		}
+	}
+}
+
+// run runs one of the lists of an effect or an ability, and reports a failure. paid are the costs of a use, for the log and the probe.
 func (f *Frame) run(r *compile.Routine, paid []Write) {
 	f.clearLocals(r)
 	if len(r.Parts) == 0 {
@@ -124,81 +74,73 @@ func (f *Frame) run(r *compile.Routine, paid []Write) {
 	if !f.begin(r) {
 		return
 	}
-	f.recordWrites(paid)
+	if len(paid) > 0 {
+		f.recordWrites(paid)
+	}
 	f.keepOrigin(r)
 	err := f.runLines(r)
 	f.finish(err)
-	f.reportFailure(r, err)
+	if err != nil {
+		f.reportFailure(r, err)
+	}
 }
 
-// recordOnly tells the recorder of a list that has no lines, such as the application of an effect without on_apply.
+// recordOnly tells the log and the probe of a list that has no lines, such as the application of an effect without on_apply.
 func (f *Frame) recordOnly(r *compile.Routine, paid []Write) {
-	recorder := f.x.Recorder
-	if recorder == nil {
-		return
+	x := f.x
+	if x.Probe != nil && (r.Kind == spec.RunAbility || r == &f.in.rule.OnApply) {
+		f.probeOnly(r, paid)
+		f.keepOrigin(r)
 	}
+	if x.Log != nil {
+		f.routine = r
+		x.Log.Began(f)
+		x.Log.Wrote(f, paid)
+		x.Log.Ended(f, nil)
+		f.routine = nil
+	}
+}
+
+// probeOnly is the probe's half of recordOnly. It returns the route.
+func (f *Frame) probeOnly(r *compile.Routine, paid []Write) Route {
+	probe := f.x.Probe
 	f.routine = r
-	recorder.Began(f)
-	f.recordWrites(paid)
-	f.keepOrigin(r)
-	recorder.Ended(f, nil)
+	f.route = probe.Began(f, f.x.route)
 	f.routine = nil
+	if len(paid) > 0 {
+		probe.Wrote(f.route, paid)
+	}
+	if len(f.Thrown) > 0 {
+		f.tellRolls()
+	}
+	return f.route
 }
 
 func (f *Frame) recordWrites(writes []Write) {
-	if len(writes) > 0 && f.x.Recorder != nil {
-		f.x.Recorder.Wrote(f, writes)
+	if f.x.Probe != nil {
+		f.x.Probe.Wrote(f.route, writes)
+	}
+	if f.x.Log != nil {
+		f.x.Log.Wrote(f, writes)
 	}
 }
 
 // keepOrigin has an instance remember the route of its on_apply, so that what it does later can be credited to whoever applied it.
 func (f *Frame) keepOrigin(r *compile.Routine) {
-	if f.x.Recorder != nil && f.in != nil && r == &f.in.rule.OnApply {
-		f.in.origin = f.Route
+	if f.in != nil && r == &f.in.rule.OnApply && f.x.Probe != nil {
+		f.in.origin = f.route
 	}
 }
 
 func (f *Frame) clearLocals(r *compile.Routine) {
-	f.locals = arena.Sized(&f.locals, len(r.Locals.All))
-	if len(f.locals) > 0 {
-		clear(f.locals)
+	f.locals = f.locals[:0]
+	for range r.Locals.All {
+		f.locals = append(f.locals, 0)
 	}
 }
 
-func (b *budget) limitPassed() string {
-	if b.total-b.start > maxRuns {
-		return fmt.Sprintf("more than %d runs were set off at once", maxRuns)
-	}
-	return fmt.Sprintf("more than %d runs were set off in one call", maxRunsInAll)
-}
-
-// cutChain drops all that is pending in the chain, and reports the path to the run that was one too many.
-func (x *Executor) cutChain(on Entity, last *compile.Routine, why string) {
-	if x.cut {
-		return
-	}
-	x.cut = true
-	x.total += (cutPenalty - 1) * (x.total - x.start)
-	x.report(on, "cut "+last.Label(), func() error {
-		var path []string
-		for _, f := range x.frames[:x.open] {
-			if f.routine != nil {
-				path = append(path, f.routine.Label())
-			}
-		}
-		path = append(path, last.Label())
-		if len(path) > maxPath {
-			path = slices.Concat(path[:maxPath/2], []string{"…"}, path[len(path)-maxPath/2:])
-		}
-		return fault.Limitf("%s, so the rest of the chain is dropped: %s", why, strings.Join(path, " -> "))
-	})
-}
-
-// reportFailure reports, once, a list that stopped at a part that failed. err may be nil.
+// reportFailure reports, once, a list that stopped at a part that failed.
 func (f *Frame) reportFailure(r *compile.Routine, err error) {
-	if err == nil {
-		return
-	}
 	outcome := "wrote nothing"
 	if len(r.Parts) > 1 {
 		outcome = "stopped"

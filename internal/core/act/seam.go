@@ -44,8 +44,8 @@ type Write struct {
 type Values interface {
 	// Value returns an attribute under the empty query, or a constant.
 	Value(slot uint32, attr ID) float64
-	// Read returns the value or the base that a reference reads on one entity, whatever its alias.
-	Read(slot uint32, ref *compile.Reference, query tags.Mask) float64
+	// Read returns an attribute under a query, or its base.
+	Read(slot uint32, attr ID, query tags.Mask, isBase bool) float64
 	// Sources returns the sources of an alias in the order they were linked. Some may be dead.
 	Sources(slot uint32, alias ID) (sources []Entity, isAlias bool)
 	// Wake has a sandbox copy a live entity, if it has not yet.
@@ -104,8 +104,8 @@ type Game interface {
 	AbilityEvent(on Entity, ability *compile.Ability, kind AbilityEvent)
 }
 
-// A Recorder follows the runs, for the log or for counters. Nothing that it does may change the state.
-type Recorder interface {
+// A Log follows the runs in full. Nothing that it does may change the state.
+type Log interface {
 	// Began and Ended enclose a run, with all that it sets off.
 	Began(f *Frame)
 	Ended(f *Frame, failure error)
@@ -118,20 +118,29 @@ type Recorder interface {
 	Happened(f *Frame, happened bool)
 	// Refused tells of an application or a use that was turned down or, with a nil refusal, cancelled.
 	Refused(f *Frame, site *spec.Site, refusal *compile.Refusal)
-	// Chanced tells whether the chance of a trigger came up.
-	Chanced(holder Entity, origin Route, roll *compile.Roll, cameUp bool)
+}
+
+// A Probe hears just enough of the runs to count them. It may not change the state either.
+type Probe interface {
+	// Began returns the route of a run, given that of the run around it.
+	Began(f *Frame, cause Route) Route
+	Wrote(route Route, writes []Write)
+	Rolled(route Route, on Entity, thrown Thrown)
 	// Held tells that an instance of an effect has started, with +1, or ended, with -1.
 	Held(on Entity, rule *compile.EffectRule, change int)
 }
 
-// A Route is a recorder's own number for a run. An instance keeps that of its latest application.
+// A Route is a probe's own number for a run. An instance keeps that of its latest application.
 type Route uint32
 
 // Hearing says what anybody wants to be told. What nobody does costs one test.
 type Hearing struct {
 	Effects, Abilities, Lines bool
-	// Recorder is nil for none.
-	Recorder Recorder
+	// Bars is set if [Values.EffectsChanged] is to be called.
+	Bars bool
+	// Each of these is nil for none.
+	Log   Log
+	Probe Probe
 }
 
 // An EffectEvent says what happened to an instance.

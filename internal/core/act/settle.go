@@ -76,7 +76,7 @@ func (f *Frame) isTrue(condition *compile.Formula) bool {
 	holds, err := f.holds(condition)
 	if err != nil {
 		name := f.in.rule.Spec.Name
-		f.x.report(f.Self, name+condition.Text(), func() error { return fmt.Errorf("%s: it counts as false: %w", name, failed(condition, 0, err)) })
+		f.x.report(f.Self, name+condition.Text(), func() error { return fmt.Errorf("%s: it counts as false: %w", name, inFormula(condition, err)) })
 	}
 	return holds
 }
@@ -94,7 +94,6 @@ func (x *Executor) checkUntils() bool {
 			x.await(f.index, in)
 		default:
 			in.untilSpent = met
-			x.values.Touch(in.target.Slot())
 			if met {
 				x.reportRounds(in.target, in.rule.Spec.Name+": until")
 			}

@@ -19,21 +19,24 @@ const firstCells = 8
 // spread scatters keys that differ only in their high or their low bits.
 func spread(key uint32) uint32 { return key * 0x9E3779B1 >> 12 }
 
+// probe returns the cell of a key, or else a free one, whose value is zero. The table must have cells.
+func (t *table[V]) probe(key uint32) *cell[V] {
+	for i := int(spread(key)); ; i++ {
+		if c := &t.cells[i&(len(t.cells)-1)]; c.key == key || c.key == 0 {
+			return c
+		}
+	}
+}
+
 // find returns the value of a key, or nil. The pointer is good until a key is added.
 func (t *table[V]) find(key uint32) *V {
-	cells := t.cells
-	if len(cells) == 0 {
+	if t.used == 0 {
 		return nil
 	}
-	for i := spread(key); ; i++ {
-		c := &cells[int(i)&(len(cells)-1)]
-		if c.key == key {
-			return &c.value
-		}
-		if c.key == 0 {
-			return nil
-		}
+	if c := t.probe(key); c.key != 0 {
+		return &c.value
 	}
+	return nil
 }
 
 // ensure is find, but adds a zero value if need be.
@@ -45,17 +48,9 @@ func (t *table[V]) ensure(key uint32) *V {
 		t.grow()
 	}
 	t.used++
-	c := t.freeCell(key)
+	c := t.probe(key)
 	c.key = key
 	return &c.value
-}
-
-func (t *table[V]) freeCell(key uint32) *cell[V] {
-	for i := spread(key); ; i++ {
-		if c := &t.cells[int(i)&(len(t.cells)-1)]; c.key == 0 {
-			return c
-		}
-	}
 }
 
 func (t *table[V]) grow() {
@@ -63,7 +58,7 @@ func (t *table[V]) grow() {
 	t.cells = make([]cell[V], max(2*len(old), firstCells))
 	for _, c := range old {
 		if c.key != 0 {
-			*t.freeCell(c.key) = c
+			*t.probe(c.key) = c
 		}
 	}
 }
@@ -81,7 +76,7 @@ func (t *table[V]) all(yield func(uint32, *V) bool) {
 func (t *table[V]) empty() {
 	const mostKept = 128
 	if len(t.cells) > mostKept {
-		t.cells = nil
+		t.cells = make([]cell[V], firstCells)
 	}
 	clear(t.cells)
 	t.used = 0

@@ -110,13 +110,13 @@ func (x *Executor) schedule(i uint32, in *instance) {
 
 // reschedule is schedule for an instance whose times have just been set. No step of time has counted on them.
 func (x *Executor) reschedule(i uint32, in *instance) {
-	x.instances.Note(i)
+	x.edit(in)
 	x.schedule(i, in)
 	if in.every != schedule.Never && in.rule.Clock == 0 {
 		x.notePeriod(in.period())
 	}
 	in.step = x.stepper.number
-	x.values.EffectsChanged(in.target.Slot())
+	x.show(in)
 }
 
 func (c *clock) notePeriod(period int64) {

@@ -32,9 +32,9 @@ func (x *Executor) stateOf(c *candidate, in *instance) triggerState {
 
 // editState is stateOf for a state that is to be written.
 func (x *Executor) editState(c *candidate, in *instance) *triggerState {
-	x.values.Touch(c.holder.Slot())
 	if in != nil {
-		return &x.instances.Edit(c.Index).triggers[c.position]
+		x.edit(in)
+		return &in.triggers[c.position]
 	}
 	a := x.editActor(c.holder)
 	for len(a.triggers) <= c.position {
@@ -59,44 +59,51 @@ func (x *Executor) gather(event *Frame, hook *compile.Hook) {
 		if role != 0 {
 			holder = event.eventRole(role)
 		}
-		if !x.Reach(holder) {
+		if holder != event.Self && !x.Reach(holder) || !x.Alive(holder) {
 			continue
 		}
 		start := len(x.waiting.all)
 		if hook.OfTemplates {
-			x.gatherFrom(x.seats[holder.Slot()].blueprint.Triggers, candidate{holder: holder}, event, hook, role)
+			x.gatherFrom(x.seats[holder.Slot()].blueprint.Triggers, Ref{}, holder, event, hook, role)
 		}
-		if hook.OfEffects {
-			x.gatherFromEffects(holder, event, hook, role)
+		for k := 0; hook.OfEffects && k < len(hook.Keys); k++ {
+			if l := x.listAt(holder.Slot(), hook.Keys[k]); l != nil && l.first != 0 {
+				x.gatherFromEffects(l, k, event, hook, role)
+			}
 		}
 		if len(hook.Keys) > 1 {
 			x.sortByAge(start)
 		}
 	}
-	if len(x.waiting.all) > first+1 {
+	if x.rules.HasPriorities && len(x.waiting.all) > first+1 {
 		x.sortByPriority(first)
 	}
 }
 
-func (x *Executor) gatherFromEffects(holder Entity, event *Frame, hook *compile.Hook, role ID) {
-	for k, key := range hook.Keys {
-		for i, in := range x.inList(holder.Slot(), key) {
-			// An effect that listens to two names of the event is in both lists, and is only taken from the first.
-			isTaken := k > 0 && slices.ContainsFunc(hook.Keys[:k], func(earlier compile.ListKey) bool { return slices.Contains(in.rule.Lists, earlier) })
-			if !isTaken {
-				x.gatherFrom(in.rule.Triggers, candidate{Ref: Ref{i, in.serial}, holder: holder}, event, hook, role)
-			}
+// gatherFromEffects is gather for one list, that of the k-th key of the hook.
+func (x *Executor) gatherFromEffects(l *list, k int, event *Frame, hook *compile.Hook, role ID) {
+	for i := l.first; ; {
+		in := x.instances.At(i)
+		// An effect that listens to two names of the event is in both lists, and is only taken from the first.
+		if k == 0 || !in.isInAny(hook.Keys[:k]) {
+			x.gatherFrom(in.rule.Triggers, Ref{i, in.serial}, in.target, event, hook, role)
 		}
+		if i == l.last {
+			return
+		}
+		i = in.linkIn(hook.Keys[k]).next
 	}
 }
 
+func (in *instance) isInAny(keys []compile.ListKey) bool {
+	return slices.ContainsFunc(keys, func(key compile.ListKey) bool { return slices.Contains(in.rule.Lists, key) })
+}
+
 // gatherFrom is gather for the triggers of one template or instance.
-func (x *Executor) gatherFrom(triggers []*compile.Trigger, c candidate, event *Frame, hook *compile.Hook, role ID) {
+func (x *Executor) gatherFrom(triggers []*compile.Trigger, ref Ref, holder Entity, event *Frame, hook *compile.Hook, role ID) {
 	for position, t := range triggers {
 		if t.As == role && slices.Contains(hook.Keys, t.Event) && t.Tags.Within(event.Query) {
-			c.trigger = t
-			c.position = position
-			x.waiting.all = append(x.waiting.all, c)
+			x.waiting.all = append(x.waiting.all, candidate{ref, t, holder, position})
 		}
 	}
 }
@@ -156,7 +163,9 @@ func (x *Executor) fire(c *candidate, in *instance, event *Frame) {
 		}
 		err = f.runTrigger(c, in, wait)
 	}
-	f.reportFailure(&t.Routine, err)
+	if err != nil {
+		f.reportFailure(&t.Routine, err)
+	}
 	x.Close()
 }
 
@@ -223,14 +232,16 @@ func (f *Frame) testTrigger(c *candidate, in *instance) (wait int64, passes bool
 			return 0, false, fault.Prefix("chance: ", err)
 		}
 		cameUp := f.draw() < chance
-		if x.Recorder != nil {
-			x.Recorder.Chanced(c.holder, originOf(in), t.ChanceRoll, cameUp)
+		if x.Probe != nil {
+			x.Probe.Rolled(originOf(in), c.holder, Thrown{t.ChanceRoll, oneIf(cameUp)})
 		}
 		if !cameUp {
 			return 0, false, nil
 		}
 	}
-	wait, err = f.takeWait("cooldown", &t.Cooldown, clock)
+	if t.Cooldown.Given {
+		wait, err = f.takeWait("cooldown", &t.Cooldown, clock)
+	}
 	return wait, true, err
 }
 
@@ -244,6 +255,7 @@ func originOf(in *instance) Route {
 func (f *Frame) runTrigger(c *candidate, in *instance, wait int64) error {
 	x, t := f.x, c.trigger
 	f.trigger = t
+	f.amends = t.Moment == compile.Before
 	var err error
 	if f.begin(&t.Routine) {
 		x.progress++
@@ -255,6 +267,7 @@ func (f *Frame) runTrigger(c *candidate, in *instance, wait int64) error {
 		f.finish(err)
 	}
 	f.trigger = nil
+	f.amends = false
 	return err
 }
 
@@ -294,4 +307,11 @@ func (x *Executor) templateStates(slot uint32, buffer []triggerState) []triggerS
 		states[position].truth = x.values.Truth(slot, condition)
 	}
 	return states
+}
+
+func oneIf(truth bool) float64 {
+	if truth {
+		return 1
+	}
+	return 0
 }

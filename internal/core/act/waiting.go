@@ -52,6 +52,17 @@ func (x *Executor) sortByAge(first int) {
 	x.waiting.sort(first, x.ageOf)
 }
 
+// sortRefs puts some instances in order of application.
+func (x *Executor) sortRefs(refs []Ref) {
+	keys := arena.Sized(&x.waiting.keys, 2*len(refs))
+	for i, ref := range refs {
+		keys[i] = radix.Key{Rank: x.instances.At(ref.Index).order, Position: int(ref.Index)}
+	}
+	for i, key := range radix.Sort(keys[:len(refs)], keys[len(refs):]) {
+		refs[i] = Ref{uint32(key.Position), x.instances.At(uint32(key.Position)).serial}
+	}
+}
+
 // ageOf returns 0 for a trigger of a template, which so comes before those of effects.
 func (x *Executor) ageOf(c *candidate) uint64 {
 	if c.Serial == 0 || !x.instances.Has(c.Index) {

@@ -1,7 +1,6 @@
 package act
 
 import (
-	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -48,6 +47,9 @@ func (x *Executor) startWatching(i uint32, in *instance) {
 	for _, w := range in.rule.Watches {
 		on, _ := in.watched(w.Ref)
 		x.addWatch(i, in, on, w.Ref.Attr, w.For)
+		if w.Ref.Kind == compile.Stacks && x.Alive(on) {
+			x.editActor(on).lists.ensure(uint32(compile.Called.Of(w.Ref.Attr))).isWatched = true
+		}
 	}
 	if in.rule.EndsWith >= 0 {
 		x.addWatch(i, in, in.roles[in.rule.EndsWith], 0, endsWith)
@@ -113,7 +115,9 @@ func (x *Executor) Rebuilt(slot uint32) {
 func (x *Executor) uncheckWatchers(l *list) {
 	for i := l.first; i != 0; {
 		w := x.watches.At(i)
-		x.uncheck(w.instance, x.instances.At(w.instance), w.concerns&^endsWith)
+		if in := x.instances.At(w.instance); w.concerns&^endsWith&^in.unchecked != 0 {
+			x.uncheck(w.instance, in, w.concerns&^endsWith)
+		}
 		i = w.next
 	}
 }
@@ -141,7 +145,7 @@ func (x *Executor) uncheck(i uint32, in *instance, kinds compile.Conditions) {
 	if kinds == 0 {
 		return
 	}
-	x.instances.Note(i)
+	x.edit(in)
 	in.unchecked |= kinds
 	for kind := range conditionKinds {
 		if kinds>>kind&1 == 0 {
@@ -167,16 +171,22 @@ func (x *Executor) takeUnchecked(kind compile.Conditions) iter.Seq[*Frame] {
 		list := x.uncheckedOf(kind)
 		taken := *list
 		*list = x.spareRefs[:0]
-		taken = slices.DeleteFunc(taken, func(ref Ref) bool { return x.running(ref) == nil })
 		if len(taken) > 1 {
-			slices.SortFunc(taken, func(a, b Ref) int { return cmp.Compare(x.instances.At(a.Index).order, x.instances.At(b.Index).order) })
+			taken = slices.DeleteFunc(taken, func(ref Ref) bool { return x.running(ref) == nil })
+			x.sortRefs(taken)
 		}
 		for _, ref := range taken {
-			in := x.instances.Edit(ref.Index)
+			in := x.running(ref)
+			if in == nil {
+				continue
+			}
+			x.edit(in)
 			in.unchecked &^= kind
 			yield(x.openInstance(ref.Index, in))
 			x.Close()
-			x.setAlarms(in, kind)
+			if in.rule.Alarmed&kind != 0 {
+				x.setAlarms(in, kind)
+			}
 		}
 		x.spareRefs = taken
 	}

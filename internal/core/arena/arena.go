@@ -49,7 +49,7 @@ func (p *Pool[T]) New() uint32 {
 		i = max(p.end, 1)
 		p.end = i + 1
 	}
-	if page := int(i / pageSize); page >= len(p.pages) || p.pages[page] == nil {
+	if !p.hasPage(i) {
 		p.makePage(i)
 	}
 	p.used++
@@ -100,7 +100,11 @@ func (p *Pool[T]) setNextFree(i, next uint32) {
 
 // Has reports whether At can be asked for an index. The record may be a freed one.
 func (p *Pool[T]) Has(i uint32) bool {
-	return i < p.end && int(i/pageSize) < len(p.pages) && p.pages[i/pageSize] != nil
+	return i < p.end && p.hasPage(i)
+}
+
+func (p *Pool[T]) hasPage(i uint32) bool {
+	return int(i/pageSize) < len(p.pages) && p.pages[i/pageSize] != nil
 }
 
 // All yields every record that At can be asked for.
@@ -122,6 +126,16 @@ func (p *Pool[T]) Len() int { return int(p.used) }
 // function to copy one; for others it is nil. It returns the indexes that may have differed, in a
 // list that is valid until the next Sync.
 func (p *Pool[T]) Sync(d Direction, copied *Pool[T], copyRecord func(dst, src *T)) []uint32 {
+	if p.changes.NoneSince(copied.synced) {
+		return nil
+	}
+	return p.sync(d, copied, copyRecord)
+}
+
+// IsSynced reports whether it is known that a copy is equal to the pool.
+func (p *Pool[T]) IsSynced(copied *Pool[T]) bool { return p.changes.NoneSince(copied.synced) }
+
+func (p *Pool[T]) sync(d Direction, copied *Pool[T], copyRecord func(dst, src *T)) []uint32 {
 	p.differing = p.changes.Differing(d, &copied.synced, max(p.end, copied.end), p.differing[:0])
 	dst, src := Ends(d, p, copied)
 	dst.census = src.census
@@ -133,7 +147,9 @@ func (p *Pool[T]) Sync(d Direction, copied *Pool[T], copyRecord func(dst, src *T
 			dst.blank(i, copyRecord)
 			continue
 		}
-		dst.makePage(i)
+		if !dst.hasPage(i) {
+			dst.makePage(i)
+		}
 		if copyRecord == nil {
 			*dst.At(i) = *src.At(i)
 		} else {
@@ -145,7 +161,7 @@ func (p *Pool[T]) Sync(d Direction, copied *Pool[T], copyRecord func(dst, src *T
 
 // blank makes a record look as if it had never been used, if it has memory.
 func (p *Pool[T]) blank(i uint32, copyRecord func(dst, src *T)) {
-	if int(i/pageSize) >= len(p.pages) || p.pages[i/pageSize] == nil {
+	if !p.hasPage(i) {
 		return
 	}
 	if copyRecord == nil {

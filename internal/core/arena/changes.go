@@ -10,6 +10,8 @@ type Changes struct {
 	links []change // by number + 1; the first is the head of the list
 	// now is 0 until there is a copy. A copy from before the moment known has to be made whole.
 	now, known Moment
+	// latest is the moment of the last change.
+	latest Moment
 }
 
 // A Moment is when a copy was last equal to its original. The zero Moment is never.
@@ -40,6 +42,7 @@ func (c *Changes) moveToFront(i uint32) {
 		links[link.newer].older = link.older
 		links[link.older].newer = link.newer
 	}
+	c.latest = c.now
 	*link = change{at: c.now, older: links[0].older}
 	links[link.older].newer = i
 	links[0].older = i
@@ -47,6 +50,9 @@ func (c *Changes) moveToFront(i uint32) {
 
 // Knows reports whether Since can be asked about a moment.
 func (c *Changes) Knows(m Moment) bool { return m != 0 && m >= c.known }
+
+// NoneSince reports whether it is known that nothing has changed after a moment.
+func (c *Changes) NoneSince(m Moment) bool { return m >= c.latest && m != 0 }
 
 // Since returns the things that changed after a moment, appended to a list.
 func (c *Changes) Since(m Moment, list []uint32) []uint32 {
@@ -70,6 +76,7 @@ func (c *Changes) Mark() Moment {
 func (c *Changes) Forget() {
 	if c.now != 0 {
 		c.known = c.now
+		c.latest = c.now
 		c.links = make([]change, 1)
 	}
 }
@@ -95,17 +102,23 @@ func Ends[T any](d Direction, original, copied *T) (dst, src *T) {
 // copy, and takes that copy to be equal from now on. The caller must make it so. If the copy is
 // too old to tell, it returns every number below all.
 func (c *Changes) Differing(d Direction, copied *Moment, all uint32, list []uint32) []uint32 {
-	first := len(list)
-	if c.Knows(*copied) {
-		list = c.Since(*copied, list)
-	} else {
+	// To the other copies, a restore is a change like any other.
+	if !c.Knows(*copied) {
 		for i := range all {
 			list = append(list, i)
+			if d == Restore {
+				c.Note(i)
+			}
 		}
+		*copied = c.Mark()
+		return list
 	}
-	if d == Restore { // To the other copies, a restore is a change like any other.
-		for _, i := range list[first:] {
-			c.Note(i)
+	links := c.links
+	for i := links[0].older; i != 0 && links[i].at > *copied; i = links[i].older {
+		list = append(list, i-1)
+		if d == Restore { // They are the front of the list already.
+			links[i].at = c.now
+			c.latest = c.now
 		}
 	}
 	*copied = c.Mark()

@@ -99,7 +99,7 @@ func (c *Compiler) compileAbility(written, whole *spec.AbilitySpec, at place) *A
 	c.compileRoutine(&r.OnUse, whole.OnUse, sig, context{}, at, "on_use")
 	c.compileRoutine(&r.Cast.OnExpire, whole.Do, sig, context{}, at, "do")
 
-	interrupt, err := c.compileOptional(whole.Interrupt, sig, live)
+	interrupt, err := c.compileOptional(whole.Interrupt, sig, watched)
 	at.noteIn("interrupt", err)
 	if interrupt != nil {
 		breaker := []spec.Trigger{{Becomes: whole.Interrupt, Do: []string{"end"}}}

@@ -12,13 +12,13 @@ type binder struct {
 func (b *binder) bind(parsed *parsedFormula, allowed setting) (*Formula, error) {
 	refs := parsed.Program.Refs()
 	f := &Formula{Formula: parsed.Formula, Refs: make([]Reference, len(refs))}
-	if b.sig != nil || allowed > live {
-		f.Tree = parsed.treeOf()
-	}
 	for i := range refs {
 		if err := b.bindOne(f, &f.Refs[i], &refs[i], allowed); err != nil {
 			return nil, err
 		}
+	}
+	if allowed > live {
+		b.giveCode(f, parsed.treeOf())
 	}
 	return f, nil
 }
@@ -162,7 +162,7 @@ func (b *binder) bindName(r *Reference, ref *expr.Ref) error {
 		r.Index = b.sig.role(r.Alias, use)
 	}
 	switch {
-	case isPlain && b.isConstant(r.Attr):
+	case r.Kind == Value && r.Alias == 0 && b.isConstant(r.Attr):
 		r.From = InConstants
 	case isPlain:
 		r.From = OnSelf

@@ -60,7 +60,6 @@ func (c *Compiler) compileBlank(blank calc.Blank) *Formula {
 		return nil
 	}
 	f.Blank = &blank
-	f.Tree = nil
 	for i := range f.Refs {
 		r := &f.Refs[i]
 		r.Index = -1 // The signature has taken aliases for roles.

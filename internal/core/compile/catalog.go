@@ -38,10 +38,12 @@ type Catalog struct {
 
 	names     *nameTable
 	constants constantTable
-	curves    map[string]spec.Curve
-	lookups   map[string]spec.Lookup
-	tagSpecs  map[string]spec.Tag
-	former    formerRules
+	// cells has where the code of formulas finds each constant, so that it follows a hot reload.
+	cells    map[ID]*float64
+	curves   map[string]spec.Curve
+	lookups  map[string]spec.Lookup
+	tagSpecs map[string]spec.Tag
+	former   formerRules
 	// listeners has, for each event, who may have a trigger on it.
 	listeners map[ListKey]*Hook
 	// classes are the different ways in which the templates pass queries on.
@@ -106,6 +108,7 @@ func New() Compiler {
 		Effects:      map[string]*Effect{},
 		Abilities:    map[string]*Ability{},
 		Groups:       map[ID]*[]float64{},
+		cells:        map[ID]*float64{},
 		Plain:        newDefinition(),
 		names:        newNameTable(),
 		curves:       map[string]spec.Curve{},

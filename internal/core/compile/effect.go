@@ -42,7 +42,9 @@ type EffectRule struct {
 	RetakesEvery bool
 	// Conditions says which kinds of live condition it has, and Watches what they read.
 	Conditions Conditions
-	Clock      ID
+	// Alarmed has those kinds that read anything but the stacks of the entity itself.
+	Alarmed Conditions
+	Clock   ID
 	// Per and EndsWith are roles, or -1.
 	Per, EndsWith int
 	Ability       *Ability
@@ -191,7 +193,7 @@ func (c *Compiler) compileEffect(written, whole *spec.EffectSpec, isParent bool,
 	r.Requires = c.compileRequires(whole.Name, whole.Requires, len(whole.Requires)-len(written.Requires), sig, at)
 
 	var err error
-	r.Until, err = c.compileOptional(whole.Until, sig, live)
+	r.Until, err = c.compileOptional(whole.Until, sig, watched)
 	at.noteIn("until", err)
 	r.DurationRate = c.compileRate(whole.DurationRate, r, at, "duration_rate")
 	r.PeriodRate = c.compileRate(whole.PeriodRate, r, at, "period_rate")
@@ -283,7 +285,7 @@ func (c *Compiler) compileLabels(labels []string, rule place, key string) (ids [
 }
 
 func (c *Compiler) compileRate(text string, r *EffectRule, rule place, key string) *Formula {
-	f, err := c.compileOptional(text, r.Signature, live)
+	f, err := c.compileOptional(text, r.Signature, watched)
 	if f != nil && r.Clock != 0 {
 		err = fault.Invalid("a rate does not go with a clock, whose steps are whole")
 	}
@@ -322,6 +324,9 @@ func (r *EffectRule) findWatches() {
 		for ref := range f.References {
 			if ref.Kind == Literal {
 				continue
+			}
+			if ref.From != StacksOnSelf && ref.From != InConstants {
+				r.Alarmed |= kind
 			}
 			at, known := positions[*ref]
 			if !known {

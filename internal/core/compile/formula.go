@@ -20,8 +20,9 @@ type Formula struct {
 	Refs []Reference
 	// Rolls are made, in order, before anything else is evaluated. So the draws do not depend on which branches are taken.
 	Rolls []*Roll
-	// Tree is for evaluating it outside the graph. It is nil if that takes the VM.
-	Tree *tree.Node
+	// Code and Test are how the executor evaluates it, as a number and as a condition. A formula that is only for the graph has neither.
+	Code *Code
+	Test *Test
 	// needs is the least setting in which the formula works.
 	needs setting
 }
@@ -30,7 +31,8 @@ type Formula struct {
 type setting uint8
 
 const (
-	live    setting = iota // The formula is kept current.
+	live    setting = iota // The graph keeps the formula current.
+	watched                // The executor does, as a condition of an effect.
 	asked                  // It is evaluated on demand, so it may read a time left.
 	running                // It is evaluated once, so it may roll.
 	counted                // It is the amount or an argument of a line, so it may read $index.
@@ -172,7 +174,7 @@ func (c *Compiler) Question(text string, sig *Signature) (*Formula, error) {
 
 // compile turns text into a formula for some setting. sig is nil for one that takes no roles or parameters.
 func (c *Compiler) compile(text string, sig *Signature, allowed setting) (*Formula, error) {
-	if f := c.formulas[text]; f != nil && sig == nil && f.needs <= allowed {
+	if f := c.formulas[text]; f != nil && sig == nil && f.needs <= allowed && (f.Code != nil || allowed == live) {
 		return f, nil
 	}
 	parsed, err := c.parse(strings.TrimSpace(text))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge/spec"
@@ -40,8 +41,9 @@ type Line struct {
 	Params      []ParamArgument
 	Which       string
 
-	Text string
-	then bool
+	Text    string
+	then    bool
+	binding atomic.Pointer[Binding]
 }
 
 // A Party is a WHO: a role or an alias, with its position in the signature. Role is -1 for self.

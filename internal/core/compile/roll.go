@@ -26,6 +26,9 @@ const (
 	PickRoll
 )
 
+// IsCounted reports whether the roll has a few outcomes, which a probe is told of.
+func (r *Roll) IsCounted() bool { return r.Kind == ChanceRoll || r.Kind == PickRoll }
+
 func (c *Catalog) newRoll(function, text string, site *spec.Site) *Roll {
 	kind := RollKind(slices.Index([]string{"random", "chance", "roll", "dice", "pick"}, function))
 	index := int(c.rolls.Add(1)) - 1

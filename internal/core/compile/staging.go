@@ -317,7 +317,7 @@ func (s *Staging) installNumbers() {
 		weights := slices.Clone(group.Weights)
 		c.Groups[s.Intern(group.Name)] = &weights
 	}
-	c.constants = s.newConstants
+	c.setConstants(s.newConstants)
 }
 
 // abandon takes back what compiling has left in the compiler.

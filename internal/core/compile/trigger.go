@@ -134,7 +134,7 @@ func (c *Compiler) fillMoment(t *Trigger, at place) {
 		t.Moment = Moment(m)
 		var err error
 		if t.Moment == OnRise {
-			t.Becomes, err = c.compile(text, t.Signature, live)
+			t.Becomes, err = c.compile(text, t.Signature, watched)
 			t.What = t.Becomes.Text()
 		} else {
 			t.Event, t.What, err = c.findEvent(text, t.Moment)

@@ -6,9 +6,6 @@ package schedule
 
 import (
 	"math"
-	"slices"
-
-	"github.com/archegauge/arche-gauge/internal/core/arena"
 )
 
 // Never is later than every moment.
@@ -16,9 +13,11 @@ const Never = math.MaxInt64
 
 // A Queue holds at most one timer per id. Ids are small positive integers.
 type Queue struct {
-	timers  []timer // by id
-	buckets arena.Pool[bucket]
-	heap    []moment
+	timers []timer // by id
+	// buckets has none at 0. Those that are free are chained by last, from firstFree on.
+	buckets   []bucket
+	firstFree uint32
+	heap      []moment
 	// recent finds a moment's bucket without a map. A miss only makes a
 	// second bucket for the same moment.
 	recent [256]uint32
@@ -49,7 +48,7 @@ func (q *Queue) Next() int64 {
 // Set makes id due at the given moment, in place of any earlier setting. Never cancels.
 func (q *Queue) Set(id uint32, at int64) {
 	if int(id) < len(q.timers) && q.timers[id].bucket != 0 {
-		if q.buckets.At(q.timers[id].bucket).at == at {
+		if q.buckets[q.timers[id].bucket].at == at {
 			return
 		}
 		q.cancel(id)
@@ -66,27 +65,37 @@ func (q *Queue) add(id uint32, at int64) {
 	// One multiplication would put all multiples of 50 ms in 16 places.
 	hash := uint64(at) * 0x9E3779B97F4A7C15
 	recent := &q.recent[(hash^hash>>32)*0x9E3779B97F4A7C15>>56]
-	if *recent == 0 || q.buckets.At(*recent).at != at || q.buckets.At(*recent).first == 0 {
-		*recent = q.buckets.New()
-		*q.buckets.At(*recent) = bucket{at: at}
-		q.heap = append(q.heap, moment{at, *recent})
-		q.sift(len(q.heap) - 1)
+	if *recent == 0 || q.buckets[*recent].at != at {
+		*recent = q.newBucket()
+		q.buckets[*recent] = bucket{at: at, first: id, last: id}
+		q.timers[id] = timer{bucket: *recent}
+		q.heap = append(q.heap, moment{})
+		q.rise(len(q.heap)-1, moment{at, *recent})
+		return
 	}
-	b := q.buckets.At(*recent)
+	b := &q.buckets[*recent]
 	q.timers[id] = timer{bucket: *recent, prev: b.last}
-	if b.last == 0 {
-		b.first = id
-	} else {
-		q.timers[b.last].next = id
-	}
+	q.timers[b.last].next = id
 	b.last = id
+}
+
+func (q *Queue) newBucket() uint32 {
+	if b := q.firstFree; b != 0 {
+		q.firstFree = q.buckets[b].last
+		return b
+	}
+	if len(q.buckets) == 0 {
+		q.buckets = append(q.buckets, bucket{})
+	}
+	q.buckets = append(q.buckets, bucket{})
+	return uint32(len(q.buckets) - 1)
 }
 
 // Pop removes the timers of a moment, which must not be after the earliest, and appends their ids to due.
 func (q *Queue) Pop(at int64, due []uint32) []uint32 {
 	for len(q.heap) > 0 && q.heap[0].at == at {
 		first := q.heap[0].bucket
-		for id := q.buckets.At(first).first; id != 0; id = q.timers[id].next {
+		for id := q.buckets[first].first; id != 0; id = q.timers[id].next {
 			q.timers[id].bucket = 0
 			due = append(due, id)
 		}
@@ -98,7 +107,7 @@ func (q *Queue) Pop(at int64, due []uint32) []uint32 {
 func (q *Queue) cancel(id uint32) {
 	t := q.timers[id]
 	q.timers[id] = timer{}
-	b := q.buckets.At(t.bucket)
+	b := &q.buckets[t.bucket]
 	if t.prev == 0 {
 		b.first = t.next
 	} else {
@@ -114,24 +123,16 @@ func (q *Queue) cancel(id uint32) {
 	}
 }
 
-func (q *Queue) drop(b uint32) {
-	place, last := q.buckets.At(b).place, len(q.heap)-1
-	q.heap[place] = q.heap[last]
-	q.heap = q.heap[:last]
-	if place < last {
-		q.sift(place)
-	}
-	q.buckets.At(b).first = 0 // so that recent does not find it
-	q.buckets.Free(b)
-}
-
-// sift moves the bucket at a place up or down to where it belongs.
+// drop takes a bucket out of the heap, and frees it. The last entry of the heap fills its place.
 // container/heap would box every entry, which allocates.
-func (q *Queue) sift(place int) {
-	heap, moving := q.heap, q.heap[place]
-	for place > 0 && heap[(place-1)/2].at > moving.at {
-		q.put(place, heap[(place-1)/2])
-		place = (place - 1) / 2
+func (q *Queue) drop(b uint32) {
+	buckets, heap := q.buckets, q.heap[:len(q.heap)-1]
+	place, moving := buckets[b].place, q.heap[len(heap)]
+	buckets[b] = bucket{at: Never, last: q.firstFree} // No timer is due then, so recent does not find it.
+	q.firstFree = b
+	q.heap = q.heap[:len(heap)]
+	if place == len(heap) {
+		return
 	}
 	for child := 2*place + 1; child < len(heap); child = 2*place + 1 {
 		if child+1 < len(heap) && heap[child+1].at < heap[child].at {
@@ -140,23 +141,36 @@ func (q *Queue) sift(place int) {
 		if heap[child].at >= moving.at {
 			break
 		}
-		q.put(place, heap[child])
+		heap[place] = heap[child]
+		buckets[heap[child].bucket].place = place
 		place = child
 	}
-	q.put(place, moving)
+	q.rise(place, moving)
 }
 
-func (q *Queue) put(place int, m moment) {
-	q.heap[place] = m
-	q.buckets.At(m.bucket).place = place
+// rise puts an entry into an empty place of the heap, or as far above it as it belongs.
+func (q *Queue) rise(place int, moving moment) {
+	heap, buckets := q.heap, q.buckets
+	for place > 0 {
+		parent := (place - 1) >> 1
+		if heap[parent].at <= moving.at {
+			break
+		}
+		heap[place] = heap[parent]
+		buckets[heap[parent].bucket].place = place
+		place = parent
+	}
+	heap[place] = moving
+	buckets[moving.bucket].place = place
 }
 
 // Compact gives back the memory that is not in use.
 func (q *Queue) Compact() {
-	last := len(q.timers)
-	for last > 0 && q.timers[last-1].bucket == 0 {
-		last--
+	old := *q
+	*q = Queue{}
+	for id, t := range old.timers {
+		if t.bucket != 0 {
+			q.add(uint32(id), old.buckets[t.bucket].at)
+		}
 	}
-	q.timers, q.heap, q.recent = slices.Clone(q.timers[:last]), slices.Clone(q.heap), [256]uint32{}
-	q.buckets.Compact()
 }

@@ -1,0 +1,116 @@
+package act
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/archegauge/arche-gauge/internal/core/compile"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
+)
+
+// The limits that make every chain of rules end.
+const (
+	maxDepth = 100       // runs inside runs
+	maxRuns  = 1_000_000 // set off by one call, period or ending
+	// maxRunsInAll is for all the periods, endings and rises of one call together.
+	maxRunsInAll = 100 * maxRuns
+	// maxEffects is how many effects an entity can have and still be given more by a line.
+	maxEffects = 10_000
+	// effectsPerRun is how many effects of its entity a run can go through for the price of one more run.
+	effectsPerRun = 128
+	// stepsPerRun is how many lines, sources or dice cost as much as one more run.
+	stepsPerRun = 16
+	// cutPenalty is how many times its runs a chain that was cut counts within the call, since the next is likely to be cut too.
+	cutPenalty = 10
+	// maxKept is how many of one run's writes, or rolls, are kept for the game to read.
+	maxKept = 1_000_000
+	// maxPath is how many runs of a chain a report spells out.
+	maxPath = 24
+)
+
+// A budget counts the runs that the public call in progress has set off.
+type budget struct {
+	depth int
+	// total is for the whole call. The present chain began when that was at start, and may go on until it is past limit.
+	total, start, limit int
+	// cut is set once the chain has passed a limit. Nothing more runs in it.
+	cut bool
+}
+
+// Enter starts a public call that may run rules. One made by a trigger's Go function is part of the call that set that off.
+func (x *Executor) Enter() {
+	if x.depth == 0 {
+		x.budget = budget{limit: maxRuns}
+	}
+}
+
+// Leave ends such a call by checking every becomes.
+func (x *Executor) Leave() {
+	if x.depth > 0 {
+		return
+	}
+	x.rounds.startCheck()
+	for x.mayRise() && x.checkRises() {
+	}
+}
+
+// startChain gives a period, an ending or a rise its own allowance of runs.
+func (b *budget) startChain() {
+	if b.depth == 0 {
+		b.start = b.total
+		b.limit = min(b.total+maxRuns, maxRunsInAll)
+		b.cut = b.total > maxRunsInAll
+	}
+}
+
+func (b *budget) paySteps(steps int) { b.total += int(uint(steps) / stepsPerRun) }
+
+// payRun counts one run on a live entity, and reports whether the limits allow it. If not, it cuts the chain.
+func (x *Executor) payRun(on Entity, r *compile.Routine) bool {
+	x.total++
+	// A period or an ending is handed its effect. Any other run may have to go through many of one name.
+	if x.depth > 0 && x.hasCrowded {
+		x.total += int(x.effectsOn(on) / effectsPerRun)
+	}
+	if x.total > x.limit {
+		x.cutChain(on, r, x.limitPassed())
+	}
+	return !x.cut
+}
+
+func (x *Executor) effectsOn(e Entity) uint32 {
+	if a := x.actorAt(e.Slot()); a != nil {
+		return a.effects
+	}
+	return 0
+}
+
+func (b *budget) limitPassed() string {
+	if b.total-b.start > maxRuns {
+		return fmt.Sprintf("more than %d runs were set off at once", maxRuns)
+	}
+	return fmt.Sprintf("more than %d runs were set off in one call", maxRunsInAll)
+}
+
+// cutChain drops all that is pending in the chain, and reports the path to the run that was one too many.
+func (x *Executor) cutChain(on Entity, last *compile.Routine, why string) {
+	if x.cut {
+		return
+	}
+	x.cut = true
+	x.total += (cutPenalty - 1) * (x.total - x.start)
+	x.report(on, "cut "+last.Label(), func() error {
+		var path []string
+		for _, f := range x.frames[:x.open] {
+			if f.routine != nil {
+				path = append(path, f.routine.Label())
+			}
+		}
+		path = append(path, last.Label())
+		if len(path) > maxPath {
+			path = slices.Concat(path[:maxPath/2], []string{"…"}, path[len(path)-maxPath/2:])
+		}
+		return fault.Limitf("%s, so the rest of the chain is dropped: %s", why, strings.Join(path, " -> "))
+	})
+}
