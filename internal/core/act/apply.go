@@ -356,6 +356,7 @@ func (app *application) fireAfterApply(in *instance) {
 	if app.rule.Stacking == compile.Extend && app.existing.Serial == in.serial {
 		app.numbers = app.ownNumbers[:len(in.numbers)]
 		app.Query = app.givenQuery
+		copy(app.roles, app.spareRoles)
 	}
 	app.fireAfter(&app.rule.Hooks.AfterApply)
 }
@@ -390,6 +391,7 @@ func (app *application) restack(i uint32, in *instance) {
 	now := x.nowOn(r)
 	if r.Stacking == compile.Extend {
 		app.givenQuery = app.Query
+		app.spareRoles = copyOver(app.spareRoles, app.roles)
 		in.ends.set(now, after(x.left(in), app.duration))
 		x.reschedule(i, in)
 		return

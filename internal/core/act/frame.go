@@ -82,6 +82,7 @@ type Frame struct {
 	useRoute Route
 
 	ownNumbers, spareNumbers []float64
+	spareRoles               []Entity
 	ownArgs                  []Arg
 }
 

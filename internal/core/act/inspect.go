@@ -159,7 +159,7 @@ func (f *Frame) SetParam(name ID, value float64) bool {
 	switch {
 	case at < 0:
 		return f.trigger != nil && f.trigger.Moment == compile.Before && f.event.setEventParam(name, value)
-	case f.sig.Closed && at == compile.StacksNumber:
+	case f.sig.Closed && at == compile.StacksNumber, !f.x.Alive(f.Self):
 		return false
 	}
 	f.numbers[at] = value
