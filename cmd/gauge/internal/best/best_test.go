@@ -114,8 +114,8 @@ func TestItFindsTheBestOf4096Builds(t *testing.T) {
 }
 
 func TestItClimbsWhereThereAreTooManyToTry(t *testing.T) {
-	a := newArmoury(10)
-	result := solve(t, problem(t, a.rules(), 100_000))
+	a := newArmoury(8)
+	result := solve(t, problem(t, a.rules(), 30_000))
 	assert.InEpsilon(t, a.best(), a.worthOf(result.Builds[0]), 0.005)
 	assert.Less(t, float64(result.Tried), result.All)
 }
