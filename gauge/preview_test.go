@@ -1,6 +1,7 @@
 package gauge_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"testing"
@@ -189,4 +190,112 @@ func TestWhatIsDoneSilentlyHappensAndOnlyItsNetChangesAreHeard(t *testing.T) {
 	s.Silently(func() { s.play("do rat take $amount=100") })
 	s.play("tick", "expect rat Health + Seen is 1")
 	require.Equal(t, []string{"mourn true"}, *calls)
+}
+
+func TestAPreviewFindsAChangeOfAValueThatNobodyHasReadYet(t *testing.T) {
+	for _, before := range []string{"", "tick\nbase k Rank 1\nbase k Rank 0", "tick\nlink squire Foes x\nlink squire Foes k"} {
+		s := newStory(t, previewRules)
+		s.play("spawn k knight", "spawn squire knight", "link squire Foes k", before)
+		for range 2 {
+			forecast := s.preview(func() { s.play("apply k ward") })
+			require.Equal(t, []string{"k Armor 40 -> 52", "k Rank 0 -> 3", "squire Morale 40 -> 52"}, s.describe(forecast.Changes), before)
+		}
+	}
+}
+
+func TestAnyCallButALoadOfRulesAndCompactCanBePreviewed(t *testing.T) {
+	calls := map[string]func(s *scene, early *gauge.Checkpoint, save []byte) error{
+		"Seed":    func(s *scene, _ *gauge.Checkpoint, _ []byte) error { return s.Seed(9) },
+		"Restore": func(s *scene, early *gauge.Checkpoint, _ []byte) error { return s.Restore(early) },
+		"LoadSnapshot": func(s *scene, _ *gauge.Checkpoint, save []byte) error {
+			_, err := s.LoadSnapshot(bytes.NewReader(save))
+			return err
+		},
+		"LoadBases": func(s *scene, _ *gauge.Checkpoint, _ []byte) error {
+			save := savedBases(s.world)
+			s.play("base m Gold 5")
+			_, err := s.LoadBases(bytes.NewReader(save))
+			return err
+		},
+		"Import": func(s *scene, _ *gauge.Checkpoint, _ []byte) error {
+			save := s.export(s.byOwner("m"))
+			s.play("despawn m")
+			_, err := s.Import(save)
+			return err
+		},
+		"Overwrite": func(s *scene, _ *gauge.Checkpoint, _ []byte) error {
+			save := s.export(s.byOwner("m"), s.byOwner("x"))
+			s.tick(time.Second)
+			_, err := s.Overwrite(save)
+			return err
+		},
+		"SetOwner": func(s *scene, _ *gauge.Checkpoint, _ []byte) error { return s.byOwner("m").SetOwner("n") },
+		"Define": func(s *scene, _ *gauge.Checkpoint, _ []byte) error {
+			return s.byOwner("x").Define(pool("Health", "Mana", gauge.PoolRatio))
+		},
+		"Reserve and Spawn": func(s *scene, _ *gauge.Checkpoint, _ []byte) error {
+			s.Reserve(s.byOwner("x").Template(), 3000)
+			s.crowd("pawn", 2000)
+			return nil
+		},
+	}
+	for name, call := range calls {
+		t.Run(name, func(t *testing.T) {
+			s, twin := newDecidingScene(t), newDecidingScene(t)
+			var early gauge.Checkpoint
+			require.NoError(t, s.Checkpoint(&early))
+			save := snapshot(s.world)
+			s.tick(5 * time.Second)
+			s.leavesNoTrace(func() {
+				s.preview(func() {
+					require.NoError(t, call(s, &early, save))
+					s.tick(3 * time.Second)
+				})
+			})
+			s.tick(5 * time.Second)
+			twin.tick(10 * time.Second)
+			require.Equal(t, twin.Checksum(), s.Checksum())
+		})
+	}
+	s := newStory(t, "")
+	s.preview(func() {
+		require.ErrorIs(t, s.LoadRules(gauge.Rules{Constants: []gauge.Constant{{Name: "Pi", Value: gauge.Number(3)}}}), gauge.ErrBusy)
+		require.ErrorIs(t, s.Compact(), gauge.ErrBusy)
+	})
+	require.False(t, s.Defines("Pi"))
+}
+
+func TestAListenerCanRefreshATooltipWithAPreview(t *testing.T) {
+	s := newStory(t, previewRules)
+	s.play("spawn k knight", "spawn l knight", "tick")
+	var tooltips []string
+	refresh := func(a gauge.Attributes) {
+		tooltips = append(tooltips, s.describe(s.preview(func() { s.give(a, "ward") }).Changes)[0])
+	}
+	s.OnChange(func(c gauge.Change) { refresh(c.Entity) }, gauge.Key{Attribute: s.ID("Armor")})
+	s.OnEffect(func(event gauge.EffectEvent) { refresh(event.Entity) })
+	s.play("apply k ward", "apply l ward", "tick", "tick")
+	require.Equal(t, []string{"k Armor 52 -> 64", "l Armor 52 -> 64", "k Armor 52 -> 64", "l Armor 52 -> 64"}, tooltips)
+}
+
+func TestAPreviewWorksInASandbox(t *testing.T) {
+	s := newStory(t, previewRules)
+	s.play("spawn k knight", "link k Foes a")
+	copied := s.Sandbox().Of(s.byOwner("k"))
+	inside := &scene{world: &world{Engine: copied.Engine(), t: t}}
+	forecast := inside.preview(func() { inside.do(copied, "apply self ward; Health@Foes -= 1") })
+	require.Equal(t, []string{"a Health 100 -> 99", "k Armor 40 -> 52", "k Rank 0 -> 3"}, inside.describe(forecast.Changes))
+	inside.expect(copied, "Armor + Health@Foes", 140)
+}
+
+func TestWhatAGoFunctionWritesToItsEffectIsRolledBack(t *testing.T) {
+	s := newStory(t, "")
+	require.NoError(t, s.DefineSafeTriggerFunc("grow", func(f *gauge.Firing) {
+		require.NoError(t, f.SetParam(s.ID("power"), f.Param(s.ID("power"))+1))
+	}))
+	s.load("effects: {seed: {params: {power: 1}, modifiers: Rank += $power, triggers: [{after: ping, do: [grow, Seen = $power]}]}}")
+	s.play("apply a seed")
+	for range 3 {
+		s.leavesNoTrace(func() { s.preview(func() { s.play("do a ping", "expect a Rank * 10 + Seen is 22") }) })
+	}
 }
