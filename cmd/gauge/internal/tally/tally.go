@@ -138,7 +138,7 @@ func (t *Tally) Began(run *gauge.RunStart) gauge.Route {
 	}
 	// An effect's roles were looked at when it was applied.
 	if p.roles != nil && (!p.followsOrigin || from == 0) {
-		b.dealtBy(firstIn(p.roles, run))
+		b.dealtBy(run.Role(p.roles...))
 	}
 	if b.route == nil {
 		b.route = t.routeOf(run.Site, b)
@@ -155,16 +155,6 @@ func (b *begun) dealtBy(dealer gauge.Attributes) {
 		b.dealer = dealer
 		b.route = nil
 	}
-}
-
-func firstIn(roles []gauge.ID, run *gauge.RunStart) (entity gauge.Attributes) {
-	for _, role := range roles {
-		entity = run.Role(role)
-		if entity != (gauge.Attributes{}) {
-			break
-		}
-	}
-	return entity
 }
 
 func (t *Tally) routeOf(site *gauge.Site, b *begun) *route {
