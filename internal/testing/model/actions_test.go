@@ -74,10 +74,13 @@ func (r *rig) do(d random.Dice) {
 	r.Logf("do %v %s%s", e, what, args.text)
 	want, wantErr := r.world.Do(e, spec, args.naive)
 	made, err := a.Do(instant, args.engine...)
-	if !r.agree(err, wantErr) || d.Acts || r.inSandbox {
-		return // what the writes set off may have moved the bases, and a sandbox has entities that the rig does not know
+	if !r.agree(err, wantErr) || r.inSandbox {
+		return // a sandbox has entities that the rig does not know
 	}
 	sameList(r, "writes", r.writesOf(made), want)
+	if d.Acts {
+		return // what the writes set off may have moved the bases
+	}
 	for _, write := range made {
 		at := spot{entity: r.entityOf(write.Entity), name: r.engine.Name(write.Attribute)}
 		r.sameBits("stored base", at, write.After, r.world.Stored(at.entity, at.name))
@@ -146,7 +149,9 @@ func (r *rig) applyTo(e model.Entity, name string, args arguments) {
 	r.Logf("apply %v %s%s", e, name, args.text)
 	effect, _ := r.engine.Effect(name)
 	want, wantErr := r.world.Apply(e, name, args.naive)
-	if got, err := r.sheets[e].Apply(effect, args.engine...); r.agree(err, wantErr) {
+	got, err := r.sheets[e].Apply(effect, args.engine...)
+	same(r, "whether there is an instance", got != gauge.Instance{}, want != 0)
+	if r.agree(err, wantErr) && want != 0 {
 		// A sandbox's copy of an instance has two names: its own, and the real one's.
 		if h := r.pair(got, want); !r.inSandbox {
 			same(r, "the instance", h, want)
@@ -164,9 +169,12 @@ func (r *rig) use(d random.Dice) {
 	for range random.Pick(d, 1, 1, 2, 3) {
 		args := r.args(d, 50, d.Query())
 		r.Logf("use %v %s%s", e, name, args.text)
-		if d.Percent(50) {
+		per := r.world.Ability(name).Per
+		if d.Percent(50) && (per == "" || args.naive.Roles[per] != 0) {
 			want, wantErr := r.world.Refusal(e, name, args.naive)
-			if got, err := a.Readiness(ability, args.engine...); r.agree(err, wantErr) {
+			got, err := a.Readiness(ability, args.engine...)
+			// Readiness also counts the charges of a use that is refused before it gets to them, and that may fail.
+			if (err == nil || want == "") && r.agree(err, wantErr) {
 				same(r, "refusal", got.Refusal, want)
 			}
 		}

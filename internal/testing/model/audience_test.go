@@ -17,6 +17,7 @@ type audience struct {
 	lapsed    map[spot]bool        // followed anew since the last Update, perhaps not for the first time
 	echoes    []spot               // what listeners wrote in this Update, in order
 	cancelled bool
+	hasLoaded bool // since the last Update
 	happenings
 }
 

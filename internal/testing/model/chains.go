@@ -1,6 +1,10 @@
 package model
 
-import "github.com/archegauge/arche-gauge/gauge"
+import (
+	"errors"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
 
 const (
 	maxDepth = 100
@@ -12,7 +16,7 @@ const (
 type chain struct {
 	depth   int
 	cut     bool     // it went too deep, and no more lines run in it
-	acted   bool     // a trigger has fired or rolled
+	deeds   int      // how many things have happened; a failure after the first is not returned
 	firing  []ruleOn // the triggers that are running
 	crowded []ruleOn // the effects for which room is being made
 }
@@ -31,8 +35,10 @@ func (w *World) inChain(start func()) {
 
 // call runs a game's Do, Apply, Use, End or Dispel, and then the becomes triggers.
 func (w *World) call(start func() error) (err error) {
-	if w.inChain(func() { err = start() }); err == nil {
-		for round := 0; w.fireRises(round); round++ {
+	w.inChain(func() { err = start() })
+	if err == nil || errors.Is(err, ErrCancelled) {
+		rounds := check{}
+		for w.fireRises(rounds) {
 		}
 	}
 	return err

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/archegauge/arche-gauge/gauge"
+import (
+	"math"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
 
 // A Write is one evaluated line of an instant, for one entity.
 type Write struct {
@@ -10,7 +14,7 @@ type Write struct {
 	Amount    float64
 }
 
-// commit makes the writes of one run, or none of them.
+// commit makes the writes of one part, or none of them.
 func (w *World) commit(writes []Write) error {
 	r := w.Read()
 	raw := map[place]float64{}
@@ -21,12 +25,32 @@ func (w *World) commit(writes []Write) error {
 			x = r.clampedBase(p.entity, p.name)
 		}
 		raw[p] = operate(write.Op, x, write.Amount)
-		if !finite(raw[p]) || !w.writable(p.entity, p.name) {
+		fine := finite(raw[p]) && finite(write.Amount) || r.stopsAtBound(p, raw[p])
+		if !fine || !w.writable(p.entity, p.name) {
 			return ErrRefused
 		}
 	}
+	for p, x := range raw {
+		raw[p] = nearestFinite(x)
+	}
 	w.store(raw)
 	return nil
+}
+
+// stopsAtBound reports whether x has overflowed, and a bound of the base stands in its way.
+func (r *Reading) stopsAtBound(p place, x float64) bool {
+	return math.IsInf(x, 0) && finite(r.bounds(p.entity, p.name).clampBase(r.w.definition(p.entity, p.name), x))
+}
+
+func nearestFinite(x float64) float64 { return max(-math.MaxFloat64, min(x, math.MaxFloat64)) }
+
+// asReported returns writes as a game is told of them, which is never with an infinite amount.
+func asReported(writes []Write) (reported []Write) {
+	for _, write := range writes {
+		write.Amount = nearestFinite(write.Amount)
+		reported = append(reported, write)
+	}
+	return reported
 }
 
 // operate returns what "OP x" makes of a base, a variable or a time.
@@ -88,5 +112,8 @@ func (r *rules) fixedBounds(def gauge.Attribute) bool {
 
 // SetBase is the instant "name = x".
 func (w *World) SetBase(e Entity, name string, x float64) error {
+	if !finite(x) {
+		return ErrRefused
+	}
 	return w.commit([]Write{{e, name, gauge.Override, x}})
 }

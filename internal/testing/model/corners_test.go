@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -24,5 +25,27 @@ func TestAReloadAnchorsTheNewPoolsOfAllEntitiesAtOnce(t *testing.T) {
 		pooled := withC(gauge.Attribute{Name: "C", Max: gauge.Formula("B@Up"), Pool: gauge.PoolMissing})
 		r.agree(r.engine.LoadRules(pooled), r.world.Load(pooled))
 		r.compareAll(random.NewDice(r.style, 0, 0))
+	})
+}
+
+// Each death takes a round of its own, and there are more of them than one entity has rounds.
+func TestAChainOfDeathsLongerThanTheRoundsGoesToItsEnd(t *testing.T) {
+	random.Play(t, func(script *random.Script) {
+		dies := gauge.Trigger{Becomes: "A <= 0", Do: []string{"A@Up = 0", "B += 1"}}
+		flips := []gauge.Trigger{{Becomes: "B == 2", Do: []string{"B = 3", "C += 1"}}, {Becomes: "B == 3", Do: []string{"B = 2"}}}
+		unit := gauge.TemplateSpec{Name: "unit", Attributes: []gauge.Attribute{{Name: "A", Base: gauge.Number(1)}}, Triggers: append(flips, dies)}
+		r := newRig(script, random.Style{Names: []string{"A", "B", "C"}}, gauge.Rules{Templates: []gauge.TemplateSpec{unit}})
+		for i := range 130 {
+			r.slots = append(r.slots, r.spawn("unit", strconv.Itoa(i)))
+			if i > 0 {
+				r.linkTo(r.slots[i-1], "Up", r.slots[i])
+			}
+		}
+		// When this one dies, it starts to flip until its own rounds are used up.
+		r.agree(r.sheets[r.slots[20]].SetBase(r.ids["B"], 1), r.world.SetBase(r.slots[20], "B", 1))
+		r.agree(r.sheets[r.slots[0]].SetBase(r.ids["A"], 0), r.world.SetBase(r.slots[0], "A", 0))
+		r.update(0)
+		r.compareAll(random.NewDice(r.style, 0, 0))
+		same(r, "deaths of the last in line", r.sheets[r.slots[129]].GetByName("B"), 1)
 	})
 }

@@ -2,7 +2,7 @@
 // gauge, against which the tests in this folder compare the engine bit for bit.
 //
 // It keeps only what a snapshot holds: bases, definitions, modifiers, links,
-// effects, clocks, rolls and the state of triggers, in maps and slices keyed by
+// effects, clocks, rolls, lives and the state of triggers, in maps and slices keyed by
 // name. It stores no computed value and no dependency. A [Reading] works
 // everything out from scratch and is thrown away at the next write, and rules
 // that set each other off are plain recursion. The model shares formulas, the

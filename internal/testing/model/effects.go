@@ -3,64 +3,11 @@ package model
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 )
-
-// Apply applies the named effect and returns the instance that it made or met.
-func (w *World) Apply(e Entity, name string, args Args) (h Handle, err error) {
-	err = w.call(func() (err error) {
-		h, err = w.apply(e, name, args)
-		return err
-	})
-	return h, err
-}
-
-func (w *World) apply(e Entity, name string, args Args) (Handle, error) {
-	spec := w.flatEffects[name]
-	fresh, ok := w.bind(e, spec, args)
-	if !ok || w.immune(e, spec) || slices.Contains(w.crowded, ruleOn{e, fresh.origin()}) {
-		return 0, ErrRefused
-	}
-	old := w.stacksWith(fresh, spec)
-	if old != nil && spec.Stacking == gauge.StackingStack {
-		fresh.setStacks(min(old.stacks+1, cmp.Or(spec.MaxStacks, math.MaxInt)))
-	}
-	sc := w.scopeOf(fresh)
-	if sc.stream = w.stream(e, fresh.origin()); old != nil {
-		sc.params["remaining"] = w.remaining(old)
-	}
-	if !w.takeDefaults(fresh, sc, spec.ParamFormulas, args) {
-		return 0, ErrRefused
-	}
-	sc.snapshots = w.snapshots(spec, sc)
-	if len(w.unmet(spec.Requires, sc)) > 0 {
-		return 0, ErrRefused
-	}
-	if old != nil && spec.Stacking == gauge.StackingIgnore {
-		return old.handle, nil
-	}
-	duration, ok := w.take(fresh, spec, sc)
-	if !ok {
-		return 0, ErrRefused
-	}
-	w.spend(sc, fresh.origin())
-	w.makeRoom(fresh, old, spec)
-	in := fresh
-	if w.running(old) {
-		in = old
-		w.merge(old, fresh, duration, spec)
-		w.announce(in, Refreshed)
-	} else {
-		in.setStacks(1)
-		w.start(in, duration)
-	}
-	w.runPart(in, "on_apply", spec.OnApply)
-	return in.handle, nil
-}
 
 // bind checks the arguments of an application or a use, and gives its roles and parameters their meaning.
 func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, bool) {
@@ -87,26 +34,48 @@ func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, boo
 	if !w.bound(roles, sc) {
 		return nil, false
 	}
-	w.dropUnusedRoles(sc, spec)
 	in := &instance{name: spec.Name, target: e, per: sc.roles[spec.Per], endsWith: sc.roles[spec.EndsWith], scope: sc, end: newTimer(0, never)}
 	in.setStacks(1)
 	return in, true
 }
 
-// dropUnusedRoles forgets the roles that an effect does not name, not even in a trigger.
-func (r *rules) dropUnusedRoles(sc scope, spec gauge.EffectSpec) {
-	mentions := r.effectMentions(spec)
-	for _, t := range spec.Triggers {
-		mentions = append(mentions, r.mentions([]string{t.Becomes, t.When, t.Cooldown.String(), t.Chance.String()}, t.Do)...)
+// dropUnusedRoles forgets the roles that an instance's rule does not name, not even in a trigger.
+// It keeps them for its last event if any loaded trigger listens to that.
+func (w *World) dropUnusedRoles(in *instance) {
+	spec, last := w.spec(in), eventOf("end", in, w.spec(in).Labels)
+	if in.life != ofEffect {
+		spec, last = asEffect(w.abilities[in.name]), eventOf("use", in, w.abilities[in.name].Labels)
 	}
-	maps.DeleteFunc(sc.roles, func(role string, _ Entity) bool {
+	in.eventRoles = nil
+	if w.awaited(last) {
+		in.eventRoles = last.roles
+	}
+	mentions := w.effectMentions(spec)
+	for _, t := range spec.Triggers {
+		mentions = append(mentions, w.mentions([]string{t.Becomes, t.When, t.Cooldown.String(), t.Chance.String(), t.Every.String()}, t.Do)...)
+	}
+	in.scope.roles = maps.Clone(in.scope.roles)
+	maps.DeleteFunc(in.scope.roles, func(role string, _ Entity) bool {
 		return role != spec.Per && role != spec.EndsWith && !slices.ContainsFunc(mentions, func(ref expr.Ref) bool { return ref.Alias == role })
 	})
 }
 
+// awaited reports whether any template or effect has a trigger that comes after an event.
+func (r *rules) awaited(ev *event) bool {
+	var all []gauge.Trigger
+	for _, spec := range r.specs {
+		all = append(all, spec.Triggers...)
+	}
+	for _, spec := range r.effectSpecs {
+		all = append(all, spec.Triggers...)
+	}
+	return slices.ContainsFunc(all, func(t gauge.Trigger) bool { return ev.is(t.After) })
+}
+
 // effectMentions returns the references of an effect, but for those in its triggers.
 func (r *rules) effectMentions(spec gauge.EffectSpec) []expr.Ref {
-	formulas := []string{spec.Duration.String(), spec.Every.String(), spec.Rank.String(), spec.Until, spec.DurationRate, spec.PeriodRate}
+	formulas := []string{spec.Duration.String(), spec.Every.String(), spec.First.String(), spec.Rank.String()}
+	formulas = append(formulas, spec.MaxStacksFormula, spec.Until, spec.DurationRate, spec.PeriodRate)
 	formulas = slices.AppendSeq(append(formulas, spec.Requires...), maps.Values(spec.ParamFormulas))
 	for _, m := range spec.Modifiers {
 		formulas = append(formulas, m.When)
@@ -156,28 +125,12 @@ func (w *World) snapshots(spec gauge.EffectSpec, sc scope) map[string]float64 {
 	return taken
 }
 
-// take evaluates the rest of what an application fixes: duration, period and rank.
-func (w *World) take(in *instance, spec gauge.EffectSpec, sc scope) (duration int64, ok bool) {
-	r := w.Read()
-	in.scope.snapshots = sc.snapshots
-	duration = r.span(spec.Duration, spec.Clock, sc)
-	in.period = r.span(spec.Every, spec.Clock, sc)
-	if given(spec.Rank) {
-		in.rank = r.formula(spec.Rank.String(), sc)
-	}
-	return duration, duration > 0 && in.period > 0 && finite(in.rank)
-}
-
 // follow brings a running instance in line with its reloaded effect.
 func (w *World) follow(in *instance, oldTriggers []trigger) {
 	spec := w.spec(in)
-	if in.scope.roles = maps.Clone(in.scope.roles); in.life == ofEffect {
-		w.dropUnusedRoles(in.scope, spec)
-	} else {
-		w.dropUnusedRoles(in.scope, asEffect(w.abilities[in.name]))
-	}
+	w.dropUnusedRoles(in)
 	now := w.clock(in)
-	in.triggers, in.untilNoted = carryOver(oldTriggers, w.triggersOf(in), in.triggers, now), in.untilNoted && spec.Until != ""
+	in.triggers, in.untilNoted = w.carryOver(oldTriggers, w.triggersOf(in), in.triggers, spec.Clock, now), in.untilNoted && spec.Until != ""
 	for t, formula := range in.timers(spec) {
 		if formula == "" {
 			t.setRate(now, 1)
@@ -198,7 +151,7 @@ func (w *World) makeRoom(fresh, old *instance, spec gauge.EffectSpec) {
 	}) {
 		w.end(in, Replaced)
 	}
-	for now := w.clock(fresh); old == nil && spec.MaxStacks > 0 && len(w.rivals(fresh)) >= spec.MaxStacks; {
+	for now := w.clock(fresh); old == nil && fresh.maxStacks > 0 && len(w.rivals(fresh)) >= fresh.maxStacks; {
 		w.end(slices.MinFunc(w.rivals(fresh), func(a, b *instance) int { return cmp.Compare(a.end.left(now), b.end.left(now)) }), Replaced)
 	}
 	w.crowded = w.crowded[:len(w.crowded)-1]
@@ -212,13 +165,15 @@ func (w *World) merge(old, fresh *instance, duration int64, spec gauge.EffectSpe
 		return
 	}
 	old.endsWith, old.scope, old.stacks, old.period = fresh.endsWith, fresh.scope, fresh.stacks, fresh.period
-	if old.end.set(now, duration); spec.RestartPeriod {
+	old.maxStacks, old.eventRoles = fresh.maxStacks, fresh.eventRoles
+	old.end.set(now, duration)
+	if spec.RestartPeriod {
 		old.next.set(now, old.period)
 	}
 }
 
 // start puts a new instance and its modifiers on.
-func (w *World) start(in *instance, duration int64) {
+func (w *World) start(in *instance, duration, first int64) {
 	in.handle, in.triggers = Handle(w.nextSerial()), map[origin]triggerState{}
 	w.effects = append(w.effects, in)
 	s := w.entities[in.target]
@@ -229,7 +184,7 @@ func (w *World) start(in *instance, duration int64) {
 			s.dropped++
 		}
 	}
-	in.end, in.next = newTimer(w.clock(in), duration), newTimer(w.clock(in), in.period)
+	in.end, in.next = newTimer(w.clock(in), duration), newTimer(w.clock(in), first)
 	w.readRates(w.Read(), in)
 	w.announce(in, Applied)
 }

@@ -48,7 +48,7 @@ func (r *Reading) evaluate(n *node, in pass) result {
 			continue
 		}
 		switch x := r.termValue(n, t, in); {
-		case !finite(x):
+		case !finite(x) && !(t.use == asModifier && math.IsInf(x, 1)):
 		case t.use == asSource:
 			sources = append(sources, x)
 		case t.use != asModifier:
@@ -71,11 +71,15 @@ func (r *Reading) evaluate(n *node, in pass) result {
 	if n.base {
 		return result{value: base.x}
 	}
+	b := resolveBounds(n.def, limit[asMin], limit[asMax])
 	x := r.pipeline(n.def, base, r.w.weighed(operands))
-	if !finite(x) {
+	if !b.stops(x) { // then a modifier of +Inf is a fault like any other, and counts as absent
+		operands = slices.DeleteFunc(operands, func(o operand) bool { return !finite(o.x) })
+		x = r.pipeline(n.def, base, r.w.weighed(operands))
+	}
+	if !finite(x) && !b.stops(x) {
 		x = base.x
 	}
-	b := resolveBounds(n.def, limit[asMin], limit[asMax])
 	return result{value: rounded(n.def.Round, b.clamp(x)), bounds: b}
 }
 

@@ -46,6 +46,7 @@ type Record struct {
 	Name, Part string
 	Entity     Entity
 	Failed     bool
+	Cancelled  bool
 	Writes     []Write
 }
 
@@ -105,3 +106,6 @@ func (w *World) TakeEvents() ([]EffectEvent, []AbilityEvent, []*Record) {
 	w.pending = pending{}
 	return taken.events, taken.uses, taken.log
 }
+
+// ForgetLog drops the runs that wait for an Update. A save does not hold them, as it does the events.
+func (w *World) ForgetLog() { w.log = nil }

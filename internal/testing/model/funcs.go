@@ -74,3 +74,29 @@ func (r *Reading) dependsOn(t *term, group *node, seen map[*node]bool) bool {
 		return n.group == group || slices.ContainsFunc(n.terms, func(t *term) bool { return r.dependsOn(t, group, seen) })
 	})
 }
+
+// A Firing is what a Go function that is a line works through: a little of [gauge.Firing], by name.
+type Firing interface {
+	Base(name string) float64
+	SetBase(name string, x float64)
+	Param(name string) float64
+	// ValueOf reads an attribute of the entity in a role, under the run's query.
+	ValueOf(role, name string) float64
+}
+
+type firing struct {
+	w   *World
+	run *run
+}
+
+func (f firing) Base(name string) float64 { return f.w.Read().Base(f.run.self, name) }
+
+func (f firing) SetBase(name string, x float64) {
+	_ = f.w.SetBase(f.run.self, name, x) // the values show whether it worked
+}
+
+func (f firing) Param(name string) float64 { return f.run.params[name] }
+
+func (f firing) ValueOf(role, name string) float64 {
+	return f.w.Read().Value(f.w.first(role, f.run.scope), name, f.run.query)
+}

@@ -27,7 +27,9 @@ type instance struct {
 	per        Entity
 	endsWith   Entity
 	scope      scope
+	eventRoles map[string]Entity // all that it was given, if a trigger is to hear them when it ends or lands
 	stacks     int
+	maxStacks  int // as its latest application took them, or 0 for no limit
 	rank       float64
 	end        timer
 	next       timer // to the next period
@@ -124,32 +126,36 @@ func (w *World) active(in *instance) bool {
 	return best == in
 }
 
-// runPart runs one of an effect's lists of lines.
-func (w *World) runPart(in *instance, part string, lines []string) {
+// runList runs one of an effect's lists of lines.
+func (w *World) runList(in *instance, part string, lines []string) {
 	r := w.newRun(in.origin(), w.scopeOf(in))
 	r.owner = in
 	w.runLines(r, gauge.RunEffect, part, lines)
 }
 
 func (w *World) stackLimit(in *instance) float64 {
-	if spec := w.spec(in); spec.Stacking == gauge.StackingStack {
-		return cmp.Or(float64(spec.MaxStacks), math.MaxInt32)
+	if w.spec(in).Stacking == gauge.StackingStack {
+		return cmp.Or(float64(in.maxStacks), math.MaxInt32)
 	}
 	return 1
 }
 
-// storeState keeps what a run wrote to its effect's own variables. That may end the effect.
-func (w *World) storeState(r *run) {
-	in := r.owner
-	for name := range r.set {
+// storeState keeps what a part wrote to its effect's own variables. That may end the effect.
+func (w *World) storeState(in *instance, variables map[string]float64) {
+	for name, x := range variables {
 		if in.hasVariable(name) {
-			in.setVariable(name, r.params[name])
+			in.setVariable(name, x)
+			w.deeds++
 		}
 	}
-	if in.stacks = int(in.scope.params["stacks"]); in.stacks == 0 {
+	in.stacks = int(in.scope.params["stacks"])
+	left, retimed := variables["remaining"]
+	if in.stacks == 0 {
 		w.end(in, Removed)
-	} else if r.set["remaining"] {
-		w.retime(in, r.params["remaining"])
+	}
+	if retimed {
+		w.deeds++
+		w.retime(in, left)
 	}
 }
 
@@ -180,10 +186,11 @@ func (w *World) end(in *instance, why Happening) bool {
 	if spec := w.spec(in); in.life == ofCast {
 		w.endCast(in, why)
 	} else if in.life == ofEffect && why != TargetDied {
-		w.runPart(in, "on_end", spec.OnEnd)
+		w.runList(in, "on_end", spec.OnEnd)
 		if why == Expired && len(spec.OnExpire) > 0 {
-			w.runPart(in, "on_expire", spec.OnExpire)
+			w.runList(in, "on_expire", spec.OnExpire)
 		}
+		w.raise(after, eventOf("end", in, spec.Labels))
 	}
 	return true
 }
@@ -191,22 +198,26 @@ func (w *World) end(in *instance, why Happening) bool {
 // Dispel ends e's effects of that name or label which have the roles, and counts them.
 func (w *World) Dispel(e Entity, label string, roles map[string]Entity) (ended int) {
 	if w.Alive(e) {
-		_ = w.call(func() error { ended = w.dispel(e, label, roles); return nil })
+		_ = w.call(func() error {
+			ended = w.endAll(w.withRoles(w.named(label, e), roles))
+			return nil
+		})
 	}
 	return ended
 }
 
-func (w *World) dispel(e Entity, label string, roles map[string]Entity) (ended int) {
-	lacksRoles := func(in *instance) bool {
-		for role, who := range roles {
-			if has, given := in.scope.roles[role]; !given || has != who || !w.Alive(who) {
-				return true
-			}
-		}
-		return false
+// withRoles returns the instances that have those live entities in those roles.
+func (w *World) withRoles(instances []*instance, roles map[string]Entity) []*instance {
+	for role, who := range roles {
+		instances = slices.DeleteFunc(instances, func(in *instance) bool { return in.scope.roles[role] != who || !w.Alive(who) })
 	}
-	for _, in := range w.named(label, e) {
-		if !lacksRoles(in) && w.end(in, Removed) {
+	return instances
+}
+
+// endAll removes the instances that still run by their turn, and counts them.
+func (w *World) endAll(instances []*instance) (ended int) {
+	for _, in := range instances {
+		if w.end(in, Removed) {
 			ended++
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
@@ -28,63 +29,83 @@ func (w *World) Instant(name string) gauge.InstantSpec {
 // Do runs an instant, and returns its own writes.
 func (w *World) Do(e Entity, spec gauge.InstantSpec, args Args) (writes []Write, err error) {
 	err = w.call(func() error {
-		record := w.do(e, spec, args)
-		if record == nil {
-			return ErrRefused
+		logged := len(w.log)
+		writes, err = w.do(e, spec, args)
+		if errors.Is(err, ErrRefused) {
+			w.log = w.log[:logged] // the game gets the error, and not the log
 		}
-		if writes = record.Writes; record.Failed && !w.acted {
-			w.log = w.log[:len(w.log)-1]
-			return ErrRefused
-		}
-		return nil
+		return err
 	})
 	return writes, err
 }
 
 // do is a whole run of an instant. Without a role or a parameter that it needs, there is none.
-func (w *World) do(e Entity, spec gauge.InstantSpec, args Args) *Record {
+// A run that fails gives an error only if nothing had happened in it.
+func (w *World) do(e Entity, spec gauge.InstantSpec, args Args) ([]Write, error) {
 	r := w.newRun(origin{"instant", spec.Name, ""}, args.on(e))
 	if !w.bound(w.mentions(nil, spec.Lines), r.scope) {
-		return nil
+		return nil, ErrRefused
 	}
+	ev, deeds := r.asEvent(), w.deeds
 	w.nest(r, gauge.RunInstant, "", func() {
-		w.fireAround("before "+spec.Name, r)
-		if !w.cut && w.play(r, spec.Lines) {
-			w.fireAround("after "+spec.Name, r)
+		w.raise(before, ev)
+		if !ev.cancelled && w.play(r, spec.Lines) {
+			w.raise(after, ev)
 		}
 	})
-	return r.record
+	r.record.Cancelled = ev.cancelled
+	switch {
+	case ev.cancelled:
+		return nil, ErrCancelled
+	case r.record.Failed && w.deeds == deeds:
+		return nil, ErrRefused
+	}
+	return r.record.Writes, nil
 }
+
+// asEvent returns the event that a run of an instant is. The two share their variables.
+func (r *run) asEvent() *event { return &event{scope: r.scope, names: []string{r.name}} }
 
 // An Outcome is an instant that was evaluated and not yet applied.
 type Outcome struct {
 	run   *run
+	plan  plan
 	drawn uint64
 }
 
-// Evaluate is the first phase of an instant.
+// Evaluate is the first phase of an instant that is one part of writes.
 func (w *World) Evaluate(e Entity, spec gauge.InstantSpec, args Args) (Outcome, error) {
 	r := w.newRun(origin{"instant", spec.Name, ""}, args.on(e))
-	if !w.bound(w.mentions(nil, spec.Lines), r.scope) || len(w.candidates("before "+spec.Name, r)) > 0 || !w.evaluate(r, spec.Lines) {
+	parts := w.parts(spec.Lines)
+	lines := slices.Concat(parts...)
+	onlyWrites := len(parts) <= 1 && !slices.ContainsFunc(lines, standsAlone)
+	if !onlyWrites || !w.bound(w.mentions(nil, spec.Lines), r.scope) || len(w.candidates(before, r.asEvent())) > 0 {
 		return Outcome{}, ErrRefused
 	}
-	return Outcome{r, r.stream.drawn - w.entities[e].draws[r.origin]}, nil
+	drawn := r.stream.drawn
+	p, ok := w.workOut(r, lines, 0)
+	if !ok {
+		return Outcome{}, ErrRefused
+	}
+	return Outcome{r, p, r.stream.drawn - drawn}, nil
 }
 
 // Finish is the second phase of an instant. If its entity has died since, only the writes are made.
 func (w *World) Finish(o Outcome) error {
 	r := o.run
-	if !w.Alive(r.self) && len(r.writes) == 0 {
+	if !w.Alive(r.self) && len(o.plan.writes) == 0 {
 		return nil
 	}
 	return w.call(func() error {
-		if err := w.commit(r.writes); err != nil || !w.Alive(r.self) {
+		err := w.commit(o.plan.writes)
+		if err != nil || !w.Alive(r.self) {
 			return err
 		}
-		r.stream.drawn = w.entities[r.self].draws[r.origin] + o.drawn
+		r.stream = w.stream(r.self, r.origin)
+		r.stream.drawn += o.drawn
 		w.nest(r, gauge.RunInstant, "", func() {
-			w.carryOut(r)
-			w.fireAround("after "+r.name, r)
+			w.carryOut(r, o.plan)
+			w.raise(after, r.asEvent())
 		})
 		return nil
 	})
@@ -94,22 +115,17 @@ func (w *World) Finish(o Outcome) error {
 // rolls included. Whom a line names counts as one, and a variable unless the lines set it first.
 func (r *rules) mentions(formulas, lines []string) []expr.Ref {
 	var refs []expr.Ref
+	for _, text := range formulas {
+		refs = append(refs, references(r.program(text))...)
+	}
 	own := map[string]bool{}
-	var add func(*expr.Program)
-	add = func(p *expr.Program) {
-		if p == nil {
-			return
-		}
-		for _, ref := range p.Refs() {
-			if ref.Kind != expr.Param || !own[ref.Name] {
+	add := func(formula line.Piece, hasIndex bool) {
+		for _, ref := range references(r.program(formula.Text)) {
+			known := own[ref.Name] || hasIndex && ref.Name == "index"
+			if ref.Kind != expr.Param || !known {
 				refs = append(refs, ref)
 			}
-			add(ref.Inner)
-			add(ref.Second)
 		}
-	}
-	for _, text := range formulas {
-		add(r.program(text))
 	}
 	for _, text := range lines {
 		l := r.line(text)
@@ -123,14 +139,38 @@ func (r *rules) mentions(formulas, lines []string) []expr.Ref {
 		} else if l.Verb == line.Set && !own[name] {
 			refs = append(refs, expr.Ref{Kind: expr.Param, Name: name})
 		}
-		add(r.program(l.Value.Text))
+		add(l.Value, true)
 		for _, arg := range l.Roles {
 			refs = append(refs, whom(arg.Who))
 		}
 		for _, arg := range l.Params {
-			add(r.program(arg.Value.Text))
+			add(arg.Value, true)
 		}
-		add(r.program(l.When.Text))
+		add(l.Count, true)
+		for _, clause := range []line.Piece{l.When, l.By, l.Limit, l.Times} {
+			add(clause, false)
+		}
+	}
+	return refs
+}
+
+// references returns those of a formula, which may be nil, and of the formulas inside it.
+func references(p *expr.Program) (refs []expr.Ref) {
+	if p == nil {
+		return nil
+	}
+	for _, ref := range p.Refs() {
+		switch ref.Kind {
+		case expr.Same:
+			refs = append(refs, whom(asWho(ref.Name)), whom(asWho(ref.Alias)))
+		case expr.Snapshot:
+			refs = append(append(refs, ref), references(ref.Inner)...)
+		default:
+			refs = append(refs, ref)
+		}
+		for _, arg := range ref.Arguments() {
+			refs = append(refs, references(arg)...)
+		}
 	}
 	return refs
 }
@@ -141,10 +181,7 @@ func whom(role string) expr.Ref { return expr.Ref{Kind: expr.Stacks, Alias: role
 // optionalRole reports whether a rule expects that a role may be nobody: it counts it or takes
 // the best of it, and neither reads nor writes its attributes otherwise.
 func optionalRole(refs []expr.Ref, role string) bool {
-	uses := func(kinds ...expr.RefKind) bool {
-		return slices.ContainsFunc(refs, func(ref expr.Ref) bool { return ref.Alias == role && slices.Contains(kinds, ref.Kind) })
-	}
-	return uses(expr.Count, expr.Highest, expr.Lowest) && !uses(expr.Attribute, expr.Base)
+	return readsAll(refs, role) && !readsAs(refs, role, expr.Attribute, expr.Base)
 }
 
 // bound reports whether the target is alive and every role and parameter has a meaning.

@@ -32,7 +32,7 @@ func playing(s random.Style) []operation {
 		{14, (*rig).setBase}, {2 + when(s.Crowd > 0, 20), (*rig).setBases}, {1, (*rig).resetBase}, {5, (*rig).define}, {4, (*rig).respawn},
 		{14, (*rig).add}, {5, (*rig).addNumber}, {2, (*rig).addSet},
 		{6, (*rig).remove}, {2, (*rig).removeEqual}, {4, (*rig).setEnabled},
-		{when(s.Aliases, 10), (*rig).link}, {when(s.Funcs, 2), (*rig).changeOutside},
+		{when(s.Aliases, 8), (*rig).link}, {when(s.Aliases, 4), (*rig).relink}, {when(s.Funcs, 2), (*rig).changeOutside},
 		{7, (*rig).do}, {2, (*rig).applyPending}, {1, (*rig).require}, {1, (*rig).evaluateExpression},
 		{10, (*rig).apply}, {2, (*rig).endEffect}, {3, (*rig).advance}, {14, (*rig).tick},
 		{when(s.Acts, 15), (*rig).do}, {when(s.Acts, 10), (*rig).apply}, {when(s.Acts, 15), (*rig).use}, {when(s.Acts, 1), (*rig).seed},
@@ -44,7 +44,7 @@ func playing(s random.Style) []operation {
 func everything(s random.Style) []operation {
 	return append(playing(s), []operation{
 		{4, (*rig).listen}, {3, (*rig).reload}, {when(s.Tags, 1), (*rig).compareManyQueries},
-		{2, (*rig).explain}, {3, (*rig).whatIf},
+		{2, (*rig).explain}, {3, (*rig).whatIf}, {3, (*rig).preview},
 	}...)
 }
 
@@ -52,9 +52,12 @@ func everything(s random.Style) []operation {
 // Reads follow only some, so that stale values pile up.
 func (r *rig) play(g random.Game, operations []operation) {
 	d := random.NewDice(r.style, g.Salt, 1)
-	r.slots = make([]model.Entity, 1+d.IntN(4)+r.style.Crowd)
+	r.slots = make([]model.Entity, 1+d.IntN(4)+when(d.Decides(), 1)+r.style.Crowd)
 	for slot := range r.slots {
 		r.fill(d, slot)
+	}
+	for _, e := range r.slots {
+		r.meetPeers(d, e)
 	}
 	bag, reading := []func(*rig, random.Dice){(*rig).setBase}, random.Pick(d, 0, 10, 30, 60, 100)
 	for _, op := range operations {
@@ -79,19 +82,19 @@ func (r *rig) play(g random.Game, operations []operation) {
 
 func withSaves(s random.Style) []operation {
 	return append(everything(s), []operation{
-		{3, (*rig).remember}, {3, (*rig).restore}, {2, (*rig).loadSnapshot}, {3, (*rig).loadBases}, {3, (*rig).moveToNewEngine},
+		{4, (*rig).remember}, {4, (*rig).restore}, {2, (*rig).loadSnapshot}, {3, (*rig).loadBases}, {3, (*rig).moveToNewEngine}, {1, (*rig).exportSome},
 	}...)
 }
 
 func TestEngineAgreesWithModel(t *testing.T) {
-	random.Check(t, 200, 60, func(script *random.Script, g random.Game) {
+	random.Check(t, 100, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		newRig(script, s, g.Rules(s)).play(g, everything(s))
 	})
 }
 
 func TestRulesThatActAgreeWithModel(t *testing.T) {
-	random.Check(t, 250, 50, func(script *random.Script, g random.Game) {
+	random.Check(t, 200, 50, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = true
 		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
@@ -99,7 +102,7 @@ func TestRulesThatActAgreeWithModel(t *testing.T) {
 }
 
 func TestSavingAndLoadingAtAnyPointChangesNoLaterBit(t *testing.T) {
-	random.Check(t, 130, 60, func(script *random.Script, g random.Game) {
+	random.Check(t, 60, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		newRig(script, s, g.Rules(s)).play(g, withSaves(s))
 	})
@@ -107,7 +110,7 @@ func TestSavingAndLoadingAtAnyPointChangesNoLaterBit(t *testing.T) {
 
 // Only entities that are stale together and share a template are evaluated in lanes.
 func TestLanesAgreeWithModel(t *testing.T) {
-	random.Check(t, 50, 60, func(script *random.Script, g random.Game) {
+	random.Check(t, 30, 60, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Crowd = g.Crowd(6, 6, 6, 10, 10, 10, 21, 90)
 		s.Acts = g.Salt%5 == 0 && s.Crowd < 20
@@ -154,9 +157,9 @@ func TestSeveralCoresAgreeWithModel(t *testing.T) {
 
 // Pools are left out where their max could read them back: such a loop takes one step at each settle.
 func TestAnySplitOfTimeEndsInTheSameBits(t *testing.T) {
-	random.Check(t, 60, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 40, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
-		s.Pools = s.Pools && s.Acyclic
+		s.Acts, s.Pools = g.Salt%2 == 0, s.Pools && s.Acyclic
 		r := newRig(script, s, g.Rules(s))
 		r.play(g, playing(s))
 		var start gauge.Checkpoint

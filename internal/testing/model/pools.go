@@ -1,6 +1,10 @@
 package model
 
-import "github.com/archegauge/arche-gauge/gauge"
+import (
+	"math"
+
+	"github.com/archegauge/arche-gauge/gauge"
+)
 
 // An optional is a number that may be absent, and is 0 then.
 type optional struct {
@@ -38,6 +42,9 @@ func (b bounds) clamp(x float64) float64 {
 	}
 	return plain(x)
 }
+
+// stops reports whether x has overflowed on a side that has a bound.
+func (b bounds) stops(x float64) bool { return math.IsInf(x, 0) && finite(b.clamp(x)) }
 
 // clampBase clamps a base, unless it is only an offset to a formula.
 func (b bounds) clampBase(def gauge.Attribute, x float64) float64 {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
@@ -41,6 +40,8 @@ type scope struct {
 	snapshots map[string]float64 // by their text; nil while they are being taken
 	stream    *stream            // what its rolls draw from
 	composite gauge.Attribute    // whose parts go by their short names
+	subject   string             // an alias that means only source, within one line
+	source    Entity
 }
 
 // Value returns an attribute under a query.
@@ -117,15 +118,21 @@ func (r *Reading) input(ref expr.Ref, sc scope, read func(place) float64) float6
 		return sc.snapshots[ref.Text]
 	case expr.Roll:
 		var args []float64
-		for _, arg := range arguments(ref) {
+		for _, arg := range ref.Arguments() {
 			args = append(args, r.run(arg, sc, read))
 		}
 		return sc.stream.roll(ref.Name, args)
 	case expr.Count:
 		return float64(len(r.w.inRole(ref.Alias, sc)))
+	case expr.Same:
+		one, other := r.w.first(asWho(ref.Name), sc), r.w.first(asWho(ref.Alias), sc)
+		if one != 0 && one == other {
+			return 1
+		}
+		return 0
 	case expr.Stacks, expr.Remaining:
 		stacks, longest := 0, 0.0
-		for _, in := range r.w.named(ref.Name, r.w.inRole(ref.Alias, sc)...) {
+		for _, in := range r.w.named(ref.Name, r.w.meant(ref.Alias, sc)...) {
 			stacks, longest = stacks+in.stacks, max(longest, r.w.remaining(in))
 		}
 		if ref.Kind == expr.Stacks {
@@ -139,11 +146,6 @@ func (r *Reading) input(ref expr.Ref, sc scope, read func(place) float64) float6
 	return read(sc.locate(ref))
 }
 
-// arguments returns the formulas inside a snapshot or a roll.
-func arguments(ref expr.Ref) []*expr.Program {
-	return slices.DeleteFunc([]*expr.Program{ref.Inner, ref.Second}, func(p *expr.Program) bool { return p == nil })
-}
-
 // locate returns the place that an attribute or base reference means.
 func (sc scope) locate(ref expr.Ref) place {
 	p := place{entity: sc.self, name: ref.Name, query: ref.Tags, base: ref.Kind == expr.Base, alias: ref.Alias}
@@ -154,6 +156,8 @@ func (sc scope) locate(ref expr.Ref) place {
 		p.entity, p.alias = role, ""
 	} else if ref.Kind == expr.Highest || ref.Kind == expr.Lowest {
 		p.best = ref.Kind
+	} else if ref.Alias != "" && ref.Alias == sc.subject {
+		p.entity, p.alias = sc.source, ""
 	}
 	for _, part := range sc.composite.Parts {
 		if part.Name == ref.Name && ref.Alias == "" {

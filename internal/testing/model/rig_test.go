@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -24,7 +25,7 @@ type rig struct {
 	cast
 	audience
 	pending   *pendingInstant
-	memory    *memory
+	memories  []*memory
 	ballast   []gauge.Attributes
 	inSandbox bool
 	logged    bool
@@ -67,9 +68,9 @@ func (r *rig) startEngine(d random.Dice) {
 	r.followHappenings(d)
 }
 
-// agree fails unless both calls succeeded or both failed, and reports which.
+// agree fails unless both calls succeeded or both failed alike, and reports which.
 func (r *rig) agree(got, want error) bool {
-	if (got == nil) != (want == nil) {
+	if (got == nil) != (want == nil) || errors.Is(got, gauge.ErrCancelled) != errors.Is(want, model.ErrCancelled) {
 		r.Fatalf("error: engine %v, model %v", got, want)
 	}
 	return got == nil

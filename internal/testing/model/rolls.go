@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
@@ -14,11 +15,12 @@ type stream struct {
 	key, drawn uint64
 }
 
-// Seed sets the seed, and starts every stream over.
+// Seed sets the seed, and starts every stream over. It forgets earlier lives.
 func (w *World) Seed(seed uint64) {
 	w.seed = seed
+	clear(w.lives)
 	for _, s := range w.entities {
-		clear(s.draws)
+		clear(s.streams)
 	}
 }
 
@@ -26,15 +28,23 @@ func (w *World) Seed(seed uint64) {
 func (w *World) CurrentSeed() uint64 { return w.seed }
 
 func (w *World) stream(e Entity, from origin) *stream {
+	if s, used := w.sheet(e).streams[from]; used {
+		return &s
+	}
+	key := []string{from.kind, from.name, from.part, w.Owner(e)}
+	if lives := w.lives[w.Owner(e)]; lives > 0 {
+		key = append(key, strconv.Itoa(lives))
+	}
 	hash := fnv.New64a()
-	hash.Write([]byte(strings.Join([]string{from.kind, from.name, from.part, w.Owner(e)}, "\x00")))
-	return &stream{key: mix(w.seed ^ hash.Sum64()), drawn: w.sheet(e).draws[from]}
+	hash.Write([]byte(strings.Join(key, "\x00")))
+	return &stream{key: mix(w.seed ^ hash.Sum64())}
 }
 
 // spend keeps the draws that were made in a scope.
 func (w *World) spend(sc scope, from origin) {
-	if w.Alive(sc.self) {
-		w.entities[sc.self].draws[from] = sc.stream.drawn
+	if w.Alive(sc.self) && sc.stream.drawn > w.entities[sc.self].streams[from].drawn {
+		w.entities[sc.self].streams[from] = *sc.stream
+		w.deeds++
 	}
 }
 
@@ -64,12 +74,34 @@ func (s *stream) roll(function string, args []float64) (x float64) {
 		}
 	case "roll":
 		x = s.between(args[0], args[1])
+	case "pick":
+		x = s.pick(args)
 	case "dice":
 		for range int(num.Floor(args[0])) {
 			x += s.between(1, args[1])
 		}
 	}
 	return x
+}
+
+// pick returns the number of a weight, from 1, or 0 if none is above 0.
+func (s *stream) pick(weights []float64) float64 {
+	total := 0.0
+	for _, weight := range weights {
+		total += max(weight, 0)
+	}
+	if !finite(total) {
+		return total
+	}
+	mark := float64(s.draw() * total)
+	sum, picked := 0.0, 0
+	for i, weight := range weights {
+		if weight > 0 && mark >= sum {
+			picked = i + 1
+			sum += weight
+		}
+	}
+	return float64(picked)
 }
 
 func (s *stream) between(lo, hi float64) float64 {

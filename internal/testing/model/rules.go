@@ -14,20 +14,21 @@ import (
 
 // rules is everything that was loaded or registered.
 type rules struct {
-	tags        *tags.Registry
-	env         *expr.Env
-	programs    map[string]*expr.Program
-	specs       map[string]gauge.TemplateSpec
-	templates   map[string]template
-	lines       map[string]*line.Line
-	constants   map[string]gauge.Value
-	groups      map[string][]float64
-	instants    map[string][]string
-	effectSpecs map[string]gauge.EffectSpec // as written
-	flatEffects map[string]gauge.EffectSpec // with what they inherit
-	abilities   map[string]gauge.AbilitySpec
-	reducers    map[gauge.Reducer]func([]float64) float64
-	funcs       map[string]func(Reader) float64
+	tags         *tags.Registry
+	env          *expr.Env
+	programs     map[string]*expr.Program
+	specs        map[string]gauge.TemplateSpec
+	templates    map[string]template
+	lines        map[string]*line.Line
+	constants    map[string]gauge.Value
+	groups       map[string][]float64
+	instants     map[string][]string
+	effectSpecs  map[string]gauge.EffectSpec // as written
+	flatEffects  map[string]gauge.EffectSpec // with what they inherit
+	abilities    map[string]gauge.AbilitySpec
+	reducers     map[gauge.Reducer]func([]float64) float64
+	funcs        map[string]func(Reader) float64
+	triggerFuncs map[string]func(Firing)
 	// GiveUp is called, and must not return, when the rules have set off more than is worth following.
 	GiveUp func()
 }
@@ -46,18 +47,19 @@ func newRules() *rules {
 	registry := &tags.Registry{}
 	return &rules{
 		tags: registry, env: expr.NewEnv(registry),
-		programs:    map[string]*expr.Program{},
-		specs:       map[string]gauge.TemplateSpec{},
-		templates:   map[string]template{},
-		lines:       map[string]*line.Line{},
-		constants:   map[string]gauge.Value{},
-		groups:      map[string][]float64{},
-		instants:    map[string][]string{},
-		abilities:   map[string]gauge.AbilitySpec{},
-		flatEffects: map[string]gauge.EffectSpec{},
-		effectSpecs: map[string]gauge.EffectSpec{},
-		reducers:    map[gauge.Reducer]func([]float64) float64{},
-		funcs:       map[string]func(Reader) float64{},
+		programs:     map[string]*expr.Program{},
+		specs:        map[string]gauge.TemplateSpec{},
+		templates:    map[string]template{},
+		lines:        map[string]*line.Line{},
+		constants:    map[string]gauge.Value{},
+		groups:       map[string][]float64{},
+		instants:     map[string][]string{},
+		abilities:    map[string]gauge.AbilitySpec{},
+		flatEffects:  map[string]gauge.EffectSpec{},
+		effectSpecs:  map[string]gauge.EffectSpec{},
+		reducers:     map[gauge.Reducer]func([]float64) float64{},
+		funcs:        map[string]func(Reader) float64{},
+		triggerFuncs: map[string]func(Firing){},
 	}
 }
 
@@ -78,6 +80,9 @@ func (r *rules) DefineModifierFunc(name string, fn func(Reader) float64) {
 	r.funcs[gauge.NamedFunc(name).String()] = fn
 }
 
+// DefineTriggerFunc registers a Go function that a line may name.
+func (r *rules) DefineTriggerFunc(name string, fn func(Firing)) { r.triggerFuncs[name] = fn }
+
 // Load adds rules, or replaces them by name. A tag comes after those it implies.
 func (w *World) Load(set gauge.Rules) error {
 	oldTriggers := map[*instance][]trigger{}
@@ -91,6 +96,11 @@ func (w *World) Load(set gauge.Rules) error {
 	}
 	for _, c := range set.Curves {
 		if err := w.env.DefineCurve(c.Name, expr.Curve{Kind: c.Kind, Points: c.Points}); err != nil {
+			return err
+		}
+	}
+	for _, l := range set.Lookups {
+		if err := w.env.DefineLookup(l.Name, l.Table); err != nil {
 			return err
 		}
 	}
@@ -140,7 +150,7 @@ func (w *World) Load(set gauge.Rules) error {
 // and takes those it has lost unless they hold something of the entity's own.
 func (w *World) adopt(e Entity, old template) {
 	s := w.entities[e]
-	s.triggers = carryOver(old.triggers, w.templates[s.template].triggers, s.triggers, w.now)
+	s.triggers = w.carryOver(old.triggers, w.templates[s.template].triggers, s.triggers, "", w.now)
 	for name, state := range s.stored {
 		was, inTemplate := old.attributes[name]
 		if inTemplate && was.Formula == "" && (w.isDefault(was, state) || state.leftAt == optional{state.base, true}) {
@@ -192,6 +202,9 @@ func (r *rules) flatten(name string) template {
 	t.triggers = slices.Concat(t.triggers, numbered("template", name, spec.Triggers))
 	rows := map[string]gauge.Attribute{}
 	for _, row := range spec.Attributes {
+		if row.Merge {
+			row = r.merged(t.attributes[row.Name], row)
+		}
 		rows[row.Name] = row
 	}
 	maps.Copy(t.attributes, withParts(rows))
@@ -204,6 +217,34 @@ func (r *rules) flatten(name string) template {
 		t.attributes[row.Attribute] = def
 	}
 	return t
+}
+
+// merged returns a child's row with the keys of its parent's that it neither mentions nor unsets.
+func (r *rules) merged(parent, child gauge.Attribute) gauge.Attribute {
+	inherits := func(key string, mentioned bool) bool { return !mentioned && !slices.Contains(child.Unset, key) }
+	hasValue := given(child.Base) || child.Formula != ""
+	if inherits("base", hasValue) && given(parent.Base) {
+		child.Base = gauge.Number(r.authored(parent).base)
+	}
+	if inherits("formula", hasValue) {
+		child.Formula = parent.Formula
+	}
+	if inherits("min", given(child.Min)) {
+		child.Min = parent.Min
+	}
+	if inherits("max", given(child.Max)) {
+		child.Max = parent.Max
+	}
+	if inherits("pool", child.Pool != "") {
+		child.Pool = parent.Pool
+	}
+	if inherits("round", child.Round != "") {
+		child.Round = parent.Round
+	}
+	if inherits("reduce", child.Reduce != "") {
+		child.Reduce = parent.Reduce
+	}
+	return child
 }
 
 // flattenEffect returns an effect with what it inherits. The tests' children give no timing or stacking of their own.

@@ -1,9 +1,18 @@
 package model
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Bases is a bases save: the bases by attribute, by owner.
-type Bases map[string]map[string]float64
+type Bases map[string]map[string]savedBase
+
+// A savedBase is a number, and what it was. One that is neither of the two was written by the game.
+type savedBase struct {
+	x                   float64
+	isDefault, isOffset bool
+}
 
 // SaveBases returns the bases of every entity that has an owner.
 func (w *World) SaveBases() Bases {
@@ -12,16 +21,19 @@ func (w *World) SaveBases() Bases {
 		if s.owner == "" {
 			continue
 		}
-		save[s.owner] = map[string]float64{}
+		save[s.owner] = map[string]savedBase{}
+		t := w.templates[s.template]
 		for name, state := range s.stored {
-			if t := w.templates[s.template]; t.followsDefaults && w.definition(e, name).Pool == "" && w.isDefault(t.attributes[name], state) {
+			def := w.definition(e, name)
+			if !state.hasBase || t.followsDefaults && def.Pool == "" && w.isDefault(t.attributes[name], state) {
 				continue
 			}
-			if state.hasBase && (state.waiting || w.definition(e, name).Pool == "") {
-				save[s.owner][name] = state.base
-			} else if state.hasBase {
-				save[s.owner][name] = r.clampedBase(e, name)
+			if def.Pool != "" && !state.waiting {
+				state.base = r.clampedBase(e, name)
 			}
+			base := savedBase{x: state.base, isOffset: def.Formula != ""}
+			base.isDefault = w.isDefault(t.attributes[name], state) || state.leftAt == optional{state.base, true}
+			save[s.owner][name] = base
 		}
 	}
 	return save
@@ -51,13 +63,15 @@ func (w *World) LoadBases(save Bases) ([]Entity, error) {
 	for p, x := range clamped {
 		w.entities[p.entity].stored[p.name] = stored{base: x, hasBase: true}
 	}
-	w.rises() // noted, and not fired
+	for _, c := range w.rises() { // noted, and not fired
+		w.inChain(func() { w.takeEvery(c) })
+	}
 	return restored, nil
 }
 
 // rewind gives an entity its template's defaults and the saved bases on top.
 // A created attribute outlasts that only if something still defines or modifies it.
-func (w *World) rewind(e Entity, bases map[string]float64) {
+func (w *World) rewind(e Entity, bases map[string]savedBase) {
 	s := w.entities[e]
 	for name := range s.stored {
 		def, inTemplate := w.templates[s.template].attributes[name]
@@ -68,8 +82,29 @@ func (w *World) rewind(e Entity, bases map[string]float64) {
 			delete(s.stored, name)
 		}
 	}
-	for name, x := range bases {
-		s.stored[name] = stored{base: x, hasBase: true, waiting: true}
+	for name, base := range bases {
+		hasFormula := w.definition(e, name).Formula != ""
+		if hasFormula && base.isDefault && !base.isOffset {
+			continue // the formula has taken the place of the default
+		}
+		if fresh := w.authored(w.templates[s.template].attributes[name]); !hasFormula && base.isOffset {
+			base.x = nearestFinite(base.x + fresh.base) // a default has taken the place of the formula
+		}
+		s.stored[name] = stored{base: base.x, hasBase: true, waiting: true}
+	}
+}
+
+// Export leaves of the world what arrives when a group is exported to an empty engine. The
+// others are gone without a trace, and an effect that ends with one of them ends on arrival.
+func (w *World) Export(group []Entity) {
+	maps.DeleteFunc(w.entities, func(e Entity, _ *sheet) bool { return !slices.Contains(group, e) })
+	w.effects = w.where(func(in *instance) bool { return w.Alive(in.target) })
+	clear(w.lives)
+	w.events = slices.DeleteFunc(w.events, func(event EffectEvent) bool { return !w.Alive(event.Target) })
+	w.uses = slices.DeleteFunc(w.uses, func(event AbilityEvent) bool { return !w.Alive(event.Entity) })
+	w.ForgetLog()
+	for _, in := range w.where(func(in *instance) bool { return in.endsWith != 0 && !w.Alive(in.endsWith) }) {
+		w.inChain(func() { w.end(in, RoleDied) })
 	}
 }
 

@@ -126,10 +126,10 @@ func (w *World) remaining(in *instance) float64 {
 	}
 }
 
-// retime gives a running instance so many seconds or steps. With none it expires.
+// retime gives an instance so many seconds or steps. With none it expires.
 func (w *World) retime(in *instance, x float64) {
 	left, ok := units(x, w.clockName(in))
-	if !ok || !w.running(in) || in.end.endless() {
+	if !ok || in.end.endless() {
 		return
 	}
 	if left > 0 {

@@ -11,9 +11,11 @@ import (
 	"github.com/archegauge/arche-gauge/tags"
 )
 
-// ErrRefused is the model's only error: the tests compare whether a call
-// fails, not how.
-var ErrRefused = errors.New("refused")
+// The model has only two errors: the tests compare whether a call fails, and whether things have happened all the same.
+var (
+	ErrRefused   = errors.New("refused")
+	ErrCancelled = errors.New("cancelled")
+)
 
 // An Entity is a number that is never used again. Zero is no entity.
 type Entity int
@@ -30,6 +32,7 @@ type World struct {
 	effects  []*instance // in order of application
 	now      int64
 	seed     uint64
+	lives    map[string]int // how many entities of each owner id have died after rolling
 	serial   int
 	pending
 	chain
@@ -46,7 +49,7 @@ type sheet struct {
 	aliases   map[string][]Entity
 	clocks    map[string]int64
 	dropped   int
-	draws     map[origin]uint64       // how many numbers each stream has given
+	streams   map[origin]stream       // those that have given a number
 	triggers  map[origin]triggerState // of the template's triggers
 }
 
@@ -62,13 +65,14 @@ type stored struct {
 
 // New returns an empty world.
 func New() *World {
-	return &World{rules: newRules(), entities: map[Entity]*sheet{}}
+	return &World{rules: newRules(), entities: map[Entity]*sheet{}, lives: map[string]int{}}
 }
 
 // Clone returns a copy of the state, which is all that a snapshot or a
 // checkpoint is. The copy shares the rules.
 func (w *World) Clone() *World {
 	c := &World{rules: w.rules, entities: map[Entity]*sheet{}, now: w.now, seed: w.seed, serial: w.serial}
+	c.lives = maps.Clone(w.lives)
 	c.pending = pending{slices.Clone(w.events), slices.Clone(w.uses), slices.Clone(w.log)}
 	for e, s := range w.entities {
 		c.entities[e] = s.clone()
@@ -92,7 +96,7 @@ func (s *sheet) clone() *sheet {
 	c := *s
 	c.defined, c.stored = maps.Clone(s.defined), maps.Clone(s.stored)
 	c.aliases, c.clocks = maps.Clone(s.aliases), maps.Clone(s.clocks)
-	c.draws, c.triggers = maps.Clone(s.draws), maps.Clone(s.triggers)
+	c.streams, c.triggers = maps.Clone(s.streams), maps.Clone(s.triggers)
 	c.modifiers, c.removed = slices.Clone(s.modifiers), slices.Clone(s.removed)
 	return &c
 }
@@ -109,7 +113,7 @@ func (w *World) Spawn(template, owner string) Entity {
 		owner: owner, template: template,
 		defined: map[string]gauge.Attribute{}, stored: map[string]stored{},
 		aliases: map[string][]Entity{}, clocks: map[string]int64{},
-		draws: map[origin]uint64{}, triggers: map[origin]triggerState{},
+		streams: map[origin]stream{}, triggers: map[origin]triggerState{},
 	}
 	w.entities[e] = s
 	for name, def := range w.templates[template].attributes {
@@ -123,6 +127,9 @@ func (w *World) Spawn(template, owner string) Entity {
 func (w *World) Despawn(e Entity) error {
 	if !w.Alive(e) {
 		return ErrRefused
+	}
+	if s := w.entities[e]; len(s.streams) > 0 {
+		w.lives[s.owner]++
 	}
 	delete(w.entities, e)
 	w.inChain(func() {
@@ -175,22 +182,37 @@ func (w *World) Link(e Entity, alias string, sources ...Entity) error {
 	if !w.Alive(e) || slices.ContainsFunc(sources, func(s Entity) bool { return !w.Alive(s) }) {
 		return ErrRefused
 	}
-	if len(sources) == 0 {
-		delete(w.entities[e].aliases, alias)
-	} else {
-		w.entities[e].aliases[alias] = slices.Compact(slices.Sorted(slices.Values(sources)))
+	aliases := w.entities[e].aliases
+	delete(aliases, alias)
+	for _, source := range sources {
+		if !slices.Contains(aliases[alias], source) {
+			aliases[alias] = append(aliases[alias], source)
+		}
 	}
 	return nil
+}
+
+// AddLink gives an alias one more source, unless it has that one.
+func (w *World) AddLink(e Entity, alias string, source Entity) error {
+	return w.Link(e, alias, append(w.Sources(e, alias), source)...)
+}
+
+// RemoveLink takes a live source from an alias, and reports whether it was there. The alias stays.
+func (w *World) RemoveLink(e Entity, alias string, source Entity) bool {
+	sources := w.Sources(e, alias)
+	i := slices.Index(sources, source)
+	if i >= 0 {
+		w.entities[e].aliases[alias] = slices.Delete(sources, i, i+1)
+	}
+	return i >= 0
 }
 
 // Aliases returns the names of e's aliases in order.
 func (w *World) Aliases(e Entity) []string { return slices.Sorted(maps.Keys(w.sheet(e).aliases)) }
 
-// Sources returns the live sources of an alias, in the order of Entities.
+// Sources returns the live sources of an alias, in the order they were linked.
 func (w *World) Sources(e Entity, alias string) []Entity {
-	sources := slices.DeleteFunc(slices.Clone(w.sheet(e).aliases[alias]), func(s Entity) bool { return !w.Alive(s) })
-	slices.SortFunc(sources, w.byOwner)
-	return sources
+	return slices.DeleteFunc(slices.Clone(w.sheet(e).aliases[alias]), func(s Entity) bool { return !w.Alive(s) })
 }
 
 // must unwraps the result of a call that fails only on malformed rules.

@@ -20,6 +20,21 @@ func (r *rig) respawn(d random.Dice) {
 		}
 	}
 	r.fill(d, slot)
+	r.meetPeers(d, r.slots[slot])
+}
+
+// meetPeers gives the lines that choose among sources something to choose from.
+func (r *rig) meetPeers(d random.Dice, e model.Entity) {
+	if !d.Decides() || !r.world.Alive(e) {
+		return
+	}
+	var peers []model.Entity
+	for range 5 {
+		if peer := random.Pick(d, r.slots...); r.world.Alive(peer) {
+			peers = append(peers, peer)
+		}
+	}
+	r.linkTo(e, "Peers", peers...)
 }
 
 func (r *rig) despawn(e model.Entity) {
@@ -178,6 +193,20 @@ func (r *rig) link(d random.Dice) {
 	r.linkTo(e, d.Alias(), sources...)
 }
 
+// relink adds one source to an alias, or takes one away.
+func (r *rig) relink(d random.Dice) {
+	e, a := r.entity(d)
+	source, sheet := r.entity(d)
+	alias := random.Pick(d, "Up", "Peers")
+	if d.Percent(60) {
+		r.Logf("AddLink %v %s %v", e, alias, source)
+		r.agree(a.AddLink(r.ids[alias], sheet), r.world.AddLink(e, alias, source))
+		return
+	}
+	r.Logf("RemoveLink %v %s %v", e, alias, source)
+	same(r, "RemoveLink", a.RemoveLink(r.ids[alias], sheet), r.world.RemoveLink(e, alias, source))
+}
+
 func (r *rig) linkTo(e model.Entity, alias string, sources ...model.Entity) {
 	a, sheets := r.sheets[e], []gauge.Attributes{}
 	for _, source := range sources {
@@ -200,8 +229,8 @@ func (r *rig) changeOutside(d random.Dice) {
 
 func (r *rig) reload(d random.Dice) {
 	old := r.rules
-	if r.memory != nil {
-		r.memory.world = nil // the model cannot bring an old state to new rules
+	for _, m := range r.memories {
+		m.world = nil // the model cannot bring an old state to new rules
 	}
 	r.rules = d.Revise(old)
 	if len(r.instances) > 0 || d.Acts {

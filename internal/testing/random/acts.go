@@ -57,6 +57,8 @@ func addActs(set *gauge.Rules, s Style) {
 	ward.MaxStacks, ward.Duration = 3, gauge.Number(2)
 	hex.Stacking = gauge.StackingRefresh
 	set.Effects = append(set.Effects, gauge.EffectSpec{Name: heir, Extends: "ward", Params: map[string]float64{"p": 3}})
+	// This effect and the last ability are never used or revised. They keep a label defined that triggers listen to.
+	set.Effects = append(set.Effects, gauge.EffectSpec{Name: "lore", Labels: []string{"magic"}})
 	for _, name := range instantNames() {
 		set.Instants = append(set.Instants, gauge.InstantSpec{Name: name})
 	}
@@ -64,6 +66,7 @@ func addActs(set *gauge.Rules, s Style) {
 		set.Abilities = []gauge.AbilitySpec{
 			{Name: "bash", Params: map[string]float64{"p": 2}, Cooldown: gauge.Number(2), Charges: 2},
 			{Name: "bolt", Params: map[string]float64{"p": 2}, Cast: gauge.Number(1)},
+			{Name: "study", Labels: []string{"magic"}},
 		}
 	}
 }
@@ -83,6 +86,8 @@ func (d Dice) within(name string) context {
 // reviseActs makes one small change, so that a shrunk game keeps only what it needs.
 func (d Dice) reviseActs(set *gauge.Rules) {
 	switch n := d.IntN(100); {
+	case d.Decides() && d.Percent(8):
+		d.addMotif(set)
 	case n < 4: // one that only writes to its own entity, as most in a real game do
 		v := d.InInstant()
 		set.Instants, v.aliases = slices.Clone(set.Instants), nil
@@ -90,15 +95,15 @@ func (d Dice) reviseActs(set *gauge.Rules) {
 	case n < 15:
 		set.Instants = slices.Clone(set.Instants)
 		spec := &set.Instants[d.IntN(len(set.Instants))]
-		spec.Lines = slices.Concat(spec.Lines, d.lines(d.within(spec.Name)))
+		spec.Lines = d.extended(spec.Lines, d.within(spec.Name))
 	case n < 28:
 		t := &set.Templates[Pick(d, 0, 0, 1, 2)]
-		t.Triggers = d.withTrigger(t.Triggers, false)
+		t.Triggers = d.withTrigger(t.Triggers, false, t.Name+"_proc", t.Name+"_guard")
 	case n < 29:
 		set.Templates[d.IntN(3)].Immune = []string{Pick(d, d.Effect(), "magic")}
 	case n < 55 && d.abilities:
 		set.Abilities = slices.Clone(set.Abilities)
-		d.reviseAbility(&set.Abilities[d.IntN(len(set.Abilities))])
+		d.reviseAbility(&set.Abilities[d.IntN(len(abilityNames()))])
 	default:
 		d.reviseEffect(&set.Effects[d.IntN(4)])
 	}
@@ -107,10 +112,10 @@ func (d Dice) reviseActs(set *gauge.Rules) {
 func (d Dice) reviseEffect(spec *gauge.EffectSpec) {
 	switch n := d.IntN(100); {
 	case n < 30:
-		spec.Triggers = d.withTrigger(spec.Triggers, true)
+		spec.Triggers = d.withTrigger(spec.Triggers, true, spec.Name+"_proc", spec.Name+"_guard")
 	case n < 58:
 		list := Pick(d, &spec.OnApply, &spec.OnEnd, &spec.OnExpire, &spec.Do, &spec.Do)
-		*list = slices.Concat(*list, d.lines(d.within(spec.Name)))
+		*list = d.extended(*list, d.within(spec.Name))
 	case n < 61:
 		spec.Immune = []string{Pick(d, d.Effect(), "magic")}
 	case n < 66:
@@ -123,10 +128,27 @@ func (d Dice) reviseEffect(spec *gauge.EffectSpec) {
 		*Pick(d, &spec.DurationRate, &spec.PeriodRate) = d.rate()
 	case n < 90 && d.loops && spec.Name != heir: // it comes back for as long as its until is true
 		spec.Until, spec.OnEnd = d.Condition(d.InInstant()), []string{"apply self " + spec.Name + " caster=self Up=self when $p > 0"}
+	case n < 94 && d.Decides() && spec.Name != heir:
+		d.reviseStart(spec)
 	case spec.Name != heir:
 		*spec = d.withActsOf(*spec, d.effect(spec.Name))
 	}
 	dropWhatNeedsTiming(spec)
+}
+
+// reviseStart gives an effect a first period of its own, or a formula for its most stacks.
+func (d Dice) reviseStart(spec *gauge.EffectSpec) {
+	if spec.MaxStacks > 0 && d.Percent(50) {
+		spec.MaxStacks, spec.MaxStacksFormula = 0, d.capacity()
+	} else {
+		spec.First = gauge.Formula(Pick(d, "0", d.span()))
+	}
+}
+
+// capacity returns a formula for an effect's most stacks or an ability's charges.
+func (d Dice) capacity() string {
+	name := d.Name()
+	return Pick(d, "clamp("+name+" / 2, -1, 4)", "min($p, 4)", "clamp("+name+"@caster, 0, 3.5)", "sqrt(min("+name+", 9))")
 }
 
 // withActsOf gives a fresh effect what reviseEffect gave the one that it replaces.
@@ -148,6 +170,9 @@ func (d Dice) withActsOf(old, spec gauge.EffectSpec) gauge.EffectSpec {
 	if spec.Every.String() != "" && d.Percent(10) {
 		spec.Every = gauge.Formula(d.span())
 	}
+	if d.Decides() && d.Percent(40) {
+		d.reviseStart(&spec)
+	}
 	dropWhatNeedsTiming(&spec)
 	return spec
 }
@@ -155,7 +180,7 @@ func (d Dice) withActsOf(old, spec gauge.EffectSpec) gauge.EffectSpec {
 // dropWhatNeedsTiming takes out the keys that would make an effect unusable with the timing it has.
 func dropWhatNeedsTiming(spec *gauge.EffectSpec) {
 	if spec.Every.String() == "" {
-		spec.Do, spec.PeriodRate = nil, ""
+		spec.Do, spec.PeriodRate, spec.First = nil, "", gauge.Value{}
 	}
 	if spec.Duration.String() == "" {
 		spec.OnExpire, spec.DurationRate = nil, ""
@@ -186,62 +211,21 @@ func (d Dice) rate() string {
 	return Pick(d, "2", "0.3", name+" < 5", "clamp("+name+" / 7, -1, 3)", "sqrt(min("+name+", 5))", "min($p, 3)", "1 + min(stacks("+d.Label()+"), 3) / 3")
 }
 
-// withTrigger adds a trigger at either end of a list, and now and then drops one.
-func (d Dice) withTrigger(list []gauge.Trigger, inEffect bool) []gauge.Trigger {
-	if len(list) > 0 && d.Percent(15) {
-		list = list[1:]
-	}
-	if d.Percent(20) {
-		return slices.Concat([]gauge.Trigger{d.trigger(inEffect)}, list)
-	}
-	return slices.Concat(list, []gauge.Trigger{d.trigger(inEffect)})
-}
-
-func (d Dice) trigger(inEffect bool) (t gauge.Trigger) {
-	c := context{Vocabulary: d.InInstant(), inEffect: inEffect, callable: d.callable()}
-	if inEffect {
-		c.extras = []string{"$p", "$stacks"}
-	}
-	if d.Percent(35) {
-		if !inEffect {
-			c.extras = nil
-		}
-		t.Becomes = d.Condition(c.Vocabulary)
-	} else {
-		*Pick(d, &t.Before, &t.After, &t.After) = d.Instant()
-		t.As = Pick(d, "", "", "", "caster", "caster", "Up")
-		if d.Tags && d.Percent(20) {
-			t.Tags = Pick(d, "MELEE", "MAGIC", "FIRE")
-		}
-		c.aliases = append(c.aliases, "target")
-		c.extras = append(c.extras, "$x")
-	}
-	for range 1 + d.IntN(2) {
-		t.Do = append(t.Do, d.lines(c)...)
-	}
-	if d.Meddles && d.Percent(20) {
-		t.Do = append(t.Do, "meddle")
-	}
-	if c.once, c.rolls = true, true; d.Percent(25) {
-		t.When = d.Condition(c.Vocabulary)
-	}
-	if d.Percent(25) {
-		t.Cooldown = gauge.Formula(d.span())
-	}
-	if d.rolls && d.Percent(25) {
-		t.Chance = Pick(d, gauge.Number(0.5), gauge.Number(1), gauge.Formula(d.Name()+" / 9"), gauge.Formula("random()"))
-	}
-	return t
-}
-
 func (d Dice) reviseAbility(spec *gauge.AbilitySpec) {
 	c := d.within(spec.Name)
 	switch n := d.IntN(100); {
 	case n < 28:
 		list := Pick(d, &spec.OnUse, &spec.Do, &spec.Do)
-		*list = slices.Concat(*list, d.lines(c))
+		*list = d.extended(*list, c)
 	case n < 48:
-		spec.Cooldown, spec.Charges = gauge.Formula(Pick(d, d.span(), d.span(), "clamp($p, 0, 4)")), d.IntN(4)
+		spec.Cooldown, spec.Charges = gauge.Formula(Pick(d, d.span(), d.span(), "clamp($p, 0, 4)", "clamp(A@caster, 1, 3)")), d.IntN(4)
+		spec.ChargesFormula, spec.Per = "", ""
+		if d.Decides() && d.Percent(35) {
+			spec.Charges, spec.ChargesFormula = 0, d.capacity()
+		}
+		if d.Decides() && d.Percent(35) {
+			spec.Per = Pick(d, "caster", "caster", "Up")
+		}
 	case n < 62:
 		spec.Cast = gauge.Formula(d.span())
 	case n < 70:

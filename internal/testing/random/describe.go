@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 )
 
@@ -28,6 +29,11 @@ func (row Row) String() string { return row.Name + ":" + describe(reflect.ValueO
 func describe(v reflect.Value, indent string) string {
 	if s, ok := v.Interface().(interface{ String() string }); ok && v.Type().PkgPath() == reflect.TypeFor[gauge.Rules]().PkgPath() {
 		return scalar(s.String())
+	}
+	if table, ok := v.Interface().(expr.Lookup); ok {
+		first, _ := table.At(0, 0)
+		missing, _ := table.At(-1, -1)
+		return fmt.Sprintf(" {first: %v, default: %v}", first, missing)
 	}
 	var parts []string
 	switch v.Kind() {

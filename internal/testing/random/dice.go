@@ -33,7 +33,14 @@ type Style struct {
 	rates     bool
 	abilities bool
 	loops     bool // lines may set off the rule that they are in
+	decides   bool
+
+	lookups bool
 }
+
+// Decides reports whether the rules also choose, repeat and refuse, and hear applications, endings and uses.
+// The games of such rules should link the alias Peers, which is what their lines choose from.
+func (s Style) Decides() bool { return s.Acts && s.decides }
 
 // Dice turn one seed into a rule or a step.
 type Dice struct {
@@ -59,6 +66,7 @@ func (g Game) Style() Style {
 		Pools: d.Percent(65), Funcs: d.Percent(35), extreme: d.Percent(25),
 		Groups: d.Percent(40), Constants: d.Percent(40),
 		rolls: d.Percent(60), rates: d.Percent(50), abilities: d.Percent(60), loops: d.Percent(15),
+		decides: d.Percent(80), lookups: d.Percent(30),
 	}
 	if s.Tags && d.Percent(60) {
 		s.Names = append(s.Names, "Hit.flat", "Hit.scale", "Hit")

@@ -46,6 +46,8 @@ func (d Dice) reference(v Vocabulary) string {
 		return "remaining(" + d.running(v) + ")"
 	case d.Acts && d.rolls && v.rolls && d.Percent(15):
 		return d.roll()
+	case d.Decides() && v.rolls && len(v.aliases) > 0 && d.Percent(6):
+		return "same(" + Pick(d, v.aliases...) + ", " + Pick(d, "self", Pick(d, v.aliases...)) + ")"
 	}
 	if len(v.attributes) == 0 {
 		return num.Format(d.Number())
@@ -75,6 +77,9 @@ func (d Dice) running(v Vocabulary) string {
 }
 
 func (d Dice) roll() string {
+	if d.Decides() && d.Percent(20) {
+		return Pick(d, "pick(1, 2, 0.7)", "pick("+d.Name()+", 0, "+d.Name()+")", "pick(0, -1)", "pick(chance(0.5), 1)")
+	}
 	return Pick(d, "random()", "roll(1, 6)", "dice(2, 4)", "chance(0.5)", "roll(0.5, roll(1, 3))",
 		"chance("+d.Name()+" / 9)", "roll(1, clamp("+d.Name()+", 0, 7.5))", "dice(clamp("+d.Name()+", 0, 3.5), 6)")
 }
@@ -89,10 +94,13 @@ func (d Dice) Formula(v Vocabulary, depth int) string {
 	forms := []string{"(_ + _)", "(_ + _)", "(_ - _)", "(_ * 0.1)", "(_ * _)", "(_ / 3)", "(_ / _)", "(_ + 20)",
 		"min(_, _)", "max(_, _)", "floor(_)", "(_ < _ ? _ : 2)", "ramp(_)"}
 	if d.extreme {
-		forms = append(forms, "sqrt(_)", "log(_)")
+		forms = append(forms, "sqrt(_)", "log(_)", "exp(_ * 99)")
 	}
 	if d.Funcs {
 		forms = append(forms, "touchy(_)")
+	}
+	if d.lookups {
+		forms = append(forms, "versus(_ > 3, floor(_))")
 	}
 	text := Pick(d, forms...)
 	for strings.Contains(text, "_") {

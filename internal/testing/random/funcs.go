@@ -84,6 +84,32 @@ func meddle(ids map[string]gauge.ID) func(*gauge.Firing) {
 	}
 }
 
+// TallyName is a Go function that lines may call, in the engine and in the model. It is safe for sandboxes.
+const TallyName = "tally"
+
+// tally leaves a mark that shows when it was called, on whom, and what it was told.
+func tally(f model.Firing) {
+	f.SetBase("B", f.Base("B")/2+f.Param("p")+f.ValueOf("caster", "A"))
+}
+
+// engineFiring lets the trigger functions written for the model run in the engine.
+type engineFiring struct {
+	*gauge.Firing
+	ids map[string]gauge.ID
+}
+
+func (f engineFiring) Base(name string) float64 { return f.Entity().Base(f.ids[name]) }
+
+func (f engineFiring) Param(name string) float64 { return f.Firing.Param(f.ids[name]) }
+
+func (f engineFiring) ValueOf(role, name string) float64 {
+	return f.Role(f.ids[role]).Query(f.ids[name], f.Query())
+}
+
+func (f engineFiring) SetBase(name string, x float64) {
+	_ = f.Entity().SetBase(f.ids[name], x) // the values show whether it worked
+}
+
 // touchy is a formula function that panics on some inputs.
 func touchy(args []float64) float64 {
 	if args[0] < 0 {
@@ -113,6 +139,7 @@ func (d Dice) NewEngine(rules gauge.Rules, outside *float64) (*gauge.Engine, map
 		ids[names[i]] = e.ID(names[i])
 	}
 	err := errors.Join(e.DefineFunc("touchy", 1, touchy), e.DefineReducer("weighted", weighted), e.DefineTriggerFunc("meddle", meddle(ids)))
+	err = errors.Join(err, e.DefineSafeTriggerFunc(TallyName, func(f *gauge.Firing) { tally(engineFiring{f, ids}) }))
 	for name, fn := range d.modifierFuncs(outside) {
 		err = errors.Join(err, e.DefineModifierFunc(name, func(in *gauge.Reader) float64 { return fn(engineReader{in, ids}) }))
 	}
@@ -127,6 +154,7 @@ func (s Style) NewModel(rules gauge.Rules, outside *float64) (*model.World, erro
 	w := model.New()
 	err := w.DefineFunc("touchy", 1, touchy)
 	w.DefineReducer("weighted", weighted)
+	w.DefineTriggerFunc(TallyName, tally)
 	for name, fn := range s.modifierFuncs(outside) {
 		w.DefineModifierFunc(name, fn)
 	}

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"math/bits"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -49,6 +50,8 @@ func Check(t *testing.T, games, steps int, play func(*Script, Game)) {
 		Play(t, func(s *Script) { play(s, g) })
 		return
 	}
+	// Most games keep little and make much garbage. With this on the heap, the collector runs far less often.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	if testing.Short() {
 		games = 1 + games/10
 	}

@@ -45,6 +45,7 @@ func takeIfLive[T any](field *T, revised T) {
 func ChangedRules(before, after gauge.Rules) gauge.Rules {
 	return gauge.Rules{
 		Constants: differing(before.Constants, after.Constants), Groups: differing(before.Groups, after.Groups),
+		Lookups:   differing(before.Lookups, after.Lookups),
 		Templates: differing(before.Templates, after.Templates), Instants: differing(before.Instants, after.Instants),
 		Effects: differing(before.Effects, after.Effects), Abilities: differing(before.Abilities, after.Abilities),
 	}

@@ -38,10 +38,29 @@ func emptyRules(s Style) gauge.Rules {
 	if s.Groups {
 		set.Groups = []gauge.Group{{Name: "fading", Weights: []float64{1, 0.7, 0.3}}}
 	}
+	if s.lookups {
+		set.Lookups = versus(0.5)
+	}
 	if s.Acts {
 		addActs(&set, s)
 	}
 	return set
+}
+
+// versus returns a lookup of two keys whose values come from x. It has a default if x is above 1.
+func versus(x float64) []gauge.Lookup {
+	var rows []expr.LookupRow
+	for i := range 12 {
+		rows = append(rows, expr.LookupRow{Keys: []float64{float64(i % 2), float64(i / 2)}, Value: x/7 + float64(i)})
+	}
+	table, err := expr.NewLookup(2, rows)
+	if err != nil {
+		panic(err)
+	}
+	if x > 1 {
+		table = table.WithDefault(x)
+	}
+	return []gauge.Lookup{{Name: "versus", Table: table}}
 }
 
 // Revise returns the rules with one random change. It leaves those it was given as they are.
@@ -54,11 +73,14 @@ func (d Dice) Revise(set gauge.Rules) gauge.Rules {
 		set.Constants = []gauge.Constant{{Name: "Cap", Value: gauge.Number(float64(d.IntN(200)-30) / 7)}, set.Constants[1]}
 	case d.Groups && d.Percent(4):
 		set.Groups = []gauge.Group{{Name: "fading", Weights: []float64{Pick(d, 1, 0.9), Pick(d, 1, 0.7), 0.3}[:1+d.IntN(3)]}}
+	case d.lookups && d.Percent(4):
+		set.Lookups = versus(d.Number())
 	case d.Percent(25):
 		spec := &set.Effects[d.IntN(len(effectNames()))]
 		*spec = d.withActsOf(*spec, d.effect(spec.Name))
 	default:
-		d.reviseTemplate(&set.Templates[Pick(d, 0, 0, 0, 1, 2)])
+		d.reviseTemplate(&set.Templates[Pick(d, 0, 0, 0, 0, 0, 1, 1, 2)])
+		keepMergesLoadable(set.Templates[0], &set.Templates[1])
 	}
 	return set
 }
@@ -79,7 +101,7 @@ func (d Dice) reviseTemplate(t *gauge.TemplateSpec) {
 	default:
 		t.Attributes = slices.DeleteFunc(slices.Clone(t.Attributes), func(a gauge.Attribute) bool { return a.Name == name })
 		if d.Percent(92) {
-			t.Attributes = append(t.Attributes, d.Attribute(name))
+			t.Attributes = append(t.Attributes, d.row(name, t.Extends != ""))
 		}
 	}
 	if t.Name == "other" {
@@ -139,7 +161,9 @@ func (d Dice) timing(spec *gauge.EffectSpec) {
 	if d.Percent(25) {
 		spec.Clock = "turn"
 	} else {
-		spans = append(spans, gauge.Number(0.5), gauge.Number(0.7), gauge.Formula("clamp("+d.Name()+" / 7, 0.4, 5)"))
+		// Some multiple of these is a little over a whole duration: by rounding, or by just too much to be forgiven.
+		almostWhole := Pick(d, gauge.Formula("2 / 3"), gauge.Formula("2 / 3"), gauge.Number(1.000004))
+		spans = append(spans, gauge.Number(0.5), gauge.Number(0.7), almostWhole, gauge.Formula("clamp("+d.Name()+" / 7, 0.4, 5)"))
 	}
 	if d.Percent(60) {
 		spec.Every = Pick(d, spans...)

@@ -13,7 +13,7 @@ type disturbance func(*match, random.Dice)
 
 func allDisturbances() []disturbance {
 	return []disturbance{
-		(*match).read, (*match).read, (*match).read, (*match).listen, (*match).trySandbox,
+		(*match).read, (*match).read, (*match).read, (*match).listen, (*match).pry, (*match).trySandbox, (*match).preview, (*match).preview,
 		(*match).saveAndLoad, (*match).saveAndLoad, (*match).rollBack, (*match).rollBack, (*match).compact,
 	}
 }
@@ -66,13 +66,22 @@ func (m *match) listen(d random.Dice) {
 
 // stray has a player take steps that the first engine never sees, and puts them in the script.
 func (m *match) stray(p *player, d random.Dice, steps []step) {
+	if m.ranAwayIn(p, d, steps) {
+		m.Stop()
+	}
+}
+
+// ranAwayIn is stray, but leaves it to the caller to stop a game that is not worth going on with.
+func (m *match) ranAwayIn(p *player, d random.Dice, steps []step) bool {
 	p.strays = true
 	defer func() { p.strays = false }()
 	for range random.Pick(d, 0, 1, 1, 3, 8) {
-		if random.Pick(d, steps...)(p, d); p.ranAway() {
-			m.Stop()
+		random.Pick(d, steps...)(p, d)
+		if p.ranAway() {
+			return true
 		}
 	}
+	return false
 }
 
 func (m *match) trySandbox(d random.Dice) {
@@ -88,26 +97,6 @@ func (m *match) trySandbox(d random.Dice) {
 	m.Logf("# the twin leaves the sandbox")
 }
 
-func (m *match) rollBack(d random.Dice) {
-	m.Logf("# the twin, after a checkpoint:")
-	p := m.twin
-	var checkpoint gauge.Checkpoint
-	m.Must(p.engine.Checkpoint(&checkpoint))
-	before := p.clone()
-	for range random.Pick(d, 1, 1, 2) {
-		m.stray(p, d, stateSteps(d.Style))
-		if d.Percent(20) {
-			m.compact(d)
-		}
-		if d.Percent(50) {
-			p.engine.Hash()
-		}
-		m.Logf("# the twin restores the checkpoint")
-		m.Must(p.engine.Restore(&checkpoint))
-		p.roster = before.clone()
-	}
-}
-
 func (m *match) compact(random.Dice) {
 	m.Logf("# the twin compacts")
 	m.Must(m.twin.engine.Compact())
@@ -115,10 +104,7 @@ func (m *match) compact(random.Dice) {
 
 // saveAndLoad goes through a snapshot, often into an engine that met the names in another order.
 func (m *match) saveAndLoad(d random.Dice) {
-	if m.waiting && d.Percent(70) {
-		return
-	}
-	m.deaf = m.deaf || m.waiting // a snapshot does not hold the events that wait
+	m.lostLog = m.lostLog || m.waiting // a snapshot holds the changes and events that wait, but not the log
 	p := m.twin
 	var save bytes.Buffer
 	m.Must(p.engine.SaveSnapshot(&save))
@@ -127,6 +113,7 @@ func (m *match) saveAndLoad(d random.Dice) {
 	m.Logf("# the twin saves a snapshot and loads it; into a new engine: %v", fresh)
 	if fresh {
 		p.startEngine(d)
+		m.moments = nil
 	}
 	loaded, err := p.engine.LoadSnapshot(bytes.NewReader(save.Bytes()))
 	m.Must(err)
@@ -135,6 +122,9 @@ func (m *match) saveAndLoad(d random.Dice) {
 		m.Fatalf("the snapshot was\n%q\nand saved again is\n%q", save.Bytes(), again.Bytes())
 	}
 	for i, a := range saved {
-		p.slots[slices.Index(old.slots, a)], p.labels[loaded[i]] = loaded[i], old.labels[a]
+		p.labels[loaded[i]] = old.labels[a]
+		if slot := slices.Index(old.slots, a); slot >= 0 { // an idle entity has none
+			p.slots[slot] = loaded[i]
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (p *player) note(format string, args ...any) {
 }
 
 func (p *player) hear(format string, args ...any) {
-	if !p.deaf && p.runs <= maxRuns {
+	if p.runs <= maxRuns {
 		p.note(format, args...)
 	}
 }
@@ -49,7 +49,7 @@ func (p *player) ranAway() bool {
 
 // noteError notes which kind of error a call gave. Its text may name a dead entity in more than one way.
 func (p *player) noteError(err error) {
-	kinds := []error{nil, gauge.ErrDead, gauge.ErrNotFinite, gauge.ErrStrict, gauge.ErrRequirement, gauge.ErrRefused, gauge.ErrLimit, gauge.ErrInvalid, gauge.ErrSave, gauge.ErrPanic, err}
+	kinds := []error{nil, gauge.ErrDead, gauge.ErrNotFinite, gauge.ErrStrict, gauge.ErrRequirement, gauge.ErrRefused, gauge.ErrCancelled, gauge.ErrLimit, gauge.ErrInvalid, gauge.ErrSave, gauge.ErrPanic, err}
 	p.note("error: %v", kinds[slices.IndexFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })])
 }
 
@@ -72,11 +72,22 @@ func (p *player) subscribe(d random.Dice) {
 	}
 	e.OnEffect(p.hearEffect)
 	e.OnAbility(func(event gauge.AbilityEvent) {
-		p.hear("ability %s %s on %s at %v", event.Ability.Name(), event.Kind, p.labels[event.Entity], event.Time-p.since)
+		p.hear("ability %s %s on %s at %v", event.Ability.Name(), event.Kind, p.subject(event.Entity), event.Time-p.since)
 	})
 	if d.Percent(50) { // without a log, runs take shorter ways
 		e.OnRun(p.hearRun)
 	}
+}
+
+// subject returns the label of an event's entity. After a load, one that has died has none.
+func (p *player) subject(a gauge.Attributes) string {
+	if p.lostLog && p.splits { // it may die in a later one of the twin's ticks
+		return "someone"
+	}
+	if p.lostLog {
+		return p.label(a)
+	}
+	return p.labels[a]
 }
 
 func (p *player) describeChange(c gauge.Change) string {
@@ -86,14 +97,14 @@ func (p *player) describeChange(c gauge.Change) string {
 
 func (p *player) hearChange(c gauge.Change) {
 	p.hear("change %s", p.describeChange(c))
-	if p.echo && !p.deaf && p.echoes < 3 {
+	if p.echo && p.echoes < 3 {
 		p.echoes++
 		p.noteError(c.Entity.SetBase(c.Attribute, float64(p.echoes)))
 	}
 }
 
 func (p *player) hearEffect(event gauge.EffectEvent) {
-	on := event.Effect.Name() + " on " + p.labels[event.Entity]
+	on := event.Effect.Name() + " on " + p.subject(event.Entity)
 	if p.splits && event.Kind == gauge.EffectTicked {
 		p.periods[on] += event.Periods
 		return
@@ -102,10 +113,12 @@ func (p *player) hearEffect(event gauge.EffectEvent) {
 }
 
 func (p *player) hearRun(run gauge.Run) {
-	if p.runs++; p.runs > maxRuns {
+	p.runs++
+	if p.runs > maxRuns || p.lostLog || p.splits && run.Part == "refused" { // refusals fold within one tick
 		return
 	}
 	text := fmt.Sprintf("%s %s %s on %s {%s} at %v, depth %d", run.Kind, run.Name, run.Part, p.labels[run.Entity], p.engine.Tags().Format(run.Query), run.Time-p.since, run.Depth)
+	text += fmt.Sprintf(", trigger %q, cancelled %v, refusal %q and %d more", run.Trigger, run.Cancelled, run.Refusal, run.Repeats)
 	if !p.splits {
 		text += fmt.Sprint(", number ", run.Number, ", cause ", run.Cause)
 	}

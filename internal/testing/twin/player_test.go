@@ -12,14 +12,15 @@ import (
 
 // A player is an engine and the game's side of it.
 type player struct {
-	script *random.Script
-	game   random.Game
-	style  random.Style
-	rules  gauge.Rules
-	isTwin bool
-	strays bool // it is taking steps that the first engine does not
-	splits bool // the twin cuts each tick into several
-	deaf   bool // it ignores the events of the next tick
+	script  *random.Script
+	game    random.Game
+	style   random.Style
+	rules   gauge.Rules
+	reloads int
+	isTwin  bool
+	strays  bool // it is taking steps that the first engine does not
+	splits  bool // the twin cuts each tick into several
+	lostLog bool // it ignores the log of the next tick
 
 	engine *gauge.Engine
 	ids    map[string]gauge.ID

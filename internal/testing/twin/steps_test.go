@@ -35,15 +35,59 @@ func stateSteps(s random.Style) []step {
 	return slices.Concat(entitySteps(s), times(10, (*player).tick), times(2, (*player).respawn, (*player).setBases), times(1, (*player).saveOrLoadBases, (*player).seed, (*player).equipCrowd, (*player).thinOut))
 }
 
+// previewSteps are those that a preview can take.
+func previewSteps(s random.Style) []step {
+	return slices.Concat(entitySteps(s), times(6, (*player).update), times(2, (*player).respawn, (*player).setBases), times(1, (*player).seed, (*player).equipCrowd, (*player).thinOut))
+}
+
 func allSteps(s random.Style) []step {
 	return append(stateSteps(s), (*player).reload, (*player).reload)
 }
 
 func (p *player) populate(d random.Dice) {
 	p.slots = make([]gauge.Attributes, 1+d.IntN(4)+d.Crowd)
+	idle := random.Pick(d, 0, 0, 0, 0, 0, 3, 3, 70)
 	for slot := range p.slots {
 		p.spawn(d, slot)
+		if slot == 0 {
+			p.addIdle(d, idle)
+		}
 	}
+	for _, a := range p.slots {
+		p.meetPeers(d, a)
+	}
+}
+
+// addIdle spawns entities that no step picks. A checkpoint that keeps only what changed has to leave them right too.
+func (p *player) addIdle(d random.Dice, n int) {
+	name := "parent"
+	if len(p.rules.Templates[0].Triggers) > 0 && n > 10 {
+		name = "" // so many triggers would use up the runs that are worth comparing
+	}
+	template, _ := p.engine.Template(name)
+	p.say("# %d idle entities of %q", n, name)
+	for i := range n {
+		a, err := p.engine.Spawn(template)
+		p.script.Must(err)
+		p.labels[a] = fmt.Sprint("idle", i)
+		p.noteError(a.SetBase(p.ids["A"], d.Number()))
+	}
+}
+
+// meetPeers gives the lines that choose among sources something to choose from.
+func (p *player) meetPeers(d random.Dice, a gauge.Attributes) {
+	if !d.Decides() || len(p.slots) > 20 {
+		return
+	}
+	peers := []gauge.Attributes{a}
+	for range 4 {
+		if peer := random.Pick(d, p.slots...); peer.Alive() {
+			peers = append(peers, peer)
+		}
+	}
+	peers = peers[min(1, len(peers)-1):] // it is its own peer only by chance, or for want of any other
+	p.say("link %s Peers %v", p.label(a), p.labelAll(peers))
+	p.script.Must(a.Link(p.ids["Peers"], peers...))
 }
 
 // spawn gives most entities an owner id, so that their order is not that of spawning.
@@ -74,6 +118,7 @@ func (p *player) respawn(d random.Dice) {
 	}
 	if d.Percent(70) {
 		p.spawn(d, slot)
+		p.meetPeers(d, p.slots[slot])
 	}
 }
 
@@ -252,6 +297,14 @@ func (p *player) tick(d random.Dice) {
 	p.poll()
 }
 
+// update is a tick after which the game polls nothing.
+func (p *player) update(d random.Dice) {
+	dt := random.Pick[time.Duration](d, 0, 300, 1000, 2000) * time.Millisecond
+	p.say("tick %v", dt)
+	_, err := p.engine.Update(dt)
+	p.noteError(err)
+}
+
 // tickPartOf reads wherever pools have settled, stops at one such point, and returns the time that passed.
 func (p *player) tickPartOf(d random.Dice, dt time.Duration) time.Duration {
 	passed, err := p.engine.UpdateUntil(dt, func(time.Duration) bool {
@@ -281,7 +334,10 @@ func (p *player) saveOrLoadBases(d random.Dice) {
 	}
 	p.say("save s bases")
 	var save bytes.Buffer
-	p.script.Must(p.engine.SaveBases(&save))
+	if err := p.engine.SaveBases(&save); err != nil { // nobody has an owner id
+		p.noteError(err)
+		return
+	}
 	p.bases = save.Bytes()
 	p.note("saved %s", p.bases)
 }
@@ -289,6 +345,7 @@ func (p *player) saveOrLoadBases(d random.Dice) {
 // reload may change anything, also the timing and stacking of effects that are running.
 func (p *player) reload(d random.Dice) {
 	old := p.rules
+	p.reloads++
 	p.rules = d.Revise(old)
 	changed := random.ChangedRules(old, p.rules)
 	p.say("reload with:\n%v\n# end of the reload", random.RuleFile(changed))

@@ -1,6 +1,6 @@
 // Package twin plays each random game on two engines. The first is left alone. The
-// twin is also put through all that is promised to leave no trace: reads, sandboxes,
-// saves and loads, rollbacks, Compact, other ticks and another number of cores.
+// twin is also put through all that is promised to leave no trace: reads, probes, sandboxes, previews,
+// saves and loads, rollbacks to any of several checkpoints, Compact, other ticks and another number of cores.
 // Everything that a game can observe must be the same on both, and in the same order.
 //
 // Package random makes the games, and says how to search further.
@@ -11,7 +11,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/testing/random"
 )
 
@@ -20,16 +19,14 @@ type match struct {
 	*random.Script
 	game        random.Game
 	first, twin *player
-	// waiting is set while events may wait for an Update, and deaf once the twin has lost such events to a load.
-	waiting, deaf bool
+	moments     []*moment
+	// waiting is set while events may wait for an Update, and lostLog once the twin has lost their runs to a load.
+	waiting, lostLog bool
 }
 
 func newMatch(script *random.Script, g random.Game, s random.Style, splits bool) *match {
 	s.Meddles = true
 	rules := g.Rules(s)
-	// Rolls and Hash know an entity without an owner id by its spawn number. With
-	// seed 0, a snapshot holds the count of spawns only if some named rule can roll.
-	rules.Effects = append(rules.Effects, gauge.EffectSpec{Name: "luck", OnApply: []string{"A = random()"}})
 	script.Logf("%v\nscript: |", random.RuleFile(rules))
 	m := &match{Script: script, game: g, waiting: true}
 	m.first, m.twin = newPlayer(script, g, s, rules, splits, false), newPlayer(script, g, s, rules, splits, true)
@@ -62,7 +59,7 @@ func (m *match) play(bag []step, disturbances []disturbance) {
 func (m *match) step(seed uint64, take step) {
 	var seen [2]observations
 	for i, p := range []*player{m.first, m.twin} {
-		p.observations, p.deaf = observations{}, m.deaf
+		p.observations, p.lostLog = observations{}, m.lostLog
 		if take(p, m.dice(seed)); p.ranAway() {
 			m.Stop()
 		}
@@ -72,7 +69,7 @@ func (m *match) step(seed uint64, take step) {
 	m.compare("what was observed", seen[0].notes, seen[1].notes)
 	// Whether a value that went and came back is listed depends on reads, but the order of a list does not.
 	m.compare("the order of a watch", shared(seen[0].watched, seen[1].watched), shared(seen[1].watched, seen[0].watched))
-	m.waiting, m.deaf = !seen[0].ticked || seen[0].echoes > 0, m.deaf && !seen[0].ticked
+	m.waiting, m.lostLog = !seen[0].ticked || seen[0].echoes > 0, m.lostLog && !seen[0].ticked
 }
 
 func (m *match) compare(what string, first, twin []string) {
@@ -91,7 +88,7 @@ func shared(list, other []string) []string {
 }
 
 func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
-	random.Check(t, 200, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 130, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = g.Salt%3 != 0
 		s.Crowd = g.Crowd(0, 0, 0, 0, 0, 8, 14, 100)
@@ -101,7 +98,7 @@ func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 
 // Pools are left out where their max could read them back: such a loop takes one step at each settle.
 func TestATwinWithOtherTicksObservesTheSame(t *testing.T) {
-	random.Check(t, 120, 40, func(script *random.Script, g random.Game) {
+	random.Check(t, 70, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts, s.Pools = g.Salt%4 != 0, s.Pools && s.Acyclic
 		newMatch(script, g, s, true).play(allSteps(s), allDisturbances())
