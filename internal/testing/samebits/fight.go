@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/fnv"
-	"math/rand/v2"
 	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -16,18 +14,22 @@ const (
 	partySize = 4
 )
 
-// fight is the scenario of rules that act. The game only picks abilities and foes, and the rules do
-// the rest. Besides all values, it hashes the log, so the order and the moment of each run count too.
+// fight is the scenario of rules that act. The game only picks abilities and foes, and the rules do the rest.
 func fight(seed uint64, ticks int) (result, error) {
-	g := &game{engine: gauge.New(), random: rand.NewPCG(seed, 1), state: fnv.New64a(), values: fnv.New64a()}
+	g := newGame(seed, 1)
 	if err := g.muster(seed); err != nil {
 		return result{}, err
 	}
+	return g.playLogged(ticks, g.exchangeBlows)
+}
+
+// playLogged plays some ticks. Besides all values, it hashes the log, so the order and the moment of each run count too.
+func (g *game) playLogged(ticks int, playTick func() error) (result, error) {
 	var failure error
 	g.engine.SetReportHandler(func(r gauge.Report) { failure = errors.Join(failure, r.Err) })
 	g.engine.OnRun(g.noteRun)
 	for tick := range ticks {
-		if err := errors.Join(g.exchangeBlows(), failure); err != nil {
+		if err := errors.Join(playTick(), failure); err != nil {
 			return result{}, fmt.Errorf("tick %d: %w", tick, err)
 		}
 		g.hashValues()
@@ -60,7 +62,7 @@ func (g *game) muster(seed uint64) error {
 		g.units = append(g.units, a)
 	}
 	for i, a := range g.units {
-		err = errors.Join(err, a.Link(e.ID("Party"), g.units[i-i%partySize:][:partySize]...))
+		err = errors.Join(err, a.Link(e.ID("Party"), g.inEngineOrder(g.units[i-i%partySize:][:partySize]...)...))
 	}
 	return err
 }
@@ -79,6 +81,9 @@ func (g *game) exchangeBlows() error {
 }
 
 func (g *game) noteRun(run gauge.Run) {
+	if run.Part == "refused" {
+		return // nothing has run
+	}
 	g.buffer = fmt.Append(g.buffer, run.Name, run.Part, run.Depth, int64(run.Time))
 	for _, roll := range run.Rolls {
 		g.note(roll.Value)

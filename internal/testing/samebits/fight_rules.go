@@ -77,7 +77,7 @@ func fightAbilities() []gauge.AbilitySpec {
 		{
 			Name: "fireball", Labels: []string{"spell"}, Cost: map[string]gauge.Value{"Mana": formula("Damage * 0.41")},
 			Cooldown: formula("2.1 + random()"), Cast: formula("0.9 / Haste"), Interrupt: "Health < 40",
-			Do: []string{"do victim take{FIRE} attacker=self $amount=Damage{FIRE} * 1.3", "apply victim burn caster=self $power=Damage{FIRE} * 0.11"},
+			Do: []string{"$fire = Damage{FIRE}", "do victim take{FIRE} attacker=self $amount=$fire * 1.3", "apply victim burn caster=self $power=$fire * 0.11"},
 		},
 		{
 			Name: "rally", Labels: []string{"spell"}, Cooldown: number(7.1), Requires: []string{"Health < 150"},

@@ -1,4 +1,4 @@
-// Samebits plays two long seeded scenarios and prints checksums of all that
+// Samebits plays three long seeded scenarios and prints checksums of all that
 // happened in them. Every platform must print the same line; .ci/samebits compares them.
 package main
 
@@ -22,5 +22,9 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%v; fight: %v\n", sheets, acts)
+	decisions, err := tactics(seed, ticks)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%v; fight: %v; tactics: %v\n", sheets, acts, decisions)
 }

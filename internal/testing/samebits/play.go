@@ -8,6 +8,7 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
@@ -37,8 +38,13 @@ type game struct {
 	read          int
 }
 
+// newGame returns an empty game. Each scenario has a sequence of its own.
+func newGame(seed, sequence uint64) *game {
+	return &game{engine: gauge.New(), random: rand.NewPCG(seed, sequence), state: fnv.New64a(), values: fnv.New64a()}
+}
+
 func play(seed uint64, ticks int) (result, error) {
-	g := &game{engine: gauge.New(), random: rand.NewPCG(seed, 0), state: fnv.New64a(), values: fnv.New64a()}
+	g := newGame(seed, 0)
 	if err := g.start(); err != nil {
 		return result{}, err
 	}
@@ -126,12 +132,18 @@ func (g *game) move() (err error) {
 	case n < 17:
 		a.RemoveSource(pick(g, "ring", "boots"))
 	case n < 19:
-		err = a.Link(e.ID("Allies"), other, pick(g, g.units...), pick(g, g.units...))
+		err = a.Link(e.ID("Allies"), g.inEngineOrder(other, pick(g, g.units...), pick(g, g.units...))...)
 	default:
 		err = errors.Join(a.Despawn(), g.spawn(i))
 	}
 	g.note(other.GetByName("Morale"))
 	return err
+}
+
+// inEngineOrder returns some entities in the order of Engine.Entities. Sources that are linked in
+// that order play alike in every release, so all releases can be held to the same bits.
+func (g *game) inEngineOrder(some ...gauge.Attributes) []gauge.Attributes {
+	return slices.DeleteFunc(g.engine.Entities(), func(a gauge.Attributes) bool { return !slices.Contains(some, a) })
 }
 
 func (g *game) note(x float64) {

@@ -23,8 +23,14 @@ func TestTheFightKeepsItsBits(t *testing.T) {
 	assert.Equal(t, "state a1741db9186f277a, 236455 values 3eda0963f51ee0fc", got.String())
 }
 
+func TestTheTacticsKeepTheirBits(t *testing.T) {
+	got, err := tactics(seed, ticks)
+	require.NoError(t, err)
+	assert.Equal(t, "state 493431f116c5f844, 101743 values 4199131af2de52c6", got.String())
+}
+
 func TestBothChecksumsFollowThePlay(t *testing.T) {
-	for _, scenario := range []func(uint64, int) (result, error){play, fight} {
+	for _, scenario := range []func(uint64, int) (result, error){play, fight, tactics} {
 		one, err := scenario(1, 10)
 		require.NoError(t, err)
 		other, err := scenario(2, 10)
