@@ -87,7 +87,7 @@ func (s Style) Lean() Style {
 
 // AllNames returns every attribute that a game may touch.
 func (s Style) AllNames() []string {
-	names := append(slices.Clone(s.Names), SwitchName)
+	names := append(slices.Clone(s.Names), SwitchName, fuseName)
 	for i := range s.filler {
 		if !slices.Contains(names, fillerName(i)) {
 			names = append(names, fillerName(i))

@@ -1,7 +1,9 @@
 package random
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge"
 )
@@ -56,12 +58,30 @@ func (d Dice) trigger(inEffect bool) (t gauge.Trigger) {
 	}
 	if d.Decides() {
 		t.Priority = Pick(d, 0, 0, 0, 1, 2, -1)
-		t.Echo = d.Percent(10)
+	}
+	t.Echo = d.Decides() && d.Percent(12)
+	if t.Echo || t.Becomes == "" && slices.ContainsFunc(t.Do, branches) {
+		addFuse(&t)
 	}
 	if d.Decides() && t.Becomes != "" && d.Percent(40) {
 		t.Every = gauge.Formula(d.span())
 	}
 	return t
+}
+
+// branches reports whether one line can set off several runs.
+func branches(line string) bool {
+	return strings.Contains(line, " times ") || strings.Contains(line, " Peers ")
+}
+
+// fuseName is the attribute in which an entity counts the firings of its triggers that could run away.
+const fuseName = "Firings"
+
+// addFuse stops a trigger after enough firings to pass the limit on depth.
+// Without it, a chain that branches would take seconds to reach the limit on runs.
+func addFuse(t *gauge.Trigger) {
+	t.When = "base(" + fuseName + ") < 120 and (" + cmp.Or(t.When, "1") + ")"
+	t.Do = slices.Concat([]string{fuseName + " += 1"}, t.Do)
 }
 
 // listen gives a trigger the event that it comes before or after.
