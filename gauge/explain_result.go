@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
-	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -85,7 +84,7 @@ func (x Explanation) String() string {
 		id, _ := e.FindID(name)
 		name = e.keyName(key{attr: id, query: x.Query})
 	}
-	fmt.Fprintf(&b, "%s of %s is %s\n", name, x.Entity, num.Format(x.Value))
+	fmt.Fprintf(&b, "%s of %s is %s\n", name, x.Entity, x.Entity.engine.format(x.Value))
 	x.write(&b, "  ")
 	return strings.TrimSuffix(b.String(), "\n")
 }
@@ -96,18 +95,18 @@ func (x *Explanation) write(b *strings.Builder, indent string) {
 	}
 	for _, step := range x.Steps {
 		text := step.label()
-		if amount := num.Format(step.Amount); step.Text == "base" {
+		if amount := x.Entity.engine.format(step.Amount); step.Text == "base" {
 			text += " " + amount
 		} else if len(step.Inputs) > 0 && step.Weight == 0 && !strings.Contains(step.Text, " "+amount+" when ") {
 			text += ", which is " + amount
 		}
 		if step.Weight != 0 {
-			text += ", scaled by " + num.Format(step.Weight) + " in its group to " + num.Format(step.Amount)
+			text += ", scaled by " + x.Entity.engine.format(step.Weight) + " in its group to " + x.Entity.engine.format(step.Amount)
 		}
 		if step.Held {
 			text += ", on a cycle, from short values"
 		}
-		fmt.Fprintf(b, "%s%s -> %s\n", indent, text, num.Format(step.Total))
+		fmt.Fprintf(b, "%s%s -> %s\n", indent, text, x.Entity.engine.format(step.Total))
 		x.writeInputs(b, step.Inputs, indent+"    ")
 	}
 	for _, step := range x.LeftOut {
@@ -129,7 +128,7 @@ func (x *Explanation) writeInputs(b *strings.Builder, inputs []Input, indent str
 		if in.Entity.engine != nil && (in.Entity != x.Entity || in.Alias != "") {
 			where = " on " + in.Entity.String()
 		}
-		fmt.Fprintf(b, "%s%s is %s%s\n", indent, in.label(), num.Format(in.Value), where)
+		fmt.Fprintf(b, "%s%s is %s%s\n", indent, in.label(), x.Entity.engine.format(in.Value), where)
 		if inner := in.Explanation; inner != nil && !inner.onlyBase() {
 			inner.write(b, indent+"  ")
 		}

@@ -19,7 +19,7 @@ func (e *Engine) Layouts() int {
 // TakeNoShortcuts has every value worked out, and every write made, the general way.
 func (e *Engine) TakeNoShortcuts() {
 	e.takesNoShortcuts = true
-	e.exec.TakesNoShortcuts = true
+	e.hear()
 }
 
 // Annexes returns how many entities have nodes in a block of their own.

@@ -49,7 +49,9 @@ func (b *block) copyFrom(src *block, differing uint64) {
 	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
 	b.stacksRead, b.unchecked, b.truths = src.stacksRead, src.unchecked, append(b.truths[:0], src.truths...)
 	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
-	b.kernels, b.handles, b.unusedRows = append(b.kernels[:0], src.kernels...), append(b.handles[:0], src.handles...), append(b.unusedRows[:0], src.unusedRows...)
+	arena.CopyList(&b.kernels, src.kernels)
+	arena.CopyList(&b.handles, src.handles)
+	arena.CopyList(&b.unusedRows, src.unusedRows)
 	b.numbers = slices.Grow(b.numbers[:0], len(src.numbers))[:len(src.numbers)]
 	for i := range src.numbers {
 		b.numbers[i].CopyFrom(&src.numbers[i])

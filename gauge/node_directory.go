@@ -1,5 +1,7 @@
 package gauge
 
+import "github.com/archegauge/arche-gauge/internal/core/arena"
+
 // A directory finds rows by key, and by family. It is two hash tables with
 // chains, in flat slices that are quick to copy. The rows it is about start at first.
 type directory struct {
@@ -73,5 +75,8 @@ func (d *directory) reindex() {
 }
 
 func (d *directory) copyFrom(src *directory) {
-	d.first, d.families, d.entries, d.heads = src.first, src.families, append(d.entries[:0], src.entries...), append(d.heads[:0], src.heads...)
+	d.first = src.first
+	d.families = src.families
+	arena.CopyList(&d.entries, src.entries)
+	arena.CopyList(&d.heads, src.heads)
 }

@@ -30,3 +30,13 @@ func finiteOrZero(x float64) float64 {
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// format returns a number as text, or the name of the enum's member that it stands for. e may be nil.
+func (e *Engine) format(x float64) string {
+	if e != nil {
+		if name, isEnum := e.rules.EnumName(x); isEnum {
+			return name
+		}
+	}
+	return num.Format(x)
+}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
@@ -39,7 +40,8 @@ type journalEntry struct {
 }
 
 func (j *journal) copyFrom(src *journal) {
-	j.runs, j.entries = append(j.runs[:0], src.runs...), append(j.entries[:0], src.entries...)
+	arena.CopyList(&j.runs, src.runs)
+	arena.CopyList(&j.entries, src.entries)
 }
 
 func (j *journal) empty() { j.runs, j.entries = j.runs[:0], j.entries[:0] }

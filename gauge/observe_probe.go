@@ -10,8 +10,8 @@ import (
 // A Probe counts what rules do, for far less than the log costs. It is for tools such as a simulator.
 // Its methods are called at once, from inside the run, and may only read.
 type Probe interface {
-	// Began tells of a list of lines that starts, and returns its route. Each use has an "on_use"
-	// and each application an "on_apply", lines or not.
+	// Began tells of a list of lines that starts, and returns its route. Each use has an "on_use", lines
+	// or not. So has each application an "on_apply", unless its effect has no lines, triggers or chances at all.
 	Began(run *RunStart) Route
 	// Wrote is called once for each base that a part has written, costs included. Op is [Override] if any of its writes was.
 	Wrote(route Route, w *Write)

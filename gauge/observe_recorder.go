@@ -31,6 +31,7 @@ func (e *Engine) hear() {
 		r.log = &o.log
 	}
 	e.exec.Lines = o.tracesLines && r.log != nil
+	e.exec.General = e.exec.Lines || e.takesNoShortcuts
 	e.exec.Log = nil
 	if r.log != nil {
 		e.exec.Log = r

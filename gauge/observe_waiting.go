@@ -50,6 +50,9 @@ func (w *waitingEvents) queueAbilityEvent(event AbilityEvent) {
 }
 
 func (w *waitingEvents) copyFrom(src *waitingEvents) {
+	if !w.waiting() && !src.waiting() && w.lost+w.log.lost == 0 {
+		return
+	}
 	w.effectEvents = w.effectEvents[:0]
 	for _, event := range src.effectEvents {
 		w.queueEffectEvent(event)

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
@@ -57,7 +58,7 @@ func (e *Engine) reportMisses() {
 	}
 	r := &e.reporter
 	for _, miss := range e.rules.Env.TakeMisses() {
-		call := miss.String()
+		call := e.spellOut(miss)
 		if r.missed[call] || e.isTrial() {
 			continue
 		}
@@ -67,6 +68,15 @@ func (e *Engine) reportMisses() {
 		r.missed[call] = true
 		e.queueReport(Report{Subject: miss.Lookup, Err: fault.Invalidf("%s has no row, so it is 0; give the lookup that row, or a default", call)})
 	}
+}
+
+// spellOut returns a call of a lookup as a formula would write it, with the names of enums.
+func (e *Engine) spellOut(miss expr.Miss) string {
+	keys := make([]string, len(miss.Keys))
+	for i, x := range miss.Keys {
+		keys[i] = e.format(x)
+	}
+	return expr.QuoteName(miss.Lookup) + "(" + strings.Join(keys, ", ") + ")"
 }
 
 type reporter struct {

@@ -69,7 +69,7 @@ func (e *Engine) readGroup(r io.Reader) (*loadedSave, error) {
 // Overwrite is [Engine.Import] for a copy of entities that live elsewhere, such as a client's of what its server has.
 //
 // An entity whose owner id is here already takes the saved state in place. It keeps its handle, its
-// listeners, and its links to entities outside the group. Change listeners hear of the net change at the
+// listeners, and what it links to outside the group under the aliases that the save has. Change listeners hear of the net change at the
 // next Update. No rule runs, so an effect that ends with an outsider goes on until a later Overwrite lacks it.
 // Handles of modifiers and effects do not survive. On an error nothing changes.
 func (e *Engine) Overwrite(r io.Reader) ([]Attributes, error) {

@@ -23,8 +23,8 @@ func (e *Engine) sync(d arena.Direction, c *Checkpoint, slots []uint32) {
 	dst.born = src.born
 	dst.population = src.population
 	dst.templateEdition = src.templateEdition
-	dst.freeBlocks = append(dst.freeBlocks[:0], src.freeBlocks...)
-	dst.unsettled = append(dst.unsettled[:0], src.unsettled...)
+	arena.CopyList(&dst.freeBlocks, src.freeBlocks)
+	arena.CopyList(&dst.unsettled, src.unsettled)
 	dst.journal.copyFrom(&src.journal)
 	e.graph.Sync(d, &c.graph)
 	e.entities.Sync(d, &c.entities, nil)
@@ -99,7 +99,7 @@ func (e *Engine) copyBlock(dst, src *state, id uint32) (hasOtherRoom bool) {
 		dst.blocks[id] = b
 		dst.graph.Blocks[id] = &b.Block
 		hasOtherRoom = true
-	} else if !b.isAnnex {
+	} else if !b.isAnnex && b.Width > firstWidth { // A narrow one is copied whole anyway.
 		differing = b.differingLanes(from, dst, src, e.saver.slots)
 	}
 	hasOtherRoom = hasOtherRoom || b.used != from.used

@@ -60,9 +60,7 @@ func (s *valuesSeam) Wake(entity act.Entity) { (*Engine)(s).wake(handleFor(entit
 
 func (s *valuesSeam) Spare(slot uint32, attr ID) float64 {
 	e := (*Engine)(s)
-	d := e.definitionOf(slot, attr)
-	limits := e.limitsOf(slot, attr, d)
-	base := e.baseWithin(baseKey{slot, attr}, d, limits)
+	base, limits := e.baseToPayFrom(slot, attr)
 	if num.Finite(limits.Min) && limits.Min <= limits.Max { // Crossed bounds are ignored.
 		return base - limits.Min
 	}

@@ -3,7 +3,6 @@ package gauge
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -74,8 +73,8 @@ func (e *Engine) SpawnWith(t *Template, birth Birth) (Attributes, error) {
 		return Attributes{}, err
 	}
 	birth.Owner = strings.TrimSpace(birth.Owner)
-	attrs := slices.SortedFunc(maps.Keys(birth.Bases), e.rules.CompareNames)
-	aliases := slices.SortedFunc(maps.Keys(birth.Links), e.rules.CompareNames)
+	attrs := byName(e, birth.Bases)
+	aliases := byName(e, birth.Links)
 	if err := e.checkBirth(blueprint, &birth, attrs, aliases); err != nil {
 		return Attributes{}, fmt.Errorf("a new %s: %w", cmp.Or(t.Name(), "entity"), err)
 	}
@@ -96,6 +95,16 @@ func (e *Engine) SpawnWith(t *Template, birth Birth) (Attributes, error) {
 	e.observers.rebuilding = false
 	e.reporter.held--
 	return e.finishSpawn(slot), nil
+}
+
+// byName returns the keys of a map in the order of their names.
+func byName[V any](e *Engine, m map[ID]V) []ID {
+	ids := make([]ID, 0, len(m))
+	for id := range m {
+		ids = append(ids, id)
+	}
+	slices.SortFunc(ids, e.rules.CompareNames)
+	return ids
 }
 
 func (e *Engine) checkBirth(blueprint *compile.Blueprint, birth *Birth, attrs, aliases []ID) error {

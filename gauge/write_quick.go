@@ -131,3 +131,15 @@ func (e *Engine) storeMoving(writes []act.Write, quick []quickWrite) bool {
 	}
 	return true
 }
+
+// baseToPayFrom returns the base that a write would start from, and the bounds of the attribute.
+func (e *Engine) baseToPayFrom(slot uint32, attr ID) (float64, calc.Bounds) {
+	var q quickWrite
+	w := act.Write{Entity: e.handleOf(slot).entity(), Attr: attr}
+	if !e.takesNoShortcuts && !e.inGameCode() && e.stageQuickly(&w, &q) {
+		return w.Before, q.block.limitsInCells(q.entry, q.lane)
+	}
+	d := e.definitionOf(slot, attr)
+	limits := e.limitsOf(slot, attr, d)
+	return e.baseWithin(baseKey{slot, attr}, d, limits), limits
+}

@@ -216,10 +216,18 @@ func (app *application) findExisting() {
 	if app.rule.Stacking < compile.Refresh {
 		return
 	}
-	if i, in := app.x.firstPeer(app.Self, app.rule, app.perEntity(app.rule)); in != nil {
-		app.existing = Ref{i, in.serial}
+	i, in := app.x.firstPeer(app.Self, app.rule, app.perEntity(app.rule))
+	if in == nil {
+		return
+	}
+	app.existing = Ref{i, in.serial}
+	if app.rule.ReadsRemaining {
 		app.remaining = app.x.secondsLeft(in)
-		app.numbers[compile.StacksNumber] = min(in.stacks()+1, app.maxStacks)
+	}
+	if stacks := in.stacks() + 1; stacks < app.maxStacks {
+		app.numbers[compile.StacksNumber] = stacks
+	} else {
+		app.numbers[compile.StacksNumber] = app.maxStacks
 	}
 }
 
@@ -334,7 +342,7 @@ func (app *application) carryOut() Ref {
 	ref := Ref{i, in.serial}
 	tickNow := isNew && app.first == 0
 	if len(r.OnApply.Parts) == 0 && !tickNow && r.Hooks == nil && x.Log == nil {
-		if x.Probe != nil {
+		if x.Probe != nil && (!r.IsInert || len(app.Thrown) > 0) {
 			in.origin = app.probeOnly(&r.OnApply, nil)
 		}
 		return ref
@@ -405,7 +413,10 @@ func (app *application) restack(i uint32, in *instance) {
 	readsOthers := in.query != app.Query || !slices.Equal(in.roles, app.roles)
 	isChanged := readsOthers || !slices.Equal(in.numbers, app.numbers)
 	gain := app.numbers[compile.StacksNumber] - in.stacks()
-	in.takeScope(app.Frame)
+	in.maxStacks = app.maxStacks
+	if isChanged || r.KeepsAllRoles {
+		in.takeScope(app.Frame)
+	}
 	if readsOthers && (r.Conditions != 0 || r.EndsWith >= 0) {
 		x.stopWatching(in)
 		x.startWatching(i, in)

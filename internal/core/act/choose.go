@@ -57,7 +57,7 @@ func (f *Frame) workOutFor(l *compile.Line, chosen Entity) error {
 	if l.Verb == line.Write || l.Verb == line.Set {
 		return f.workOutWrite(l)
 	}
-	f.deeds = append(f.deeds, deed{chosen: chosen})
+	f.deeds = append(f.deeds, deed{on: f.whom(l.Who), chosen: chosen})
 	return f.workOutDeed(l, &f.deeds[len(f.deeds)-1])
 }
 

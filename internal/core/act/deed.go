@@ -17,8 +17,8 @@ type deed struct {
 	// chosen is the source that the line was worked out for, if any.
 	chosen Entity
 	amount float64
-	// first and end are where its arguments are in the frame's deedArgs.
-	first, end int
+	// args lie in the frame's deedArgs.
+	args []Arg
 }
 
 // workOutDeed evaluates the amount and the arguments of a line whose when is true.
@@ -29,28 +29,30 @@ func (f *Frame) workOutDeed(l *compile.Line, d *deed) error {
 			return f.unusable(l, d.amount)
 		}
 	}
-	d.on = f.whom(l.Who)
-	d.first = len(f.deedArgs)
-	d.end = d.first + len(l.Roles) + len(l.Params)
-	if d.end == d.first {
-		return nil
+	first, count := len(f.deedArgs), len(l.Roles)+len(l.Params)
+	if first+count > cap(f.deedArgs) {
+		f.deedArgs = slices.Grow(f.deedArgs, count) // Earlier deeds keep the old memory.
 	}
-	if d.end > cap(f.deedArgs) {
-		f.deedArgs = slices.Grow(f.deedArgs, d.end-d.first)
-	}
-	f.deedArgs = f.deedArgs[:d.end]
-	args := f.deedArgs[d.first:]
-	f.x.paySteps(len(args))
+	f.deedArgs = f.deedArgs[:first+count]
+	args := f.deedArgs[first:]
+	d.args = args
+	f.x.paySteps(count)
 	for i := range l.Roles {
-		args[i] = Arg{Name: l.Roles[i].Name, IsRole: true, Entity: f.whom(l.Roles[i].Who)}
+		role, arg := &l.Roles[i], &args[i]
+		arg.Name = role.Name
+		arg.IsRole = true
+		arg.Entity = f.whom(role.Who)
 	}
-	args = args[len(l.Roles):]
-	for i, param := range l.Params {
+	for i := range l.Params {
+		param := &l.Params[i]
 		x := f.left(param.Value.Code)
 		if !num.Finite(x) {
 			return f.failed(param.Value, x)
 		}
-		args[i] = Arg{Name: param.Name, Number: x + 0}
+		arg := &args[len(l.Roles)+i]
+		arg.Name = param.Name
+		arg.IsRole = false
+		arg.Number = x + 0
 	}
 	return nil
 }
@@ -73,7 +75,7 @@ func (f *Frame) carryOut(l *compile.Line, d *deed) (happened bool) {
 	}
 	inner := x.push(d.on)
 	inner.line = l
-	inner.args = f.deedArgs[d.first:d.end]
+	inner.args = d.args
 	inner.Query = l.Query
 	if l.PassesQuery {
 		inner.Query |= f.Query
@@ -87,15 +89,22 @@ func (f *Frame) carryOut(l *compile.Line, d *deed) (happened bool) {
 	default:
 		err = inner.Use(l.Ability)
 	}
+	if err != nil {
+		f.reportInner(l, inner, err)
+	}
+	x.Close()
+	return err == nil
+}
+
+// reportInner reports why what a line has set off did not happen, unless that is ordinary.
+func (f *Frame) reportInner(l *compile.Line, inner *Frame, err error) {
 	switch {
-	case err == nil || IsTurnedDown(err):
+	case IsTurnedDown(err):
 	case l.Verb == line.Do:
 		inner.reportFailure(&l.Instant.Rule().Routine, err)
 	default:
 		f.reportDeed(l, err)
 	}
-	x.Close()
-	return err == nil
 }
 
 // carryOutHere is carryOut for the lines that need no frame of their own.
@@ -154,7 +163,7 @@ func (x *Executor) refuseCrowd(on Entity, r *compile.Routine) {
 
 // remove is the line of that name. It reports whether it found anything.
 func (f *Frame) remove(l *compile.Line, d *deed) bool {
-	x, roles := f.x, f.deedArgs[d.first:d.end]
+	x, roles := f.x, d.args
 	modifiers := 0
 	if len(roles) == 0 && l.Which == "" {
 		modifiers = x.values.RemoveSource(d.on.Slot(), l.Name)

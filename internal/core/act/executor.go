@@ -31,8 +31,6 @@ type Executor struct {
 	epoch uint64
 	// route is the probe's for the innermost run.
 	route Route
-	// TakesNoShortcuts is a switch for tests. Every line is then worked out, and every argument matched, the general way.
-	TakesNoShortcuts bool
 
 	// frames are kept for reuse. The first open of them are in use.
 	frames []*Frame
@@ -106,7 +104,7 @@ func (x *Executor) Sync(d arena.Direction, copied *State) {
 	dst.clock = src.clock
 	dst.seed = src.seed
 	for kind := range dst.unchecked {
-		dst.unchecked[kind] = append(dst.unchecked[kind][:0], src.unchecked[kind]...)
+		arena.CopyList(&dst.unchecked[kind], src.unchecked[kind])
 	}
 
 	x.watches.Sync(d, &copied.watches, nil)

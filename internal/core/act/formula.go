@@ -110,6 +110,8 @@ func (f *Frame) value(c *compile.Code) float64 {
 			return 1
 		}
 		return 0
+	case compile.JustRoll:
+		return f.throw(c.Formula.Rolls[0])
 	case compile.WithRolls:
 		return f.withRolls(c)
 	}
@@ -125,28 +127,30 @@ func (f *Frame) passes(t *compile.Test) bool {
 			outcome = f.x.stacksIn(f.Self.Slot(), t.List) > 0
 		case compile.IsTrue:
 			outcome = calc.Truthy(f.left(t.A))
-		default:
+		case compile.IsEqual:
+			outcome = num.Equal(f.left(t.A), f.right(t.B))
+		case compile.IsLess:
 			a, b := f.left(t.A), f.right(t.B)
-			switch {
-			case num.Equal(a, b):
-				outcome = t.Op == compile.IsEqual || t.Op >= compile.IsAtMost
-			case t.Op == compile.IsEqual:
-			case t.Op == compile.IsLess || t.Op == compile.IsAtMost:
-				outcome = a < b
-			default:
-				outcome = a > b
-			}
+			outcome = a < b && !num.Equal(a, b)
+		case compile.IsGreater:
+			a, b := f.left(t.A), f.right(t.B)
+			outcome = a > b && !num.Equal(a, b)
+		case compile.IsAtMost:
+			a, b := f.left(t.A), f.right(t.B)
+			outcome = a <= b || num.Equal(a, b)
+		case compile.IsAtLeast:
+			a, b := f.left(t.A), f.right(t.B)
+			outcome = a >= b || num.Equal(a, b)
 		}
-		switch {
-		case outcome != t.Negated && t.IfTrue == nil:
-			return true
-		case outcome != t.Negated:
-			t = t.IfTrue
-		case t.IfFalse == nil:
-			return false
-		default:
-			t = t.IfFalse
+		next := t.IfFalse
+		outcome = outcome != t.Negated
+		if outcome {
+			next = t.IfTrue
 		}
+		if next == nil {
+			return outcome
+		}
+		t = next
 	}
 }
 
@@ -154,19 +158,16 @@ func (f *Frame) passes(t *compile.Test) bool {
 func (f *Frame) withRolls(c *compile.Code) float64 {
 	x := f.x
 	base := len(x.stack)
-	result := 0.0
 	for _, roll := range c.Formula.Rolls {
-		result = f.throw(roll)
+		result := f.throw(roll)
 		if f.failure != nil {
 			x.stack = x.stack[:base]
 			return calc.None()
 		}
 		x.stack = append(x.stack, result)
 	}
-	if c.A.Op != compile.GetRoll || len(c.Formula.Rolls) > 1 { // Otherwise the formula is just its roll.
-		f.drawn = base
-		result = f.value(c.A)
-	}
+	f.drawn = base
+	result := f.value(c.A)
 	x.stack = x.stack[:base]
 	return result
 }

@@ -1,7 +1,6 @@
 package act
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -15,7 +14,12 @@ import (
 func (f *Frame) Routine() *compile.Routine { return f.routine }
 
 // Origin returns the route of the application or use that the lines belong to, or 0.
-func (f *Frame) Origin() Route { return cmp.Or(originOf(f.in), f.useRoute) }
+func (f *Frame) Origin() Route {
+	if f.in != nil {
+		return f.in.origin
+	}
+	return f.useRoute
+}
 
 // Roles yields the roles that were given, with their names.
 func (f *Frame) Roles(yield func(ID, Entity) bool) {

@@ -91,7 +91,7 @@ func (x *Executor) Detach(f *Frame, self Entity) {
 func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
 	const remedy = "; to see what it would do, run it in Engine.Preview"
 	r := instant.Rule()
-	if len(r.Parts) > 1 || len(r.Parts) == 1 && (r.Parts[0].Acts || r.Parts[0].Lines[0].Times != nil) {
+	if len(r.Parts) > 1 || len(r.Parts) == 1 && (r.Parts[0].Acts || r.Parts[0].Repeats) {
 		return nil, fault.Invalid("it is more than one part of writes, so it cannot be evaluated apart" + remedy)
 	}
 	if err := f.bind(&r.Routine, &r.Signature, nil); err != nil {
@@ -106,7 +106,7 @@ func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
 	f.dice.stream = r.Stream
 	traces := f.x.Lines
 	f.x.Lines = false // There is no run yet that the lines could be told of under.
-	err := f.workOutWrites(&r.Parts[0])
+	err := f.workOutWrites(r.Parts[0])
 	f.x.Lines = traces
 	if err != nil {
 		return nil, err

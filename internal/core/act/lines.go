@@ -27,19 +27,18 @@ import (
 func (f *Frame) runLines(r *compile.Routine) (err error) {
 	f.dice.stream = r.Stream
 	f.x.paySteps(r.Lines)
-	for i := range r.Parts {
-		p := &r.Parts[i]
-		switch l := &p.Lines[0]; {
-		case !p.Acts && l.Times == nil:
+	for _, p := range r.Parts {
+		switch l := p.First; {
+		case !p.Acts && !p.Repeats && !p.WritesState:
 			err = f.write(p)
-		case l.Else && f.happened:
+			if err == nil {
+				continue
+			}
+		case l.Else && f.happened && len(p.Lines) == 1:
 			continue
-		case l.Times != nil:
-			err = f.repeat(p)
-		case f.mayChoose(l):
-			err = f.actOnEach(l)
-			f.position = 0
-		case l.When == nil || f.passes(l.When.Test):
+		case !p.Acts || !f.isDirect(l):
+			err = f.runPart(p)
+		case l.Test == nil || f.passes(l.Test):
 			err = f.act(l)
 		case f.failure != nil:
 			err = f.failLine(l, f.takeFailure())
@@ -62,14 +61,35 @@ func (f *Frame) runLines(r *compile.Routine) (err error) {
 	return nil
 }
 
-// mayChoose reports whether a line has to go the general way of choose.go. Most are to one entity, and need not.
-func (f *Frame) mayChoose(l *compile.Line) bool {
-	return l.MayChoose || l.Who.Role >= 0 && f.roles[l.Who.Role] == 0 || f.x.Lines || f.x.TakesNoShortcuts
+// isDirect reports whether a line is done once, to one entity, as most are. The others go the general way of choose.go.
+func (f *Frame) isDirect(l *compile.Line) bool {
+	return !f.x.General && (l.IsToSelf || !l.MayChoose && l.Times == nil && f.roles[l.Who.Role] != 0)
+}
+
+// runPart is the general way to run a part.
+func (f *Frame) runPart(p *compile.Part) (err error) {
+	if p.Repeats {
+		err = f.repeat(p)
+	} else {
+		err = f.runOnce(p)
+	}
+	f.position = 0
+	return err
+}
+
+func (f *Frame) runOnce(p *compile.Part) error {
+	switch {
+	case p.Acts:
+		return f.actOnEach(p.First)
+	case p.WritesState:
+		return f.writeState(p)
+	}
+	return f.write(p)
 }
 
 // repeat does a part as often as its times says. Each repetition is worked out afresh, and counts as a run.
 func (f *Frame) repeat(p *compile.Part) error {
-	x, l := f.x, &p.Lines[0]
+	x, l := f.x, p.First
 	times, err := f.evalFinite(l.Times)
 	if err != nil {
 		return f.failLine(l, err)
@@ -82,35 +102,29 @@ func (f *Frame) repeat(p *compile.Part) error {
 		if f.amends {
 			f.takeEventParams(f.trigger)
 		}
-		if p.Acts {
-			err = f.actOnEach(l)
-		} else {
-			err = f.write(p)
-		}
+		err = f.runOnce(p)
 		happened = happened || f.happened
 	}
-	f.position = 0
 	f.happened = happened
 	return err
 }
 
 // act does a line to one entity, once its when has been found true.
 func (f *Frame) act(l *compile.Line) error {
-	var d deed
+	d := deed{on: f.whom(l.Who)}
 	f.deedArgs = f.deedArgs[:0]
-	if err := f.workOutDeed(l, &d); err != nil {
-		return f.failLine(l, err)
+	if l.Value != nil || len(l.Roles)+len(l.Params) > 0 {
+		if err := f.workOutDeed(l, &d); err != nil {
+			return f.failLine(l, err)
+		}
 	}
 	f.spend()
-	f.happened = f.x.Alive(d.on) && f.carryOut(l, &d)
+	f.happened = (l.IsToSelf || f.x.Alive(d.on)) && f.carryOut(l, &d)
 	return nil
 }
 
 // write works out a part of writes and variable lines, and makes all of its writes or none.
 func (f *Frame) write(p *compile.Part) error {
-	if p.WritesState {
-		return f.writeState(p)
-	}
 	err := f.workOutWrites(p)
 	if err == nil && len(f.writes) > 0 {
 		err = f.commit()
@@ -130,7 +144,7 @@ func (f *Frame) writeState(p *compile.Part) error {
 	numbers := f.numbers
 	f.spareNumbers = copyOver(f.spareNumbers, numbers)
 	f.numbers = f.spareNumbers
-	err := f.write(&compile.Part{Lines: p.Lines})
+	err := f.write(p)
 	retimed := f.retimed
 	f.numbers = numbers
 	f.retimed = false
@@ -150,9 +164,9 @@ func (f *Frame) workOutWrites(p *compile.Part) (err error) {
 		}
 		f.happened = false
 		switch {
-		case f.mayChoose(l) || l.Times != nil:
+		case !f.isDirect(l):
 			err = f.writeToEach(l)
-		case l.When == nil || f.passes(l.When.Test):
+		case l.Test == nil || f.passes(l.Test):
 			err = f.workOutWrite(l)
 		case f.failure == nil:
 			continue

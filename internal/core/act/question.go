@@ -11,8 +11,11 @@ import (
 
 // Ask evaluates a formula with the frame's arguments. A role that is not given is an alias.
 func (f *Frame) Ask(formula *compile.Formula, sig *compile.Signature) (float64, error) {
-	if err := f.match(sig, nil); err != nil {
-		return 0, err
+	f.sig = sig
+	if len(sig.Roles)+len(sig.Numbers.All) > 0 {
+		if err := f.match(sig, nil); err != nil {
+			return 0, err
+		}
 	}
 	return f.evalFinite(formula)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
@@ -59,23 +60,25 @@ func Scatter(z uint64) uint64 {
 func (f *Frame) draw() float64 {
 	d := &f.dice
 	if d.drawn == 0 {
-		d.kept = f.x.seats[f.Self.Slot()].streamAt(d.stream)
-		if d.kept != nil {
+		d.kept = nil
+		if a := f.x.actorAt(f.Self.Slot()); a != nil && a.streams.used > 0 {
+			d.kept = &a.streams.probe(d.stream.Number).value
+		}
+		if d.kept != nil && d.kept.count > 0 {
 			d.streamState = *d.kept
 		} else {
-			d.streamState = streamState{key: f.x.firstKey(f.Self.Slot(), d.stream)}
+			f.startStream()
 		}
 	}
 	d.drawn++
 	return float64(Scatter(d.key+(d.count+d.drawn)*0x9E3779B97F4A7C15)>>11) / (1 << 53)
 }
 
-// streamAt returns where an entity is in a stream, or nil if it has not used that.
-func (s *seat) streamAt(stream *compile.Stream) *streamState {
-	if s.actor == nil {
-		return nil
-	}
-	return s.actor.streams.find(stream.Number)
+// startStream is for the first draw from a stream that the entity has not used.
+func (f *Frame) startStream() {
+	d := &f.dice
+	d.kept = nil
+	d.streamState = streamState{key: f.x.firstKey(f.Self.Slot(), d.stream)}
 }
 
 // firstKey returns the key of a stream that an entity has not used yet.
@@ -120,7 +123,7 @@ func (f *Frame) spendDraws() {
 	x.progress++
 }
 
-// throw makes one roll. If it cannot, it leaves the cause in the frame.
+// throw makes one roll. If it cannot, it gives NaN and leaves the cause in the frame.
 func (f *Frame) throw(roll *compile.Roll) (result float64) {
 	switch roll.Kind {
 	case compile.RandomRoll:
@@ -129,16 +132,19 @@ func (f *Frame) throw(roll *compile.Roll) (result float64) {
 		chance := f.left(roll.Arguments[0].Code)
 		if !num.Finite(chance) {
 			f.failure = f.failed(roll.Arguments[0], chance)
-			return 0
+			return calc.None()
 		}
 		if f.draw() < chance {
 			result = 1
 		}
 	default:
 		result, f.failure = f.throwMany(roll)
+		if f.failure != nil {
+			return calc.None()
+		}
 	}
 	isWanted := f.x.Log != nil || f.x.Probe != nil && roll.IsCounted()
-	if isWanted && f.failure == nil && len(f.Thrown) < maxKept {
+	if isWanted && len(f.Thrown) < maxKept {
 		f.Thrown = append(f.Thrown, Thrown{roll, result})
 	}
 	return result

@@ -13,27 +13,28 @@ import (
 // bind fills a frame's scope from its args, for a run of one version of a rule. defaults are
 // for the first numbers of the signature, and may be nil.
 func (f *Frame) bind(callee *compile.Routine, sig *compile.Signature, defaults []float64) error {
-	if f.line == nil || f.x.TakesNoShortcuts {
+	if f.line == nil || f.x.General {
 		return f.bindByName(sig, defaults)
 	}
 	b := f.line.Binding(callee)
 	if b == nil {
 		b = f.line.Bind(callee, sig, defaults)
 	}
-	if !b.Fits {
-		return f.bindByName(sig, defaults)
+	if !b.Fits || len(b.Start) > cap(f.ownNumbers) || len(sig.Roles) > cap(f.roles) {
+		return f.bindByName(sig, defaults) // That also makes room for the next time.
 	}
 	f.sig = sig
-	numbers, roles := copyOver(f.ownNumbers, b.Start), arena.Sized(&f.roles, len(sig.Roles))
-	f.ownNumbers = numbers
-	f.numbers = numbers
-	f.roles = roles
-	for i := 0; i < len(roles); i++ { // They are too few to be worth the call that clear makes.
+	f.numbers = f.ownNumbers[:len(b.Start)]
+	f.roles = f.roles[:len(sig.Roles)]
+	numbers, roles := f.numbers, f.roles
+	for i, x := range b.Start { // They are too few to be worth the calls that copy and clear make.
+		numbers[i] = x
+	}
+	for i := 0; i < len(roles); i++ {
 		roles[i] = 0
 	}
-	args := f.args[:len(b.Positions)]
 	for i, at := range b.Positions {
-		switch arg := &args[i]; {
+		switch arg := &f.args[i]; {
 		case at < 0:
 		case arg.IsRole:
 			roles[at] = arg.Entity

@@ -136,6 +136,8 @@ type Route uint32
 // Hearing says what anybody wants to be told. What nobody does costs one test.
 type Hearing struct {
 	Effects, Abilities, Lines bool
+	// General has every line worked out, and every argument matched, the general way. Lines needs that, and tests compare the two.
+	General bool
 	// Bars is set if [Values.EffectsChanged] is to be called.
 	Bars bool
 	// Each of these is nil for none.

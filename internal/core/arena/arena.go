@@ -223,3 +223,10 @@ func Extend[T any](list *[]T) *T {
 	*list = (*list)[:n+1]
 	return &(*list)[n]
 }
+
+// CopyList makes a list equal to another, in the memory that it has. Most of those that a checkpoint meets are empty.
+func CopyList[T any](dst *[]T, src []T) {
+	if len(*dst)+len(src) > 0 {
+		*dst = append((*dst)[:0], src...)
+	}
+}

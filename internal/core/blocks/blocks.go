@@ -151,9 +151,9 @@ func (g *Graph) IsFresh(n Node) bool { return g.Block(n.Place).Rows[n.Row].Fresh
 // Sync makes the edges and lists of the graph and of a copy equal, in one direction. The blocks are the user's to copy.
 func (g *Graph) Sync(d arena.Direction, copied *Graph) {
 	dst, src := arena.Ends(d, g, copied)
-	dst.Dirty = append(dst.Dirty[:0], src.Dirty...)
-	dst.Changed = append(dst.Changed[:0], src.Changed...)
-	dst.Noticed = append(dst.Noticed[:0], src.Noticed...)
+	arena.CopyList(&dst.Dirty, src.Dirty)
+	arena.CopyList(&dst.Changed, src.Changed)
+	arena.CopyList(&dst.Noticed, src.Noticed)
 	g.edges.Sync(d, &copied.edges, nil)
 }
 

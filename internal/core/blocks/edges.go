@@ -3,6 +3,7 @@ package blocks
 import (
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -12,6 +13,10 @@ type Detail struct {
 	// Sources are the links to the rows that this one reads, and links those to the rows that read it.
 	Sources []Link
 	links   []Link
+	laneSets
+}
+
+type laneSets struct {
 	// Armed is the fresh lanes whose going stale is passed to OnStale, once.
 	Armed uint64
 	// alarmed is the same for OnAlarm. The two are apart because each has its own user.
@@ -42,9 +47,10 @@ type edge struct {
 }
 
 func (d *Detail) copyFrom(src *Detail) {
-	sides, sources, links := d.Sides, d.Sources, d.links
-	*d = *src
-	d.Sides, d.Sources, d.links = append(sides[:0], src.Sides...), append(sources[:0], src.Sources...), append(links[:0], src.links...)
+	d.laneSets = src.laneSets
+	arena.CopyList(&d.Sides, src.Sides)
+	arena.CopyList(&d.Sources, src.Sources)
+	arena.CopyList(&d.links, src.links)
 }
 
 // Peek returns a row's detail, to be read. It is zero if the row has none.

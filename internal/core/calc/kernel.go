@@ -16,6 +16,8 @@ type Kernel struct {
 	Shape Shape
 	// Linear is set if Term, Rest and Sum give its value.
 	Linear bool
+	// plainPool is set for a pool that has no modifiers, and whose bounds are numbers or follow one row each.
+	plainPool bool
 	// Self is its own row, and Base that of the stored base, or 0. Row 0 holds zeros.
 	Self, Base uint32
 	// A kernel that is not General has at most one term. Unless that needs a formula, it is (a×AK + AC) + (b×BK + BC) + Plus, of the rows a and b.
@@ -85,6 +87,7 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	ordered := d.Limits.Min <= d.Limits.Max
 	k.InColumns = ordered && d.Reducer <= Product && !k.OwnBounds && !k.Fixed.Overridden && k.Result <= TheBase && len(k.Terms) <= maxColumnTerms &&
 		!slices.ContainsFunc(k.Terms, func(t Term) bool { return t.Group != 0 || t.Step == Divide || t.Step == Override }) && !callsLookup(k.Terms)
+	k.plainPool = k.isPlainPool()
 	plain := k.Result == TheValue && !k.Fixed.scales() && d.Limits == Unbounded() && d.Round == Exact
 	if k.Linear = plain && d.Reducer == Product && len(inputs)+len(k.Terms) == 0; k.Loops || len(k.Terms) > 1 {
 		return
@@ -116,6 +119,12 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 		}
 		k.lineA, k.lineB, k.line.Offset = k.a+k.Base, cmp.Or(k.b, k.a+k.Base), k.Fixed.Reduced
 	}
+}
+
+func (k *Kernel) isPlainPool() bool {
+	isOther := func(t Term) bool { return t.Step != Min && t.Step != Max || t.Value.Form.Kind != simple.Affine }
+	isPool := k.Result == TheValue && k.Based && k.Def.Pool != NoPool && k.Def.Reducer == Sum
+	return isPool && len(k.Loose) == 0 && !k.Loops && !k.OwnBounds && k.Literals == nil && !slices.ContainsFunc(k.Terms, isOther)
 }
 
 func (k *Kernel) setFormula(f *Formula, rows []uint32) {

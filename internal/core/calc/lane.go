@@ -65,6 +65,9 @@ func (c *Calculator) Run(k *Kernel, own *Own, g *grid.Grid, lane uint) float64 {
 	if k.Def == nil {
 		return 0 // an alias without sources
 	}
+	if k.plainPool && (own == nil || own.Lanes>>(lane&63)&1 == 0) {
+		return k.runPlainPool(g.Cells[lane:], g.Stride)
+	}
 	cells, fixed, terms, loops := g.Cells[lane:], &k.Fixed, []OwnTerm(nil), k.Loops
 	if own != nil && own.Lanes>>(lane&63)&1 != 0 {
 		own.totalsOf(k, lane&63, &c.fixed)
@@ -86,6 +89,26 @@ func (c *Calculator) Run(k *Kernel, own *Own, g *grid.Grid, lane uint) float64 {
 	}
 	*self = old
 	return x
+}
+
+// runPlainPool is Run for such as Health, which is read after every hit.
+func (k *Kernel) runPlainPool(cells []float64, stride uint32) float64 {
+	limits := k.Def.Limits
+	for i := range k.Terms {
+		t := &k.Terms[i]
+		form := &t.Value.Form
+		x := float64(cells[k.Inputs[int(t.First)+int(form.A)]*stride]*form.K) + form.C
+		switch {
+		case !num.Finite(x):
+			return None()
+		case t.Step == Min:
+			limits.Min = x
+		default:
+			limits.Max = x
+		}
+	}
+	limits = limits.OfPool()
+	return k.Def.finish(k.Def.Pool.Apply(cells[k.Inputs[0]*stride], cells[k.Inputs[1]*stride], limits), limits)
 }
 
 // runTerms evaluates a kernel with an entity's terms. It leaves out all terms that read some row, which is 0 or the kernel's.

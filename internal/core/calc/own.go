@@ -3,6 +3,7 @@ package calc
 import (
 	"slices"
 
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
@@ -32,14 +33,21 @@ func foldedSteps() [4]Step { return [...]Step{Add, Increased, More, Multiply} }
 // Reset makes o add nothing, and keeps its memory.
 func (o *Own) Reset() { o.CopyFrom(&Own{}) }
 
-// CopyFrom makes o equal to src, reusing o's memory.
+// CopyFrom makes o equal to src, in the memory that it has.
 func (o *Own) CopyFrom(src *Own) {
-	o.Lanes, o.Termed, o.Looping, o.scaled, o.odd = src.Lanes, src.Termed, src.Looping, src.scaled, src.odd
-	o.dead, o.depth = src.dead, src.depth
+	o.Lanes = src.Lanes
+	o.Termed = src.Termed
+	o.Looping = src.Looping
+	o.scaled = src.scaled
+	o.odd = src.odd
+	o.dead = src.dead
+	o.depth = src.depth
 	for step := range o.fixed {
-		o.fixed[step] = append(o.fixed[step][:0], src.fixed[step]...)
+		arena.CopyList(&o.fixed[step], src.fixed[step])
 	}
-	o.totals, o.terms, o.spans = append(o.totals[:0], src.totals...), append(o.terms[:0], src.terms...), append(o.spans[:0], src.spans...)
+	arena.CopyList(&o.totals, src.totals)
+	arena.CopyList(&o.terms, src.terms)
+	arena.CopyList(&o.spans, src.spans)
 }
 
 // Widen gives the columns as many lanes as the block has.

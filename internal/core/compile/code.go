@@ -50,6 +50,7 @@ const (
 	Apply                      // Apply(A, B), where B may be nil
 	Choice                     // Test ? A : Else
 	Condition                  // Test ? 1 : 0
+	JustRoll                   // the one roll of Formula
 	WithRolls                  // A, once the rolls of Formula have been made
 	OnMachine                  // what the VM makes of Formula
 )
@@ -93,7 +94,9 @@ func (c *Compiler) giveCode(f *Formula, root *tree.Node) {
 	} else {
 		f.Code = k.code(root)
 	}
-	if len(f.Rolls) > 0 {
+	if len(f.Rolls) == 1 && f.Code.Op == GetRoll {
+		f.Code = &Code{Op: JustRoll, Formula: f}
+	} else if len(f.Rolls) > 0 {
 		f.Code = &Code{Op: WithRolls, Formula: f, A: f.Code}
 	}
 	f.Test = testOf(f.Code)

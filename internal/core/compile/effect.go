@@ -38,6 +38,8 @@ type EffectRule struct {
 	Part AbilityPart
 	// KeepsAllRoles is set if a trigger may ask an instance for roles that the effect itself does not name.
 	KeepsAllRoles bool
+	// IsInert is set if it has no lines and no triggers.
+	IsInert bool
 	// RetakesEvery is set if the time between periods is taken afresh for each.
 	RetakesEvery bool
 	// Conditions says which kinds of live condition it has, and Watches what they read.
@@ -177,13 +179,7 @@ func (c *Compiler) compileEffect(written, whole *spec.EffectSpec, isParent bool,
 	r.Replaces = c.compileLabels(whole.Replaces, at, "replaces")
 	r.Per = c.compileRole(whole.Per, sig)
 	r.EndsWith = c.compileRole(whole.EndsWith, sig)
-	for i, m := range whole.Modifiers {
-		clause, err := c.compileModifier(m, sig)
-		if err != nil {
-			inheritedItem(at, "modifiers", i, len(whole.Modifiers)-len(written.Modifiers)).note(err)
-		}
-		r.Clauses = append(r.Clauses, clause)
-	}
+	r.Clauses = c.compileEffectModifiers(r, at)
 
 	own := context{mayEnd: true}
 	c.compileRoutine(&r.Do, whole.Do, sig, own, at, "do")
@@ -202,8 +198,41 @@ func (c *Compiler) compileEffect(written, whole *spec.EffectSpec, isParent bool,
 	})
 	r.findLists(c.compileLabels(whole.Immune, at, "immune"))
 	r.findWatches()
+	r.IsInert = len(r.Triggers)+len(r.Do.Parts)+len(r.OnApply.Parts)+len(r.OnEnd.Parts)+len(r.OnExpire.Parts) == 0
 	r.Text = c.compileOwnText(whole.Text, r.Describable(), at)
 	return r
+}
+
+// sharedModifiers are compiled modifiers that read no role and no snapshot. They suit any effect with the same parameters.
+type sharedModifiers struct {
+	numbers []Number
+	clauses []Clause
+}
+
+// compileEffectModifiers compiles the modifiers of an effect. The rows of a table mostly
+// inherit theirs and differ only in numbers, so they share one compiled list.
+func (c *Compiler) compileEffectModifiers(r *EffectRule, at place) []Clause {
+	modifiers, numbers := r.Spec.Modifiers, r.Numbers.All
+	if len(modifiers) == 0 {
+		return nil
+	}
+	if shared := c.staged.modifiers[&modifiers[0]]; shared.clauses != nil && slices.Equal(shared.numbers, numbers) {
+		return shared.clauses
+	}
+	clauses := make([]Clause, len(modifiers))
+	isShareable := len(r.written.Modifiers) == 0
+	for i, m := range modifiers {
+		var err error
+		clauses[i], err = c.compileModifier(m, r.Signature)
+		if err != nil {
+			inheritedItem(at, "modifiers", i, len(modifiers)-len(r.written.Modifiers)).note(err)
+			isShareable = false
+		}
+	}
+	if isShareable && len(r.Roles) == 0 && len(r.Numbers.All) == len(r.Defaults) {
+		c.staged.modifiers[&modifiers[0]] = sharedModifiers{numbers, clauses}
+	}
+	return clauses
 }
 
 // inheritedItem returns the place of an item in a list that starts with what is inherited. That is blamed on extends.

@@ -65,7 +65,12 @@ func addUp[T any](h *heir, key string, child *[]T, parent []T) {
 
 // mergeByName returns the parent's entries with the child's on top, less those that the child gives in another form.
 func mergeByName[V, Other any](child, parent map[string]V, other map[string]Other) map[string]V {
-	if len(parent) == 0 {
+	hidesAll := true
+	for name := range parent {
+		_, isGiven := child[name]
+		hidesAll = hidesAll && isGiven
+	}
+	if hidesAll {
 		return child
 	}
 	merged := maps.Clone(parent)

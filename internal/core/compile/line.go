@@ -21,6 +21,10 @@ type Line struct {
 	Else bool
 	// MayChoose is set if the line has by or limit, or its when reads one of the roles that it gives.
 	MayChoose bool
+	// IsToSelf is set if the line is done at most once, and to the entity itself.
+	IsToSelf bool
+	// Test is that of When, or nil.
+	Test *Test
 	// Value is the amount. For a remove line it is how many effects Which chooses.
 	Value, When, By, Limit, Times *Formula
 	Who                           Party

@@ -34,7 +34,9 @@ func parameterNames(numbers map[string]float64, formulas map[string]string) []st
 
 func (c *Compiler) compileParameters(numbers map[string]float64, formulas map[string]string, sig *Signature, rule place) Parameters {
 	p := parameterCompiler{Compiler: c, texts: formulas, sig: sig, rule: rule}
-	p.Defaults = append(p.Defaults, 1)
+	count := 1 + len(numbers) + len(formulas)
+	sig.Numbers.All = make([]Number, 0, count)
+	p.Defaults = append(make([]float64, 0, count), 1)
 	sig.Numbers.add(Number{Name: c.Intern("stacks")})
 	for _, name := range parameterNames(numbers, formulas) {
 		id := c.Intern(name)

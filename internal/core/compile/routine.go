@@ -12,7 +12,7 @@ import (
 // A Routine is a compiled list of lines: an instant, a key of an effect or an ability, or a trigger's do.
 type Routine struct {
 	spec.Site
-	Parts []Part
+	Parts []*Part
 	// Lines counts the lines of all the parts.
 	Lines  int
 	Locals NumberList
@@ -23,8 +23,10 @@ type Routine struct {
 // repeats, or some writes and variable lines that stand together.
 type Part struct {
 	Lines []Line
-	// Acts is set if its line neither writes a base nor sets a variable.
-	Acts bool
+	// First is the first of those.
+	First *Line
+	// Acts is set if its line neither writes a base nor sets a variable, and Repeats if it has times.
+	Acts, Repeats bool
 	// WritesState is set if a line sets a variable of the effect or the ability itself.
 	WritesState bool
 }
@@ -84,11 +86,12 @@ func (c *Compiler) compileRoutine(r *Routine, texts []string, sig *Signature, al
 		l := &lines[i]
 		lc := lineCompiler{Compiler: c, sig: sig, allowed: allowed}
 		err := lc.compileLine(l, text, i == 0)
+		l.finish()
 		if err == nil && i > 0 && l.joins(&lines[i-1]) {
-			last := &r.Parts[len(r.Parts)-1]
+			last := r.Parts[len(r.Parts)-1]
 			last.Lines = last.Lines[:len(last.Lines)+1]
 		} else {
-			r.Parts = append(r.Parts, Part{Lines: lines[i : i+1], Acts: !l.writes()})
+			r.Parts = append(r.Parts, &Part{Lines: lines[i : i+1], First: l, Acts: !l.writes(), Repeats: l.Times != nil})
 			clear(assigned)
 		}
 		if l.Verb == line.Set && sig.Closed && l.From != InLocals {
@@ -102,6 +105,14 @@ func (c *Compiler) compileRoutine(r *Routine, texts []string, sig *Signature, al
 		} else if err != nil {
 			rule.at(strconv.Itoa(i)).note(err)
 		}
+	}
+}
+
+// finish works out what the executor would otherwise have to at each run.
+func (l *Line) finish() {
+	l.IsToSelf = !l.MayChoose && l.Who.Role < 0 && l.Times == nil
+	if l.When != nil {
+		l.Test = l.When.Test
 	}
 }
 

@@ -16,6 +16,8 @@ type Signature struct {
 	Numbers  NumberList
 	// Closed is set for effects and abilities, which declare their parameters and may take snapshots.
 	Closed bool
+	// ReadsRemaining is set if some formula has $remaining.
+	ReadsRemaining bool
 
 	// The rest is only needed while the rule is compiled.
 	uses      []roleUse      // by role
@@ -147,6 +149,7 @@ func (s *Signature) variable(id ID, name string, assigned bool) (from Holder, in
 	case index >= 0:
 		return InNumbers, index, true
 	case s.Closed && name == "remaining":
+		s.ReadsRemaining = true
 		return InRemaining, 0, true
 	case s.locals == nil && !s.Closed:
 		return InNumbers, s.Numbers.add(Number{Name: id, Optional: assigned}), true

@@ -48,9 +48,11 @@ type Staging struct {
 	allEffects, allAbilities *nameSet
 
 	// parsed is nil until curves and constants, which go into programs, are settled.
-	parsed  map[string]*parsedFormula
-	lines   map[string]*line.Line
-	classes map[classKey]*followClass
+	parsed map[string]*parsedFormula
+	// modifiers is by the first of the list that they were compiled from.
+	modifiers map[*spec.Modifier]sharedModifiers
+	lines     map[string]*line.Line
+	classes   map[classKey]*followClass
 
 	specs        map[string]*stagedSpec
 	layers       map[string]*layer

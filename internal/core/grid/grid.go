@@ -91,7 +91,7 @@ const fewLanes = 4
 
 // CopyFrom gives g the size and the numbers of src, in the memory that it has. Outside some lanes, those that matter are the same already.
 func (g *Grid) CopyFrom(src *Grid, differing uint64) {
-	whole := g.Width != src.Width || g.rows < src.rows || bits.OnesCount64(differing) > fewLanes
+	whole := g.Width != src.Width || g.rows < src.rows || bits.OnesCount64(differing) > fewLanes || src.Width <= fewLanes
 	if g.Width != src.Width {
 		g.Leave()
 		g.Reset(int(src.rows), 0, src.Width)
@@ -102,8 +102,9 @@ func (g *Grid) CopyFrom(src *Grid, differing uint64) {
 	}
 	for ; differing != 0; differing &= differing - 1 {
 		lane := uint(bits.TrailingZeros64(differing))
-		for row := range src.rows {
-			*g.Cell(row, lane) = *src.Cell(row, lane)
+		to, from, toStride, fromStride := g.Cells[lane:], src.Cells[lane:], int(g.Stride), int(src.Stride)
+		for row := range int(src.rows) {
+			to[row*toStride] = from[row*fromStride]
 		}
 	}
 }

@@ -58,9 +58,9 @@ func everything() *Snapshot {
 		Links:     []Link{{"Party", []int{1, 2}}},
 		Effects: []Effect{{Name: "mark", Stacks: 1}, {
 			"bash", Cooldown, 4, "turn", 5, 6, 7, 8.5, 9, "FIRE", 1 << 63, []Role{{"caster", -1}}, []Number{{"power", 1}}, []Number{{"Str", math.Inf(1)}},
-			true, 0.5, 2, 11, 12, []Trigger{{On: "becomes", What: "Health < 1", True: true}},
+			true, 0.5, 2, 11, 12, []Trigger{{On: "becomes", What: "Health < 1", True: true}}, 3,
 		}},
-		Triggers: []Trigger{{"hero", "after", "take", 1, 13, false}},
+		Triggers: []Trigger{{"hero", "after", "take", 1, 13, false, 15}},
 		Streams:  []Stream{{"instant", "hit", "do", math.MaxUint64, 14}},
 	}}}
 }
@@ -207,7 +207,10 @@ func TestBasesKeepTheirBytes(t *testing.T) {
 	data := golden(t, "bases-v1.json")
 	owners, err := ReadBases(bytes.NewReader(append([]byte("\ufeff"), data...)))
 	require.NoError(t, err)
-	require.Equal(t, Owner{ID: "bo", Bases: []Number{{"Health", 100}, {"Vitality", 10}}}, owners[1])
+	require.Equal(t, Owner{ID: "bo", Bases: []Base{{"Health", 100, ""}, {"Vitality", 10, ""}}}, owners[1])
+	data = golden(t, "bases-v2.json")
+	owners, err = ReadBases(bytes.NewReader(data))
+	require.NoError(t, err)
 	slices.Reverse(owners)
 	slices.Reverse(owners[0].Bases)
 	var out bytes.Buffer
@@ -215,7 +218,7 @@ func TestBasesKeepTheirBytes(t *testing.T) {
 	require.Equal(t, string(data), out.String())
 
 	require.ErrorIs(t, WriteBases(&out, []Owner{{ID: "\xff"}}), ErrNotUTF8)
-	require.ErrorIs(t, WriteBases(&out, []Owner{{ID: "a", Bases: []Number{{"A", math.NaN()}}}}), ErrNotFinite)
+	require.ErrorIs(t, WriteBases(&out, []Owner{{ID: "a", Bases: []Base{{"A", math.NaN(), WrittenBase}}}}), ErrNotFinite)
 	require.Equal(t, len(data), out.Len())
 }
 
@@ -224,7 +227,7 @@ func TestABadOwnerIsRefusedAlone(t *testing.T) {
 		{"id": " a ", "bases": [{"name": " A", "value": 1}]}, {"id": "b", "bases": [{"name": "A", "value": 1e999}]},
 		{"id": "c"}, {"id": "d", "bases": []}, {"id": "d ", "bases": []}]}`))
 	require.NoError(t, err)
-	require.Equal(t, Owner{ID: "a", Bases: []Number{{"A", 1}}}, owners[0])
+	require.Equal(t, Owner{ID: "a", Bases: []Base{{"A", 1, ""}}}, owners[0])
 	require.ErrorIs(t, owners[1].Err, ErrNotFinite)
 	require.ErrorContains(t, owners[2].Err, "no list of bases")
 	require.ErrorContains(t, owners[3].Err, "blank or repeated")
