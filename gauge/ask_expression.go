@@ -54,7 +54,10 @@ func (a Attributes) ask(formula *compile.Formula, sig *compile.Signature, args [
 		self = act.Nobody(0)
 	}
 	f := e.exec.Open(self)
-	if err = e.give(f, args); err == nil {
+	if len(args) > 0 {
+		err = e.give(f, args)
+	}
+	if err == nil {
 		x, err = f.Ask(formula, sig)
 	}
 	e.endQuestion()

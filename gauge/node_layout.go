@@ -190,7 +190,7 @@ func (b *layoutBuilder) wire() {
 
 // index makes the table by which names are found.
 func (b *layoutBuilder) index() {
-	b.quick = make([]quickEntry, 2<<bits.Len(uint(len(b.byName))))
+	b.quick = make([]quickEntry, b.tableSize())
 	b.entries = make([]entry, 0, len(b.byName))
 	for place := range b.quick {
 		b.quick[place] = quickEntry{defined: noNameAt(place)}
@@ -208,6 +208,26 @@ func (b *layoutBuilder) index() {
 			b.guests = append(b.guests, en)
 		}
 	}
+}
+
+// tableSize returns the least power of two in which all names have their own place, since only those are read
+// the quickest way. It gives up at a size that would be mostly waste.
+func (b *layoutBuilder) tableSize() int {
+	const mostPlacesForAName = 16
+	least := 2 << bits.Len(uint(len(b.byName)))
+	for size := least; size <= mostPlacesForAName*least/2; size *= 2 {
+		isTaken := make([]bool, size)
+		collides := false
+		for attr := range b.byName {
+			place := int(attr) & (size - 1)
+			collides = collides || isTaken[place]
+			isTaken[place] = true
+		}
+		if !collides {
+			return size
+		}
+	}
+	return least
 }
 
 func (b *layoutBuilder) freePlace(attr ID) *quickEntry {

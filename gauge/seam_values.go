@@ -34,8 +34,8 @@ func (s *valuesSeam) Read(slot uint32, attr ID, query tags.Mask, isBase bool) fl
 	var row uint32
 	if q := b.quickEntry(attr); query == 0 && q.defined == attr {
 		row = q.value
-	} else if query != 0 {
-		row = b.extra.find(key{attr: attr, query: query})
+	} else {
+		row = b.find(key{attr: attr, query: query})
 	}
 	switch r := &b.Rows[row]; {
 	case r.Live>>(lane&63)&1 == 0:

@@ -55,7 +55,10 @@ func (e *Engine) commitQuickly(writes []act.Write) bool {
 // stageQuickly works out a write, and reports whether it can be made the quick way.
 func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 	b, lane := e.home(w.Entity.Slot())
-	en := b.layout.entry(w.Attr)
+	en := b.quickEntry(w.Attr).entry
+	if en == nil || en.attr != w.Attr {
+		en = b.layout.entry(w.Attr)
+	}
 	if en == nil || !en.writable || b.redefined>>lane&1 != 0 || !num.Finite(w.Amount) {
 		return false
 	}

@@ -48,7 +48,7 @@ func (u *usage) prepare() (err error) {
 	if u.isCasting() {
 		return r.WhileCasting
 	}
-	if err = u.bind(&r.OnUse, r.Signature, r.Defaults); err != nil {
+	if err = u.bind(r.Signature, r.Defaults); err != nil {
 		return err
 	}
 	if per := r.Wait.Per; per >= 0 && !u.pin(per) {

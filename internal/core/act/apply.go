@@ -43,7 +43,7 @@ func (f *Frame) Apply(fx *compile.Effect) (Ref, error) {
 	if err == nil && app.isIgnored() {
 		return app.existing, nil
 	}
-	if err == nil && app.canStart() {
+	if err == nil && (x.progress == progress || app.canStart()) {
 		err = app.takeTimes()
 		if err == nil {
 			return app.carryOut(), nil
@@ -74,7 +74,7 @@ func (app *application) admit() error {
 	if r.Unusable != nil {
 		return r.Unusable
 	}
-	if err := app.bind(&r.OnApply, r.Signature, r.Defaults); err != nil {
+	if err := app.bind(r.Signature, r.Defaults); err != nil {
 		return err
 	}
 	if r.Per >= 0 || r.EndsWith >= 0 {

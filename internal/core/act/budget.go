@@ -66,6 +66,15 @@ func (b *budget) startChain() {
 
 func (b *budget) paySteps(steps int) { b.total += int(uint(steps) / stepsPerRun) }
 
+// payQuickly counts one run if the limits are far off, and reports whether it has.
+func (x *Executor) payQuickly() bool {
+	if x.total >= x.limit || x.hasCrowded {
+		return false
+	}
+	x.total++
+	return true
+}
+
 // payRun counts one run on a live entity, and reports whether the limits allow it. If not, it cuts the chain.
 func (x *Executor) payRun(on Entity, r *compile.Routine) bool {
 	x.total++

@@ -59,32 +59,33 @@ func (f *Frame) workOutDeed(l *compile.Line, d *deed) error {
 
 // carryOut does what a line has worked out for one live entity, and reports whether it happened.
 // What goes wrong here is reported, and does not end the list.
-//
-// An instant, an application or a use gets a frame of its own.
 func (f *Frame) carryOut(l *compile.Line, d *deed) (happened bool) {
+	if !l.SetsOff {
+		f.x.progress++
+		return f.carryOutHere(l, d)
+	}
+	inner := f.x.push(d.on)
+	inner.isBound = false
+	inner.args = d.args
+	return f.setOff(l, inner)
+}
+
+// setOff runs an instant, applies an effect or uses an ability, in a frame that has its arguments. Then it closes that.
+func (f *Frame) setOff(l *compile.Line, inner *Frame) (happened bool) {
 	x := f.x
 	x.progress++
-	switch {
-	case l.Verb == line.Do:
-	case l.Verb != line.Apply && l.Verb != line.Use:
-		return f.carryOutHere(l, d)
-	case x.total < x.limit && !x.hasCrowded:
-		x.total++
-	case !x.hasRoom(d.on, f.routine):
-		return false
-	}
-	inner := x.push(d.on)
-	inner.line = l
-	inner.args = d.args
 	inner.Query = l.Query
 	if l.PassesQuery {
 		inner.Query |= f.Query
 	}
 	var err error
-	switch l.Verb {
-	case line.Do:
+	switch {
+	case l.Verb == line.Do:
 		err = inner.Do(l.Instant)
-	case line.Apply:
+	case !x.payQuickly() && !x.hasRoom(inner.Self, f.routine):
+		x.Close()
+		return false
+	case l.Verb == line.Apply:
 		_, err = inner.Apply(l.Effect)
 	default:
 		err = inner.Use(l.Ability)

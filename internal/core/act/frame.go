@@ -38,8 +38,8 @@ type Frame struct {
 	trigger *compile.Trigger
 	event   *Frame
 
-	// line is the one that has set the frame off, if any.
-	line *compile.Line
+	// isBound is set if the frame was given its scope along with its args.
+	isBound bool
 	// failure is why the last formula could not be evaluated, until somebody takes it.
 	failure error
 
@@ -95,7 +95,7 @@ func (x *Executor) Open(self Entity) *Frame {
 
 func (f *Frame) startCall() {
 	f.byGame = true
-	f.line = nil
+	f.isBound = false
 	f.args = f.ownArgs[:0]
 	f.made = f.made[:0]
 }

@@ -9,7 +9,7 @@ import (
 // It returns a failure only if nothing had happened before it, and otherwise reports it.
 func (f *Frame) Do(instant *compile.Instant) error {
 	x, r := f.x, instant.Rule()
-	if err := f.bind(&r.Routine, &r.Signature, nil); err != nil {
+	if err := f.bind(&r.Signature, nil); err != nil {
 		return err
 	}
 	if !f.begin(&r.Routine) {
@@ -21,7 +21,7 @@ func (f *Frame) Do(instant *compile.Instant) error {
 		return fault.ErrCancelled
 	}
 	var err error
-	mayRun := f.mayGoOn() // A before trigger may have despawned the entity.
+	mayRun := x.progress == progress || f.mayGoOn() // A before trigger may have despawned the entity.
 	if mayRun && len(r.Parts) > 0 {
 		err = f.runLines(&r.Routine)
 	}
@@ -94,7 +94,7 @@ func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
 	if len(r.Parts) > 1 || len(r.Parts) == 1 && (r.Parts[0].Acts || r.Parts[0].Repeats) {
 		return nil, fault.Invalid("it is more than one part of writes, so it cannot be evaluated apart" + remedy)
 	}
-	if err := f.bind(&r.Routine, &r.Signature, nil); err != nil {
+	if err := f.bind(&r.Signature, nil); err != nil {
 		return nil, err
 	}
 	if f.x.hasCandidates(f, instant.Hook(compile.Before)) {

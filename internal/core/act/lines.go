@@ -39,7 +39,7 @@ func (f *Frame) runLines(r *compile.Routine) (err error) {
 		case !p.Acts || !f.isDirect(l):
 			err = f.runPart(p)
 		case l.Test == nil || f.passes(l.Test):
-			err = f.act(l)
+			err = f.actDirectly(l)
 		case f.failure != nil:
 			err = f.failLine(l, f.takeFailure())
 		default:
@@ -59,11 +59,6 @@ func (f *Frame) runLines(r *compile.Routine) (err error) {
 		}
 	}
 	return nil
-}
-
-// isDirect reports whether a line is done once, to one entity, as most are. The others go the general way of choose.go.
-func (f *Frame) isDirect(l *compile.Line) bool {
-	return !f.x.General && (l.IsToSelf || !l.MayChoose && l.Times == nil && f.roles[l.Who.Role] != 0)
 }
 
 // runPart is the general way to run a part.
@@ -107,20 +102,6 @@ func (f *Frame) repeat(p *compile.Part) error {
 	}
 	f.happened = happened
 	return err
-}
-
-// act does a line to one entity, once its when has been found true.
-func (f *Frame) act(l *compile.Line) error {
-	d := deed{on: f.whom(l.Who)}
-	f.deedArgs = f.deedArgs[:0]
-	if l.Value != nil || len(l.Roles)+len(l.Params) > 0 {
-		if err := f.workOutDeed(l, &d); err != nil {
-			return f.failLine(l, err)
-		}
-	}
-	f.spend()
-	f.happened = (l.IsToSelf || f.x.Alive(d.on)) && f.carryOut(l, &d)
-	return nil
 }
 
 // write works out a part of writes and variable lines, and makes all of its writes or none.

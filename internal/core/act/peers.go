@@ -22,11 +22,11 @@ func (x *Executor) peers(on Entity, r *compile.EffectRule, per Entity) iter.Seq2
 // firstPeer returns the oldest of them, or nil.
 func (x *Executor) firstPeer(on Entity, r *compile.EffectRule, per Entity) (uint32, *instance) {
 	key := compile.Called.Of(r.Names[0])
-	l := x.listAt(on.Slot(), key)
-	if l == nil {
+	a := x.actorAt(on.Slot())
+	if a == nil {
 		return 0, nil
 	}
-	for i := l.first; i != 0; {
+	for i := a.lists.probe(uint32(key)).value.first; i != 0; {
 		in := x.instances.At(i)
 		if in.rule.Effect == r.Effect && in.per() == per {
 			return i, in

@@ -22,7 +22,7 @@ func (f *Frame) Ask(formula *compile.Formula, sig *compile.Signature) (float64, 
 
 // Bind gives a frame the scope of a requirement. numbers fill its blanks.
 func (f *Frame) Bind(r *compile.Requirement, numbers []float64) error {
-	return f.bindByName(&r.Signature, numbers)
+	return f.bind(&r.Signature, numbers)
 }
 
 // require returns the refusal for the first clause that is not true, if any. For the game it leaves [Executor.Notes] on all of those.

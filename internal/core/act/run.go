@@ -13,9 +13,7 @@ func (f *Frame) begin(r *compile.Routine) bool {
 	if x.cut || !x.Alive(f.Self) {
 		return false
 	}
-	if x.total < x.limit && x.depth < maxDepth && !x.hasCrowded {
-		x.total++
-	} else if !x.payNesting(f.Self, r) {
+	if (x.depth == maxDepth || !x.payQuickly()) && !x.payNesting(f.Self, r) {
 		return false
 	}
 	x.depth++

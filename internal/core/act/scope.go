@@ -10,45 +10,15 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
-// bind fills a frame's scope from its args, for a run of one version of a rule. defaults are
+// bind fills a frame's scope from its args, unless the line that set it off has done that. defaults are
 // for the first numbers of the signature, and may be nil.
-func (f *Frame) bind(callee *compile.Routine, sig *compile.Signature, defaults []float64) error {
-	if f.line == nil || f.x.General {
-		return f.bindByName(sig, defaults)
-	}
-	b := f.line.Binding(callee)
-	if b == nil {
-		b = f.line.Bind(callee, sig, defaults)
-	}
-	if !b.Fits || len(b.Start) > cap(f.ownNumbers) || len(sig.Roles) > cap(f.roles) {
-		return f.bindByName(sig, defaults) // That also makes room for the next time.
-	}
-	f.sig = sig
-	f.numbers = f.ownNumbers[:len(b.Start)]
-	f.roles = f.roles[:len(sig.Roles)]
-	numbers, roles := f.numbers, f.roles
-	for i, x := range b.Start { // They are too few to be worth the calls that copy and clear make.
-		numbers[i] = x
-	}
-	for i := 0; i < len(roles); i++ {
-		roles[i] = 0
-	}
-	for i, at := range b.Positions {
-		switch arg := &f.args[i]; {
-		case at < 0:
-		case arg.IsRole:
-			roles[at] = arg.Entity
-		default:
-			numbers[at] = arg.Number
-		}
-	}
-	if len(b.Aliases) == 0 {
+func (f *Frame) bind(sig *compile.Signature, defaults []float64) error {
+	if f.isBound {
 		return nil
 	}
-	return f.needRoles(b.Aliases)
+	return f.bindByName(sig, defaults)
 }
 
-// bindByName is bind for arguments that no compiler has seen.
 func (f *Frame) bindByName(sig *compile.Signature, defaults []float64) error {
 	if err := f.match(sig, defaults); err != nil {
 		return err

@@ -36,11 +36,10 @@ func (t *timer) left(now int64) int64 {
 // set gives the timer a time that is left, which may be Never.
 func (t *timer) set(now, left int64) {
 	t.held = 0
-	if t.rate == 1 || left == schedule.Never {
-		t.at = after(now, left)
-		return
+	t.at = after(now, left)
+	if t.rate != 1 && left != schedule.Never {
+		t.setAtRate(now, left)
 	}
-	t.setAtRate(now, left)
 }
 
 func (t *timer) setAtRate(now, left int64) {
@@ -94,6 +93,13 @@ func (x *Executor) secondsLeft(in *instance) float64 {
 
 // period returns the time between two periods at the present rate, or Never.
 func (in *instance) period() int64 {
+	if in.beat.rate == 1 {
+		return in.every
+	}
+	return in.periodAtRate()
+}
+
+func (in *instance) periodAtRate() int64 {
 	next := timer{rate: in.beat.rate}
 	next.set(0, in.every)
 	return next.at

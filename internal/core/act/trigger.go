@@ -66,8 +66,9 @@ func (x *Executor) gather(event *Frame, hook *compile.Hook) {
 		if hook.OfTemplates {
 			x.gatherFrom(x.seats[holder.Slot()].blueprint.Triggers, Ref{}, holder, event, hook, role)
 		}
-		for k := 0; hook.OfEffects && k < len(hook.Keys); k++ {
-			if l := x.listAt(holder.Slot(), hook.Keys[k]); l != nil && l.first != 0 {
+		a := x.actorAt(holder.Slot())
+		for k := 0; hook.OfEffects && a != nil && k < len(hook.Keys); k++ {
+			if l := &a.lists.probe(uint32(hook.Keys[k])).value; l.first != 0 {
 				x.gatherFromEffects(l, k, event, hook, role)
 			}
 		}
@@ -121,6 +122,9 @@ func (x *Executor) fireAll(event *Frame, hook *compile.Hook) {
 	first := len(x.waiting.all)
 	x.gather(event, hook)
 	end := len(x.waiting.all)
+	if end == first {
+		return
+	}
 	for at := first; at < end && !x.cut && !event.cancelled; at++ {
 		c := x.waiting.all[at]
 		if in, isThere := x.instanceOf(&c); isThere {

@@ -23,6 +23,8 @@ type Line struct {
 	MayChoose bool
 	// IsToSelf is set if the line is done at most once, and to the entity itself.
 	IsToSelf bool
+	// SetsOff is set if it runs an instant, applies an effect or uses an ability.
+	SetsOff bool
 	// Test is that of When, or nil.
 	Test *Test
 	// Value is the amount. For a remove line it is how many effects Which chooses.

@@ -111,6 +111,7 @@ func (c *Compiler) compileRoutine(r *Routine, texts []string, sig *Signature, al
 // finish works out what the executor would otherwise have to at each run.
 func (l *Line) finish() {
 	l.IsToSelf = !l.MayChoose && l.Who.Role < 0 && l.Times == nil
+	l.SetsOff = l.Verb == line.Do || l.Verb == line.Apply || l.Verb == line.Use
 	if l.When != nil {
 		l.Test = l.When.Test
 	}
