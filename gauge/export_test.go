@@ -1,6 +1,12 @@
 package gauge
 
-import "reflect"
+import (
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/archegauge/arche-gauge/internal/core/blocks"
+)
 
 // CheckGraph verifies the invariants of the engine's graph.
 func (e *Engine) CheckGraph() error { return e.graph.Check() }
@@ -43,6 +49,20 @@ func (e *Engine) States() [2]reflect.Value {
 // States returns the checkpoint's copies of those.
 func (c *Checkpoint) States() [2]reflect.Value {
 	return [...]reflect.Value{reflect.ValueOf(&c.state).Elem(), reflect.ValueOf(&c.acting).Elem()}
+}
+
+// CellThatDiffers names a cell of a live node that is not the same in a checkpoint, if there is one.
+func (e *Engine) CellThatDiffers(c *Checkpoint) string {
+	for id, b := range e.blocks {
+		for row := 1; b != nil && row < len(b.Rows); row++ {
+			for lane := range blocks.EachLane(b.Rows[row].Live & b.used) {
+				if math.Float64bits(*b.Cell(uint32(row), lane)) != math.Float64bits(*c.blocks[id].Cell(uint32(row), lane)) {
+					return fmt.Sprintf("lane %d of row %d of block %d", lane, row, id)
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // ModifiersVisited returns how many modifiers a search for a source goes through. It gives all of

@@ -102,6 +102,14 @@ func (e *Engine) baseForEvents(slot uint32, attr ID) float64 {
 	return finiteOrZero(limits.OfPool().Max)
 }
 
+// presentBaseForEvents is baseForEvents outside a write, where the bounds of a pool can be brought up to date first.
+func (e *Engine) presentBaseForEvents(slot uint32, attr ID) float64 {
+	if isNone(e.stored(slot, attr, storedNode)) {
+		e.limitsOf(slot, attr, e.definitionOf(slot, attr))
+	}
+	return e.baseForEvents(slot, attr)
+}
+
 // journalCreation notes a new attribute under each query that is subscribed to.
 func (e *Engine) journalCreation(slot uint32, attr ID) {
 	for _, w := range e.observers.watches {

@@ -25,7 +25,7 @@ type previewer struct {
 	silence int
 }
 
-// Preview calls fn, which may do anything to the engine but load rules, and then puts the engine
+// Preview calls fn, which may do anything to the engine but load rules or compact it, and then puts the engine
 // back as it was. It returns what fn did, and fn's error.
 //
 //	forecast, err := engine.Preview(func() error { return hero.Use(fireball, atOrc) })
@@ -81,7 +81,7 @@ func (e *Engine) noteTouchedValues(p *previewer) {
 			c.Attribute = attr
 			c.Query = 0
 			c.New = a.Get(attr)
-			c.Base = e.baseForEvents(slot, attr)
+			c.Base = e.presentBaseForEvents(slot, attr)
 		}
 		if own := p.changes[first:]; len(own) > len(e.layoutOf(slot).attributes) {
 			slices.SortFunc(own, func(a, b Change) int { return e.rules.CompareNames(a.Attribute, b.Attribute) })
@@ -98,7 +98,7 @@ func (e *Engine) keepChanged(changes []Change) []Change {
 			continue
 		}
 		c.Old = c.Entity.Get(c.Attribute)
-		c.OldBase = e.baseForEvents(c.Entity.slot, c.Attribute)
+		c.OldBase = e.presentBaseForEvents(c.Entity.slot, c.Attribute)
 		if c.Old != c.New || c.OldBase != c.Base {
 			c.Created = !e.exists(c.Entity.slot, c.Attribute)
 			kept = append(kept, *c)

@@ -59,7 +59,7 @@ func (w *encoder) appendChange(changes []save.Change, entry *journalEntry) []sav
 	}
 	change.Old = entry.old
 	change.OldBase = entry.oldBase
-	if entry.old == e.valueOf(entry.slot, key{attr: run.Attribute, query: run.Query}) && entry.oldBase == e.baseForEvents(entry.slot, run.Attribute) {
+	if entry.old == e.valueOf(entry.slot, key{attr: run.Attribute, query: run.Query}) && entry.oldBase == e.presentBaseForEvents(entry.slot, run.Attribute) {
 		return changes
 	}
 	return append(changes, change)
@@ -74,7 +74,7 @@ func (e *Engine) resumeChanges(changes []save.Change, slots []uint32) {
 		}
 		slot, attr := slots[change.Entity-1], e.rules.Intern(name.Attribute)
 		query, err := e.rules.Tags.Parse(change.Query)
-		if err != nil || !e.exists(slot, attr) {
+		if err != nil || attr == 0 { // The attribute need not exist, since its going is a change too.
 			continue
 		}
 		n := e.materialise(slot, key{attr: attr, query: query | tags.Mask(change.QueryBits)})

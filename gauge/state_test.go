@@ -3,9 +3,11 @@ package gauge_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,49 +16,117 @@ import (
 )
 
 func TestEveryFieldOfTheStateIsClassed(t *testing.T) {
-	state := gauge.New().States()[0]
+	state := new(gauge.Checkpoint).States()[0]
 	require.NotZero(t, state.NumField())
 	for _, field := range reflect.VisibleFields(state.Type()) {
-		assert.Contains(t, []string{"saved", "derived", "scratch"}, field.Tag.Get("state"), "say in a tag what a snapshot does with %s", field.Name)
+		assert.Contains(t, []string{"saved", "derived"}, field.Tag.Get("state"), "say in a tag what a snapshot does with %s", field.Name)
 	}
 }
 
-// fullState returns a game that has something in every field of the state.
-func fullState(t *testing.T) *scene {
-	s := fightSaved(t)
-	s.load("templates: {spare: {attributes: {A: 1}}}")
-	s.load("templates: {spare: {attributes: {A: 2}}}")
-	s.load("effects: {doom: {until: Health < 1, modifiers: Power += Power@Ally}}")
-	s.OnChange(func(gauge.Change) {})
-	ann, _ := s.ByOwner("ann")
-	bo, _ := s.ByOwner("bo")
-	s.link(ann, "Ally", bo)
-	s.add(ann, "ring", "Health += Haste * 2")
-	s.give(ann, "doom")
-	var crowd []gauge.Attributes
-	for range 200 {
-		crowd = append(crowd, s.a("spare"))
-	}
-	s.tick(0)
-	for _, a := range crowd[:150] {
-		require.NoError(t, a.Despawn())
-	}
-	s.set(ann, "Vitality", 3)
-	s.set(ann, "Haste", 3)
-	return s
+const driftRules = `
+templates: {spare: {attributes: {Power: 1}}}
+effects:
+  doom: {until: Health@foe < 60, modifiers: Power += Power@foe}
+  bond: {ends_with: foe, duration: 3s, labels: magic, modifiers: "Power{FIRE} more 0.5"}
+  rage: {stacking: stack, duration: 2s, labels: magic, modifiers: Vitality += $stacks, triggers: [{becomes: $stacks > 1, every: 1s, do: do self loot}]}
+  aura: {stacking: strongest, params: {n: 1}, rank: $n, duration: 4s, modifiers: Haste += $n + stacks(rage)}
+  turn: {clock: round, duration: 3, every: 1, do: Health -= 1}
+`
+
+// A drifter makes random moves of every kind that writes the state.
+type drifter struct {
+	*scene
+	random *rand.Rand
 }
 
-// firstDifference returns the path to where two values differ, or "". Unlike
-// reflect.DeepEqual it takes NaN for NaN, and an empty slice for nil.
+func (d drifter) pick(words ...string) string { return words[d.random.IntN(len(words))] }
+
+// move drops the errors, since a move that is refused is as good as any.
+func (d drifter) move() {
+	all := d.Entities()
+	a, b := all[d.random.IntN(len(all))], all[d.random.IntN(len(all))]
+	attr, x := d.ID(d.pick("Vitality", "Power", "Haste", "Health", "Gold")), float64(1+d.random.IntN(9))
+	moves := []func(){
+		func() { _ = d.a(d.pick("fighter", "spare")).SetOwner(d.pick("", "ann", "dee", "eve")) },
+		func() {
+			if len(all) > 3 {
+				_ = a.Despawn()
+			}
+		},
+		func() { _ = a.SetBase(attr, x) },
+		func() { a.Get(attr) },
+		func() { a.Query(attr, d.mask("FIRE")) },
+		func() {
+			d.add(a, "ring", d.pick("Power += 2", "Haste += Power@Ally", "Vitality more 0.5 when Power > 3"))
+		},
+		func() { a.RemoveSource("ring") },
+		func() { a.SetSourceEnabled("ring", x > 5) },
+		func() { a.RemoveAll() },
+		func() {
+			_ = a.Define(gauge.Attribute{Name: "Gold", Max: gauge.Formula("Power * 9"), Pool: gauge.PoolRatio})
+		},
+		func() { _ = a.AddLink(d.ID("Ally"), b) },
+		func() { a.Unlink(d.ID("Ally")) },
+		func() { _, _ = a.Apply(d.effect(d.pick("venom", "doom", "bond", "rage", "turn")), d.role("foe", b)) },
+		func() { _, _ = a.Apply(d.effect("aura"), d.param("n", x)) },
+		func() { a.Dispel("magic") },
+		func() { _ = a.Use(d.ability(d.pick("bash", "bolt")), d.role("foe", b)) },
+		func() { _, _ = a.Do(d.instant("loot")) },
+		func() { _ = a.Advance(d.ID("round"), 1) },
+		func() { _, _ = d.Update(time.Duration(x) * 200 * time.Millisecond) },
+	}
+	moves[d.random.IntN(len(moves))]()
+}
+
+// A checkpoint only copies what has been noted as changed. So a write that fails to note itself, or
+// a field that is left out, shows as a difference from the engine.
+func TestACheckpointThatIsReusedStaysEqualToTheEngine(t *testing.T) {
+	for seed := range uint64(12) {
+		d := drifter{fightSaved(t), rand.New(rand.NewPCG(seed, 1))}
+		d.load(driftRules)
+		d.SetReportHandler(func(gauge.Report) {})
+		if seed%2 == 0 {
+			d.OnChange(func(gauge.Change) {})
+		}
+		var checkpoints [3]gauge.Checkpoint
+		for step := range 150 {
+			for range d.random.IntN(6) {
+				d.move()
+			}
+			c := &checkpoints[step%len(checkpoints)]
+			if step < len(checkpoints) || d.random.IntN(3) > 0 {
+				require.NoError(t, d.Checkpoint(c))
+			} else {
+				require.NoError(t, d.Restore(c))
+			}
+			require.Empty(t, d.CellThatDiffers(c), "seed %d, step %d", seed, step)
+			for i, state := range d.States() {
+				require.Empty(t, firstDifference(state, c.States()[i]), "seed %d, step %d", seed, step)
+			}
+		}
+	}
+}
+
+// notCopied reports whether a field is bookkeeping of the copying itself, or follows from others.
+func notCopied(owner reflect.Type, field string) bool {
+	switch field {
+	case "changes", "synced", "differing", "Edits", "seatChanges", "seatsSynced", "edited", "Changed", "byOwner", "nextFree":
+		return true
+	case "OnStale", "OnAlarm", "work", "someLists", "someNumbers", "someRoles", "someLinks":
+		return true
+	}
+	return owner.Name() == "Block" && field == "Grid" // CellThatDiffers compares those.
+}
+
+// firstDifference returns the path to where two values differ, or "". Unlike reflect.DeepEqual
+// it takes NaN for NaN, and nothing for the zeros at the end of a list.
 func firstDifference(a, b reflect.Value) string {
 	same := true
 	switch a.Kind() {
 	case reflect.Struct:
-		// A checkpoint does without the inverse of the owner ids, the count of their versions, and the graph's callback.
-		notCopied := []string{"owners.slots", "owners.latest", "Graph.OnStale"}
 		for i := range a.NumField() {
 			name := a.Type().Field(i).Name
-			if slices.Contains(notCopied, a.Type().Name()+"."+name) {
+			if notCopied(a.Type(), name) {
 				continue
 			}
 			if path := firstDifference(a.Field(i), b.Field(i)); path != "" {
@@ -64,21 +134,19 @@ func firstDifference(a, b reflect.Value) string {
 			}
 		}
 	case reflect.Slice, reflect.Array:
-		for i := range min(a.Len(), b.Len()) {
-			if path := firstDifference(a.Index(i), b.Index(i)); path != "" {
+		for i := range max(a.Len(), b.Len()) {
+			if path := firstDifference(itemOrZero(a, i), itemOrZero(b, i)); path != "" {
 				return fmt.Sprintf("[%d]%s", i, path)
 			}
 		}
-		same = a.Len() == b.Len()
 	case reflect.Pointer:
-		if same = a.Pointer() == b.Pointer(); !same && !a.IsNil() && !b.IsNil() {
-			return firstDifference(a.Elem(), b.Elem())
+		if a.Pointer() != b.Pointer() {
+			return firstDifference(targetOrZero(a), targetOrZero(b))
 		}
 	case reflect.Map:
-		for key, value := range a.Seq2() {
-			same = same && b.MapIndex(key).IsValid() && firstDifference(value, b.MapIndex(key)) == ""
-		}
-		same = same && a.Len() == b.Len()
+		same = a.Len() == b.Len() && !slices.ContainsFunc(a.MapKeys(), func(key reflect.Value) bool {
+			return !b.MapIndex(key).IsValid() || firstDifference(a.MapIndex(key), b.MapIndex(key)) != ""
+		})
 	case reflect.Func:
 		same = a.Pointer() == b.Pointer()
 	case reflect.Float64:
@@ -89,5 +157,19 @@ func firstDifference(a, b reflect.Value) string {
 	if same {
 		return ""
 	}
-	return " differs"
+	return fmt.Sprintf(" is %v and %v", a, b)
+}
+
+func itemOrZero(list reflect.Value, i int) reflect.Value {
+	if i < list.Len() {
+		return list.Index(i)
+	}
+	return reflect.Zero(list.Type().Elem())
+}
+
+func targetOrZero(pointer reflect.Value) reflect.Value {
+	if pointer.IsNil() {
+		return reflect.Zero(pointer.Type().Elem())
+	}
+	return pointer.Elem()
 }

@@ -277,7 +277,7 @@ func (app *application) retakeSnapshots() {
 			}
 		}
 	}
-	app.dice = dice{stream: app.dice.stream}
+	app.dice = dice{stream: app.rule.OnApply.Stream}
 	app.Thrown = app.Thrown[:thrown]
 }
 

@@ -66,6 +66,9 @@ func (b *budget) startChain() {
 
 func (b *budget) paySteps(steps int) { b.total += int(uint(steps) / stepsPerRun) }
 
+// payVisits pays for a look at many sources, effects or triggers.
+func (b *budget) payVisits(visits int) { b.total += int(uint(visits) / effectsPerRun) }
+
 // payQuickly counts one run if the limits are far off, and reports whether it has.
 func (x *Executor) payQuickly() bool {
 	if x.total >= x.limit || x.hasCrowded {

@@ -87,6 +87,7 @@ func (f *Frame) subjectOf(l *compile.Line) int {
 // workOutForEach has when pick the sources, by sort them, and limit keep the first. It changes nothing outside the frame.
 func (f *Frame) workOutForEach(l *compile.Line) error {
 	subject := f.subjectOf(l)
+	f.aggregates = f.aggregates[:0]
 	err := f.pickSources(l, subject)
 	f.choose(subject, 0)
 	if err != nil {

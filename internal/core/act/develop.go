@@ -148,7 +148,7 @@ func (x *Executor) Suspend(isRebuilt func(slot uint32) bool, patch func(image *E
 		case in.rule == nil:
 		case in.rule.Retired():
 			x.drop(i, Removed)
-		case in.rule.Outdated() || isRebuilt(in.target.Slot()):
+		case in.rule.Outdated() || isRebuilt(in.target.Slot()) || len(in.otherRoles) > 0 && !in.rule.KeepsAllRoles:
 			retakes = suspend(i, in) || retakes
 		default:
 			others = append(others, i)

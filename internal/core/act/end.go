@@ -128,11 +128,14 @@ func (f *Frame) Dispel(name ID) int {
 // awaitCalled puts the effects with a name or label, and some roles, on the stack, and returns where they start.
 func (x *Executor) awaitCalled(on Entity, name ID, roles []Arg) (first int) {
 	first = len(x.waiting.all)
+	visits := 0
 	for i, in := range x.inList(on.Slot(), compile.Called.Of(name)) {
+		visits++
 		if x.hasRoles(in, roles) {
 			x.await(i, in)
 		}
 	}
+	x.payVisits(visits)
 	return first
 }
 

@@ -68,6 +68,8 @@ type Frame struct {
 	deeds    []deed
 	deedArgs []Arg
 	sources  []source
+	// aggregates has what the present line has read over whole aliases.
+	aggregates []aggregate
 	// made has the writes of all parts so far, for the game.
 	made []Write
 	// makingRoomFor is set while an application ends other effects.

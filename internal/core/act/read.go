@@ -39,7 +39,7 @@ func (f *Frame) readElsewhere(r *compile.Reference) float64 {
 	case r.Index < 0 || f.roles[r.Index] == 0 || r.Index == f.chosen && r.Kind >= compile.Count:
 		sources, _ := x.values.Sources(on.Slot(), r.Alias)
 		if len(sources) != 1 {
-			return f.readSources(r, sources)
+			return f.readAggregate(r, sources)
 		}
 		on = sources[0]
 	default:
@@ -70,9 +70,32 @@ func (f *Frame) readSame(r *compile.Reference) float64 {
 	return 0
 }
 
+// An aggregate is what a reference has read over all the sources of an alias.
+type aggregate struct {
+	ref   *compile.Reference
+	value float64
+}
+
+// readAggregate is readSources, but only reads once for a line that is being worked out for one source after another.
+// Nothing changes meanwhile, so "when Health@Foes == min(Health@Foes)" need not go over all of them for each.
+func (f *Frame) readAggregate(r *compile.Reference, sources []Entity) float64 {
+	if f.chosen < 0 {
+		return f.readSources(r, sources)
+	}
+	for _, known := range f.aggregates {
+		if known.ref == r {
+			return known.value
+		}
+	}
+	value := f.readSources(r, sources)
+	f.aggregates = append(f.aggregates, aggregate{r, value})
+	return value
+}
+
 // readSources goes over the live sources of an alias.
 func (f *Frame) readSources(r *compile.Reference, sources []Entity) float64 {
 	x := f.x
+	x.payVisits(len(sources))
 	alone := *r // It reads the same on one source.
 	alone.Alias = 0
 	self := f.Self
@@ -85,14 +108,14 @@ func (f *Frame) readSources(r *compile.Reference, sources []Entity) float64 {
 		}
 	}
 	f.Self = self
-	aggregate := calc.SumOf
+	how := calc.SumOf
 	switch r.Kind {
 	case compile.Highest, compile.Remaining:
-		aggregate = calc.HighestOf
+		how = calc.HighestOf
 	case compile.Lowest:
-		aggregate = calc.LowestOf
+		how = calc.LowestOf
 	}
-	result := aggregate.Of(x.stack[first:])
+	result := how.Of(x.stack[first:])
 	x.stack = x.stack[:first]
 	return result
 }

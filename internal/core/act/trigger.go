@@ -76,7 +76,8 @@ func (x *Executor) gather(event *Frame, hook *compile.Hook) {
 			x.sortByAge(start)
 		}
 	}
-	if x.rules.HasPriorities && len(x.waiting.all) > first+1 {
+	if len(x.waiting.all) > first+1 {
+		x.payVisits(len(x.waiting.all) - first)
 		x.sortByPriority(first)
 	}
 }

@@ -90,7 +90,7 @@ func TestAPatchReachesEveryNameOfAnEntity(t *testing.T) {
 	}, Retired{Effects: []string{"mark"}})
 	e := &everything().Entities[1]
 	e.Attributes = append(e.Attributes, Attribute{Name: "Damage.added"})
-	e.Streams = []Stream{{Kind: "effect", Name: "mark"}, {Kind: "template", Name: "hero", Part: "becomes Health < 1", Key: 5}}
+	e.Streams = []Stream{{Kind: "effect", Name: "mark"}, {Kind: "template", Name: "hero", Part: "after use bash 0", Key: 5}}
 	shared := e.Attributes[1].Definition
 	notes := map[Note]bool{}
 	require.True(t, p.Entity(e, func(n Note) { notes[n] = true }))
@@ -105,7 +105,7 @@ func TestAPatchReachesEveryNameOfAnEntity(t *testing.T) {
 	want.Modifiers[0].Attribute, want.Modifiers[0].When = "Harm", "Life < 5"
 	slam.Name, slam.Params[0].Name, slam.Snapshots[0].Name, slam.Triggers[0].What = "slam", "force", "Might", "Life < 1"
 	want.Effects = want.Effects[1:]
-	want.Streams = []Stream{{Kind: "template", Name: "knight", Part: "becomes Life < 1", Key: 5}}
+	want.Streams = []Stream{{Kind: "template", Name: "knight", Part: "after use slam 0", Key: 5}}
 	require.Equal(t, want, e)
 	require.Equal(t, map[Note]bool{
 		{FateRenamed, "template", "hero", "knight"}:             true,

@@ -46,7 +46,11 @@ func payloadOf(frame []byte) []byte { return frame[16 : len(frame)-4] }
 // everything has a value in each field of each record.
 func everything() *Snapshot {
 	formula := Value{Kind: FormulaValue, Text: "Str * 2"}
-	return &Snapshot{World{Seed: math.MaxUint64, Spawned: 9}, []Entity{{Born: 3}, {
+	return &Snapshot{World{
+		Seed: math.MaxUint64, Spawned: 9, Counted: true, Lives: []Life{{"orc", 2}},
+		Changes: []Change{{2, "Health", "FIRE", 1 << 62, 3, 4, true}},
+		Events:  []Event{{2, "bash", Cooldown, false, "ended", "expired", 4, 5, 6, 7}, {Name: "bash", OfUse: true, Kind: "used"}},
+	}, []Entity{{Born: 3}, {
 		Owner: "ann", Template: "hero", Dropped: 2,
 		Attributes: []Attribute{
 			{Name: "Health", Base: 7, LastMax: 10, Default: true, Hidden: []Modifier{{Attribute: "Health", Value: Value{Kind: FuncValue}, Group: "g"}}},
