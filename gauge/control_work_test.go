@@ -22,6 +22,7 @@ func (s *scene) stopped(err error) {
 }
 
 func TestEveryRepetitionEnds(t *testing.T) {
+	t.Parallel()
 	const rules = `
 instants:
   inner: Count += 1 times 1e18
@@ -63,6 +64,7 @@ func (w *world) counting() *int {
 }
 
 func TestSourcesThatALineOnlyLooksAtCountTowardsTheLimit(t *testing.T) {
+	t.Parallel()
 	s := newStory(t, "")
 	evaluations := s.counting()
 	a := s.byOwner("a")
@@ -72,7 +74,31 @@ func TestSourcesThatALineOnlyLooksAtCountTowardsTheLimit(t *testing.T) {
 	require.Less(t, *evaluations, 17_000_000)
 }
 
+func TestALineReadsAMinOverItsSourcesOnceAndNotOnceForEach(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "")
+	a, foes := s.byOwner("a"), s.crowd("pawn", 20_000)
+	s.link(a, "Foes", foes...)
+	s.set(foes[77], "Health", 1)
+	// Were the min read for each source, the first line would pass the limit on runs, as the last one does.
+	s.do(a, "Health@Foes += 5 when Health@Foes == min(Health@Foes); do self note $n=1")
+	s.expect(foes[77], "Health", 6)
+	s.expect(a, "Trace", 1)
+
+	s.do(a, "Count += 1 when count(@Foes) times 20000")
+	s.stopped(nil)
+}
+
+func TestEffectsThatALineGoesThroughOnAnotherEntityCountTowardsTheLimit(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "effects: {hex: {}}")
+	s.play("do x: apply self hex times 6400")
+	s.do(s.byOwner("a"), "remove victim hex caster=self times 100000", s.role("victim", s.byOwner("x")))
+	s.stopped(nil)
+}
+
 func TestRepeatsOfATriggerCountAsPeriods(t *testing.T) {
+	t.Parallel()
 	s := newStory(t, "effects: {buzz: {triggers: [{becomes: Health > 0, every: 1ns, do: Count += 1}]}}")
 	s.play("apply a buzz")
 	_, err := s.Update(time.Hour)
