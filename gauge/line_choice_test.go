@@ -166,6 +166,18 @@ apply x declared
 expect x Trace is 7755`)
 }
 
+func TestIndexStartsAgainWithEachLine(t *testing.T) {
+	tell(t, "", `
+do a: Seen@Foes = $index; Count@Foes = $index; Mana += $index; do self note $n=1 + $index
+expect a Seen@Foes is 3
+expect a Count@Foes is 3
+expect a Mana is 50
+do a: Count += 1 times 3; do self note $n=2 + $index; do Foes ping; Mana += $index; Count@Foes += 1
+do a: do self note $n=3 + $index
+expect a Mana is 50
+expect a Trace is 123`)
+}
+
 func TestALineToSelfChoosesTheSourceThatItGivesAsARole(t *testing.T) {
 	tell(t, `
 instants:

@@ -94,6 +94,10 @@ func interruptions() []interruption {
 			s.OnRun(func(gauge.Run) {})
 			return s
 		}},
+		{"without shortcuts", func(s *scene, _ []string) *scene {
+			s.TakeNoShortcuts()
+			return s
+		}},
 		{"snapshot", func(s *scene, _ []string) *scene {
 			other := newStage(s.t.(*testing.T), s.text)
 			_, err := other.LoadSnapshot(bytes.NewReader(snapshot(s.world)))
