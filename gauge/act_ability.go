@@ -19,13 +19,18 @@ func (a Attributes) Use(ab *Ability, args ...Arg) error {
 		return a.fail(fault.Invalid("the ability is not from this engine"))
 	}
 	f := e.exec.Open(a.entity())
-	if err = e.give(f, args); err == nil {
+	if len(args) > 0 {
+		err = e.give(f, args)
+	}
+	if err == nil {
 		err = f.Use(ab.core())
 	}
 	e.exec.Close()
-	told := a.explainFailure(&ab.core().Rule().Requires, err)
-	e.leave(err)
-	return told
+	if err != nil {
+		return a.explainFailure(f, &ab.core().Rule().Requires, err)
+	}
+	e.leave(nil)
+	return nil
 }
 
 // Readiness is what a button for an ability shows.

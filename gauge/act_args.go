@@ -40,25 +40,30 @@ func Under(query tags.Mask) Arg { return Arg{bits: uint64(query)} }
 
 // give hands the game's arguments to a frame.
 func (e *Engine) give(f *act.Frame, args []Arg) error {
+	given := f.Give(len(args))
+	count := 0
 	for i := range args {
 		arg := &args[i]
 		switch {
 		case arg.kind == queryArg:
 			f.Query |= tags.Mask(arg.bits)
+			continue
 		case arg.kind == paramArg:
 			x := math.Float64frombits(arg.bits)
 			if !num.Finite(x) {
 				return fmt.Errorf("$%s: %w", e.Name(arg.name), fault.CheckFinite(x))
 			}
-			f.Give(act.Arg{Name: arg.name, Number: x})
+			given[count] = act.Arg{Name: arg.name, Number: x}
 		case arg.entity.engine == e:
-			f.Give(act.Arg{Name: arg.name, IsRole: true, Entity: arg.entity.entity()})
+			given[count] = act.Arg{Name: arg.name, IsRole: true, Entity: arg.entity.entity()}
 		case arg.entity.engine == nil:
-			f.Give(act.Arg{Name: arg.name, IsRole: true, Entity: act.Nobody(0)})
+			given[count] = act.Arg{Name: arg.name, IsRole: true, Entity: act.Nobody(0)}
 		default:
 			return fault.Invalidf("role %s is an entity of another engine", e.Name(arg.name))
 		}
+		count++
 	}
+	f.Keep(count)
 	return nil
 }
 
@@ -72,11 +77,13 @@ func (e *Engine) attributesFor(entity act.Entity) Attributes {
 
 // enter starts a public call that may run rules, on an entity.
 func (a Attributes) enter() (*Engine, error) {
-	e, err := a.writable()
-	if err != nil {
-		return nil, err
-	}
-	if e.observers.isHearingOutdated {
+	e := a.engine
+	switch {
+	case e == nil || !e.isAlive(a.handle):
+		return nil, ErrDead
+	case e.inGameCode():
+		return nil, ErrBusy
+	case e.observers.isHearingOutdated:
 		e.hear()
 	}
 	e.exec.Enter()

@@ -32,14 +32,19 @@ func (a Attributes) Apply(fx *Effect, args ...Arg) (Instance, error) {
 	}
 	var ref act.Ref
 	f := e.exec.Open(a.entity())
-	if err = e.give(f, args); err == nil {
+	if len(args) > 0 {
+		err = e.give(f, args)
+	}
+	if err == nil {
 		ref, err = f.Apply(fx.core())
 	}
 	e.exec.Close()
-	told := a.explainFailure(&fx.core().Rule().Requires, err)
-	e.leave(err)
+	if err != nil {
+		return Instance{}, a.explainFailure(f, &fx.core().Rule().Requires, err)
+	}
+	e.leave(nil)
 	if ref.Serial == 0 {
-		return Instance{}, told
+		return Instance{}, nil
 	}
 	return Instance{e.issuer(), ref}, nil
 }

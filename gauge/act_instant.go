@@ -54,7 +54,10 @@ func (a Attributes) Do(instant *Instant, args ...Arg) ([]Write, error) {
 		return nil, a.fail(fault.Invalid("the instant is not from this engine"))
 	}
 	f := e.exec.Open(a.entity())
-	if err = e.give(f, args); err == nil {
+	if len(args) > 0 {
+		err = e.give(f, args)
+	}
+	if err == nil {
 		err = f.Do(instant.core())
 	}
 	e.leave(err) // The frame is still open, so that nothing takes over its writes.

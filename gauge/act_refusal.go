@@ -5,26 +5,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
-// explainFailure turns the executor's error for an application or a use, which may be nil, into the game's.
+// explainFailure ends an application or a use that has failed, and turns the executor's error into the game's.
 // Refusals are common, and must be cheap. Most say all that they need to as they are.
-func (a Attributes) explainFailure(requires *compile.Requires, err error) error {
-	refusal, isRefusal := err.(*compile.Refusal)
-	switch {
-	case err == nil:
-		return nil
-	case !isRefusal:
-		return a.failIn(requires.Rule, err)
-	case refusal.Reason != compile.ReasonRequirement:
-		return refusal
-	}
+func (a Attributes) explainFailure(f *act.Frame, requires *compile.Requires, err error) (told error) {
 	e := a.engine
-	if e.takesNoShortcuts {
-		e.caller.refusals = refusals{}
+	switch refusal, isRefusal := err.(*compile.Refusal); {
+	case !isRefusal:
+		told = a.failIn(requires.Rule, err)
+		e.leave(err)
+		return told
+	case !refusal.IsRequirement:
+		told = err
+	case e.takesNoShortcuts:
+		told = new(refusals).make(e.nameOf(a.slot), a.slot, requires, f.Notes())
+	default:
+		told = e.caller.refusals.make(e.nameOf(a.slot), a.slot, requires, f.Notes())
 	}
-	return e.caller.refusals.make(e.nameOf(a.slot), a.slot, requires, e.exec.Notes())
+	e.deliverReports()
+	return told
 }
 
 // refusals makes errors cheaply, since a game may be refused many times in each frame.

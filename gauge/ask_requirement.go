@@ -95,7 +95,7 @@ func (r Requirement) Check(a Attributes, args ...Arg) ([]Failure, error) {
 		return nil, a.fail(fault.New(err, r.fillIn(err.Error())))
 	}
 	isBlank := func(v NamedValue) bool { return r.fillIn(v.Name) != v.Name }
-	failures := failuresOf(r.compiled().Clauses, a.engine.exec.Notes())
+	failures := failuresOf(r.compiled().Clauses, f.Notes())
 	for i := range failures {
 		failure := &failures[i]
 		failure.Clause = r.fillIn(failure.Clause)

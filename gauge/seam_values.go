@@ -11,7 +11,7 @@ import (
 // and are documented with [act.Values].
 type valuesSeam Engine
 
-func (s *valuesSeam) Value(slot uint32, attr ID) float64 {
+func (s *valuesSeam) Value(slot uint32, attr ID, orConstant bool) float64 {
 	e := (*Engine)(s)
 	at := e.places[slot].at
 	b := e.blocks[at.Block()]
@@ -19,7 +19,11 @@ func (s *valuesSeam) Value(slot uint32, attr ID) float64 {
 		e.usedRows.note(q.value)
 		return *b.Cell(q.value, at.Lane())
 	}
-	if x, isConstant := e.rules.Constant(attr); isConstant { // It has become one since the formula was compiled.
+	return s.otherValue(slot, attr, orConstant)
+}
+
+func (s *valuesSeam) otherValue(slot uint32, attr ID, orConstant bool) float64 {
+	if x, isConstant := s.rules.Constant(attr); isConstant && orConstant {
 		return x
 	}
 	return s.Read(slot, attr, 0, false)
@@ -67,7 +71,9 @@ func (s *valuesSeam) Spare(slot uint32, attr ID) float64 {
 	return base
 }
 
-func (s *valuesSeam) Commit(writes []act.Write) error { return (*Engine)(s).commit(writes) }
+func (s *valuesSeam) Commit(writes []act.Write) error {
+	return (*Engine)(s).commit(writes)
+}
 
 // The modifiers of an instance are a list of their own, which only comes and goes as a whole.
 func (s *valuesSeam) AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled, isNew bool) (list uint32) {

@@ -54,9 +54,13 @@ const searchWrites = 16
 
 // commit makes all the writes, which are to live entities, or none.
 func (e *Engine) commit(writes []act.Write) error {
-	if e.commitQuickly(writes) {
+	if !e.takesNoShortcuts && (len(writes) == 1 && e.commitOne(&writes[0]) || e.commitQuickly(writes)) {
 		return nil
 	}
+	return e.commitAny(writes)
+}
+
+func (e *Engine) commitAny(writes []act.Write) error {
 	w := &e.writer
 	w.start(len(writes))
 	for i := range writes {

@@ -18,10 +18,45 @@ type quickWrite struct {
 	max float64
 }
 
+// commitOne reports whether it has made a write to a base whose bounds are plain numbers. Most parts have just one such.
+func (e *Engine) commitOne(w *act.Write) bool {
+	b, lane := e.home(w.Entity.Slot())
+	en := b.quickEntry(w.Attr).entry
+	if en == nil || en.attr != w.Attr || !en.writable || en.moves || b.redefined>>(lane&63)&1 != 0 {
+		return false
+	}
+	row := en.plain[storedNode]
+	cell := b.Cell(row, lane)
+	if !workOutWithin(w, *cell, en.baseLimits) {
+		return false
+	}
+	e.usedRows.note(row)
+	if *cell != w.After {
+		e.graph.WillChange(&b.Block, row, 1<<(lane&63))
+		*cell = w.After
+	}
+	return true
+}
+
+// workOutWithin fills a write in from its base, which may be none, and reports whether all of it is finite. Adding 0 turns −0 into 0.
+func workOutWithin(w *act.Write, base float64, limits calc.Bounds) bool {
+	before := 0.0
+	if !isNone(base) {
+		before = limits.Clamp(base) + 0
+	}
+	wanted := act.Operate(w.Op, before, w.Amount) + 0
+	w.Before = before
+	w.Wanted = wanted
+	w.After = limits.Clamp(wanted) + 0
+	w.IsRepeat = false
+	w.IsOverridden = false
+	return num.Finite(wanted) && num.Finite(w.Amount)
+}
+
 // commitQuickly reports whether it has made the writes. The bounds must be the
 // same before and after, which is all that the general way has to look out for.
 func (e *Engine) commitQuickly(writes []act.Write) bool {
-	if len(writes) > searchWrites || e.takesNoShortcuts {
+	if len(writes) > searchWrites {
 		return false
 	}
 	quick := e.writer.quick[:len(writes)]
@@ -59,7 +94,7 @@ func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 	if en == nil || en.attr != w.Attr {
 		en = b.layout.entry(w.Attr)
 	}
-	if en == nil || !en.writable || b.redefined>>lane&1 != 0 || !num.Finite(w.Amount) {
+	if en == nil || !en.writable || b.redefined>>lane&1 != 0 {
 		return false
 	}
 	q.block = b
@@ -70,15 +105,7 @@ func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 	if en.moves {
 		base, limits = e.stageMoving(q, base)
 	}
-	w.Before = 0
-	if !isNone(base) {
-		w.Before = limits.Clamp(base) + 0 // Adding 0 turns −0 into 0.
-	}
-	w.Wanted = act.Operate(w.Op, w.Before, w.Amount) + 0
-	w.After = limits.Clamp(w.Wanted) + 0
-	w.IsRepeat = false
-	w.IsOverridden = false
-	return num.Finite(w.Wanted)
+	return workOutWithin(w, base, limits)
 }
 
 // stageMoving returns the base to start from, and its bounds, for a pool or an attribute with a formula for a bound.

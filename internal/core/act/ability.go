@@ -101,7 +101,7 @@ func (u *usage) takeNumbers() error {
 // countCharges finds how many charges there are, and the wait for those that are spent.
 func (u *usage) countCharges() (err error) {
 	wait := u.rule.Wait
-	if u.x.Stacks(u.Self.Slot(), wait.Names[0]) > 0 {
+	if wait.Duration.Given || u.x.Stacks(u.Self.Slot(), wait.Names[0]) > 0 { // A reload may have left a wait of one that has none now.
 		u.waitingIndex, u.waiting = u.x.firstPeer(u.Self, wait, u.perEntity(wait))
 	}
 	u.charges = wait.MaxStacks.Number

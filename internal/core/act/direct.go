@@ -2,7 +2,6 @@ package act
 
 import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
-	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
@@ -61,7 +60,7 @@ func (f *Frame) actDirectly(l *compile.Line) error {
 func (f *Frame) startScope(b *compile.Binding) (numbers []float64, roles []Entity) {
 	sig := b.Signature
 	if len(b.Start) > cap(f.ownNumbers) || len(sig.Roles) > cap(f.roles) || len(b.Args) > cap(f.ownArgs) {
-		f.makeRoomFor(b)
+		f.grow(len(b.Start), len(sig.Roles), len(b.Args))
 	}
 	numbers = f.ownNumbers[:len(b.Start)]
 	f.sig = sig
@@ -76,12 +75,6 @@ func (f *Frame) startScope(b *compile.Binding) (numbers []float64, roles []Entit
 		roles[i] = 0
 	}
 	return numbers, roles
-}
-
-func (f *Frame) makeRoomFor(b *compile.Binding) {
-	arena.Sized(&f.ownNumbers, len(b.Start))
-	arena.Sized(&f.roles, len(b.Signature.Roles))
-	arena.Sized(&f.ownArgs, len(b.Args))
 }
 
 // actAsDeed is actDirectly for a line that sets nothing off, or cannot.

@@ -50,7 +50,6 @@ type Executor struct {
 	calculator calc.Calculator
 	// stack holds the numbers of the formulas being evaluated. Game code may start another meanwhile.
 	stack     []float64
-	notes     []float64
 	differing []uint32
 	spareRefs []Ref
 	// These refusals are only for lines and the log, so they need not name their rule.

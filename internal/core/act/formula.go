@@ -82,9 +82,14 @@ func (f *Frame) value(c *compile.Code) float64 {
 	case compile.GetRoll:
 		return f.x.stack[f.drawn+c.Index]
 	case compile.GetOwnValue:
-		return f.x.values.Value(f.Self.Slot(), c.Attr)
+		return f.x.values.Value(f.Self.Slot(), c.Attr, true)
 	case compile.GetOwnStacks:
 		return f.x.stacksIn(f.Self.Slot(), c.List)
+	case compile.GetRoleValue:
+		if on := f.roles[c.Index]; f.x.Alive(on) && f.x.origin == nil {
+			return f.x.values.Value(on.Slot(), c.Attr, false)
+		}
+		return f.readElsewhere(c.Ref)
 	case compile.GetElsewhere:
 		return f.readElsewhere(c.Ref)
 	case compile.GetOther:
@@ -172,17 +177,8 @@ func (f *Frame) withRolls(c *compile.Code) float64 {
 	return result
 }
 
-// onMachine evaluates a formula that has no code of its own, such as one that calls a Go function.
+// onMachine reads all the inputs of a formula that has no code of its own, such as one that calls a Go function, and runs it on the VM.
 func (f *Frame) onMachine(formula *compile.Formula) float64 {
-	base := len(f.x.stack)
-	result, err := f.runProgram(formula)
-	f.x.stack = f.x.stack[:base]
-	f.failure = err
-	return result
-}
-
-// runProgram reads all the inputs of a formula, and runs it on the VM. It leaves the inputs on top of the stack.
-func (f *Frame) runProgram(formula *compile.Formula) (float64, error) {
 	x := f.x
 	first := len(x.stack)
 	for i := range formula.Refs {
@@ -190,8 +186,12 @@ func (f *Frame) runProgram(formula *compile.Formula) (float64, error) {
 		x.stack = append(x.stack, input)
 	}
 	result, err := x.calculator.Formula(formula.Core(), x.stack[first:])
+	x.stack = x.stack[:first]
 	if err != nil {
-		return calc.None(), fmt.Errorf("%w: %v", fault.ErrPanic, err)
+		f.failure = panicked(err)
+		return calc.None()
 	}
-	return result, nil
+	return result
 }
+
+func panicked(err error) error { return fmt.Errorf("%w: %v", fault.ErrPanic, err) }

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -70,6 +71,8 @@ type Frame struct {
 	sources  []source
 	// aggregates has what the present line has read over whole aliases.
 	aggregates []aggregate
+	// notes say why a requirement is not met.
+	notes []float64
 	// made has the writes of all parts so far, for the game.
 	made []Write
 	// makingRoomFor is set while an application ends other effects.
@@ -102,8 +105,13 @@ func (f *Frame) startCall() {
 	f.made = f.made[:0]
 }
 
-// Give adds an argument to a frame that the game has opened.
-func (f *Frame) Give(arg Arg) {
+// Give returns room for the arguments of a frame that the game has opened. [Frame.Keep] says how much of it was filled.
+func (f *Frame) Give(most int) []Arg { return arena.Sized(&f.ownArgs, most) }
+
+// Keep makes the first few of what [Frame.Give] has returned the frame's arguments.
+func (f *Frame) Keep(count int) { f.args = f.ownArgs[:count] }
+
+func (f *Frame) addArg(arg Arg) {
 	f.ownArgs = append(f.ownArgs[:len(f.args)], arg)
 	f.args = f.ownArgs
 }

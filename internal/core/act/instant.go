@@ -119,7 +119,7 @@ func (x *Executor) Finish(evaluated *Frame, instant *compile.Instant, r *compile
 	f := x.Open(evaluated.Self)
 	defer x.Close()
 	for _, arg := range evaluated.args {
-		f.Give(arg)
+		f.addArg(arg)
 	}
 	f.Query = evaluated.Query
 	f.sig = evaluated.sig

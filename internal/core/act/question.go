@@ -25,7 +25,7 @@ func (f *Frame) Bind(r *compile.Requirement, numbers []float64) error {
 	return f.bind(&r.Signature, numbers)
 }
 
-// require returns the refusal for the first clause that is not true, if any. For the game it leaves [Executor.Notes] on all of those.
+// require returns the refusal for the first clause that is not true, if any. For the game it leaves [Frame.Notes] on all of those.
 func (f *Frame) require(r *compile.Requires) error {
 	if f.byGame {
 		return f.Explain(r)
@@ -47,32 +47,33 @@ func (f *Frame) Test(r *compile.Requires) error {
 	return nil
 }
 
-// Explain is Test, but goes through all the clauses and leaves [Executor.Notes].
+// Explain is Test, but goes through all the clauses and leaves [Frame.Notes]. It needs all that they read, so it runs them on the VM.
 func (f *Frame) Explain(r *compile.Requires) error {
-	x := f.x
-	base := len(x.stack)
 	var refusal error
+	notes := f.notes[:0]
 	for i, clause := range r.Clauses {
-		start := len(x.stack)
-		x.stack = append(x.stack, float64(i))
-		result, err := f.runProgram(clause)
+		start := len(notes)
+		notes = append(notes, float64(i))
+		for ref := range clause.Refs {
+			notes = append(notes, f.read(&clause.Refs[ref]))
+		}
+		result, err := f.x.calculator.Formula(clause.Core(), notes[start+1:])
 		switch {
 		case err != nil:
-			x.stack = x.stack[:base]
-			return inFormula(clause, err)
+			return inFormula(clause, panicked(err))
 		case calc.Truthy(result):
-			x.stack = x.stack[:start]
+			notes = notes[:start]
 		case refusal == nil:
 			refusal = r.Refusals[i]
 		}
 	}
-	x.notes = copyOver(x.notes, x.stack[base:])
-	x.stack = x.stack[:base]
+	f.notes = notes
 	return refusal
 }
 
-// Notes returns, for each clause that was just found false, its position and then the value of each of its references.
-func (x *Executor) Notes() []float64 { return x.notes }
+// Notes returns, for each clause that was just found false, its position and then the value of each of its
+// references. They are valid until the frame is next used.
+func (f *Frame) Notes() []float64 { return f.notes }
 
 // Prepare gives a frame the scope that an application or a use with its arguments would have. Roles may be missing.
 func (f *Frame) Prepare(sig *compile.Signature, p *compile.Parameters, stream *compile.Stream) error {
@@ -112,7 +113,7 @@ func (x *Executor) FillIn(text *compile.Text, rule *Frame) (string, error) {
 	defer x.Close()
 	f.Query = rule.Query
 	for _, name := range text.Roles {
-		f.Give(Arg{Name: name, IsRole: true, Entity: rule.eventRole(name)})
+		f.addArg(Arg{Name: name, IsRole: true, Entity: rule.eventRole(name)})
 	}
 	rule.showsNumbers = true
 	for i, number := range text.Numbers.All {
@@ -121,7 +122,7 @@ func (x *Executor) FillIn(text *compile.Text, rule *Frame) (string, error) {
 			return "", err
 		}
 		if given {
-			f.Give(Arg{Name: number.Name, Number: value})
+			f.addArg(Arg{Name: number.Name, Number: value})
 		}
 	}
 	if err := f.match(&text.Signature, nil); err != nil {

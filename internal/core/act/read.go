@@ -22,7 +22,7 @@ func (f *Frame) read(r *compile.Reference) float64 {
 		x, _ := f.x.rules.Constant(r.Attr)
 		return x
 	case compile.OnSelf:
-		return f.x.values.Value(f.Self.Slot(), r.Attr)
+		return f.x.values.Value(f.Self.Slot(), r.Attr, true)
 	case compile.StacksOnSelf:
 		return f.x.Stacks(f.Self.Slot(), r.Attr)
 	}

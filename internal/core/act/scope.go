@@ -20,7 +20,8 @@ func (f *Frame) bind(sig *compile.Signature, defaults []float64) error {
 }
 
 func (f *Frame) bindByName(sig *compile.Signature, defaults []float64) error {
-	if err := f.match(sig, defaults); err != nil {
+	err := f.match(sig, defaults)
+	if err != nil || !slices.Contains(f.roles, 0) {
 		return err
 	}
 	return f.needRoles(sig.Required)
@@ -60,10 +61,14 @@ func (f *Frame) whomElse(role int) Entity {
 
 // match is bindByName, but lets a role be missing.
 func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
+	roleNames, count := sig.Roles, len(sig.Numbers.All)
+	if count > cap(f.ownNumbers) || len(roleNames) > cap(f.roles) {
+		f.grow(count, len(roleNames), 0)
+	}
 	f.sig = sig
-	f.roles = arena.Sized(&f.roles, len(sig.Roles))
-	f.numbers = arena.Sized(&f.ownNumbers, len(sig.Numbers.All))
-	for i, name := range sig.Roles {
+	f.numbers = f.ownNumbers[:count]
+	f.roles = f.roles[:len(roleNames)]
+	for i, name := range roleNames {
 		f.roles[i] = f.givenRole(name)
 	}
 	for i := range f.numbers {
@@ -72,6 +77,14 @@ func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
 			f.numbers[i] = defaults[i]
 		}
 	}
+	if len(f.args) == 0 && sig.Closed || count == 0 {
+		return nil
+	}
+	return f.matchParameters()
+}
+
+func (f *Frame) matchParameters() error {
+	sig := f.sig
 	for i := range f.args {
 		arg := &f.args[i]
 		if arg.IsRole {
@@ -95,6 +108,13 @@ func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
 		f.numbers[i] = calc.OrZero(x)
 	}
 	return nil
+}
+
+// grow gives the frame's own lists some capacities.
+func (f *Frame) grow(numbers, roles, args int) {
+	arena.Sized(&f.ownNumbers, numbers)
+	arena.Sized(&f.roles, roles)
+	arena.Sized(&f.ownArgs, args)
 }
 
 // givenRole returns the entity that the frame was given in a role, or 0. Of two arguments with one name, the later counts.

@@ -42,8 +42,8 @@ type Write struct {
 
 // Values is what the executor needs of entities and their numbers.
 type Values interface {
-	// Value returns an attribute under the empty query, or a constant.
-	Value(slot uint32, attr ID) float64
+	// Value returns an attribute under the empty query. With orConstant, the name may have become a constant.
+	Value(slot uint32, attr ID, orConstant bool) float64
 	// Read returns an attribute under a query, or its base.
 	Read(slot uint32, attr ID, query tags.Mask, isBase bool) float64
 	// Sources returns the sources of an alias in the order they were linked. Some may be dead.

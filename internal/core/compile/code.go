@@ -42,6 +42,7 @@ const (
 	GetRoll                    // the roll at Index
 	GetOwnValue                // the entity's Attr
 	GetOwnStacks               // the entity's stacks in List
+	GetRoleValue               // Ref, which is a plain value in the role at Index
 	GetElsewhere               // what Ref reads with tags, or in a role or an alias
 	GetOther                   // what any other Ref reads
 	Scale                      // A*K + C, in two roundings
@@ -158,6 +159,9 @@ func (k coder) leaf(r *Reference) *Code {
 	case StacksOnSelf:
 		return &Code{Op: GetOwnStacks, List: Called.Of(r.Attr)}
 	case Elsewhere:
+		if r.Kind == Value && r.Index >= 0 && r.Query == 0 && !r.Current {
+			return &Code{Op: GetRoleValue, Ref: r, Index: r.Index, Attr: r.Attr}
+		}
 		return &Code{Op: GetElsewhere, Ref: r}
 	}
 	return &Code{Op: GetOther, Ref: r}

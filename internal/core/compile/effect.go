@@ -109,11 +109,13 @@ type Refusal struct {
 	Detail string
 	// Why is the reason with its detail, as the log has it.
 	Why string
+	// IsRequirement is set if Reason is [ReasonRequirement].
+	IsRequirement bool
 }
 
 // NewRefusal returns the refusal of a rule for a reason. detail may be blank.
 func NewRefusal(rule, reason, detail string) *Refusal {
-	r := &Refusal{Rule: rule, Reason: reason, Detail: detail, Why: reason}
+	r := &Refusal{Rule: rule, Reason: reason, Detail: detail, Why: reason, IsRequirement: reason == ReasonRequirement}
 	if detail != "" {
 		r.Why += ": " + detail
 	}

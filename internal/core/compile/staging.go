@@ -129,6 +129,7 @@ func (c *Compiler) compileRules(rules *spec.Rules, lenient bool, found slips) *S
 		newInstants: map[string]*Instant{}, newEffects: map[string]*Effect{}, newAbilities: map[string]*Ability{},
 		newCurves: map[string]spec.Curve{}, parameters: map[ID][]string{}, lines: map[string]*line.Line{},
 		specs: map[string]*stagedSpec{}, layers: map[string]*layer{}, classes: map[classKey]*followClass{},
+		modifiers: map[*spec.Modifier]sharedModifiers{},
 	}
 	c.staged = s
 	defer func() { c.staged = nil }()
