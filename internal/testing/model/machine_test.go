@@ -123,7 +123,7 @@ func inLargeCrowds() []operation {
 	return []operation{
 		{4, (*rig).setBases}, {2, (*rig).equipCrowd}, {1, (*rig).unequipCrowd}, {3, (*rig).applyToCrowd}, {6, (*rig).readCrowd},
 		{1, (*rig).linkCrowd}, {2, (*rig).thinOut}, {1, (*rig).compact}, {2, (*rig).respawn}, {1, (*rig).add}, {1, (*rig).define},
-		{2, (*rig).tick}, {2, (*rig).remember}, {3, (*rig).restore}, {1, (*rig).reload},
+		{2, (*rig).tick}, {2, (*rig).remember}, {3, (*rig).restore}, {1, (*rig).preview}, {1, (*rig).reload},
 	}
 }
 

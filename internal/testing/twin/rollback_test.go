@@ -78,6 +78,10 @@ func (m *match) portrait() []string {
 func (m *match) rollBack(d random.Dice) {
 	p, home := m.twin, m.keep(d, nil)
 	for range random.Pick(d, 1, 1, 2, 4) {
+		if d.Percent(15) {
+			m.Logf("# the twin, silently:")
+			p.engine.Silently(func() { m.stray(p, d, previewSteps(d.Style)) })
+		}
 		m.stray(p, d, stateSteps(d.Style))
 		if d.Percent(20) {
 			m.compact(d)

@@ -91,7 +91,7 @@ func TestATwinThatReadsSavesAndRollsBackObservesTheSame(t *testing.T) {
 	random.Check(t, 130, 40, func(script *random.Script, g random.Game) {
 		s := g.Style()
 		s.Acts = g.Salt%3 != 0
-		s.Crowd = g.Crowd(0, 0, 0, 0, 0, 8, 14, 100)
+		s.Crowd = g.Crowd(0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 14, 14, 100, 200)
 		newMatch(script, g, s, false).play(allSteps(s), allDisturbances())
 	})
 }
