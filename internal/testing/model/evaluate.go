@@ -72,8 +72,12 @@ func (r *Reading) evaluate(n *node, in pass) result {
 		return result{value: base.x}
 	}
 	b := resolveBounds(n.def, limit[asMin], limit[asMax])
-	x := r.pipeline(n.def, base, r.w.weighed(operands))
-	if !b.stops(x) { // then a modifier of +Inf is a fault like any other, and counts as absent
+	// A modifier of +Inf only counts if it takes the value to a bound, and a Go reducer is never given one.
+	x := math.NaN()
+	if r.w.reducerFunc(n.def) == nil {
+		x = r.pipeline(n.def, base, r.w.weighed(operands))
+	}
+	if !b.stops(x) {
 		operands = slices.DeleteFunc(operands, func(o operand) bool { return !finite(o.x) })
 		x = r.pipeline(n.def, base, r.w.weighed(operands))
 	}
@@ -195,12 +199,16 @@ func inFoldOrder(all []operand, base optional, ops ...gauge.Op) []float64 {
 	return append(constants, others...)
 }
 
-func (r *Reading) reduce(def gauge.Attribute, values []float64) float64 {
-	fn := def.ReduceFunc
-	if fn == nil {
-		fn = r.w.reducers[def.Reduce]
+// reducerFunc returns an attribute's reducer if that is a Go function.
+func (r *rules) reducerFunc(def gauge.Attribute) func([]float64) float64 {
+	if def.ReduceFunc != nil {
+		return def.ReduceFunc
 	}
-	switch {
+	return r.reducers[def.Reduce]
+}
+
+func (r *Reading) reduce(def gauge.Attribute, values []float64) float64 {
+	switch fn := r.w.reducerFunc(def); {
 	case fn != nil:
 		slices.Sort(values)
 		return guarded(func() float64 { return fn(values) })
