@@ -54,7 +54,7 @@ func (w *World) dropUnusedRoles(in *instance) {
 	for _, t := range spec.Triggers {
 		mentions = append(mentions, w.mentions([]string{t.Becomes, t.When, t.Cooldown.String(), t.Chance.String(), t.Every.String()}, t.Do)...)
 	}
-	in.scope.roles = maps.Clone(in.scope.roles)
+	in.scope.roles = maps.Clone(last.roles) // after a reload, the rule may name one that was only kept for the event
 	maps.DeleteFunc(in.scope.roles, func(role string, _ Entity) bool {
 		return role != spec.Per && role != spec.EndsWith && !slices.ContainsFunc(mentions, func(ref expr.Ref) bool { return ref.Alias == role })
 	})
