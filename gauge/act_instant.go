@@ -101,7 +101,8 @@ func (a Attributes) Evaluate(instant *Instant, out *Outcome, args ...Arg) error 
 	if out.rest == nil {
 		out.rest = &outcomeRest{}
 	}
-	rest, e := out.rest, a.engine
+	rest := out.rest
+	e := a.engine
 	out.Writes = out.Writes[:0]
 	rest.instant = nil
 	if !a.Alive() {

@@ -49,7 +49,8 @@ func (x *Expression) Eval(a Attributes, args ...Arg) (float64, error) {
 }
 
 func (a Attributes) ask(formula *compile.Formula, sig *compile.Signature, args []Arg) (x float64, err error) {
-	e, self := a.engine, a.entity()
+	e := a.engine
+	self := a.entity()
 	if !a.Alive() {
 		self = act.Nobody(0)
 	}

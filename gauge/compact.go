@@ -31,13 +31,16 @@ func (e *Engine) Compact() error {
 	e.graph.Compact()
 
 	slots := min(max(int(e.entities.End()), 1), len(e.places))
-	e.places, e.revisions = slices.Clone(e.places[:slots]), slices.Clone(e.revisions[:slots])
+	e.places = slices.Clone(e.places[:slots])
+	e.revisions = slices.Clone(e.revisions[:slots])
 	e.exec.Compact(slots)
 	e.slotEdits.Forget()
 	if o := &e.owners; o.slots != nil {
-		o.names, o.slots = slices.Clone(o.names[:min(slots, len(o.names))]), maps.Collect(maps.All(o.slots))
+		o.names = slices.Clone(o.names[:min(slots, len(o.names))])
+		o.slots = maps.Collect(maps.All(o.slots))
 	}
-	e.journal, e.unsettled = journal{slices.Clone(e.journal.runs), slices.Clone(e.journal.entries)}, slices.Clone(e.unsettled)
+	e.journal = journal{slices.Clone(e.journal.runs), slices.Clone(e.journal.entries)}
+	e.unsettled = slices.Clone(e.unsettled)
 	e.dropScratch()
 	e.deliverReports()
 	return nil
@@ -61,7 +64,8 @@ func (e *Engine) repack() {
 			return sparse
 		})
 	}
-	if slices.Sort(slots); len(slots) > 0 {
+	slices.Sort(slots)
+	if len(slots) > 0 {
 		e.rebuild(slots, true)
 	}
 	for _, b := range e.blocks {
@@ -82,8 +86,10 @@ func (e *Engine) trimBlocks() {
 		count--
 	}
 	gone := func(id uint32) bool { return int(id) >= count }
-	e.blocks, e.graph.Blocks = slices.Clone(e.blocks[:count]), e.graph.Blocks[:count]
-	e.freeBlocks, e.graph.Dirty = slices.Clone(slices.DeleteFunc(e.freeBlocks, gone)), slices.DeleteFunc(e.graph.Dirty, gone)
+	e.blocks = slices.Clone(e.blocks[:count])
+	e.graph.Blocks = e.graph.Blocks[:count]
+	e.freeBlocks = slices.Clone(slices.DeleteFunc(e.freeBlocks, gone))
+	e.graph.Dirty = slices.DeleteFunc(e.graph.Dirty, gone)
 	slices.SortFunc(e.freeBlocks, func(a, b uint32) int { return cmp.Compare(b, a) })
 	e.graph.Noticed = slices.DeleteFunc(e.graph.Noticed, gone)
 	e.unsettled = slices.DeleteFunc(e.unsettled, func(p poolRef) bool { return gone(p.block) })
@@ -91,9 +97,14 @@ func (e *Engine) trimBlocks() {
 
 // dropScratch lets go of all that only serves to spare allocations.
 func (e *Engine) dropScratch() {
-	v, o := &e.evaluator, &e.observers
-	v.solver, v.linker, v.in = solver{engine: e, calc: &v.calc, mode: caching}, linker{}, nil
-	v.computed, v.workers.all, v.workers.bulk = e.computed(), nil, bulkWrite{}
+	v := &e.evaluator
+	o := &e.observers
+	v.solver = solver{engine: e, calc: &v.calc, mode: caching}
+	v.linker = linker{}
+	v.in = nil
+	v.computed = e.computed()
+	v.workers.all = nil
+	v.workers.bulk = bulkWrite{}
 	e.writer = writer{}
 	e.saver = saver{}
 	e.caller = caller{}
@@ -103,12 +114,22 @@ func (e *Engine) dropScratch() {
 	}
 	e.lookups = lookups{stocks: e.lookups.stocks}
 	e.reporter.seen = maps.Collect(maps.All(e.reporter.seen))
-	o.changes, o.loaded, o.spareEffects, o.spareAbilities, o.spareRuns = changeList{}, nil, nil, nil, nil
+	o.changes = changeList{}
+	o.loaded = nil
+	o.spareEffects = nil
+	o.spareAbilities = nil
+	o.spareRuns = nil
 	o.byEntity = maps.Collect(maps.All(o.byEntity))
 	for _, w := range o.watches {
 		w.listMoved()
-		if w.taken, w.spare, w.moved, w.blocks = nil, nil, nil, nil; len(w.list) == 0 {
-			w.listed, w.list, w.leaving = nil, nil, nil
+		w.taken = nil
+		w.spare = nil
+		w.moved = nil
+		w.blocks = nil
+		if len(w.list) == 0 {
+			w.listed = nil
+			w.list = nil
+			w.leaving = nil
 		}
 	}
 }

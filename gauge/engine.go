@@ -143,7 +143,8 @@ func (e *Engine) inGameCode() bool { return e.calling.Load() > 0 }
 func (e *Engine) nextSerial() uint32 {
 	e.serial++
 	if e.serial == 0 {
-		e.serial, e.reordered = 1, true
+		e.serial = 1
+		e.reordered = true
 	}
 	return e.serial
 }

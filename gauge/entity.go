@@ -182,7 +182,8 @@ func (e *Engine) slots() []uint32 {
 func (e *Engine) ordered() []uint32 {
 	l := &e.lookups
 	if l.population != e.population {
-		l.ordered, l.population = l.ordered[:0], e.population
+		l.ordered = l.ordered[:0]
+		l.population = e.population
 		for slot := range e.eachSlot {
 			l.ordered = append(l.ordered, slot)
 		}

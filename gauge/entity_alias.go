@@ -144,7 +144,8 @@ func replacement(old, now []act.Entity) (gone, come act.Entity) {
 	if len(old) != len(now) {
 		return 0, 0
 	}
-	first, last := 0, len(old)-1
+	first := 0
+	last := len(old) - 1
 	for first < last && old[first] == now[first] {
 		first++
 	}
@@ -182,7 +183,8 @@ func (e *Engine) redirect(n node, gone, come handle) bool {
 		b.Peek(n.Row).Sides[n.Lane()].Edge = edge
 		return true
 	}
-	from, inputs := e.locate(gone.slot, k), e.plans.Edit(side.Plan).inputs
+	from := e.locate(gone.slot, k)
+	inputs := e.plans.Edit(side.Plan).inputs
 	at := slices.IndexFunc(inputs, func(in planInput) bool { return in.node == from })
 	e.graph.Detach(inputs[at].edge, n.Lane())
 	copy(inputs[at:], inputs[at+1:])
@@ -219,7 +221,8 @@ func (a Attributes) Sources(alias ID) (sources []Attributes) {
 // Following returns the entity and all that it reaches through some aliases, however indirectly, each once
 // and the nearest first. With it, [Engine.Export] takes a hero's bag along, and the gems in those items.
 func (a Attributes) Following(aliases ...ID) []Attributes {
-	group, isListed := []Attributes{a}, map[Attributes]bool{a: true}
+	group := []Attributes{a}
+	isListed := map[Attributes]bool{a: true}
 	for i := 0; i < len(group); i++ {
 		for _, alias := range aliases {
 			for _, source := range group[i].Sources(alias) {

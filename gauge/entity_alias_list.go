@@ -20,7 +20,9 @@ func (l *aliasList) copyFrom(src *aliasList) {
 	*l = (*l)[:0]
 	for _, from := range *src {
 		to := arena.Extend((*[]aliasRecord)(l))
-		to.name, to.linked, to.sources = from.name, from.linked, append(to.sources[:0], from.sources...)
+		to.name = from.name
+		to.linked = from.linked
+		to.sources = append(to.sources[:0], from.sources...)
 	}
 }
 

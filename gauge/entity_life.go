@@ -9,9 +9,12 @@ import (
 func (e *Engine) newSlot() uint32 {
 	slot := e.entities.New()
 	for int(slot) >= len(e.places) {
-		e.places, e.revisions = append(e.places, placement{}), append(e.revisions, 0)
+		e.places = append(e.places, placement{})
+		e.revisions = append(e.revisions, 0)
 	}
-	*e.entityAt(slot), e.places[slot], e.population = entity{}, placement{stamp: e.nextSerial()}, e.nextRevision()
+	*e.entityAt(slot) = entity{}
+	e.places[slot] = placement{stamp: e.nextSerial()}
+	e.population = e.nextRevision()
 	e.slotEdits.Note(slot)
 	return slot
 }

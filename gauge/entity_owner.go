@@ -30,7 +30,8 @@ func (o *owners) set(slot uint32, name string) {
 		o.slots = map[string]uint32{}
 	}
 	delete(o.slots, o.names[slot])
-	if o.names[slot] = name; name != "" {
+	o.names[slot] = name
+	if name != "" {
 		o.slots[name] = slot
 	}
 }

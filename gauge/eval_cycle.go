@@ -31,7 +31,8 @@ func (s *solver) evaluateCycle(members []int32) {
 	c := &s.cutter
 	// Members that only a Go function's reads tie together fall into several groups.
 	for order := c.Order; len(order) > 0; {
-		group, size := c.Groups[order[0]], 1
+		group := c.Groups[order[0]]
+		size := 1
 		for size < len(order) && c.Groups[order[size]] == group {
 			size++
 		}
@@ -78,7 +79,8 @@ func (s *solver) cut(members []int32) {
 			held = held[1:]
 		}
 		for i := range r.terms {
-			r.terms[i].Held, held = held[0], held[1:]
+			r.terms[i].Held = held[0]
+			held = held[1:]
 		}
 	}
 }
@@ -115,7 +117,8 @@ func (s *solver) reportCycle(members, group []int32) {
 		return
 	}
 	e := s.engine
-	first, attrs := int32(-1), s.attrs[:0]
+	first := int32(-1)
+	attrs := s.attrs[:0]
 	for _, i := range group {
 		at := s.nodes[members[i]].at
 		if at.alias != 0 {
@@ -129,7 +132,8 @@ func (s *solver) reportCycle(members, group []int32) {
 		}
 	}
 	slices.Sort(attrs)
-	start, identity := s.nodes[members[first]].at, uint64(0)
+	start := s.nodes[members[first]].at
+	identity := uint64(0)
 	for _, attr := range slices.Compact(attrs) {
 		identity = act.Scatter(identity + uint64(attr))
 	}

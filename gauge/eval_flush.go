@@ -75,7 +75,9 @@ func (w *worker) runBlock(id uint32) {
 		rows := b.Stale
 		b.Stale = blocks.RowSet{}
 		if !w.runRows(b, rows) {
-			b.Stale, b.Queued, w.left = rows, true, append(w.left, id)
+			b.Stale = rows
+			b.Queued = true
+			w.left = append(w.left, id)
 			return
 		}
 	}
@@ -86,18 +88,21 @@ func (w *worker) runRows(b *block, rows blocks.RowSet) bool {
 	w.path = w.path[:0]
 	var few uint64 // the lanes that the path is for
 	for row := range rows.Below(len(b.Rows)) {
-		lanes, k := b.Rows[row].Stale(), b.kernels[row]
+		lanes := b.Rows[row].Stale()
+		k := b.kernels[row]
 		switch {
 		case lanes == 0:
 		case !severalOf(lanes|few) && !w.parallel && !w.engine.takesNoShortcuts && k != nil && row < b.extra.first && isOnItsPath(k):
 			// The layout's rows come after those that they read, so together they make a path.
-			w.path, few = append(w.path, k), few|lanes
+			w.path = append(w.path, k)
+			few |= lanes
 		default:
 			if few != 0 {
 				w.runPath(b, few)
 				few = 0
 			}
-			if lanes = w.runPlain(b, k, b.Rows[row].Stale()); lanes != 0 && !w.run(b, row, lanes, 0) {
+			lanes = w.runPlain(b, k, b.Rows[row].Stale())
+			if lanes != 0 && !w.run(b, row, lanes, 0) {
 				return false
 			}
 		}
@@ -139,7 +144,8 @@ func (w *worker) runPath(b *block, lanes uint64) {
 func (w *worker) run(b *block, row uint32, lanes uint64, depth int) bool {
 	if depth <= maxPull && (w.parallel || severalOf(lanes)) && !w.engine.takesNoShortcuts {
 		for ready := w.pull(b, row, lanes, depth); ready != 0; ready = w.pull(b, row, lanes&^b.Rows[row].Fresh, depth) {
-			if w.runReady(b, row, ready); w.missing.Row == 0 || !w.fetchMissing(depth) {
+			w.runReady(b, row, ready)
+			if w.missing.Row == 0 || !w.fetchMissing(depth) {
 				break
 			}
 		}
@@ -189,13 +195,16 @@ func (w *worker) pull(b *block, row uint32, lanes uint64, depth int) (ready uint
 
 // runReady evaluates as many as it can of some lanes whose inputs in the block are fresh.
 func (w *worker) runReady(b *block, row uint32, lanes uint64) {
-	e, k := w.engine, b.kernels[row]
+	e := w.engine
+	k := b.kernels[row]
 	watched := e.watchedNames != 0 && e.isWatched(b.key(row))
 	if watched {
 		copy(w.old[:], b.Column(row))
 	}
-	done, planned := uint64(0), lanes&b.Rows[row].Planned
-	if lanes &^= planned; lanes != 0 && k.Pure {
+	done := uint64(0)
+	planned := lanes & b.Rows[row].Planned
+	lanes &^= planned
+	if lanes != 0 && k.Pure {
 		own := b.numbersOf(&b.Rows[row])
 		if own != nil {
 			lanes &^= own.Looping &^ b.Peek(row).Looped // their cycles have yet to be reported
@@ -211,7 +220,8 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 		done |= w.runPlanned(b, row, planned)
 	}
 	b.Rows[row].Fresh |= done
-	if w.computed += bits.OnesCount64(done); !watched {
+	w.computed += bits.OnesCount64(done)
+	if !watched {
 		return
 	}
 	if moved := done & vector.Differ(b.Column(row), w.old[:b.Width]); w.parallel {

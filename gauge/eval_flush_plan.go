@@ -10,7 +10,8 @@ import (
 
 // runPlanned evaluates those lanes with a plan or an edge whose inputs can be read now.
 func (w *worker) runPlanned(b *block, row uint32, lanes uint64) (done uint64) {
-	e, d := w.engine, b.Peek(row)
+	e := w.engine
+	d := b.Peek(row)
 	for lanes != 0 && w.missing.Row == 0 {
 		lane := uint(bits.TrailingZeros64(lanes))
 		if side := &d.Sides[lane]; side.Edge == 0 {
@@ -22,10 +23,12 @@ func (w *worker) runPlanned(b *block, row uint32, lanes uint64) (done uint64) {
 			w.missing = source
 		} else {
 			// Another lane may have the edge for one of several sources.
-			column, x := b.Column(row), *e.graph.Cell(source)
+			column := b.Column(row)
+			x := *e.graph.Cell(source)
 			for lane := range blocks.EachLane(lanes & sharing) {
 				if d.Sides[lane].Edge == side.Edge {
-					column[lane], done = x, done|1<<lane
+					column[lane] = x
+					done |= 1 << lane
 				}
 			}
 			lanes &^= done
@@ -41,7 +44,8 @@ func (w *worker) runPlan(n node, p *plan, looped uint64) float64 {
 	}
 	in := arena.Sized(&w.in, len(p.inputs))
 	if read := w.engine.readInputs(in, n, p.inputs); read < len(in) {
-		w.missing, w.unread = p.inputs[read].node, p.inputs[read+1:]
+		w.missing = p.inputs[read].node
+		w.unread = p.inputs[read+1:]
 		return none()
 	}
 	return w.engine.runPlan(&w.calc, n, p, in)
@@ -49,8 +53,11 @@ func (w *worker) runPlan(n node, p *plan, looped uint64) float64 {
 
 // fetchMissing evaluates the node that is missing, and with it the rest of its row, which the next lanes are likely to read.
 func (w *worker) fetchMissing(depth int) bool {
-	missing, unread := w.missing, w.unread
-	if w.missing, w.unread = (node{}), nil; w.parallel {
+	missing := w.missing
+	unread := w.unread
+	w.missing = (node{})
+	w.unread = nil
+	if w.parallel {
 		return false
 	}
 	w.restarts++

@@ -28,20 +28,26 @@ type linker struct {
 
 // relink works out what an unlinked node reads now.
 func (e *Engine) relink(b *block, row uint32, lane uint) {
-	k, r, wired := b.key(row), &e.evaluator.linker.recipe, b.kernels[row] != nil
+	k := b.key(row)
+	r := &e.evaluator.linker.recipe
+	wired := b.kernels[row] != nil
 	if k.alias != 0 && e.relinkSources(b, row, lane) {
 		return
 	}
 	e.gather(r, k.on(b.handles[lane].slot))
-	if e.link(node{Place: blocks.At(b.ID, lane), Row: row}, r, nil); !wired && b.kernels[row] != nil {
+	e.link(node{Place: blocks.At(b.ID, lane), Row: row}, r, nil)
+	if !wired && b.kernels[row] != nil {
 		e.extendPath(b, row, lane)
 	}
 }
 
 // relinkSources links a node that reads through an alias, if that has a live source, and reports whether it did.
 func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
-	l, k := &e.evaluator.linker, *b.key(row)
-	inputs, last, shared := l.inputs[:0], node{}, false
+	l := &e.evaluator.linker
+	k := *b.key(row)
+	inputs := l.inputs[:0]
+	last := node{}
+	shared := false
 	for _, source := range e.sourcesOf(b.handles[lane].slot, k.alias) {
 		// Neighbours are mostly in one block, where a layout's row is the same for all.
 		if shared && e.isAlive(handleFor(source)) && e.places[source.Slot()].at.Block() == last.Block() {
@@ -54,7 +60,8 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 		}
 		inputs = append(inputs, planInput{node: last})
 	}
-	if l.inputs = inputs; len(inputs) == 0 {
+	l.inputs = inputs
+	if len(inputs) == 0 {
 		return false
 	}
 	if b.kernels[row] == nil && !b.isAnnex {
@@ -64,7 +71,10 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 		e.linkToSource(last, b, n)
 	} else {
 		p := e.planFor(b, n)
-		p.pure, p.calls, p.loops, p.recipe = true, false, false, nil
+		p.pure = true
+		p.calls = false
+		p.loops = false
+		p.recipe = nil
 		e.setInputs(n, p, inputs)
 	}
 	return true
@@ -73,13 +83,17 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 // linkToSource links a node that reads through an alias with one source. It needs only an edge, and shares that with its neighbours.
 func (e *Engine) linkToSource(source node, b *block, n node) {
 	e.follow(b, n.Row, n.Lane())
-	edge, r := e.graph.Attach(source, n), &b.Rows[n.Row]
-	b.Side(n.Row, n.Lane()).Edge, r.Own, r.Planned = edge, r.Own|n.Mask(), r.Planned|n.Mask()
+	edge := e.graph.Attach(source, n)
+	r := &b.Rows[n.Row]
+	b.Side(n.Row, n.Lane()).Edge = edge
+	r.Own |= n.Mask()
+	r.Planned |= n.Mask()
 }
 
 // link gives a node the numbers, or the plan and edges, that its recipe calls for. reads are what its Go functions read.
 func (e *Engine) link(n node, r *recipe, reads []address) {
-	l, b := &e.evaluator.linker, e.blockOf(n)
+	l := &e.evaluator.linker
+	b := e.blockOf(n)
 	l.inputs = l.inputs[:0]
 	local := !b.isAnnex
 	for i := range r.inputs {
@@ -97,9 +111,11 @@ func (e *Engine) link(n node, r *recipe, reads []address) {
 		l.inputs = append(l.inputs, planInput{node: e.materialise(at.slot, at.key())})
 	}
 	p := e.planFor(b, n)
-	p.calls, p.pure = r.calls, calc.IsPure(&r.Head, r.terms)
+	p.pure = calc.IsPure(&r.Head, r.terms)
+	p.calls = r.calls
 	isSelf := func(in planInput) bool { return in.node == n }
-	if p.loops = slices.ContainsFunc(l.inputs, isSelf); r.Def == nil {
+	p.loops = slices.ContainsFunc(l.inputs, isSelf)
+	if r.Def == nil {
 		p.recipe = nil
 	} else {
 		p.setRecipe(&r.Head, r.terms)
@@ -114,7 +130,8 @@ func (e *Engine) link(n node, r *recipe, reads []address) {
 // linkToKernel has a node run its row's kernel, if all that its entity adds to that is numbers, and reports whether it did.
 func (e *Engine) linkToKernel(b *block, n node, r *recipe) bool {
 	l := &e.evaluator.linker
-	l.rows, l.terms = l.rows[:0], l.terms[:0]
+	l.rows = l.rows[:0]
+	l.terms = l.terms[:0]
 	for _, in := range l.inputs {
 		l.rows = append(l.rows, calc.Input{Row: in.Row, Number: in.number})
 	}
@@ -142,8 +159,10 @@ func (e *Engine) linkToKernel(b *block, n node, r *recipe) bool {
 
 // linked notes that a node's inputs are known again, and takes away the links to the old ones.
 func (b *block) linked(row uint32, lane uint) {
-	bit, d := uint64(1)<<(lane&63), b.Peek(row)
-	if b.Rows[row].Unlinked &^= bit; d.Looped&bit != 0 {
+	bit := uint64(1) << (lane & 63)
+	d := b.Peek(row)
+	b.Rows[row].Unlinked &^= bit
+	if d.Looped&bit != 0 {
 		d.Looped &^= bit
 	}
 	if len(d.Sources) > 0 {
@@ -153,7 +172,8 @@ func (b *block) linked(row uint32, lane uint) {
 
 // follow links a node that simply runs its row's kernel.
 func (e *Engine) follow(b *block, row uint32, lane uint) {
-	r, bit := &b.Rows[row], uint64(1)<<(lane&63)
+	r := &b.Rows[row]
+	bit := uint64(1) << (lane & 63)
 	if r.Planned&bit != 0 {
 		e.dropPlan(b, row, lane)
 	} else if own := b.numbersOf(r); own != nil && own.Lanes&bit != 0 {
@@ -165,11 +185,13 @@ func (e *Engine) follow(b *block, row uint32, lane uint) {
 
 // addNumbers links a node that runs its row's kernel with constants and terms of its own.
 func (e *Engine) addNumbers(b *block, row uint32, lane uint, fixed *calc.Totals, terms []calc.OwnTerm) {
-	r, bit := &b.Rows[row], uint64(1)<<(lane&63)
+	r := &b.Rows[row]
+	bit := uint64(1) << (lane & 63)
 	if r.Planned&bit != 0 {
 		e.dropPlan(b, row, lane)
 	}
-	if r.Own |= bit; r.Numbers == 0 {
+	r.Own |= bit
+	if r.Numbers == 0 {
 		b.openNumbers(row)
 	}
 	b.numbersOf(r).Set(b.kernels[row], lane, fixed, terms)

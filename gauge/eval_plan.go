@@ -23,7 +23,10 @@ type planInput struct {
 }
 
 func (p *plan) copyFrom(src *plan) {
-	p.calls, p.pure, p.loops, p.inputs = src.calls, src.pure, src.loops, append(p.inputs[:0], src.inputs...)
+	p.calls = src.calls
+	p.pure = src.pure
+	p.loops = src.loops
+	p.inputs = append(p.inputs[:0], src.inputs...)
 	if src.recipe != nil {
 		p.setRecipe(&src.recipe.Head, src.recipe.terms)
 	} else {
@@ -35,7 +38,8 @@ func (p *plan) setRecipe(h *calc.Head, terms []calc.Term) {
 	if p.recipe == nil {
 		p.recipe = &planRecipe{}
 	}
-	p.recipe.Head, p.recipe.terms = *h, append(p.recipe.terms[:0], terms...)
+	p.recipe.Head = *h
+	p.recipe.terms = append(p.recipe.terms[:0], terms...)
 }
 
 // planFor returns the plan of a node that is being linked, making it if need be.
@@ -49,7 +53,8 @@ func (e *Engine) planFor(b *block, n node) *plan {
 	}
 	b.linked(n.Row, n.Lane())
 	r := &b.Rows[n.Row]
-	r.Own, r.Planned = r.Own|n.Mask(), r.Planned|n.Mask()
+	r.Own |= n.Mask()
+	r.Planned |= n.Mask()
 	return e.plans.Edit(side.Plan)
 }
 
@@ -62,7 +67,8 @@ func (e *Engine) dropPlan(b *block, row uint32, lane uint) {
 		e.detachAll(e.plans.At(side.Plan).inputs, lane)
 		e.plans.Free(side.Plan)
 	}
-	side.Plan, side.Edge = 0, 0
+	side.Plan = 0
+	side.Edge = 0
 	b.Rows[row].Planned &^= 1 << lane
 }
 
@@ -77,7 +83,8 @@ func (e *Engine) detachAll(inputs []planInput, lane uint) {
 // setInputs gives a plan its inputs. An aura keeps most of its sources from
 // one tick to the next, so an edge stays if its source is still about where it was in the list.
 func (e *Engine) setInputs(n node, p *plan, inputs []planInput) {
-	b, old := e.blockOf(n), p.inputs
+	b := e.blockOf(n)
+	old := p.inputs
 	for i := range inputs {
 		in := &inputs[i]
 		if len(old) > 1 && old[0].node != in.node && old[1].node == in.node {
@@ -86,7 +93,8 @@ func (e *Engine) setInputs(n node, p *plan, inputs []planInput) {
 		}
 		if len(old) > 0 && old[0].node == in.node && old[0].edge != 0 {
 			if source, _ := e.graph.Edge(old[0].edge); source.Row != 0 {
-				in.edge, old = old[0].edge, old[1:]
+				in.edge = old[0].edge
+				old = old[1:]
 				continue
 			}
 		}
@@ -117,11 +125,15 @@ func (e *Engine) readInputs(in []float64, n node, inputs []planInput) int {
 		if from.Row == 0 {
 			in[i] = inputs[i].number
 			continue
-		} else if from.Row != last.Row || from.Block() != last.Block() {
-			b := e.blockOf(from)
-			last, fresh, cells = from, b.Rows[from.Row].Fresh, b.Column(from.Row)
 		}
-		if in[i] = cells[from.Lane()]; fresh>>from.Lane()&1 == 0 && from != n {
+		if from.Row != last.Row || from.Block() != last.Block() {
+			b := e.blockOf(from)
+			last = from
+			fresh = b.Rows[from.Row].Fresh
+			cells = b.Column(from.Row)
+		}
+		in[i] = cells[from.Lane()]
+		if fresh>>from.Lane()&1 == 0 && from != n {
 			return i
 		}
 	}

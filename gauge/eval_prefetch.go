@@ -43,20 +43,23 @@ func (b *block) prefetchRows(rows blocks.RowSet) {
 
 // prefetchStale asks for the cells that evaluating a block will write and read.
 func (b *block) prefetchStale() {
-	rows, lanes := b.Stale, uint64(0)
+	rows := b.Stale
+	lanes := uint64(0)
 	for row := range b.Stale.Below(len(b.Rows)) {
 		r := &b.Rows[row]
 		if r.Numbers != 0 && severalOf(r.Stale()) {
 			b.numbersOf(r).Prefetch()
 			b.PrefetchLinks(row)
 		}
-		if lanes |= r.Stale(); b.kernels[row] != nil {
+		lanes |= r.Stale()
+		if b.kernels[row] != nil {
 			for _, in := range b.kernels[row].Inputs {
 				rows.Add(in)
 			}
 		}
 	}
-	if b.prefetchCells(rows, lanes); severalOf(lanes) {
+	b.prefetchCells(rows, lanes)
+	if severalOf(lanes) {
 		b.prefetchRows(rows)
 	}
 }
@@ -84,7 +87,8 @@ func (e *Engine) prefetchRuns(runs []laneRun, i int) {
 		b := e.blocks[run.at.Block()]
 		row := run.entry.plain[storedNode]
 		vector.Prefetch(b.Cell(row, run.at.Lane()), int(run.count)*cellSize/lineSize)
-		if vector.Prefetch(&b.Rows[row], 1); run.count > 1 {
+		vector.Prefetch(&b.Rows[row], 1)
+		if run.count > 1 {
 			b.PrefetchDetails()
 		}
 	}

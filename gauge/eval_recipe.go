@@ -51,7 +51,9 @@ func (r *recipe) gather(w *world, at address) {
 	switch {
 	case at.key().stored():
 	case at.alias != 0:
-		if r.Aggregate, r.def = at.kind.aggregate(), nil; w.engine != nil {
+		r.Aggregate = at.kind.aggregate()
+		r.def = nil
+		if w.engine != nil {
 			r.gatherSources(w.engine, at)
 		}
 		return
@@ -59,7 +61,9 @@ func (r *recipe) gather(w *world, at address) {
 		r.loose = append(r.loose, calc.Value{X: 1})
 	case at.kind == conditionNode:
 		r.addTerm(w, &compile.Clause{Value: w.conditions[at.query-1]}, calc.IfTrue, 0, scope{target: at.slot})
-		r.Result, r.sharedTerms, r.sharedInputs = calc.TheCount, len(r.terms), len(r.inputs)
+		r.Result = calc.TheCount
+		r.sharedTerms = len(r.terms)
+		r.sharedInputs = len(r.inputs)
 	default:
 		r.gatherAttribute(w, at)
 	}
@@ -70,29 +74,36 @@ func (r *recipe) gather(w *world, at address) {
 func (r *recipe) gatherSources(e *Engine, at address) {
 	for _, source := range e.sourcesOf(at.slot, at.alias) {
 		if e.reach(source) {
-			r.inputs, r.departs = append(r.inputs, input{address: at.key().atSource().on(source.Slot())}), true
+			r.inputs = append(r.inputs, input{address: at.key().atSource().on(source.Slot())})
+			r.departs = true
 		}
 	}
 }
 
 func (r *recipe) gatherAttribute(w *world, at address) {
-	if r.Based = true; w.entry != nil && w.entry.def != nil {
-		r.def, r.Based = w.entry.def, w.entry.based
+	r.Based = true
+	if w.entry != nil && w.entry.def != nil {
+		r.def = w.entry.def
+		r.Based = w.entry.based
 	}
 	var own *private
 	if w.engine != nil {
 		own = w.engine.privateOf(at.slot, key{attr: at.attr})
 	}
 	if own != nil {
-		r.def, r.Based, r.departs = cmp.Or(own.def, r.def), r.Based || own.def != nil || own.based, own.departs()
+		r.def = cmp.Or(own.def, r.def)
+		r.Based = r.Based || own.def != nil || own.based
+		r.departs = own.departs()
 	}
 	d := r.def
 	switch at.kind {
 	case minNode:
-		r.Based, r.Result = false, calc.TheMin
+		r.Based = false
+		r.Result = calc.TheMin
 		r.addBound(w, d.Min, calc.Min, at.slot, 0)
 	case maxNode:
-		r.Based, r.Result = false, calc.TheMax
+		r.Based = false
+		r.Result = calc.TheMax
 		r.addBound(w, d.Max, calc.Max, at.slot, 0)
 	case baseNode:
 		r.Result = calc.TheBase
@@ -102,7 +113,8 @@ func (r *recipe) gatherAttribute(w *world, at address) {
 		r.gatherModifiers(w, own, at)
 		return
 	}
-	r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
+	r.sharedTerms = len(r.terms)
+	r.sharedInputs = len(r.inputs)
 }
 
 // gatherBase adds the base, and the bounds that apply to the node.
@@ -113,7 +125,8 @@ func (r *recipe) gatherBase(w *world, at address) {
 	}
 	if d.Pool != calc.NoPool {
 		r.inputs = append(r.inputs, input{address: address{attr: at.attr, kind: lastMaxNode, slot: at.slot}})
-		if r.OwnBounds = at.query != 0 && (d.Min.FollowsQuery() || d.Max.FollowsQuery()); r.OwnBounds {
+		r.OwnBounds = at.query != 0 && (d.Min.FollowsQuery() || d.Max.FollowsQuery())
+		if r.OwnBounds {
 			r.addBound(w, d.Min, calc.PoolMin, at.slot, 0)
 			r.addBound(w, d.Max, calc.PoolMax, at.slot, 0)
 		}
@@ -131,14 +144,17 @@ func (r *recipe) gatherModifiers(w *world, own *private, at address) {
 	if r.def.Formula != nil {
 		r.addClause(w, r.def.Formula, fromDefinition, scope{target: at.slot, query: at.query})
 	}
-	r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
+	r.sharedTerms = len(r.terms)
+	r.sharedInputs = len(r.inputs)
 	origin := int32(-1)
 	w.engine.eachModifier(w.entry, own, func(c *compile.Clause, m *modifier) {
-		switch origin++; {
+		origin++
+		switch {
 		case !c.Tags.Within(at.query):
 		case m == nil:
 			r.addClause(w, c, origin, scope{target: at.slot, query: at.query})
-			r.sharedTerms, r.sharedInputs = len(r.terms), len(r.inputs)
+			r.sharedTerms = len(r.terms)
+			r.sharedInputs = len(r.inputs)
 		case !m.disabled:
 			r.tuned = r.addClause(w, c, origin, w.engine.scopeOf(at.slot, at.query, m.instance)) || r.tuned
 		}
@@ -171,7 +187,9 @@ func (r *recipe) addTerm(w *world, c *compile.Clause, step calc.Step, origin int
 	if rare.Group != 0 {
 		t.Weights = w.Groups[rare.Group]
 	}
-	r.terms, r.clauses, r.calls = append(r.terms, t), append(r.clauses, *c), r.calls || t.Calls
+	r.terms = append(r.terms, t)
+	r.clauses = append(r.clauses, *c)
+	r.calls = r.calls || t.Calls
 	for _, f := range [...]*compile.Formula{c.Value, rare.When} {
 		for i := range f.Inputs() {
 			switch ref := &f.Refs[i]; {

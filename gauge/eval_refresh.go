@@ -66,7 +66,9 @@ func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel
 // runLinear evaluates the stale nodes of a path, and returns it from the first that takes
 // more than a few products and sums. It makes no call, so all stays in registers.
 func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Kernel {
-	cells, stride, bit := b.Cells[lane:], b.Stride, uint64(1)<<(lane&63)
+	cells := b.Cells[lane:]
+	stride := b.Stride
+	bit := uint64(1) << (lane & 63)
 	for i, k := range path {
 		r := &b.Rows[k.Self]
 		if r.Stale()&bit == 0 {
@@ -82,10 +84,12 @@ func (e *Engine) runLinear(b *block, path []*calc.Kernel, lane uint) []*calc.Ker
 		if r.Own&bit != 0 {
 			x = b.numbers[r.Numbers-1].Sum(lane)
 		}
-		if x = k.Sum(x, k.Rest(k.Term(cells, stride), cells, stride), cells, stride); !num.Finite(x) {
+		x = k.Sum(x, k.Rest(k.Term(cells, stride), cells, stride), cells, stride)
+		if !num.Finite(x) {
 			return path[i:]
 		}
-		cells[k.Self*stride], r.Fresh = x, r.Fresh|bit
+		cells[k.Self*stride] = x
+		r.Fresh |= bit
 		e.evaluator.computed++
 	}
 	return nil
@@ -111,7 +115,8 @@ func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 	k := b.kernels[row]
 	for _, in := range k.Inputs {
 		if b.Rows[in].Fresh&bit == 0 && in != row {
-			if e.refresh(b, in, lane, depth+pullCost(row, in)); b.Rows[row].Fresh&bit != 0 {
+			e.refresh(b, in, lane, depth+pullCost(row, in))
+			if b.Rows[row].Fresh&bit != 0 {
 				return // the solver has been here
 			}
 		}
@@ -131,7 +136,8 @@ func (e *Engine) pullLinks(b *block, row uint32, lane uint, depth int) bool {
 	bit := uint64(1) << lane
 	for i := 0; i < len(b.Peek(row).Sources); i++ {
 		if l := b.Peek(row).Sources[i]; l.Lanes&bit&^b.Rows[l.Row].Fresh != 0 {
-			if e.refresh(b, l.Row, lane, depth+pullCost(row, l.Row)); b.Rows[row].Fresh&bit != 0 {
+			e.refresh(b, l.Row, lane, depth+pullCost(row, l.Row))
+			if b.Rows[row].Fresh&bit != 0 {
 				return false
 			}
 			i = -1 // linking other lanes may have shuffled the list
@@ -177,13 +183,15 @@ func (e *Engine) solve(b *block, row uint32, lane uint) {
 }
 
 func (e *Engine) store(b *block, row uint32, lane uint, x float64) {
-	cell, bit := b.Cell(row, lane), uint64(1)<<(lane&63)
+	cell := b.Cell(row, lane)
+	bit := uint64(1) << (lane & 63)
 	if e.watchedNames != 0 && *cell != x {
 		e.moved(b, row, bit)
 	}
 	*cell = x
 	b.Rows[row].Fresh |= bit
-	if e.evaluator.computed++; len(e.evaluator.calc.Faults) > 0 {
+	e.evaluator.computed++
+	if len(e.evaluator.calc.Faults) > 0 {
 		e.reportFaults(b.key(row).on(b.handles[lane].slot))
 	}
 }

@@ -76,15 +76,23 @@ func (s *solver) node(at address) int32 {
 	if s.count == len(s.nodes) {
 		s.nodes = append(s.nodes, &solved{})
 	}
-	i, n, e := int32(s.count), s.nodes[s.count], s.engine
+	i := int32(s.count)
+	n := s.nodes[s.count]
+	e := s.engine
 	s.index[at] = i
 	s.count++
-	n.at, n.looped, n.member, n.from, n.reads = at, false, -1, n.from[:0], n.reads[:0]
+	n.at = at
+	n.looped = false
+	n.member = -1
+	n.from = n.from[:0]
+	n.reads = n.reads[:0]
 	switch ref := e.locate(at.slot, at.key()); {
 	case e.isFresh(ref) && (s.mode != explaining || e.blockOf(ref).Peek(ref.Row).Looped&ref.Mask() == 0):
-		n.value, n.known = *e.graph.Cell(ref), true
+		n.value = *e.graph.Cell(ref)
+		n.known = true
 	case at.key().stored():
-		n.value, n.known = e.unstored(at), true
+		n.value = e.unstored(at)
+		n.known = true
 	default:
 		n.known = false
 		e.gather(&n.recipe, at)
@@ -152,7 +160,8 @@ func (s *solver) Group(members []int32) {
 		if n.recipe.calls || b.Rows[ref.Row].Unlinked&ref.Mask() != 0 {
 			e.link(ref, &n.recipe, n.reads)
 		}
-		if e.store(b, ref.Row, ref.Lane(), n.value); loops {
+		e.store(b, ref.Row, ref.Lane(), n.value)
+		if loops {
 			b.Detail(ref.Row).Looped |= ref.Mask()
 		}
 	}
@@ -182,7 +191,9 @@ func (s *solver) evaluate(n *solved, short bool, peer func(*solved) bool) {
 	}
 	x := s.calc.Evaluate(&r.Head, r.terms, n.in, short)
 	if short {
-		n.short, n.looped, s.calc.Faults = x, true, s.calc.Faults[:0]
+		n.short = x
+		n.looped = true
+		s.calc.Faults = s.calc.Faults[:0]
 	} else {
 		n.value = x
 		s.report(n.at)

@@ -78,7 +78,8 @@ func (w *workers) spread(e *Engine, n int, job func(*core)) {
 
 // flushOnCores shares a long dirty list among cores, and leaves in it the blocks they could not finish.
 func (e *Engine) flushOnCores() {
-	w, g := &e.evaluator.workers, &e.graph
+	w := &e.evaluator.workers
+	g := &e.graph
 	n := w.cores(len(g.Dirty) * blocks.Lanes)
 	if n == 1 {
 		return
@@ -97,14 +98,16 @@ func (e *Engine) flushOnCores() {
 			e.moved(m.block, m.row, m.lanes)
 		}
 		clear(c.moves)
-		c.left, c.moves = c.left[:0], c.moves[:0]
+		c.left = c.left[:0]
+		c.moves = c.moves[:0]
 	}
 	slices.Sort(g.Dirty) // so that reports come in the same order on every run
 }
 
 // flushShares takes the dirty list a share at a time, so a core that is held up holds up no other.
 func (c *core) flushShares() {
-	dirty, taken := c.engine.graph.Dirty, &c.engine.evaluator.workers.taken
+	dirty := c.engine.graph.Dirty
+	taken := &c.engine.evaluator.workers.taken
 	c.parallel = true
 	for {
 		start := int(taken.Add(blocksPerShare)) - blocksPerShare

@@ -71,9 +71,12 @@ type counted struct {
 }
 
 func (x *explainer) explain(p pendingExplanation) {
-	e, n, out := x.engine, p.node, p.out
+	e := x.engine
+	n := p.node
+	out := p.out
 	*out = Explanation{Entity: e.attributes(n.at.slot), Attribute: e.Name(n.at.attr), Query: n.at.query, Value: n.value}
-	if out.Exists = e.exists(n.at.slot, n.at.attr); !out.Exists {
+	out.Exists = e.exists(n.at.slot, n.at.attr)
+	if !out.Exists {
 		return
 	}
 	var t calc.Trace
@@ -81,7 +84,8 @@ func (x *explainer) explain(p pendingExplanation) {
 	x.calc.Evaluate(&n.recipe.Head, n.recipe.terms, n.in, false)
 	x.calc.Trace = nil
 
-	d, acc := n.recipe.def, calc.Totals{}
+	d := n.recipe.def
+	acc := calc.Totals{}
 	acc.Fold(nil, d.Reducer)
 	add := func(step Step, total float64) {
 		step.Total = finiteOrZero(total)
@@ -97,7 +101,8 @@ func (x *explainer) explain(p pendingExplanation) {
 			out.LeftOut = append(out.LeftOut, m.Step)
 			continue
 		}
-		if acc.Take(m.Value, d.Reducer); d.Reducer == calc.ByFunc {
+		acc.Take(m.Value, d.Reducer)
+		if d.Reducer == calc.ByFunc {
 			acc.Reduced = t.Totals.Reduced
 		}
 		add(m.Step, acc.Scale(acc.Reduced))
@@ -124,9 +129,12 @@ func (x *explainer) explain(p pendingExplanation) {
 
 // modifiers returns the modifiers that count, by step, and notes the others.
 func (x *explainer) modifiers(p pendingExplanation) (all []counted) {
-	e, n := x.engine, p.node
-	l, origin := e.layoutOf(n.at.slot), int32(-1)
-	terms, contenders := map[int32]*calc.Term{}, slices.Clone(x.calc.Grouped)
+	e := x.engine
+	n := p.node
+	l := e.layoutOf(n.at.slot)
+	origin := int32(-1)
+	terms := map[int32]*calc.Term{}
+	contenders := slices.Clone(x.calc.Grouped)
 	for i := range n.recipe.terms {
 		if t := &n.recipe.terms[i]; t.Step <= calc.Override {
 			terms[t.Origin] = t
@@ -192,7 +200,8 @@ func (x *explainer) bounds(p pendingExplanation, limits calc.Bounds) (steps []St
 		if i := slices.IndexFunc(r.terms, func(t calc.Term) bool { return t.Step == bound.step }); i >= 0 {
 			x.fill(&step, p, &r.terms[i])
 		}
-		if step.Amount = finiteOrZero(bound.value); !num.Finite(bound.value) {
+		step.Amount = finiteOrZero(bound.value)
+		if !num.Finite(bound.value) {
 			step.Reason = ReasonNotFinite
 		} else if limits.Min > limits.Max {
 			step.Reason = ReasonCrossed
@@ -210,7 +219,9 @@ func (x *explainer) bounds(p pendingExplanation, limits calc.Bounds) (steps []St
 func (x *explainer) fill(step *Step, p pendingExplanation, t *calc.Term) {
 	n := p.node
 	amount, counts := x.calc.Term(t, n.in)
-	if step.Amount, step.Held = finiteOrZero(amount), t.Held; !counts {
+	step.Amount = finiteOrZero(amount)
+	step.Held = t.Held
+	if !counts {
 		step.Reason = ReasonNotFinite
 		if t.When != nil {
 			if holds, err := x.calc.Formula(t.When, n.in[int(t.First)+t.Value.Inputs():]); err == nil && !calc.Truthy(holds) {
@@ -218,7 +229,8 @@ func (x *explainer) fill(step *Step, p pendingExplanation, t *calc.Term) {
 			}
 		}
 	}
-	i, listed := int(t.First), map[string]bool{}
+	i := int(t.First)
+	listed := map[string]bool{}
 	for _, f := range [...]*calc.Formula{t.Value, t.When} {
 		for r := range f.Inputs() {
 			ref := f.Program.Refs()[r]
@@ -247,13 +259,16 @@ func (x *explainer) inputs(in Input, from int32, depth int) (inputs []Input) {
 	if n.at.kind == stacksNode || n.at.kind == aliveNode {
 		return []Input{in}
 	}
-	in.Attribute, in.Query, in.Base = x.engine.Name(n.at.attr), n.at.query, n.at.kind == baseNode
+	in.Attribute = x.engine.Name(n.at.attr)
+	in.Query = n.at.query
+	in.Base = n.at.kind == baseNode
 	if n.at.alias != 0 {
 		return x.sources(in, n, depth)
 	}
 	in.Entity = x.engine.attributes(n.at.slot)
 	if depth > 0 && !in.Base && !x.seen[n.at] {
-		in.Explanation, x.seen[n.at] = &Explanation{}, true
+		in.Explanation = &Explanation{}
+		x.seen[n.at] = true
 		x.queue = append(x.queue, pendingExplanation{in.Explanation, x.open(from), depth - 1})
 	}
 	return []Input{in}
@@ -264,7 +279,8 @@ const maxExplainSources = 1000
 
 func (x *explainer) sources(in Input, sum *solved, depth int) (inputs []Input) {
 	var r recipe
-	if r.gatherSources(x.engine, sum.at); len(r.inputs) == 0 {
+	r.gatherSources(x.engine, sum.at)
+	if len(r.inputs) == 0 {
 		return []Input{in}
 	}
 	short := in.Value != sum.value
@@ -273,7 +289,8 @@ func (x *explainer) sources(in Input, sum *solved, depth int) (inputs []Input) {
 		if !x.nodes[i].known {
 			x.open(i)
 		}
-		if in.Value = x.nodes[i].value; short && x.nodes[i].looped {
+		in.Value = x.nodes[i].value
+		if short && x.nodes[i].looped {
 			in.Value = x.nodes[i].short
 		}
 		inputs = append(inputs, x.inputs(in, i, depth)...)
@@ -287,7 +304,8 @@ func weighStep(step *Step, op Op, c *calc.Contender) {
 	if !c.Placed {
 		step.Reason = ReasonGroup
 	} else if c.Weight != 1 {
-		step.Weight, step.Amount = c.Weight, c.Weighted().X
+		step.Amount = c.Weighted().X
+		step.Weight = c.Weight
 		if op == Subtract {
 			step.Amount = -step.Amount
 		}

@@ -24,7 +24,8 @@ func (e *Engine) ofSource(slot uint32, source string) []uint32 {
 		kept := index.handles[source][:0]
 		for _, h := range index.handles[source] {
 			if e.isModifier(h) {
-				found, kept = append(found, h.index), append(kept, h)
+				found = append(found, h.index)
+				kept = append(kept, h)
 			}
 		}
 		if len(index.handles[source]) > 0 {
@@ -59,7 +60,8 @@ func (x *sourceIndex) add(i uint32, m *modifier) {
 // indexSource notes a new modifier in its entity's index, if there is one.
 func (e *Engine) indexSource(slot, i uint32) {
 	if index := e.lookups.bySource[slot]; index != nil {
-		if index.add(i, e.modifiers.At(i)); index.size > 2*int(e.entityAt(slot).modifiers)+searchModifiers {
+		index.add(i, e.modifiers.At(i))
+		if index.size > 2*int(e.entityAt(slot).modifiers)+searchModifiers {
 			delete(e.lookups.bySource, slot) // mostly dead weight by now
 		}
 	}

@@ -24,7 +24,8 @@ func (a Attributes) Modifiers() []ModifierInfo {
 	if !a.Alive() {
 		return nil
 	}
-	e, l := a.engine, a.engine.layoutOf(a.slot)
+	e := a.engine
+	l := a.engine.layoutOf(a.slot)
 	var list []ModifierInfo
 	for attr := range e.attributesOf(a.slot) {
 		e.eachModifier(l.entry(attr), e.privateOf(a.slot, key{attr: attr}), func(c *compile.Clause, m *modifier) {
@@ -38,7 +39,8 @@ func (a Attributes) Modifiers() []ModifierInfo {
 func (e *Engine) modifierInfo(slot uint32, c *compile.Clause, m *modifier) ModifierInfo {
 	info := ModifierInfo{Modifier: e.rules.Describe(c), Source: e.blueprintOf(slot).Template.Name()}
 	if m != nil {
-		info.Source, info.Disabled = m.source, m.disabled
+		info.Source = m.source
+		info.Disabled = m.disabled
 	}
 	if m != nil && m.instance == 0 {
 		info.Handle = Handle{e.issuer(), modifierRef{e.indexOf(m), m.serial}}
@@ -58,7 +60,8 @@ func compareInfos(a, b ModifierInfo) int {
 	order := cmp.Or(compile.CompareModifiers(a.Modifier, b.Modifier), cmp.Compare(a.Source, b.Source))
 	if order != 0 || a.Disabled == b.Disabled {
 		return order
-	} else if a.Disabled {
+	}
+	if a.Disabled {
 		return 1
 	}
 	return -1

@@ -34,7 +34,8 @@ func (e *Engine) invalidateDefinition(slot uint32, attr ID) {
 // modifierChanged marks the nodes that a modifier counts for, after it came, went or was switched. own is its attribute's record.
 func (e *Engine) modifierChanged(m *modifier, own *private) {
 	b := e.blockOf(own.node)
-	switch own.unread++; {
+	own.unread++
+	switch {
 	case !m.Constant() || b.isAnnex || own.unread > mostUnread:
 		own.unread = 0
 		e.invalidate(own.slot, own.node, m.Attr, m.Tags)
@@ -60,7 +61,9 @@ const mostUnread = 8
 // refold marks a node after a change of its constants in one step. A buff changes nothing that the node
 // reads, so those are folded anew here, which spares linking it. Folding them all is what keeps values from drifting.
 func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *private) {
-	r, k, bit := &b.Rows[n.Row], b.kernels[n.Row], n.Mask()
+	r := &b.Rows[n.Row]
+	k := b.kernels[n.Row]
+	bit := n.Mask()
 	numbers := b.numbersOf(r)
 	if (r.Unlinked|r.Planned)&bit != 0 || e.takesNoShortcuts || !numbers.Refolds(k, n.Lane(), step) {
 		e.unlink(n)
@@ -79,7 +82,8 @@ func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *
 			values = append(values, v.X)
 		}
 	}
-	if e.evaluator.linker.constants = values; r.Fresh&bit != 0 {
+	e.evaluator.linker.constants = values
+	if r.Fresh&bit != 0 {
 		own.unread = 0
 	}
 	if numbers == nil {
@@ -87,7 +91,8 @@ func (e *Engine) refold(b *block, n node, query tags.Mask, step calc.Step, own *
 		numbers = b.numbersOf(r)
 	}
 	changed, adds := numbers.Refold(k, n.Lane(), step, values)
-	if r.Own &^= bit; adds {
+	r.Own &^= bit
+	if adds {
 		r.Own |= bit
 	}
 	if changed {

@@ -46,9 +46,18 @@ type block struct {
 func (b *block) copyFrom(src *block, differing uint64) {
 	b.CopyFrom(&src.Block, differing)
 	b.extra.copyFrom(&src.extra)
-	b.quick, b.layout, b.extraNodes, b.sweepable, b.isAnnex = src.quick, src.layout, src.extraNodes, src.sweepable, src.isAnnex
-	b.stacksRead, b.unchecked, b.truths = src.stacksRead, src.unchecked, append(b.truths[:0], src.truths...)
-	b.used, b.personal, b.redefined, b.annexed = src.used, src.personal, src.redefined, src.annexed
+	b.quick = src.quick
+	b.layout = src.layout
+	b.extraNodes = src.extraNodes
+	b.sweepable = src.sweepable
+	b.isAnnex = src.isAnnex
+	b.stacksRead = src.stacksRead
+	b.unchecked = src.unchecked
+	b.truths = append(b.truths[:0], src.truths...)
+	b.used = src.used
+	b.personal = src.personal
+	b.redefined = src.redefined
+	b.annexed = src.annexed
 	arena.CopyList(&b.kernels, src.kernels)
 	arena.CopyList(&b.handles, src.handles)
 	arena.CopyList(&b.unusedRows, src.unusedRows)
@@ -114,15 +123,19 @@ func (b *block) find(k key) uint32 {
 func (e *Engine) build(slot uint32, t *compile.Blueprint) {
 	proto := e.builtFrom(t)
 	b, lane := e.takeLane(proto.layout, slot)
-	bit, at := uint64(1)<<lane, blocks.At(b.ID, lane)
-	e.places[slot].at, e.entityAt(slot).blueprint = at, t
-	cells, stride := b.Cells[lane:], int(b.Stride)
+	bit := uint64(1) << lane
+	at := blocks.At(b.ID, lane)
+	e.entityAt(slot).blueprint = t
+	e.places[slot].at = at
+	cells := b.Cells[lane:]
+	stride := int(b.Stride)
 	for row, x := range proto.cells {
 		cells[row*stride] = x
 	}
 	for _, row := range proto.stale {
 		b.Rows[row].Fresh &^= bit
-		if e.graph.Bear(&b.Block, row, bit); !b.kernels[row].Pure {
+		e.graph.Bear(&b.Block, row, bit)
+		if !b.kernels[row].Pure {
 			e.graph.Unlink(&b.Block, row, bit)
 		}
 	}
@@ -138,7 +151,8 @@ func (e *Engine) build(slot uint32, t *compile.Blueprint) {
 // demolish removes an entity's nodes and private records, and keeps its slot.
 func (e *Engine) demolish(slot uint32) {
 	b, lane := e.home(slot)
-	record, bit := e.entityAt(slot), uint64(1)<<lane
+	record := e.entityAt(slot)
+	bit := uint64(1) << lane
 	e.vacated(b, lane)
 	e.graph.Edits.Note(b.ID)
 	if record.annex != 0 {
@@ -150,9 +164,15 @@ func (e *Engine) demolish(slot uint32) {
 		e.freeBlock(e.blocks[record.annex])
 	}
 	b.extraNodes -= e.graph.Clear(&b.Block, lane, e.release)
-	e.places[slot].at, record.annex, record.opened = 0, 0, 0
+	e.places[slot].at = 0
+	record.annex = 0
+	record.opened = 0
 	wasFull := b.used == ^uint64(0)
-	b.used, b.personal, b.redefined, b.annexed, b.sweepable = b.used&^bit, b.personal&^bit, b.redefined&^bit, b.annexed&^bit, true
+	b.used &^= bit
+	b.personal &^= bit
+	b.redefined &^= bit
+	b.annexed &^= bit
+	b.sweepable = true
 	if wasFull {
 		s := e.stockOf(b.layout)
 		s.room = append(s.room, b.ID)
@@ -164,7 +184,8 @@ func (e *Engine) demolish(slot uint32) {
 // release frees what a node that is about to be gone has of its own.
 func (e *Engine) release(n node) {
 	b := e.blockOf(n)
-	if e.follow(b, n.Row, n.Lane()); b.PeekSide(n.Row, n.Lane()).Note != 0 {
+	e.follow(b, n.Row, n.Lane())
+	if b.PeekSide(n.Row, n.Lane()).Note != 0 {
 		side := b.Side(n.Row, n.Lane())
 		e.privates.Free(side.Note)
 		side.Note = 0
@@ -176,7 +197,10 @@ func (e *Engine) annexOf(slot uint32) *block {
 	record := e.entityAt(slot)
 	if record.annex == 0 {
 		annex := e.newLoneBlock(e.bareLayout())
-		annex.isAnnex, annex.used, annex.handles, record.annex = true, 1, append(annex.handles, e.handleOf(slot)), annex.ID
+		annex.handles = append(annex.handles, e.handleOf(slot))
+		annex.isAnnex = true
+		annex.used = 1
+		record.annex = annex.ID
 		b, lane := e.home(slot)
 		b.annexed |= 1 << lane
 		e.graph.Edits.Note(b.ID)

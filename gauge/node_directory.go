@@ -46,7 +46,8 @@ func (d *directory) put(row uint32, k key) {
 	if int(row-d.first) == len(d.entries) {
 		d.entries = append(d.entries, directoryEntry{})
 	}
-	if d.at(row).key = k; len(d.entries) > len(d.heads) {
+	d.at(row).key = k
+	if len(d.entries) > len(d.heads) {
 		d.heads = make([]directoryLinks, max(2*len(d.heads), 8))
 		d.reindex()
 	} else {
@@ -60,9 +61,13 @@ func (d *directory) index(row uint32) {
 		return
 	}
 	head := &d.head(en.key).byKey
-	if en.next.byKey, *head = *head, row; !en.isPlain() {
-		head, d.families = &d.head(en.family()).byFamily, d.families|en.family().familyBit()
-		en.next.byFamily, *head = *head, row
+	en.next.byKey = *head
+	*head = row
+	if !en.isPlain() {
+		head = &d.head(en.family()).byFamily
+		d.families |= en.family().familyBit()
+		en.next.byFamily = *head
+		*head = row
 	}
 }
 

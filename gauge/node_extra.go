@@ -23,7 +23,8 @@ func (b *block) mayOpenRow(record *entity) bool {
 // openRow adds a row for a key.
 func (e *Engine) openRow(b *block, k key) (row uint32) {
 	if n := len(b.unusedRows); n > 0 {
-		row, b.unusedRows = b.unusedRows[n-1], b.unusedRows[:n-1]
+		row = b.unusedRows[n-1]
+		b.unusedRows = b.unusedRows[:n-1]
 	} else {
 		row = e.addRow(b, max(3, len(b.extra.entries)/2))
 	}
@@ -51,12 +52,14 @@ func (b *block) sweep() {
 			b.kernels[row] = nil
 		} else if k != nil && slices.ContainsFunc(k.Path, gone) {
 			pathless := *k
-			pathless.Path, b.kernels[row] = nil, &pathless
+			pathless.Path = nil
+			b.kernels[row] = &pathless
 		}
 	}
 	for row := b.extra.first; int(row) < len(b.Rows); row++ {
 		if r, k := &b.Rows[row], b.key(row); r.Live == 0 && !r.IsRead() && *k != unusedKey() {
-			*k, b.unusedRows = unusedKey(), append(b.unusedRows, row)
+			*k = unusedKey()
+			b.unusedRows = append(b.unusedRows, row)
 		}
 	}
 	b.extra.reindex()
@@ -65,7 +68,9 @@ func (b *block) sweep() {
 
 // wire gives an extra row its kernel.
 func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
-	shared, rows, name := &recipe{}, make([]uint32, len(inputs)), *b.key(row)
+	shared := &recipe{}
+	rows := make([]uint32, len(inputs))
+	name := *b.key(row)
 	shared.gather(&world{Catalog: e.rules.Catalog, entry: b.layout.entry(name.attr)}, name.on(0))
 	for i, in := range inputs {
 		rows[i] = in.Row
@@ -73,7 +78,8 @@ func (e *Engine) wire(b *block, row uint32, inputs []calc.Input) {
 	k := shared.kernel(rows, row)
 	findPath(k, b.kernels, b.isStored)
 	b.AddReader(row, rows)
-	if b.setKernel(row, k); b.Width == grid.MaxWidth {
+	b.setKernel(row, k)
+	if b.Width == grid.MaxWidth {
 		e.stockOf(b.layout).model = b.ID
 	}
 }
@@ -90,7 +96,9 @@ func (b *block) setKernel(row uint32, k *calc.Kernel) {
 
 // extendPath lets the path of a row that was just wired go through the extra rows that it reads, which it wires too.
 func (e *Engine) extendPath(b *block, row uint32, lane uint) {
-	l, k, longer := &e.evaluator.linker, *b.kernels[row], false // a copy, since another block may have taken it over meanwhile
+	l := &e.evaluator.linker
+	k := *b.kernels[row]
+	longer := false // a copy, since another block may have taken it over meanwhile
 	l.depth++
 	for _, in := range k.Inputs {
 		if b.kernels[in] == nil && b.Rows[in].Unlinked>>lane&1 != 0 && l.depth < maxPathRows {
@@ -98,7 +106,8 @@ func (e *Engine) extendPath(b *block, row uint32, lane uint) {
 			longer = true
 		}
 	}
-	if l.depth--; longer {
+	l.depth--
+	if longer {
 		findPath(&k, b.kernels, b.isStored)
 		b.kernels[row] = &k
 	}

@@ -145,19 +145,25 @@ func (b *layoutBuilder) place(root key) {
 		if k.kind != literal && !begun[k] && b.directory.find(k) == 0 {
 			r := &recipe{}
 			r.gather(&world{Catalog: b.catalog, entry: b.byName[k.attr], conditions: b.schema.Conditions}, k.on(0))
-			begun[k], stack = true, append(stack, visit{key: k, recipe: r})
+			begun[k] = true
+			stack = append(stack, visit{key: k, recipe: r})
 		}
 	}
-	for begin(root); len(stack) > 0; {
+	begin(root)
+	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
-		if top.next++; top.next <= len(top.recipe.inputs) {
+		top.next++
+		if top.next <= len(top.recipe.inputs) {
 			begin(top.recipe.inputs[top.next-1].key())
 			continue
 		}
-		k, row := top.key, uint32(len(b.recipes))
+		k := top.key
+		row := uint32(len(b.recipes))
 		b.directory.put(row, k)
 		b.stacksRead.addIfStacks(k)
-		if b.recipes, stack = append(b.recipes, top.recipe), stack[:len(stack)-1]; !k.isPlain() {
+		b.recipes = append(b.recipes, top.recipe)
+		stack = stack[:len(stack)-1]
+		if !k.isPlain() {
 			continue
 		}
 		if b.byName[k.attr] == nil {
@@ -169,7 +175,8 @@ func (b *layoutBuilder) place(root key) {
 
 func (b *layoutBuilder) wire() {
 	b.kernels = make([]*calc.Kernel, len(b.recipes))
-	direct, isStored := make([][]uint32, len(b.recipes)), func(row uint32) bool { return b.directory.at(row).stored() }
+	direct := make([][]uint32, len(b.recipes))
+	isStored := func(row uint32) bool { return b.directory.at(row).stored() }
 	for row := uint32(1); int(row) < len(b.recipes); row++ {
 		if isStored(row) {
 			continue
@@ -274,7 +281,8 @@ func findPath(k *calc.Kernel, kernels []*calc.Kernel, isStored func(row uint32) 
 			}
 		}
 	}
-	if k.Path = path; complete {
+	k.Path = path
+	if complete {
 		k.Path = append(path, k)
 	}
 }

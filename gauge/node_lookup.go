@@ -80,7 +80,8 @@ func (e *Engine) materialise(slot uint32, k key) node {
 		row = e.openRow(b, k)
 		record.opened++
 	} else if row == 0 {
-		b, lane = e.annexOf(slot), 0
+		b = e.annexOf(slot)
+		lane = 0
 		row = e.openRow(b, k)
 	}
 	e.bear(b, row, lane, 0)
@@ -90,18 +91,23 @@ func (e *Engine) materialise(slot uint32, k key) node {
 // bear gives a lane its node in an extra row. For an entity with nothing of its own that is the row's
 // kernel, if it has one. Otherwise what the node reads is worked out when it is first evaluated.
 func (e *Engine) bear(b *block, row uint32, lane uint, depth int) {
-	r, bit, name := &b.Rows[row], uint64(1)<<(lane&63), &b.extra.at(row).key
+	r := &b.Rows[row]
+	bit := uint64(1) << (lane & 63)
+	name := &b.extra.at(row).key
 	b.extraNodes++
 	e.graph.Touch(&b.Block, bit)
 	if name.stored() {
-		*b.Cell(row, lane), r.Live, r.Fresh = e.unstored(name.on(b.handles[lane].slot)), r.Live|bit, r.Fresh|bit
+		*b.Cell(row, lane) = e.unstored(name.on(b.handles[lane].slot))
+		r.Live |= bit
+		r.Fresh |= bit
 		return
 	}
 	*b.Cell(row, lane) = 0
 	e.graph.Bear(&b.Block, row, bit)
 	k := b.kernels[row]
 	if k == nil || !k.Pure || name.kind != valueNode || (b.personal|b.annexed)&bit != 0 || depth > maxPull {
-		r.Own, r.Unlinked = r.Own|bit, r.Unlinked|bit
+		r.Own |= bit
+		r.Unlinked |= bit
 		return
 	}
 	e.bearInputs(b, k, lane, depth+shortPull)
@@ -143,7 +149,9 @@ func (e *Engine) extrasOf(slot uint32) iter.Seq2[node, key] {
 
 // familyOf returns, in scratch space, an entity's nodes under tagged queries of an attribute, or through an alias.
 func (e *Engine) familyOf(slot uint32, family key) []node {
-	at, nodes, bit := e.places[slot].at, e.lookups.family[:0], family.familyBit()
+	at := e.places[slot].at
+	nodes := e.lookups.family[:0]
+	bit := family.familyBit()
 	b := e.blocks[at.Block()]
 	if b.layout.directory.families&bit != 0 {
 		nodes = b.appendFamily(nodes, &b.layout.directory, family, at)
@@ -162,9 +170,11 @@ func (e *Engine) familyOf(slot uint32, family key) []node {
 
 func (b *block) appendFamily(nodes []node, d *directory, family key, at blocks.Place) []node {
 	for row := d.head(family).byFamily; ; row = d.at(row).next.byFamily {
-		if row = b.nextLive(d, row, at.Mask()); row == 0 {
+		row = b.nextLive(d, row, at.Mask())
+		if row == 0 {
 			return nodes
-		} else if d.at(row).family() == family {
+		}
+		if d.at(row).family() == family {
 			nodes = append(nodes, node{Place: at, Row: row})
 		}
 	}
@@ -172,7 +182,9 @@ func (b *block) appendFamily(nodes []node, d *directory, family key, at blocks.P
 
 // nextLive goes along a chain of a family to a row that some lanes have. Many may be another entity's, so this is kept apart, and tight.
 func (b *block) nextLive(d *directory, row uint32, lanes uint64) uint32 {
-	rows, entries, first := b.Rows, d.entries, d.first
+	rows := b.Rows
+	entries := d.entries
+	first := d.first
 	for row != 0 && rows[row].Live&lanes == 0 {
 		row = entries[row-first].next.byFamily
 	}

@@ -28,21 +28,26 @@ func (e *Engine) builtFrom(b *compile.Blueprint) *prototype {
 }
 
 func newPrototype(b *compile.Blueprint, l *layout) *prototype {
-	p, fresh := &prototype{layout: l, cells: make([]float64, len(l.kernels))}, make([]bool, len(l.kernels))
+	p := &prototype{layout: l, cells: make([]float64, len(l.kernels))}
+	fresh := make([]bool, len(l.kernels))
 	fresh[0] = true
-	c, lone := calc.Calculator{}, &grid.Grid{Cells: p.cells, Stride: 1, Width: 1}
+	c := calc.Calculator{}
+	lone := &grid.Grid{Cells: p.cells, Stride: 1, Width: 1}
 	for row := uint32(1); int(row) < len(fresh); row++ {
 		switch k, at := l.kernels[row], l.directory.at(row); {
 		case at.kind == storedNode:
-			p.cells[row], fresh[row] = b.DefaultOf(at.attr), true
+			p.cells[row] = b.DefaultOf(at.attr)
+			fresh[row] = true
 		case k == nil && at.kind == stacksNode:
 			fresh[row] = true
 		case k == nil:
-			p.cells[row], fresh[row] = none(), true
+			p.cells[row] = none()
+			fresh[row] = true
 		case k.Pure && !slices.ContainsFunc(k.Inputs, func(in uint32) bool { return !fresh[in] }):
 			c.Faults = c.Faults[:0]
 			if x := c.Run(k, nil, lone, 0); num.Finite(x) && len(c.Faults) == 0 {
-				p.cells[row], fresh[row] = x, true
+				p.cells[row] = x
+				fresh[row] = true
 			}
 		}
 		if !fresh[row] {

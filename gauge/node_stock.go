@@ -24,7 +24,8 @@ func (e *Engine) stockOf(l *layout) *stock {
 		if c.stocks[l] == nil {
 			c.stocks[l] = &stock{}
 		}
-		c.lastLayout, c.lastStock = l, c.stocks[l]
+		c.lastLayout = l
+		c.lastStock = c.stocks[l]
 	}
 	return e.lookups.lastStock
 }
@@ -53,7 +54,8 @@ func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	if lane == uint(b.Width) {
 		b.widen()
 	}
-	if b.used |= 1 << lane; b.used == ^uint64(0) {
+	b.used |= 1 << lane
+	if b.used == ^uint64(0) {
 		s.room = s.room[:len(s.room)-1]
 	}
 	if int(lane) == len(b.handles) {
@@ -98,12 +100,14 @@ const (
 )
 
 func (e *Engine) addToStock(s *stock, l *layout) (b *block) {
-	rows, spare := len(l.readers), 0
+	rows := len(l.readers)
+	spare := 0
 	// It is likely to need the extra rows that the last one has, and growing later would copy it all.
 	if last := e.blockWith(s.newest, l); last != nil {
 		spare = min(cap(last.Rows)-rows, mostSpareRows)
 	}
-	switch b = e.takeBlock(); {
+	b = e.takeBlock()
+	switch {
 	case s.made == 0:
 		b.Grid.Reset(rows, 0, firstWidth)
 	case s.made < blocksBeforeSlabs || e.takesNoShortcuts:
@@ -112,12 +116,15 @@ func (e *Engine) addToStock(s *stock, l *layout) (b *block) {
 		if len(s.slabs) == 0 {
 			s.slabs = append(s.slabs, &grid.Slab{})
 		}
-		if b.Join(s.slabs[len(s.slabs)-1], rows, spare); b.Slab().Vacancies() == 0 {
+		b.Join(s.slabs[len(s.slabs)-1], rows, spare)
+		if b.Slab().Vacancies() == 0 {
 			s.slabs = slices.Delete(s.slabs, len(s.slabs)-1, len(s.slabs))
 		}
 	}
 	e.startBlock(b, l, spare)
-	s.room, s.made, s.newest = append(s.room, b.ID), s.made+1, b.ID
+	s.room = append(s.room, b.ID)
+	s.made++
+	s.newest = b.ID
 	return b
 }
 
@@ -133,9 +140,11 @@ func (e *Engine) newLoneBlock(l *layout) *block {
 func (e *Engine) startBlock(b *block, l *layout, spareRows int) {
 	id := uint32(len(e.blocks))
 	if n := len(e.freeBlocks); n > 0 {
-		id, e.freeBlocks = e.freeBlocks[n-1], e.freeBlocks[:n-1]
+		id = e.freeBlocks[n-1]
+		e.freeBlocks = e.freeBlocks[:n-1]
 	} else {
-		e.blocks, e.graph.Blocks = append(e.blocks, nil), append(e.graph.Blocks, nil)
+		e.blocks = append(e.blocks, nil)
+		e.graph.Blocks = append(e.graph.Blocks, nil)
 	}
 	*b = block{
 		Block: b.Block, quick: l.quick, layout: l, kernels: append(slices.Grow(b.kernels[:0], len(l.kernels)+spareRows), l.kernels...), handles: b.handles[:0], numbers: b.numbers[:0],
@@ -143,16 +152,24 @@ func (e *Engine) startBlock(b *block, l *layout, spareRows int) {
 		extra:  directory{first: uint32(len(l.kernels)), entries: b.extra.entries[:0], heads: b.extra.heads[:0]},
 	}
 	b.Reset(l.readers, spareRows)
-	b.ID, b.Changed, b.Queued, b.Noticed, b.stacksRead = id, 0, false, len(l.conditions) == 0, l.stacksRead
-	e.blocks[id], e.graph.Blocks[id] = b, &b.Block
+	b.ID = id
+	b.Changed = 0
+	b.Queued = false
+	b.Noticed = len(l.conditions) == 0
+	b.stacksRead = l.stacksRead
+	e.blocks[id] = b
+	e.graph.Blocks[id] = &b.Block
 	e.graph.Edits.Note(id)
 }
 
 func (e *Engine) freeBlock(b *block) {
-	e.blocks[b.ID], e.graph.Blocks[b.ID], e.freeBlocks = nil, nil, append(e.freeBlocks, b.ID)
+	e.blocks[b.ID] = nil
+	e.graph.Blocks[b.ID] = nil
+	e.freeBlocks = append(e.freeBlocks, b.ID)
 	e.graph.Edits.Note(b.ID)
 	// Each new block is listed as changed, and a game without checkpoints never empties that list.
-	if e.letGo(b); len(e.graph.Changed) > 2*len(e.blocks)+blocks.Lanes {
+	e.letGo(b)
+	if len(e.graph.Changed) > 2*len(e.blocks)+blocks.Lanes {
 		e.reviseTouched()
 	}
 }
@@ -164,7 +181,8 @@ func (e *Engine) takeBlock() *block {
 		return &block{}
 	}
 	b := e.lookups.spare[n-1]
-	e.lookups.spare[n-1], e.lookups.spare = nil, e.lookups.spare[:n-1]
+	e.lookups.spare[n-1] = nil
+	e.lookups.spare = e.lookups.spare[:n-1]
 	return b
 }
 
@@ -179,7 +197,8 @@ func (e *Engine) letGo(b *block) {
 	}
 	if len(e.lookups.spare) < maxSpare {
 		clear(b.kernels)
-		b.layout, e.lookups.spare = nil, append(e.lookups.spare, b)
+		b.layout = nil
+		e.lookups.spare = append(e.lookups.spare, b)
 	}
 }
 
@@ -209,7 +228,8 @@ func (e *Engine) retire(b *block) {
 	}
 	if at >= 0 && len(s.room) == 1 {
 		return
-	} else if at >= 0 {
+	}
+	if at >= 0 {
 		s.room = slices.Delete(s.room, at, at+1)
 	}
 	e.freeBlock(b)
@@ -219,14 +239,16 @@ func (e *Engine) retire(b *block) {
 // the empty ones, and forgets the layouts that have none left, so that those which are out of use can go.
 func (e *Engine) findRoom(tidy bool) {
 	for _, s := range e.lookups.stocks {
-		if s.room = s.room[:0]; tidy {
+		s.room = s.room[:0]
+		if tidy {
 			s.made = 0
 		}
 	}
 	for _, b := range slices.Backward(e.blocks[1:]) {
 		if b == nil || b.isAnnex || e.isSandbox() {
 			continue
-		} else if b.used == 0 && tidy {
+		}
+		if b.used == 0 && tidy {
 			e.freeBlock(b)
 			continue
 		}
@@ -240,6 +262,7 @@ func (e *Engine) findRoom(tidy bool) {
 	}
 	if tidy {
 		maps.DeleteFunc(e.lookups.stocks, func(_ *layout, s *stock) bool { return s.made == 0 })
-		e.lookups.lastLayout, e.lookups.lastStock = nil, nil
+		e.lookups.lastLayout = nil
+		e.lookups.lastStock = nil
 	}
 }

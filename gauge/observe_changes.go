@@ -25,17 +25,23 @@ type changeList struct {
 // The runs are put in order of rank, and their entries are dealt out to the entities, so mostly only those need sorting.
 func (e *Engine) collectChanges() *changeList {
 	l := &e.observers.changes
-	l.journal, e.journal, l.ranks, l.slots = e.journal, l.journal, l.ranks[:0], l.slots[:0]
+	l.journal, e.journal = e.journal, l.journal
+	l.ranks = l.ranks[:0]
+	l.slots = l.slots[:0]
 	e.journal.empty()
-	ends, ranked, total := arena.Sized(&l.ends, cap(e.places)), true, int32(0)
+	ends := arena.Sized(&l.ends, cap(e.places))
+	ranked := true
+	total := int32(0)
 	for i := range l.runs {
 		if run := &l.runs[i]; e.finishRun(run, l.entries[run.start:run.end]) {
-			l.ranks, ranked = append(l.ranks, uint64(run.rank)<<32|uint64(i)), ranked && run.rank != 0 && run.Query == 0
+			l.ranks = append(l.ranks, uint64(run.rank)<<32|uint64(i))
+			ranked = ranked && run.rank != 0 && run.Query == 0
 		}
 	}
 	for i := range l.entries {
 		if slot := l.entries[i].slot; slot != 0 {
-			if ends[slot]++; ends[slot] == 1 {
+			ends[slot]++
+			if ends[slot] == 1 {
 				l.slots = append(l.slots, slot)
 			}
 		}
@@ -53,7 +59,8 @@ func (e *Engine) collectChanges() *changeList {
 		if !ranked {
 			slices.SortFunc(l.order[start:ends[slot]], func(a, b uint32) int { return e.compareKeys(l.keyOf(a), l.keyOf(b)) })
 		}
-		start, ends[slot] = ends[slot], 0
+		start = ends[slot]
+		ends[slot] = 0
 	}
 	return l
 }
@@ -62,7 +69,9 @@ func (l *changeList) keyOf(entry uint32) Key { return l.runs[l.entries[entry].ru
 
 // deal gives each change of a run its place in the order.
 func (l *changeList) deal(run *journalRun) {
-	entries, ends, order := l.entries[run.start:run.end], l.ends, l.order
+	entries := l.entries[run.start:run.end]
+	ends := l.ends
+	order := l.order
 	for i := range entries {
 		if slot := entries[i].slot; slot != 0 {
 			order[ends[slot]] = run.start + uint32(i)
@@ -84,7 +93,8 @@ func (e *Engine) finishRun(run *journalRun, entries []journalEntry) bool {
 	if live == 0 {
 		return false // and the block or the row may be gone
 	}
-	b, o := e.blocks[run.block], &e.observers
+	b := e.blocks[run.block]
+	o := &e.observers
 	e.graph.Edits.Note(run.block)
 	values := b.Column(run.row)
 	bases, held := b.basesOf(run)
@@ -117,7 +127,8 @@ func (e *Engine) finishEntry(run *journalRun, entry *journalEntry, held uint64) 
 		entry.base = e.baseForEvents(entry.slot, run.Attribute)
 	}
 	if run.created {
-		entry.oldBase, entry.old = entry.base, entry.value
+		entry.oldBase = entry.base
+		entry.old = entry.value
 	}
 	return e.exists(entry.slot, run.Attribute)
 }
@@ -150,7 +161,8 @@ type teller struct {
 
 func (t *teller) tell(e *Engine) {
 	for l, o := t.list, &e.observers; t.next < len(l.order); t.next, t.called = t.next+1, 0 {
-		entry, all := &l.entries[l.order[t.next]], o.world
+		entry := &l.entries[l.order[t.next]]
+		all := o.world
 		if len(o.byEntity) > 0 {
 			all = l.subscribersOf(o, entry.handle)
 		}

@@ -44,24 +44,38 @@ func (j *journal) copyFrom(src *journal) {
 	arena.CopyList(&j.entries, src.entries)
 }
 
-func (j *journal) empty() { j.runs, j.entries = j.runs[:0], j.entries[:0] }
+func (j *journal) empty() {
+	j.runs = j.runs[:0]
+	j.entries = j.entries[:0]
+}
 
 // isLive reports whether an entry is still there, and so is its entity.
 func (e *Engine) isLive(entry *journalEntry) bool { return entry.slot != 0 && e.isAlive(entry.handle) }
 
 func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) {
-	k, j := b.key(row), &e.journal
-	first, count, number := len(j.entries), bits.OnesCount64(lanes), uint32(len(j.runs))
+	k := b.key(row)
+	j := &e.journal
+	first := len(j.entries)
+	count := bits.OnesCount64(lanes)
+	number := uint32(len(j.runs))
 	run := journalRun{Key: Key{k.attr, k.query}, block: b.ID, row: row, start: uint32(first), end: uint32(first + count), created: created}
 	if en := b.layout.entry(k.attr); en != nil {
-		run.rank, run.baseRow = en.rank, en.plain[storedNode]
+		run.baseRow = en.plain[storedNode]
+		run.rank = en.rank
 	}
-	j.runs, j.entries = append(j.runs, run), slices.Grow(j.entries, count)[:first+count]
-	added, values := j.entries[first:], b.Column(row)
+	j.runs = append(j.runs, run)
+	j.entries = slices.Grow(j.entries, count)[:first+count]
+	added := j.entries[first:]
+	values := b.Column(row)
 	bases, held := b.basesOf(&run)
 	for i, rest := 0, lanes; i < len(added); i, rest = i+1, rest&(rest-1) {
-		lane, to := uint32(bits.TrailingZeros64(rest)), &added[i]
-		to.handle, to.old, to.oldBase, to.run, to.lane = b.handles[lane], values[lane], bases[lane], number, lane
+		lane := uint32(bits.TrailingZeros64(rest))
+		to := &added[i]
+		to.handle = b.handles[lane]
+		to.old = values[lane]
+		to.oldBase = bases[lane]
+		to.run = number
+		to.lane = lane
 	}
 	for i := 0; i < len(added) && lanes&^held != 0; i++ {
 		if to := &added[i]; held>>to.lane&1 == 0 {
@@ -72,7 +86,8 @@ func (e *Engine) journalNodes(b *block, row uint32, lanes uint64, created bool) 
 
 // basesOf returns a run's column of bases, and the lanes in which that has what baseForEvents would return.
 func (b *block) basesOf(run *journalRun) (bases []float64, held uint64) {
-	switch bases = b.Column(run.baseRow); {
+	bases = b.Column(run.baseRow)
+	switch {
 	case run.baseRow != 0:
 		return bases, vector.Finite(bases)
 	case run.rank != 0:

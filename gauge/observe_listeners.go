@@ -72,7 +72,10 @@ func without[T comparable](list []T, item T) []T {
 func subscribe[T any](list *[]*callback[T], fn func(T)) (cancel func()) {
 	c := &callback[T]{fn: fn}
 	*list = append(*list, c)
-	return func() { c.cancelled, *list = true, without(*list, c) }
+	return func() {
+		*list = without(*list, c)
+		c.cancelled = true
+	}
 }
 
 // call runs a listener, and reports its panic.
@@ -130,16 +133,19 @@ func (o *observers) covers(h handle, k Key) bool {
 // of yields the subscriptions that are about an entity, in the order they were made.
 func (o *observers) of(h handle) iter.Seq[*subscription] {
 	return func(yield func(*subscription) bool) {
-		world, own := o.world, []*subscription(nil)
+		world := o.world
+		own := []*subscription(nil)
 		if len(o.byEntity) > 0 {
 			own = o.byEntity[h]
 		}
 		for len(world)+len(own) > 0 {
 			var next *subscription
 			if len(own) == 0 || len(world) > 0 && world[0].number < own[0].number {
-				next, world = world[0], world[1:]
+				next = world[0]
+				world = world[1:]
 			} else {
-				next, own = own[0], own[1:]
+				next = own[0]
+				own = own[1:]
 			}
 			if !yield(next) {
 				return
@@ -157,7 +163,8 @@ func (o *observers) list(h handle) {
 
 // forget tells the observers that an entity is about to be gone.
 func (e *Engine) forget(slot uint32) {
-	o, h := &e.observers, e.handleOf(slot)
+	o := &e.observers
+	h := e.handleOf(slot)
 	for _, w := range o.watches {
 		w.addLeaving(h)
 	}
@@ -180,7 +187,10 @@ func (e *Engine) OnChange(fn func(Change), keys ...Key) (cancel func()) {
 	s := o.newSubscription(fn, keys)
 	o.world = append(o.world, s)
 	e.armEntities(e.slots()...)
-	return func() { s.cancelled, o.world = true, without(o.world, s) }
+	return func() {
+		o.world = without(o.world, s)
+		s.cancelled = true
+	}
 }
 
 // OnChange is [Engine.OnChange] for this entity alone. It lasts until the entity is despawned.
@@ -199,7 +209,8 @@ func (a Attributes) OnChange(fn func(Change), keys ...Key) (cancel func()) {
 	return func() {
 		s.cancelled = true
 		o.byEntityVersion++
-		if o.byEntity[a.handle] = without(o.byEntity[a.handle], s); len(o.byEntity[a.handle]) == 0 {
+		o.byEntity[a.handle] = without(o.byEntity[a.handle], s)
+		if len(o.byEntity[a.handle]) == 0 {
 			delete(o.byEntity, a.handle)
 		}
 	}
@@ -227,10 +238,15 @@ func (e *Engine) notifyLoad(slots []uint32) {
 // announce calls the listeners, at the end of an Update.
 func (e *Engine) announce() {
 	o := &e.observers
-	events, uses, newest, lost := o.effectEvents, o.abilityEvents, o.count, o.lost
+	events := o.effectEvents
+	uses := o.abilityEvents
+	newest := o.count
+	lost := o.lost
 	o.lost = 0
-	o.effectEvents, o.spareEffects = o.spareEffects[:0], events
-	o.abilityEvents, o.spareAbilities = o.spareAbilities[:0], uses
+	o.effectEvents = o.spareEffects[:0]
+	o.spareEffects = events
+	o.abilityEvents = o.spareAbilities[:0]
+	o.spareAbilities = uses
 	e.tellChanges(e.collectChanges(), newest)
 	for _, event := range events {
 		tell(e, o.effects, event, event.Entity)

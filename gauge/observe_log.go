@@ -97,7 +97,8 @@ func (e *Engine) DeliverRuns() {
 	if e.inGameCode() || e.exec.Busy() || o.delivering || o.silent > 0 {
 		return
 	}
-	records, lost := o.log.records, o.log.lost
+	records := o.log.records
+	lost := o.log.lost
 	o.log.restart(o.spareRuns)
 	o.delivering = true
 	defer func() {

@@ -17,7 +17,8 @@ type recorder struct {
 
 // hear tells the executor what anybody wants to be told. A recorder cannot start or stop in the middle of a run, so that waits for the next call.
 func (e *Engine) hear() {
-	o, r := &e.observers, &e.recorder
+	o := &e.observers
+	r := &e.recorder
 	e.exec.Effects = len(o.effects) > 0 && o.silent == 0
 	e.exec.Abilities = len(o.abilities) > 0 && o.silent == 0
 	o.isHearingOutdated = e.exec.Busy()

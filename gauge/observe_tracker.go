@@ -35,7 +35,9 @@ func (t *Tracker) record(c Change) {
 	k := trackedKey{c.Entity, Key{c.Attribute, c.Query}}
 	i, seen := t.index[k]
 	if !seen {
-		t.index[k], t.entities[c.Entity], t.changes = len(t.changes), true, append(t.changes, c)
+		t.index[k] = len(t.changes)
+		t.entities[c.Entity] = true
+		t.changes = append(t.changes, c)
 		name := entityName{} // a listener before this one may have despawned the entity
 		if c.Entity.Alive() {
 			name = t.engine.nameOf(c.Entity.slot)
@@ -44,8 +46,11 @@ func (t *Tracker) record(c Change) {
 		return
 	}
 	first := &t.changes[i]
-	if first.Base, first.New = c.Base, c.New; first.Created {
-		first.OldBase, first.Old = c.Base, c.New
+	first.Base = c.Base
+	first.New = c.New
+	if first.Created {
+		first.OldBase = c.Base
+		first.Old = c.New
 	}
 }
 
@@ -81,7 +86,8 @@ type trackerOrder Tracker
 func (t *trackerOrder) Len() int { return len(t.changes) }
 
 func (t *trackerOrder) Less(i, j int) bool {
-	a, b := &t.changes[i], &t.changes[j]
+	a := &t.changes[i]
+	b := &t.changes[j]
 	if a.Entity != b.Entity {
 		return t.names[i].compare(t.names[j]) < 0
 	}
@@ -89,16 +95,21 @@ func (t *trackerOrder) Less(i, j int) bool {
 }
 
 func (t *trackerOrder) Swap(i, j int) {
-	t.changes[i], t.changes[j], t.names[i], t.names[j] = t.changes[j], t.changes[i], t.names[j], t.names[i]
+	t.changes[i], t.changes[j] = t.changes[j], t.changes[i]
+	t.names[i], t.names[j] = t.names[j], t.names[i]
 }
 
 // Clear forgets the changes so far.
 func (t *Tracker) Clear() {
 	// Clearing a map costs what it has ever held, so one that a peak has left far too large is let go.
 	if cap(t.changes) > 64*len(t.changes)+4096 {
-		t.changes, t.names, t.index, t.entities = nil, nil, map[trackedKey]int{}, map[Attributes]bool{}
+		t.changes = nil
+		t.names = nil
+		t.index = map[trackedKey]int{}
+		t.entities = map[Attributes]bool{}
 	}
-	t.changes, t.names = t.changes[:0], t.names[:0]
+	t.changes = t.changes[:0]
+	t.names = t.names[:0]
 	clear(t.index)
 	clear(t.entities)
 }

@@ -89,7 +89,8 @@ func (w *Watch) add(h handle) {
 		w.listed = append(w.listed, make([]uint32, max(len(w.engine.places), int(h.slot)+1)-len(w.listed))...)
 	}
 	if w.listed[h.slot] != h.stamp {
-		w.listed[h.slot], w.list = h.stamp, append(w.list, h)
+		w.listed[h.slot] = h.stamp
+		w.list = append(w.list, h)
 	}
 }
 
@@ -102,7 +103,8 @@ func (w *Watch) addLeaving(h handle) {
 // dead, and then the others, each in the order of [Engine.Entities]. The list is valid until the next Take.
 func (w *Watch) Take() []Attributes {
 	e := w.engine
-	if w.taken = w.taken[:0]; len(w.leaving) > 0 {
+	w.taken = w.taken[:0]
+	if len(w.leaving) > 0 {
 		w.takeDead()
 	}
 	dead := len(w.taken)
@@ -113,7 +115,8 @@ func (w *Watch) Take() []Attributes {
 	for _, h := range w.list {
 		// A rollback may have had the slot's entities listed by turns.
 		if w.listed[h.slot] != 0 && e.isAlive(h) {
-			taken, w.listed[h.slot] = append(taken, Attributes{e, h}), 0
+			taken = append(taken, Attributes{e, h})
+			w.listed[h.slot] = 0
 		}
 	}
 	if live := taken[dead:]; !inOrder(e, live, func(a Attributes) handle { return a.handle }) {
@@ -122,7 +125,9 @@ func (w *Watch) Take() []Attributes {
 	for _, d := range w.leaving {
 		w.listed[d.slot] = 0
 	}
-	w.taken, w.list, w.leaving = taken, w.list[:0], w.leaving[:0]
+	w.taken = taken
+	w.list = w.list[:0]
+	w.leaving = w.leaving[:0]
 	return taken
 }
 
@@ -197,7 +202,9 @@ func (w *Watch) noteMoved(b *block, lanes uint64) {
 func (w *Watch) takeMoved(list []Attributes) []Attributes {
 	e := w.engine
 	for _, id := range w.blocks {
-		lanes, first, handles := w.moved[id], len(list), e.blocks[id].handles
+		lanes := w.moved[id]
+		first := len(list)
+		handles := e.blocks[id].handles
 		list = slices.Grow(list, blocks.Lanes)[:first+bits.OnesCount64(lanes)]
 		for i := first; i < len(list); i, lanes = i+1, lanes&(lanes-1) {
 			list[i] = Attributes{e, handles[bits.TrailingZeros64(lanes)]}

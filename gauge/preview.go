@@ -37,7 +37,8 @@ func (e *Engine) Preview(fn func() error) (forecast Forecast, err error) {
 	if e.inGameCode() || e.exec.Busy() || e.Previewing() {
 		return Forecast{}, ErrBusy
 	}
-	p, o := &e.previewer, &e.observers
+	p := &e.previewer
+	o := &e.observers
 	e.wakeAll()
 	e.save(&p.checkpoint)
 	e.deliverReports()
@@ -74,7 +75,8 @@ func (e *Engine) noteTouchedValues(p *previewer) {
 		p.slots = e.slots()
 	}
 	for _, slot := range e.sorted(p.slots) {
-		a, first := e.attributes(slot), len(p.changes)
+		a := e.attributes(slot)
+		first := len(p.changes)
 		for attr := range e.attributesOf(slot) {
 			c := arena.Extend(&p.changes)
 			c.Entity = a

@@ -93,7 +93,9 @@ func (a Attributes) AppendNames(names []string) []string {
 	if !a.Alive() {
 		return names
 	}
-	e, shared, first := a.engine, a.engine.layoutOf(a.slot).names, len(names)
+	e := a.engine
+	shared := a.engine.layoutOf(a.slot).names
+	first := len(names)
 	names = append(names, shared...)
 	for attr := range e.createdOf(a.slot) {
 		names = append(names, e.Name(attr))

@@ -63,7 +63,8 @@ func (e *Engine) rebuild(slots []uint32, verbatim bool) {
 }
 
 func (m *migration) rebuildEntity(slot uint32) {
-	image, old := &m.image, m.blueprintOf(slot)
+	image := &m.image
+	old := m.blueprintOf(slot)
 	m.capture(slot, image)
 	if m.verbatim {
 		m.redevelop(slot, old)
@@ -116,6 +117,7 @@ func (m *migration) redevelop(slot uint32, b *compile.Blueprint) {
 func (m *migration) followDefault(a *attributeImage, old, now *compile.Blueprint) {
 	if i, known := now.Index[m.rename(a.attr)]; known && now.FollowDefaults && a.base == old.DefaultOf(a.attr) &&
 		a.def == nil && now.Rows[i].Def.Pool == calc.NoPool {
-		a.base, a.isDefault = none(), false
+		a.base = none()
+		a.isDefault = false
 	}
 }

@@ -47,7 +47,8 @@ func (m *migration) patchImage(image *entityImage) {
 	var attributes []attributeImage
 	for _, kept := range saved.Attributes {
 		a := image.attributes[int(kept.Base)]
-		a.attr, a.hidden = m.Intern(kept.Name), slices.Clone(a.hidden)
+		a.attr = m.Intern(kept.Name)
+		a.hidden = slices.Clone(a.hidden)
 		if a.def != nil {
 			a.def = m.patchDefinition(a.def, kept.Name)
 		}
@@ -56,7 +57,9 @@ func (m *migration) patchImage(image *entityImage) {
 		}
 		attributes = append(attributes, a)
 	}
-	image.attributes, image.Triggers, image.Streams = attributes, saved.Triggers, saved.Streams
+	image.attributes = attributes
+	image.Triggers = saved.Triggers
+	image.Streams = saved.Streams
 	modifiers := image.modifiers[:0]
 	for _, modifier := range image.modifiers {
 		if m.patchClause(&modifier.Clause) {
@@ -70,7 +73,8 @@ func (m *migration) patchImage(image *entityImage) {
 
 func (m *migration) patchDefinition(d *compile.Definition, name string) *compile.Definition {
 	saved := save.Entity{Attributes: []save.Attribute{{Name: d.Spec.Name, Definition: savedDefinition(&d.Spec, &save.Definition{})}}}
-	if m.Patches.Entity(&saved, nil); len(saved.Attributes) == 0 {
+	m.Patches.Entity(&saved, nil)
+	if len(saved.Attributes) == 0 {
 		return d
 	}
 	given := loadedDefinition(name, saved.Attributes[0].Definition)
@@ -85,7 +89,8 @@ func (m *migration) patchDefinition(d *compile.Definition, name string) *compile
 func (m *migration) patchClause(c *compile.Clause) (keep bool) {
 	old := savedModifier(m.Compiler, c)
 	saved := old
-	if keep = m.Patches.Modifier(&saved); !keep || saved == old {
+	keep = m.Patches.Modifier(&saved)
+	if !keep || saved == old {
 		return keep
 	}
 	modifier := loadedModifier(&saved)

@@ -147,7 +147,8 @@ func (e *Engine) firstTime(at address, k faultKey) bool {
 	if e.isTrial() {
 		return false // Its reports are dropped, so the fault is still news when it really happens.
 	}
-	r, stamp := &e.reporter, e.places[at.slot].stamp
+	r := &e.reporter
+	stamp := e.places[at.slot].stamp
 	seen := r.seen[at.slot]
 	k.attr = at.attr
 	if _, known := seen.faults[k]; known && seen.stamp == stamp {

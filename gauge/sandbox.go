@@ -138,7 +138,8 @@ func (e *Engine) standIn(real act.Entity) act.Entity {
 func (e *Engine) wakeAll() {
 	for o := e.origin; o != nil && len(o.asleep) > 0; {
 		h := o.asleep[0]
-		if o.asleep = o.asleep[1:]; e.isAlive(h) && e.places[h.slot].at == 0 {
+		o.asleep = o.asleep[1:]
+		if e.isAlive(h) && e.places[h.slot].at == 0 {
 			e.wake(h, true)
 		}
 	}
@@ -146,7 +147,8 @@ func (e *Engine) wakeAll() {
 
 // wake copies a real entity into its stand-in. It only adds blocks, so it can be done in the middle of an evaluation, unless it runs rules.
 func (e *Engine) wake(h handle, runsRules bool) {
-	source, real := e.origin.engine, e.origin.entities[h].handle
+	source := e.origin.engine
+	real := e.origin.entities[h].handle
 	images := []entityImage{{template: e.rules.Bare}} // one that has died since reads 0
 	if source.reach(real.entity()) {
 		source.capture(real.slot, &images[0])
@@ -159,7 +161,9 @@ func (e *Engine) wake(h handle, runsRules bool) {
 		image.modifiers[i].index = 0
 	}
 	e.born = max(e.born, source.born)
-	e.entityAt(h.slot).born, e.population, e.reordered = image.born, e.nextRevision(), true
+	e.entityAt(h.slot).born = image.born
+	e.population = e.nextRevision()
+	e.reordered = true
 	e.build(h.slot, image.template.Blueprint())
 	rebuilding := e.observers.rebuilding
 	e.observers.rebuilding = true

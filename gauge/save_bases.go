@@ -19,7 +19,8 @@ func (e *Engine) SaveBases(w io.Writer) error {
 	}
 	var owners []save.Owner
 	for _, id := range sortedKeys(e.owners.slots) {
-		slot, owner := e.owners.slots[id], save.Owner{ID: id}
+		slot := e.owners.slots[id]
+		owner := save.Owner{ID: id}
 		for _, attr := range e.existing(slot) {
 			if x := e.baseToSave(slot, attr); !isNone(x) {
 				owner.Bases = append(owner.Bases, save.Base{Name: e.Name(attr), Value: x, Kind: e.kindOfBase(slot, attr, x)})
@@ -49,7 +50,8 @@ func withSentinel(err error) error {
 
 // baseToSave returns NaN for a base that is left out. It gives a pool as it reads, unless it was loaded and has not been settled since.
 func (e *Engine) baseToSave(slot uint32, attr ID) float64 {
-	x, b := e.stored(slot, attr, storedNode), e.blueprintOf(slot)
+	x := e.stored(slot, attr, storedNode)
+	b := e.blueprintOf(slot)
 	switch d := e.definitionOf(slot, attr); {
 	case d.Pool == calc.NoPool && b.FollowDefaults && x == b.DefaultOf(attr):
 		return none()
@@ -95,7 +97,8 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 	if err != nil {
 		return result, err
 	}
-	saved, d := map[uint32][]save.Base{}, &decoder{Compiler: &e.rules}
+	saved := map[uint32][]save.Base{}
+	d := &decoder{Compiler: &e.rules}
 	var slots []uint32
 	for _, owner := range owners {
 		id := owner.ID
@@ -106,7 +109,9 @@ func (e *Engine) LoadBases(r io.Reader) (LoadResult, error) {
 			result.Absent = append(result.Absent, id)
 		default:
 			e.fitBases(&owner, d)
-			result.Restored, slots, saved[slot] = append(result.Restored, id), append(slots, slot), owner.Bases
+			result.Restored = append(result.Restored, id)
+			slots = append(slots, slot)
+			saved[slot] = owner.Bases
 		}
 	}
 	if len(slots) == 0 {
@@ -156,7 +161,8 @@ func (e *Engine) fitBases(o *save.Owner, d *decoder) {
 		}
 		return
 	}
-	blueprint, kept := e.blueprintOf(slot), o.Bases[:0]
+	blueprint := e.blueprintOf(slot)
+	kept := o.Bases[:0]
 	for _, base := range o.Bases {
 		attr := d.Intern(base.Name)
 		d.noteOrphan(blueprint, attr)

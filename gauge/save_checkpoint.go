@@ -94,7 +94,8 @@ func (e *Engine) restore(c *Checkpoint) {
 	if len(o.watches) > 0 || e.saver.hasher != nil {
 		e.announceRestore(&c.state, slots)
 	}
-	population, now := e.population, e.exec.Now()
+	population := e.population
+	now := e.exec.Now()
 	e.sync(arena.Restore, c, slots)
 	if e.saver.hasher != nil && e.exec.Now() < now {
 		e.saver.hasher.rewind(e.exec.Now())

@@ -25,7 +25,8 @@ type decoder struct {
 func (d *decoder) decode(entities []save.Entity) ([]entityImage, error) {
 	images := make([]entityImage, len(entities))
 	for i := range entities {
-		saved, refused := &entities[i], d.refused
+		saved := &entities[i]
+		refused := d.refused
 		if !d.Patches.Entity(saved, d.notes.hear) {
 			continue
 		}
@@ -77,7 +78,8 @@ func (d *decoder) noteLinks(image *entityImage, images []entityImage) error {
 
 // refuse notes a template, effect or ability that does not exist.
 func (d *decoder) refuse(kind, key, name string, known []string) {
-	if d.notes.add(SaveNote{Fate: FateRefused, Kind: kind, Name: name}); d.refused == nil {
+	d.notes.add(SaveNote{Fate: FateRefused, Kind: kind, Name: name})
+	if d.refused == nil {
 		d.refused = fmt.Errorf("%w; if it has a new name, say so under renamed: {%s: {%s: NEW}}, and if it is gone, under retired: {%[2]s: [%[3]s]}",
 			fault.Unknown(kind, name, known), key, name)
 	}
@@ -94,7 +96,8 @@ func (d *decoder) entity(saved *save.Entity, image *entityImage) (err error) {
 	}
 	image.attributes = make([]attributeImage, len(saved.Attributes))
 	for i := range saved.Attributes {
-		if image.attributes[i], err = d.attribute(&saved.Attributes[i]); err != nil {
+		image.attributes[i], err = d.attribute(&saved.Attributes[i])
+		if err != nil {
 			return err
 		}
 		if saved.Template == image.template.Name() {
@@ -103,7 +106,8 @@ func (d *decoder) entity(saved *save.Entity, image *entityImage) (err error) {
 	}
 	for i := range saved.Modifiers {
 		m := modifierImage{source: saved.Modifiers[i].Source, disabled: saved.Modifiers[i].Disabled}
-		if m.Clause, err = d.CompileModifier(loadedModifier(&saved.Modifiers[i])); err != nil {
+		m.Clause, err = d.CompileModifier(loadedModifier(&saved.Modifiers[i]))
+		if err != nil {
 			return err
 		}
 		image.modifiers = append(image.modifiers, m)
@@ -113,7 +117,8 @@ func (d *decoder) entity(saved *save.Entity, image *entityImage) (err error) {
 		for _, n := range from.Sources {
 			link.sources = append(link.sources, savedEntity(n))
 		}
-		err, image.links = cmp.Or(err, d.CheckID(link.alias)), append(image.links, link)
+		err = cmp.Or(err, d.CheckID(link.alias))
+		image.links = append(image.links, link)
 	}
 	for i := 0; i < len(saved.Effects) && err == nil; i++ {
 		image.Effects = append(image.Effects, act.EffectImage{Effect: saved.Effects[i]})

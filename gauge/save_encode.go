@@ -129,24 +129,38 @@ func (w *encoder) save(to io.Writer) error {
 
 func (w *encoder) refuse(slot uint32, attr ID, what, remedy string) {
 	if u := &w.unnamed; u.slot == 0 {
-		u.slot, u.attr, u.what, u.remedy = slot, attr, what, remedy
+		u.slot = slot
+		u.attr = attr
+		u.what = what
+		u.remedy = remedy
 	}
 }
 
 // fill turns the image into the record, but for what refers to other entities.
 func (w *encoder) fill(slot uint32) {
-	image, r, c := &w.image, &w.record, &w.engine.rules
-	r.Owner, r.Born, r.Template, r.Dropped, r.Triggers, r.Streams = image.owner, image.born, image.template.Name(), image.dropped, image.Triggers, image.Streams
-	r.Attributes, r.Modifiers = r.Attributes[:0], r.Modifiers[:0]
+	image := &w.image
+	r := &w.record
+	c := &w.engine.rules
+	r.Template = image.template.Name()
+	r.Owner = image.owner
+	r.Born = image.born
+	r.Dropped = image.dropped
+	r.Triggers = image.Triggers
+	r.Streams = image.Streams
+	r.Attributes = r.Attributes[:0]
+	r.Modifiers = r.Modifiers[:0]
 	defined := 0
 	for i := range image.attributes {
-		from, a := &image.attributes[i], arena.Extend(&r.Attributes)
+		from := &image.attributes[i]
+		a := arena.Extend(&r.Attributes)
 		*a = save.Attribute{Name: c.Name(from.attr), Base: from.base, LastMax: from.lastMax, Default: from.isDefault, Hidden: a.Hidden[:0]}
 		if from.def != nil {
-			if defined++; defined > len(w.definitions) {
+			defined++
+			if defined > len(w.definitions) {
 				w.definitions = append(w.definitions, &save.Definition{})
 			}
-			if a.Definition = savedDefinition(&from.def.Spec, w.definitions[defined-1]); from.def.Spec.ReduceFunc != nil {
+			a.Definition = savedDefinition(&from.def.Spec, w.definitions[defined-1])
+			if from.def.Spec.ReduceFunc != nil {
 				w.refuse(slot, from.attr, "reducer", "DefineReducer")
 			}
 		}
@@ -161,7 +175,9 @@ func (w *encoder) fill(slot uint32) {
 	for i := range image.modifiers {
 		from := &image.modifiers[i]
 		m := savedModifier(c, &from.Clause)
-		if m.Source, m.Disabled = from.source, from.disabled; m.Value.Kind == save.FuncValue {
+		m.Source = from.source
+		m.Disabled = from.disabled
+		if m.Value.Kind == save.FuncValue {
 			w.refuse(slot, from.Attr, "modifier function", "DefineModifierFunc")
 		}
 		r.Modifiers = append(r.Modifiers, m)
@@ -173,11 +189,15 @@ func (w *encoder) fill(slot uint32) {
 
 // addReferences gives the record its links and effects.
 func (w *encoder) addReferences() {
-	r, c := &w.record, &w.engine.rules
-	r.Links, r.Effects, w.absent = r.Links[:0], r.Effects[:0], w.absent[:0]
+	r := &w.record
+	c := &w.engine.rules
+	r.Links = r.Links[:0]
+	r.Effects = r.Effects[:0]
+	w.absent = w.absent[:0]
 	for _, from := range w.image.links {
 		link := arena.Extend(&r.Links)
-		link.Alias, link.Sources = c.Name(from.alias), link.Sources[:0]
+		link.Alias = c.Name(from.alias)
+		link.Sources = link.Sources[:0]
 		for _, source := range from.sources {
 			if n := w.numberOf(source); n != 0 {
 				link.Sources = append(link.Sources, n)
@@ -203,7 +223,8 @@ func (w *encoder) addReferences() {
 func (w *encoder) numberAbsent(h act.Entity) int {
 	at := slices.Index(w.absent, h)
 	if at < 0 {
-		at, w.absent = len(w.absent), append(w.absent, h)
+		at = len(w.absent)
+		w.absent = append(w.absent, h)
 	}
 	return at + 1
 }

@@ -78,7 +78,8 @@ func (e *Engine) Overwrite(r io.Reader) ([]Attributes, error) {
 		return nil, err
 	}
 	e.reportNotes(loaded.notes)
-	slots, isKept := make([]uint32, len(loaded.images)), map[uint32]bool{}
+	slots := make([]uint32, len(loaded.images))
+	isKept := map[uint32]bool{}
 	for i, image := range loaded.images {
 		if slot := e.owners.slots[image.owner]; slot != 0 && image.template != nil {
 			slots[i] = slot

@@ -25,7 +25,8 @@ func (e *Engine) Hash() uint64 {
 	h.checkSourceOrders(e)
 	again := h.changed[:0]
 	for _, slot := range h.changed {
-		if h.parts[slot].listed = h.rehash(e, slot); h.parts[slot].listed {
+		h.parts[slot].listed = h.rehash(e, slot)
+		if h.parts[slot].listed {
 			again = append(again, slot)
 		}
 	}
@@ -71,7 +72,8 @@ func (h *hasher) add(slot uint32) {
 		h.parts = append(h.parts, make([]hashPart, grow)...)
 	}
 	if !h.parts[slot].listed {
-		h.parts[slot].listed, h.changed = true, append(h.changed, slot)
+		h.parts[slot].listed = true
+		h.changed = append(h.changed, slot)
 	}
 }
 
@@ -115,7 +117,8 @@ func (h *hasher) nameOf(c *compile.Compiler, id ID) uint64 {
 }
 
 func (h *hasher) refer(to handle, weight uint64) {
-	if h.weights[to] += weight; h.weights[to] == 0 {
+	h.weights[to] += weight
+	if h.weights[to] == 0 {
 		delete(h.weights, to)
 	}
 	if int(to.slot) < len(h.parts) && h.parts[to.slot].stamp == to.stamp {
@@ -129,7 +132,8 @@ func (h *hasher) rehash(e *Engine, slot uint32) (again bool) {
 	for _, r := range p.references {
 		h.refer(r.to, -r.weight)
 	}
-	h.sum, h.ticking = h.sum-p.sum-p.name*h.weights[handle{slot, p.stamp}], h.ticking-p.ticking
+	h.sum = h.sum - p.sum - p.name*h.weights[handle{slot, p.stamp}]
+	h.ticking -= p.ticking
 	*p = hashPart{references: p.references[:0]}
 	if len(h.ordered) > 0 {
 		delete(h.ordered, slot)
@@ -139,12 +143,15 @@ func (h *hasher) rehash(e *Engine, slot uint32) (again bool) {
 	}
 	e.capture(slot, &h.image)
 	name := e.nameOf(slot)
-	p.stamp, p.name = e.places[slot].stamp, act.Scatter(hashText(name.text)+name.born)|1
-	again, p.ready = p.fill(e, &h.image), e.exec.LastReady(slot)
+	p.name = act.Scatter(hashText(name.text)+name.born) | 1
+	p.stamp = e.places[slot].stamp
+	again = p.fill(e, &h.image)
+	p.ready = e.exec.LastReady(slot)
 	if slices.ContainsFunc(h.image.links, func(link linkImage) bool { return len(link.sources) > 1 }) {
 		h.ordered[slot] = p.whoIsAlive(e)
 	}
-	h.sum, h.ticking = h.sum+p.sum+p.name*h.weights[handle{slot, p.stamp}], h.ticking+p.ticking
+	h.sum = h.sum + p.sum + p.name*h.weights[handle{slot, p.stamp}]
+	h.ticking += p.ticking
 	for _, r := range p.references {
 		h.refer(r.to, r.weight)
 	}
@@ -153,7 +160,8 @@ func (h *hasher) rehash(e *Engine, slot uint32) (again bool) {
 
 // fill hashes an image. What has no order of its own is added up.
 func (p *hashPart) fill(e *Engine, image *entityImage) (again bool) {
-	self, c := digest(p.name), &e.rules
+	self := digest(p.name)
+	c := &e.rules
 	all := self.text(image.template.Name()).bits(uint64(image.dropped)).triggers(image.Triggers, &again)
 	for _, s := range image.Streams {
 		all = all.text(s.Kind).text(s.Name).text(s.Part).bits(s.Key).bits(s.Count)
@@ -209,8 +217,10 @@ func (p *hashPart) addEffect(e *Engine, d digest, fx *act.EffectImage, again *bo
 	for _, ticks := range [...]int64{fx.Ends, fx.Beat} {
 		d = d.bits(1)
 		weight := uint64(d) | 1
-		if p.sum += weight * uint64(ticks); ticks != 0 && fx.Clock == "" {
-			p.sum, p.ticking = p.sum+weight*uint64(e.exec.Now()), p.ticking+weight
+		p.sum += weight * uint64(ticks)
+		if ticks != 0 && fx.Clock == "" {
+			p.sum += weight * uint64(e.exec.Now())
+			p.ticking += weight
 		}
 	}
 	p.sum += uint64(d)

@@ -47,8 +47,13 @@ type linkImage struct {
 // capture fills an image, reusing its memory. It changes nothing in the engine.
 func (e *Engine) capture(slot uint32, image *entityImage) {
 	record := e.entityAt(slot)
-	image.owner, image.born, image.template, image.dropped = e.owners.of(slot), record.born, record.blueprint.Template, record.dropped
-	image.attributes, image.modifiers, image.links = image.attributes[:0], image.modifiers[:0], image.links[:0]
+	image.owner = e.owners.of(slot)
+	image.born = record.born
+	image.template = record.blueprint.Template
+	image.dropped = record.dropped
+	image.attributes = image.attributes[:0]
+	image.modifiers = image.modifiers[:0]
+	image.links = image.links[:0]
 	e.captureAttributes(slot, image)
 	for i := record.firstModifier; i != 0; i = e.modifiers.At(i).next {
 		m := e.modifiers.At(i)
@@ -56,7 +61,8 @@ func (e *Engine) capture(slot uint32, image *entityImage) {
 	}
 	for alias := range e.aliasesOf(slot) {
 		link := arena.Extend(&image.links)
-		link.alias, link.sources = alias, append(link.sources[:0], e.sourcesOf(slot, alias)...)
+		link.sources = append(link.sources[:0], e.sourcesOf(slot, alias)...)
+		link.alias = alias
 	}
 	slices.SortFunc(image.links, func(a, b linkImage) int { return e.rules.CompareNames(a.alias, b.alias) })
 	e.exec.Capture(slot, &image.Image)
@@ -64,10 +70,16 @@ func (e *Engine) capture(slot uint32, image *entityImage) {
 
 func (e *Engine) captureAttributes(slot uint32, image *entityImage) {
 	b, lane := e.home(slot)
-	bases, personal := e.blueprintOf(slot).Bases, e.isPersonal(slot)
+	bases := e.blueprintOf(slot).Bases
+	personal := e.isPersonal(slot)
 	add := func(attr ID) *attributeImage {
 		a := arena.Extend(&image.attributes)
-		a.attr, a.base, a.lastMax, a.isDefault, a.def, a.hidden = attr, none(), none(), false, nil, a.hidden[:0]
+		a.attr = attr
+		a.base = none()
+		a.lastMax = none()
+		a.isDefault = false
+		a.def = nil
+		a.hidden = a.hidden[:0]
 		return a
 	}
 	for _, en := range b.layout.attributes {

@@ -100,7 +100,8 @@ func (e *Engine) reportNotes(notes saveNotes) {
 // it, and loads nothing. The error is what the load would give, and may come with notes.
 // An owner of a bases save that has no live entity is taken to be of any template.
 func (e *Engine) CheckSave(r io.Reader) ([]SaveNote, error) {
-	in, d := bufio.NewReader(r), &decoder{Compiler: &e.rules}
+	in := bufio.NewReader(r)
+	d := &decoder{Compiler: &e.rules}
 	if start, _ := in.Peek(len("GAUGE")); string(start) == "GAUGE" {
 		_, err := d.readSnapshot(in)
 		return d.notes.sorted(), err

@@ -96,7 +96,8 @@ func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 // makeWayFor rebuilds the live entities that are among the images, and
 // despawns the others. It returns the slot of each image, or 0.
 func (e *Engine) makeWayFor(images []entityImage) []uint32 {
-	live, unowned := e.slots(), map[uint64]uint32{}
+	live := e.slots()
+	unowned := map[uint64]uint32{}
 	for _, slot := range live {
 		e.exec.Discard(slot)
 		if e.owners.of(slot) == "" {
@@ -105,7 +106,8 @@ func (e *Engine) makeWayFor(images []entityImage) []uint32 {
 	}
 	e.journal.empty()
 	e.unsettled = e.unsettled[:0]
-	slots, kept := make([]uint32, len(images)), map[uint32]bool{}
+	slots := make([]uint32, len(images))
+	kept := map[uint32]bool{}
 	for i, image := range images {
 		if image.template == nil {
 			continue

@@ -72,7 +72,8 @@ func (e *Engine) resumeChanges(changes []save.Change, slots []uint32) {
 		if change.Entity == 0 || slots[change.Entity-1] == 0 || !e.rules.Patches.Empty() && !e.rules.Patches.Modifier(&name) {
 			continue
 		}
-		slot, attr := slots[change.Entity-1], e.rules.Intern(name.Attribute)
+		slot := slots[change.Entity-1]
+		attr := e.rules.Intern(name.Attribute)
 		query, err := e.rules.Tags.Parse(change.Query)
 		if err != nil || attr == 0 { // The attribute need not exist, since its going is a change too.
 			continue

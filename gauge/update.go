@@ -37,7 +37,8 @@ func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) b
 	if err := e.checkUpdate(dt); err != nil {
 		return 0, err
 	}
-	start, o := e.Now(), &e.observers
+	start := e.Now()
+	o := &e.observers
 	e.updating = true
 	defer func() { e.updating = false }() // A listener may end the goroutine.
 	if o.isHearingOutdated {

@@ -93,7 +93,8 @@ func (a Attributes) Define(attribute Attribute) error {
 		e.define(a.slot, r.Attr, r.Def)
 	}
 	if main.Def.Pool != calc.NoPool {
-		if e.queuePool(a.slot, main.Attr); !wasPool {
+		e.queuePool(a.slot, main.Attr)
+		if !wasPool {
 			e.writer.starting = append(e.writer.starting, startingPool{baseKey: baseKey{a.slot, main.Attr}})
 			e.startPools()
 		}
@@ -112,7 +113,9 @@ func (e *Engine) define(slot uint32, attr ID, d *compile.Definition) {
 	own, _ := e.ensurePrivate(slot, e.create(slot, attr))
 	e.invalidateDefinition(slot, attr) // first, so that the journal notes the old state under the old definition
 	b, lane := e.home(slot)
-	if own.def, b.redefined = d, b.redefined|1<<lane; d.Pool == calc.NoPool {
+	own.def = d
+	b.redefined |= 1 << lane
+	if d.Pool == calc.NoPool {
 		e.setStored(slot, attr, lastMaxNode, none())
 	}
 }
@@ -133,7 +136,8 @@ func (e *Engine) setStored(slot uint32, attr ID, k kind, x float64) {
 	n := e.locate(slot, key{attr: attr, kind: k})
 	if n.Row == 0 && isNone(x) {
 		return
-	} else if n.Row == 0 {
+	}
+	if n.Row == 0 {
 		n = e.materialise(slot, key{attr: attr, kind: k})
 	}
 	e.setCell(e.blockOf(n), n.Row, n.Lane(), x)

@@ -46,9 +46,13 @@ func (e *Engine) SetBases(entities []Attributes, attr ID, values []float64) erro
 	}
 	w := &e.evaluator.workers
 	job := &w.bulk
-	job.entities, job.values, job.attr, job.cores = entities, values, attr, w.cores(len(entities))
+	job.cores = w.cores(len(entities))
+	job.entities = entities
+	job.values = values
+	job.attr = attr
 	w.spread(e, job.cores, (*core).findRuns)
-	job.entities, job.values = nil, nil
+	job.entities = nil
+	job.values = nil
 	cores := w.all[:job.cores]
 	if e.takesNoShortcuts || slices.ContainsFunc(cores, func(c *core) bool { return c.share.irregular }) {
 		return e.setBasesOneByOne(entities, attr, values)
@@ -91,16 +95,20 @@ func (e *Engine) checkBase(a Attributes, attr ID, x float64) error {
 
 // findRuns checks this core's part of a bulk write, and cuts it into runs. It changes nothing.
 func (c *core) findRuns() {
-	e, job := c.engine, &c.engine.evaluator.workers.bulk
+	e := c.engine
+	job := &c.engine.evaluator.workers.bulk
 	part := len(job.entities)/job.cores + 1
-	start, end := min(int(c.number)*part, len(job.entities)), min(int(c.number+1)*part, len(job.entities))
-	c.share.runs, c.share.irregular = c.share.runs[:0], true
+	start := min(int(c.number)*part, len(job.entities))
+	end := min(int(c.number+1)*part, len(job.entities))
+	c.share.runs = c.share.runs[:0]
+	c.share.irregular = true
 	for start < end {
 		at, n := e.runAt(job.entities[start:end])
 		if n == 0 || !allFinite(job.values[start:][:n]) {
 			return
 		}
-		c.share.runs, start = append(c.share.runs, laneRun{start: uint32(start), count: uint32(n), at: at}), start+n
+		c.share.runs = append(c.share.runs, laneRun{start: uint32(start), count: uint32(n), at: at})
+		start += n
 	}
 	// The blocks are looked at in a loop of their own, which is short enough for their cache misses to overlap.
 	var last *layout
@@ -109,9 +117,11 @@ func (c *core) findRuns() {
 		run := &c.share.runs[i]
 		b := e.blocks[run.at.Block()]
 		if b.layout != last {
-			last, en = b.layout, b.layout.entry(job.attr)
+			last = b.layout
+			en = b.layout.entry(job.attr)
 		}
-		if run.entry = en; en == nil || !en.writable || en.moves || b.redefined&lanesOf(run.at, int(run.count)) != 0 {
+		run.entry = en
+		if en == nil || !en.writable || en.moves || b.redefined&lanesOf(run.at, int(run.count)) != 0 {
 			return
 		}
 	}
@@ -152,7 +162,9 @@ func allFinite(values []float64) bool {
 
 // writeRun writes the bases of a run.
 func (e *Engine) writeRun(run laneRun, values []float64) {
-	b, row, limits := e.blocks[run.at.Block()], run.entry.plain[storedNode], run.entry.baseLimits
+	b := e.blocks[run.at.Block()]
+	row := run.entry.plain[storedNode]
+	limits := run.entry.baseLimits
 	if len(values) == 1 {
 		e.setCell(b, row, run.at.Lane(), limits.Clamp(values[0])+0)
 		return

@@ -73,7 +73,8 @@ func (e *Engine) commitAny(writes []act.Write) error {
 	}
 	e.storeTargets(w.targets)
 	for i := range writes {
-		write, t := &writes[i], &w.targets[w.targetOf[i]]
+		write := &writes[i]
+		t := &w.targets[w.targetOf[i]]
 		write.Amount = largestFinite(write.Amount)
 		write.Before = t.before
 		write.Wanted = positiveZero(t.wanted)

@@ -30,7 +30,8 @@ func (e *Engine) startPools() {
 		p.max = e.limitsOf(p.slot, p.attr, e.definitionOf(p.slot, p.attr)).Max
 	}
 	for _, p := range pools {
-		if e.queuePool(p.slot, p.attr); num.Finite(p.max) {
+		e.queuePool(p.slot, p.attr)
+		if num.Finite(p.max) {
 			e.setStored(p.slot, p.attr, lastMaxNode, p.max)
 		}
 	}
@@ -69,7 +70,8 @@ func (e *Engine) settlePools() {
 		return
 	}
 	queue := e.unsettled
-	e.unsettled, e.writer.settling = e.writer.settling[:0], queue
+	e.unsettled = e.writer.settling[:0]
+	e.writer.settling = queue
 	for i := range queue {
 		e.workOutBounds(&queue[i])
 	}
@@ -99,7 +101,8 @@ func (e *Engine) workOutBounds(p *poolRef) {
 		e.workOutOwnPool(b.handles[lane].slot, p.attr)
 	}
 	en := b.layout.entry(p.attr)
-	if p.lanes &= b.used &^ b.redefined; en == nil || en.def == nil || en.def.Pool == calc.NoPool {
+	p.lanes &= b.used &^ b.redefined
+	if en == nil || en.def == nil || en.def.Pool == calc.NoPool {
 		p.lanes = 0
 		return
 	}
@@ -133,7 +136,8 @@ func (e *Engine) workOutOwnPool(slot uint32, attr ID) {
 // settleLanes stores the policy of a template's pool. A bound's cell is still good, even if storing another pool has made it stale.
 func (e *Engine) settleLanes(b *block, attr ID, lanes uint64) {
 	en := b.layout.entry(attr)
-	baseRow, lastRow := en.plain[storedNode], en.plain[lastMaxNode]
+	baseRow := en.plain[storedNode]
+	lastRow := en.plain[lastMaxNode]
 	if severalOf(lanes) && !e.takesNoShortcuts {
 		var low, high []float64
 		if en.def.Min != nil {
@@ -172,7 +176,8 @@ func (b *block) limitsInCells(en *entry, lane uint) calc.Bounds {
 
 // setColumn writes finite values to some lanes of a stored row.
 func (e *Engine) setColumn(b *block, row uint32, values []float64, lanes uint64) {
-	if lanes &= vector.Differ(b.Column(row), values); lanes != 0 {
+	lanes &= vector.Differ(b.Column(row), values)
+	if lanes != 0 {
 		e.graph.WillChange(&b.Block, row, lanes)
 		vector.Store(b.Column(row), values, lanes)
 	}

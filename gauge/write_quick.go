@@ -101,7 +101,8 @@ func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 	q.entry = en
 	q.lane = lane
 	e.usedRows.note(en.plain[storedNode])
-	base, limits := *b.Cell(en.plain[storedNode], lane), en.baseLimits
+	base := *b.Cell(en.plain[storedNode], lane)
+	limits := en.baseLimits
 	if en.moves {
 		base, limits = e.stageMoving(q, base)
 	}
@@ -110,7 +111,8 @@ func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 
 // stageMoving returns the base to start from, and its bounds, for a pool or an attribute with a formula for a bound.
 func (e *Engine) stageMoving(q *quickWrite, stored float64) (base float64, limits calc.Bounds) {
-	b, en := q.block, q.entry
+	b := q.block
+	en := q.entry
 	for _, row := range en.boundRows() {
 		if b.Rows[row].Fresh>>q.lane&1 == 0 {
 			e.refresh(b, row, q.lane, 0)

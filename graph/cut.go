@@ -35,7 +35,10 @@ type arc struct{ from, to, term int32 }
 
 // Reset starts a new graph.
 func (c *Cutter) Reset() {
-	c.Held, c.rounds, c.arcs, c.starts = c.Held[:0], c.rounds[:0], c.arcs[:0], c.starts[:0]
+	c.Held = c.Held[:0]
+	c.rounds = c.rounds[:0]
+	c.arcs = c.arcs[:0]
+	c.starts = c.starts[:0]
 }
 
 // Node starts the next node.
@@ -43,7 +46,8 @@ func (c *Cutter) Node() { c.starts = append(c.starts, len(c.arcs)) }
 
 // Term starts the current node's next term, which the given round may hold.
 func (c *Cutter) Term(round uint8) {
-	c.rounds, c.Held = append(c.rounds, round), append(c.Held, false)
+	c.rounds = append(c.rounds, round)
+	c.Held = append(c.Held, false)
 }
 
 // Arc says that the current term reads a node.
@@ -68,10 +72,12 @@ func (c *Cutter) Cut() {
 	for {
 		// Holding only removes cycles, so the lowest round that still has a
 		// term on one is the next round that would do anything.
-		round, found := uint8(255), false
+		round := uint8(255)
+		found := false
 		for _, a := range c.arcs {
 			if c.onCycle(a) {
-				round, found = min(round, c.rounds[a.term]), true
+				round = min(round, c.rounds[a.term])
+				found = true
 			}
 		}
 		if !found {
@@ -123,7 +129,9 @@ func (c *Cutter) onCycle(a arc) bool { return !c.Held[a.term] && c.group[a.from]
 
 func (c *Cutter) findGroups() {
 	n := len(c.starts) - 1
-	c.group, c.Order, c.count = slices.Grow(c.group[:0], n)[:n], c.Order[:0], 0
+	c.group = slices.Grow(c.group[:0], n)[:n]
+	c.Order = c.Order[:0]
+	c.count = 0
 	c.walker.Reset()
 	for i := range n {
 		c.walker.Walk((*uncut)(c), int32(i))

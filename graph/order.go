@@ -39,7 +39,8 @@ func (s *numbering[N]) add(nodes []N) []int32 {
 		n, known := s.numbers[node]
 		if !known {
 			n = int32(len(s.nodes))
-			s.nodes, s.numbers[node] = append(s.nodes, node), n
+			s.nodes = append(s.nodes, node)
+			s.numbers[node] = n
 		}
 		numbers[i] = n
 	}

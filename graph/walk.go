@@ -35,7 +35,10 @@ type walkFrame struct {
 
 // Reset forgets all visits, also those of a walk that ended in a panic.
 func (w *Walker) Reset() {
-	w.marks, w.frames, w.open, w.count = w.marks[:0], w.frames[:0], w.open[:0], 0
+	w.marks = w.marks[:0]
+	w.frames = w.frames[:0]
+	w.open = w.open[:0]
+	w.count = 0
 }
 
 // Walk visits root and all it reads, unless it was visited before.

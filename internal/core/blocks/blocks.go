@@ -89,8 +89,12 @@ func (b *Block) Reset(readers []*Readers, spare int) {
 	if cap(b.Rows) < rows+spare {
 		b.Rows = make([]Row, rows+spare)
 	}
-	b.Rows, b.Stale = b.Rows[:rows], RowSet{}
-	b.details, b.detailed, b.fixed, b.loud = append(b.details[:0], Detail{}), RowSet{}, rows, 0
+	b.Rows = b.Rows[:rows]
+	b.Stale = RowSet{}
+	b.details = append(b.details[:0], Detail{})
+	b.detailed = RowSet{}
+	b.fixed = rows
+	b.loud = 0
 	for row := range b.Rows {
 		b.Rows[row] = Row{Fresh: ^uint64(0), Live: ^uint64(0), readers: readers[row]}
 	}
@@ -112,9 +116,15 @@ func (b *Block) AddRow(spare int) uint32 {
 // CopyFrom makes b equal to src, reusing b's memory. Outside some lanes, the cells of src's nodes are the same in b already.
 func (b *Block) CopyFrom(src *Block, differing uint64) {
 	b.Grid.CopyFrom(&src.Grid, differing)
-	b.Rows, b.Stale = append(b.Rows[:0], src.Rows...), src.Stale
-	b.fixed, b.ID, b.Changed, b.loud = src.fixed, src.ID, src.Changed, src.loud
-	b.Queued, b.Noticed, b.detailed = src.Queued, src.Noticed, src.detailed
+	b.Rows = append(b.Rows[:0], src.Rows...)
+	b.Stale = src.Stale
+	b.fixed = src.fixed
+	b.ID = src.ID
+	b.Changed = src.Changed
+	b.loud = src.loud
+	b.Queued = src.Queued
+	b.Noticed = src.Noticed
+	b.detailed = src.detailed
 	b.details = slices.Grow(b.details[:0], len(src.details))[:len(src.details)]
 	for i := range src.details {
 		b.details[i].copyFrom(&src.details[i])
@@ -166,7 +176,10 @@ func (g *Graph) Reserve() {
 
 // Compact gives back the memory that is not in use.
 func (g *Graph) Compact() {
-	g.Blocks, g.Dirty, g.Changed, g.work = slices.Clone(g.Blocks), slices.Clone(g.Dirty), slices.Clone(g.Changed), nil
+	g.Blocks = slices.Clone(g.Blocks)
+	g.Dirty = slices.Clone(g.Dirty)
+	g.Changed = slices.Clone(g.Changed)
+	g.work = nil
 	g.Noticed = slices.Clone(g.Noticed)
 	g.edges.Compact()
 	g.Edits.Forget()

@@ -21,7 +21,8 @@ func (g *Graph) Check() error {
 }
 
 func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
-	r, d := &b.Rows[row], b.Peek(row)
+	r := &b.Rows[row]
+	d := b.Peek(row)
 	loud := d.Armed | d.alarmed | d.read
 	switch {
 	case (r.Fresh|r.Own)&^r.Live != 0, (d.Armed|d.alarmed)&^r.Fresh != 0, r.Unlinked&(r.Fresh|^r.Own) != 0, r.Planned&^r.Own != 0, r.Own&r.Fresh != 0 && r.detail == 0:
@@ -36,7 +37,8 @@ func (g *Graph) checkRow(b *Block, row uint32) (problem string) {
 		}
 	}
 	for _, l := range d.links {
-		if loud |= l.Lanes; l.Lanes&b.Rows[l.Row].Fresh&^r.Fresh != 0 || !slices.Contains(b.Peek(l.Row).Sources, Link{l.Lanes, row}) {
+		loud |= l.Lanes
+		if l.Lanes&b.Rows[l.Row].Fresh&^r.Fresh != 0 || !slices.Contains(b.Peek(l.Row).Sources, Link{l.Lanes, row}) {
 			return "has a broken link"
 		}
 	}

@@ -60,7 +60,8 @@ func (b *Block) Peek(row uint32) *Detail { return &b.details[b.Rows[row].detail]
 func (b *Block) Detail(row uint32) *Detail {
 	r := &b.Rows[row]
 	if r.detail == 0 {
-		r.detail, b.details = uint32(len(b.details)), append(b.details, Detail{})
+		r.detail = uint32(len(b.details))
+		b.details = append(b.details, Detail{})
 		b.detailed.Add(row)
 	}
 	return &b.details[r.detail]
@@ -160,8 +161,10 @@ func (b *Block) ClearLinks(reader uint32, lane uint) {
 
 func removeLane(links *[]Link, at int, lane uint) {
 	all := *links
-	if all[at].Lanes &^= 1 << lane; all[at].Lanes == 0 {
-		all[at], *links = all[len(all)-1], all[:len(all)-1]
+	all[at].Lanes &^= 1 << lane
+	if all[at].Lanes == 0 {
+		all[at] = all[len(all)-1]
+		*links = all[:len(all)-1]
 	}
 }
 
@@ -171,7 +174,8 @@ const recentEdges = 2
 // Attach has a node read any other, and returns the number of the edge, which it may
 // share with other lanes of its row. The cost is constant, however many readers the source has.
 func (g *Graph) Attach(source, reader Node) uint32 {
-	b, bit := g.Block(source.Place), reader.Mask()
+	b := g.Block(source.Place)
+	bit := reader.Mask()
 	g.Edits.Note(b.ID)
 	side := b.Side(source.Row, source.Lane())
 	for i, tries := side.readers, recentEdges; i != 0 && tries > 0; tries-- {
@@ -183,7 +187,8 @@ func (g *Graph) Attach(source, reader Node) uint32 {
 		i = e.next
 	}
 	i := g.edges.New()
-	if *g.edges.At(i) = (edge{source, reader.Block(), reader.Row, bit, 0, side.readers}); side.readers != 0 {
+	*g.edges.At(i) = (edge{source, reader.Block(), reader.Row, bit, 0, side.readers})
+	if side.readers != 0 {
 		g.edges.Edit(side.readers).prev = i
 	} else {
 		b.Peek(source.Row).read |= source.Mask()
@@ -202,10 +207,12 @@ func (g *Graph) Edge(i uint32) (source Node, lanes uint64) {
 // Detach undoes Attach for one lane.
 func (g *Graph) Detach(i uint32, lane uint) {
 	e := g.edges.Edit(i)
-	if e.lanes &^= 1 << (lane & 63); e.lanes != 0 {
+	e.lanes &^= 1 << (lane & 63)
+	if e.lanes != 0 {
 		return
 	}
-	if g.edges.Free(i); e.source.Row == 0 {
+	g.edges.Free(i)
+	if e.source.Row == 0 {
 		return
 	}
 	if e.next != 0 {
@@ -218,7 +225,8 @@ func (g *Graph) Detach(i uint32, lane uint) {
 	b := g.Block(e.source.Place)
 	g.Edits.Note(b.ID)
 	d := b.Peek(e.source.Row)
-	if d.Sides[e.source.Lane()].readers = e.next; e.next == 0 {
+	d.Sides[e.source.Lane()].readers = e.next
+	if e.next == 0 {
 		d.read &^= e.source.Mask()
 		b.noteLoud(e.source.Row)
 	}
@@ -227,11 +235,14 @@ func (g *Graph) Detach(i uint32, lane uint) {
 // Clear removes a lane's nodes, and returns how many were not in fixed rows. Their readers elsewhere go stale and
 // unlinked. release is first given each node that is Own or has a Note, and must detach the node's own edges.
 func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
-	bit, read, special := uint64(1)<<(lane&63), false, b.detailed
+	bit := uint64(1) << (lane & 63)
+	read := false
+	special := b.detailed
 	special.Join(b.Stale)
 	for row := range special.Below(len(b.Rows)) {
 		r := &b.Rows[row]
-		if r.Fresh |= bit & r.Live; r.Own&bit != 0 || r.detail != 0 {
+		r.Fresh |= bit & r.Live
+		if r.Own&bit != 0 || r.detail != 0 {
 			read = b.clearNode(row, lane, release) || read
 		}
 	}
@@ -239,13 +250,15 @@ func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
 	for i := range extra {
 		if r := &extra[i]; r.Live&bit != 0 {
 			nodes++
-			r.Live, r.Fresh = r.Live&^bit, r.Fresh&^bit
+			r.Live &^= bit
+			r.Fresh &^= bit
 		}
 	}
 	for row := uint32(1); read && int(row) < len(b.Rows); row++ {
 		if d := b.Peek(row); d.read&bit != 0 {
 			first := d.Sides[lane].readers
-			d.read, d.Sides[lane].readers = d.read&^bit, 0
+			d.read &^= bit
+			d.Sides[lane].readers = 0
 			b.noteLoud(row)
 			g.cutReaders(first)
 		}
@@ -256,24 +269,32 @@ func (g *Graph) Clear(b *Block, lane uint, release func(Node)) (nodes int) {
 
 // clearNode reports whether the node has readers elsewhere.
 func (b *Block) clearNode(row uint32, lane uint, release func(Node)) (read bool) {
-	r, d, bit := &b.Rows[row], b.Peek(row), uint64(1)<<lane
-	d.Exists, d.Watched, d.Looped = d.Exists&^bit, d.Watched&^bit, d.Looped&^bit
+	r := &b.Rows[row]
+	d := b.Peek(row)
+	bit := uint64(1) << lane
+	d.Exists &^= bit
+	d.Watched &^= bit
+	d.Looped &^= bit
 	if d.alarmed&bit != 0 {
 		d.alarmed &^= bit
 		b.noteLoud(row)
 	}
-	if b.Disarm(row, bit); r.Own&bit != 0 || b.PeekSide(row, lane).Note != 0 {
+	b.Disarm(row, bit)
+	if r.Own&bit != 0 || b.PeekSide(row, lane).Note != 0 {
 		b.ClearLinks(row, lane)
 		release(Node{At(b.ID, lane), row})
 	}
-	r.Own, r.Unlinked, r.Planned = r.Own&^bit, r.Unlinked&^bit, r.Planned&^bit
+	r.Own &^= bit
+	r.Unlinked &^= bit
+	r.Planned &^= bit
 	return d.read&bit != 0
 }
 
 func (g *Graph) cutReaders(first uint32) {
 	for i := first; i != 0; {
 		e := g.edges.Edit(i)
-		e.source, i = Node{}, e.next
+		e.source = Node{}
+		i = e.next
 		g.Unlink(g.Blocks[e.block], e.row, e.lanes)
 	}
 }

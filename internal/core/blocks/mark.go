@@ -16,8 +16,10 @@ func (g *Graph) Touch(b *Block, lanes uint64) {
 }
 
 func (g *Graph) enqueue(b *Block, lanes uint64) {
-	if g.Touch(b, lanes); !b.Queued {
-		b.Queued, g.Dirty = true, append(g.Dirty, b.ID)
+	g.Touch(b, lanes)
+	if !b.Queued {
+		b.Queued = true
+		g.Dirty = append(g.Dirty, b.ID)
 	}
 	g.Notice(b)
 }
@@ -25,15 +27,18 @@ func (g *Graph) enqueue(b *Block, lanes uint64) {
 // Notice puts a block in the Noticed list.
 func (g *Graph) Notice(b *Block) {
 	if !b.Noticed {
-		b.Noticed, g.Noticed = true, append(g.Noticed, b.ID)
+		b.Noticed = true
+		g.Noticed = append(g.Noticed, b.ID)
 	}
 }
 
 // Bear gives some lanes a node that is stale.
 func (g *Graph) Bear(b *Block, row uint32, lanes uint64) {
 	b.Rows[row].Live |= lanes
-	if b.Stale.Add(row); !b.Queued {
-		b.Queued, g.Dirty = true, append(g.Dirty, b.ID)
+	b.Stale.Add(row)
+	if !b.Queued {
+		b.Queued = true
+		g.Dirty = append(g.Dirty, b.ID)
 	}
 }
 
@@ -55,7 +60,8 @@ func (g *Graph) WillChange(b *Block, row uint32, lanes uint64) {
 
 func (g *Graph) markWidely(b *Block, row uint32, lanes uint64) {
 	g.enqueue(b, lanes)
-	if g.spread(b, row, lanes); len(g.work) > 0 {
+	g.spread(b, row, lanes)
+	if len(g.work) > 0 {
 		g.finish()
 	}
 }
@@ -63,7 +69,8 @@ func (g *Graph) markWidely(b *Block, row uint32, lanes uint64) {
 // Unlink marks some lanes of a row whose inputs are no longer the same, and all that depends on them.
 func (g *Graph) Unlink(b *Block, row uint32, lanes uint64) {
 	r := &b.Rows[row]
-	r.Own, r.Unlinked = r.Own|lanes, r.Unlinked|lanes
+	r.Own |= lanes
+	r.Unlinked |= lanes
 	g.Mark(b, row, lanes)
 }
 
@@ -104,7 +111,8 @@ func (g *Graph) spread(b *Block, row uint32, lanes uint64) {
 	for _, reader := range r.readers.rows {
 		r := &b.Rows[reader]
 		hit := r.Fresh & lanes
-		if r.Fresh &^= hit; r.loud&hit != 0 {
+		r.Fresh &^= hit
+		if r.loud&hit != 0 {
 			g.tell(b, reader, hit)
 		}
 	}
@@ -116,7 +124,8 @@ func (g *Graph) finish() {
 		g.work = g.work[:n-1]
 		b := g.Blocks[t.block]
 		if !t.marked {
-			if t.lanes = b.mark(t.row, t.lanes); t.lanes == 0 {
+			t.lanes = b.mark(t.row, t.lanes)
+			if t.lanes == 0 {
 				continue
 			}
 			g.enqueue(b, t.lanes)
@@ -144,7 +153,8 @@ func (g *Graph) tell(b *Block, row uint32, lanes uint64) {
 				}
 				run = task{block: e.block, row: e.row}
 			}
-			run.lanes, i = run.lanes|e.lanes, e.next
+			run.lanes |= e.lanes
+			i = e.next
 		}
 	}
 	if run.lanes != 0 {

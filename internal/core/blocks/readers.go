@@ -27,9 +27,11 @@ func newReaders(rows []uint32, flat bool) *Readers {
 func Flatten(direct [][]uint32) []*Readers {
 	readers := make([]*Readers, len(direct))
 	for row, rows := range slices.Backward(direct) {
-		all, flat := slices.Clip(rows), len(rows) <= maxFlat
+		all := slices.Clip(rows)
+		flat := len(rows) <= maxFlat
 		for _, reader := range rows {
-			if flat = flat && readers[reader] != nil && readers[reader].flat; flat {
+			flat = flat && readers[reader] != nil && readers[reader].flat
+			if flat {
 				all = union(all, readers[reader].rows, uint32(row))
 				flat = len(all) <= maxFlat
 			}
@@ -62,7 +64,8 @@ func (b *Block) AddReader(reader uint32, sources []uint32) {
 			continue
 		}
 		// A row that can be flat no longer is walked, and its longer list does no harm.
-		rows, flat := old.rows, old.flat && added.flat && len(old.rows)+len(added.rows) < maxFlat
+		flat := old.flat && added.flat && len(old.rows)+len(added.rows) < maxFlat
+		rows := old.rows
 		if flat || direct {
 			rows = union(rows, []uint32{reader}, row)
 		}

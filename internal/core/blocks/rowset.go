@@ -11,10 +11,16 @@ import (
 type RowSet struct{ places, runs uint64 }
 
 // Add puts a row in the set.
-func (s *RowSet) Add(row uint32) { s.places, s.runs = s.places|1<<(row%64), s.runs|1<<(row/64%64) }
+func (s *RowSet) Add(row uint32) {
+	s.places |= 1 << (row % 64)
+	s.runs |= 1 << (row / 64 % 64)
+}
 
 // Join adds the rows of another set.
-func (s *RowSet) Join(other RowSet) { s.places, s.runs = s.places|other.places, s.runs|other.runs }
+func (s *RowSet) Join(other RowSet) {
+	s.places |= other.places
+	s.runs |= other.runs
+}
 
 // Has reports whether a row is in the set.
 func (s RowSet) Has(row uint32) bool { return s.places>>(row%64)&(s.runs>>(row/64%64))&1 != 0 }

@@ -34,7 +34,9 @@ func (s *columnScratch) filled(x float64) []float64 {
 
 // bind points s.in at a kernel's inputs.
 func (s *columnScratch) bind(k *Kernel, g *grid.Grid) {
-	s.used, s.width, s.in = 0, int(g.Width), s.in[:0]
+	s.used = 0
+	s.width = int(g.Width)
+	s.in = s.in[:0]
 	for _, row := range k.Inputs {
 		s.in = append(s.in, g.Column(row))
 	}
@@ -56,19 +58,25 @@ func (c *Calculator) Columns(k *Kernel, own *Own, g *grid.Grid, lanes uint64) (d
 	row := g.Column(k.Self)
 	if own == nil || own.Lanes&lanes == 0 {
 		own = nil
-	} else if lanes &^= own.odd; own.Termed&lanes != 0 && own.deepest() > maxDepth {
+	} else {
+		lanes &^= own.odd
+	}
+	if own != nil && own.Termed&lanes != 0 && own.deepest() > maxDepth {
 		lanes &^= own.Termed
 	}
 	if own == nil && k.lineA != 0 {
 		// A lane without a base fails here, and takes the long way.
-		if done = vector.StoreLine(row, g.Column(k.lineA), g.Column(k.lineB), &k.line, lanes); done == lanes || k.Base == 0 {
+		done = vector.StoreLine(row, g.Column(k.lineA), g.Column(k.lineB), &k.line, lanes)
+		if done == lanes || k.Base == 0 {
 			return done
 		}
 	}
-	if s.bind(k, g); own == nil && k.Shape == Bare && k.Base == 0 && k.formula != nil {
+	s.bind(k, g)
+	if own == nil && k.Shape == Bare && k.Base == 0 && k.formula != nil {
 		return vector.StoreSum(row, c.column(k.formula, s.in[k.Terms[0].First:]), k.Fixed.Reduced, lanes)
 	}
-	if s.lanes = lanes; !k.Loops && (own == nil || own.Looping&lanes == 0) {
+	s.lanes = lanes
+	if !k.Loops && (own == nil || own.Looping&lanes == 0) {
 		x, good := c.foldColumns(k, own, g, 0)
 		return vector.Store(row, x, lanes&good)
 	}
@@ -84,7 +92,8 @@ func (c *Calculator) Columns(k *Kernel, own *Own, g *grid.Grid, lanes uint64) (d
 
 // foldColumns is runTerms for every lane. A lane has gone wrong unless it is finite and in good.
 func (c *Calculator) foldColumns(k *Kernel, own *Own, g *grid.Grid, without uint32) (x []float64, good uint64) {
-	s, d := &c.columns, k.Def
+	s := &c.columns
+	d := k.Def
 	for step := range s.steps {
 		s.steps[step] = s.steps[step][:0]
 	}
@@ -103,13 +112,15 @@ func (c *Calculator) foldColumns(k *Kernel, own *Own, g *grid.Grid, without uint
 	}
 	var base []float64
 	if k.Based {
-		if base = s.in[0]; d.Pool != NoPool {
+		base = s.in[0]
+		if d.Pool != NoPool {
 			var settled uint64
 			base, settled = c.policyColumns(d.Pool, base, s.in[1], low, high)
 			good &= settled
 		}
 	}
-	if x = s.take(); k.Result == TheBase {
+	x = s.take()
+	if k.Result == TheBase {
 		if base == nil {
 			base = g.Column(0)
 		}
@@ -177,9 +188,11 @@ func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, go
 		}
 		switch t.Step { // a modifier that is not finite shows in the result
 		case Min:
-			low, good = x, good&vector.Finite(x)
+			low = x
+			good &= vector.Finite(x)
 		case Max:
-			high, good = x, good&vector.Finite(x)
+			high = x
+			good &= vector.Finite(x)
 		case Subtract:
 			vector.Affine(x, x, -1, 0)
 			s.steps[Add] = append(s.steps[Add], x)
@@ -193,7 +206,8 @@ func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, go
 // scale is Totals.Scale, with the terms of each step taken in first.
 func (s *columnScratch) scale(x []float64, fixed *Totals, own *Own) {
 	for step := Increased; step <= Multiply; step++ {
-		start, terms := *fixed.of(step), s.steps[step]
+		start := *fixed.of(step)
+		terms := s.steps[step]
 		var factor []float64
 		switch {
 		case own != nil && len(own.fixed[step]) > 0:
@@ -266,7 +280,9 @@ func (r Rounding) columns(x []float64) {
 // the new bases and the max, which last until the next call, and the lanes that it did not give up on.
 func (c *Calculator) Settle(d *Definition, base, lastMax, low, high []float64) (settled, newMax []float64, good uint64) {
 	s := &c.columns
-	if s.used, s.width = 0, len(base); low == nil {
+	s.used = 0
+	s.width = len(base)
+	if low == nil {
 		low = s.filled(d.Limits.Min)
 	}
 	if high == nil {
@@ -278,8 +294,10 @@ func (c *Calculator) Settle(d *Definition, base, lastMax, low, high []float64) (
 
 func (c *Calculator) policyColumns(p Policy, base, lastMax, low, high []float64) (out []float64, good uint64) {
 	s := &c.columns
-	out, good = s.take(), vector.Finite(high)
-	has, from := vector.Finite(base), base
+	out = s.take()
+	good = vector.Finite(high)
+	has := vector.Finite(base)
+	from := base
 	full := good &^ has
 	if p != KeepBase {
 		if moved := vector.Differ(high, lastMax) & has & good; moved != 0 {
@@ -301,7 +319,8 @@ func (c *Calculator) policyColumns(p Policy, base, lastMax, low, high []float64)
 			from = out
 		}
 	}
-	if vector.ClampColumns(out, from, low, high); full != 0 {
+	vector.ClampColumns(out, from, low, high)
+	if full != 0 {
 		vector.Store(out, high, full)
 	}
 	return out, good

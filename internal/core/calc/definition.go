@@ -30,7 +30,8 @@ const (
 
 // finish takes a value through the last two steps. Adding 0 turns −0 into 0.
 func (d *Definition) finish(x float64, b Bounds) float64 {
-	switch x = b.Clamp(x); d.Round {
+	x = b.Clamp(x)
+	switch d.Round {
 	case Floor:
 		return num.Floor(x)
 	case Ceil:
@@ -96,11 +97,13 @@ func (p Policy) Apply(base, lastMax float64, limits Bounds) float64 {
 		moved = base + (m - lastMax)
 	default:
 		// Multiplying first is exact for whole numbers, so they come back as they were.
-		if moved = float64(base*m) / lastMax; !num.Finite(moved) {
+		moved = float64(base*m) / lastMax
+		if !num.Finite(moved) {
 			moved = float64(base * (m / lastMax))
 		}
 	}
-	if moved = limits.Clamp(moved); !num.Finite(moved) {
+	moved = limits.Clamp(moved)
+	if !num.Finite(moved) {
 		return limits.Clamp(base)
 	}
 	return moved

@@ -53,7 +53,8 @@ func (c *Calculator) Evaluate(h *Head, terms []Term, in []float64, short bool) f
 // evaluate adds the terms to what c.values has already.
 func (c *Calculator) evaluate(h *Head, fixed *Totals, terms []Term, in []float64, short bool) float64 {
 	d := h.Def
-	limits, poolLimits := d.Limits, d.Limits
+	limits := d.Limits
+	poolLimits := d.Limits
 	c.Grouped = c.Grouped[:0]
 	c.infinite = c.infinite[:0]
 	faults := len(c.Faults)
@@ -87,7 +88,8 @@ func (c *Calculator) evaluate(h *Head, fixed *Totals, terms []Term, in []float64
 		base = in[0]
 	}
 	if h.Based && d.Pool != NoPool {
-		if limits = limits.OfPool(); !h.OwnBounds {
+		limits = limits.OfPool()
+		if !h.OwnBounds {
 			poolLimits = limits
 		}
 		base = d.Pool.Apply(base, in[1], poolLimits.OfPool())
@@ -156,8 +158,10 @@ func (c *Calculator) Term(t *Term, in []float64) (float64, bool) {
 	x := t.Number
 	if t.Value != nil {
 		var err error
-		if x, err = c.Formula(t.Value, in); err != nil {
-			if c.Fault(Fault{Kind: TermPanicked, Text: t.Value.Text(t.Number), Cause: err}); t.Step < IfTrue {
+		x, err = c.Formula(t.Value, in)
+		if err != nil {
+			c.Fault(Fault{Kind: TermPanicked, Text: t.Value.Text(t.Number), Cause: err})
+			if t.Step < IfTrue {
 				return x, false
 			}
 		}

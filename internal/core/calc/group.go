@@ -26,7 +26,8 @@ func (c *Contender) size() float64 {
 func (c *Contender) Weighted() Value {
 	v := c.Value
 	if c.Weight != 1 {
-		if v.X = float64(c.size() * c.Weight); c.Step == Multiply {
+		v.X = float64(c.size() * c.Weight)
+		if c.Step == Multiply {
 			v.X++
 		}
 	}
@@ -46,15 +47,19 @@ func (c *Calculator) weigh() {
 	rank := 0
 	for i := range c.Grouped {
 		v := &c.Grouped[i]
-		if rank++; i == 0 || compareKinds(v, &c.Grouped[i-1]) != 0 {
+		rank++
+		if i == 0 || compareKinds(v, &c.Grouped[i-1]) != 0 {
 			rank = 0
 		}
 		if weights := v.Term.Weights; weights == nil {
-			v.Weight, v.Placed = 1, rank == 0
-		} else if v.Placed = rank < len(*weights); v.Placed {
+			v.Weight = 1
+			v.Placed = rank == 0
+		} else if rank < len(*weights) {
 			v.Weight = (*weights)[rank]
+			v.Placed = true
 		}
-		if v.Placed = v.Placed && v.size() != 0; v.Placed {
+		v.Placed = v.Placed && v.size() != 0
+		if v.Placed {
 			c.values = append(c.values, v.Weighted())
 		}
 	}

@@ -69,8 +69,10 @@ const maxColumnTerms = 24
 
 // Wire gives a kernel the rows that it reads and its own, and works out how it can be run.
 func (k *Kernel) Wire(inputs []uint32, self uint32) {
-	k.Inputs, k.Self = inputs, self
-	if k.Loops = slices.Contains(inputs, self); k.Loops {
+	k.Inputs = inputs
+	k.Self = self
+	k.Loops = slices.Contains(inputs, self)
+	if k.Loops {
 		k.Terms = slices.Clone(k.Terms)
 		for i := range k.Terms {
 			t := &k.Terms[i]
@@ -78,7 +80,8 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 		}
 	}
 	d := k.Def
-	if k.Pure = IsPure(&k.Head, k.Terms); !k.Pure || d == nil {
+	k.Pure = IsPure(&k.Head, k.Terms)
+	if !k.Pure || d == nil {
 		return
 	}
 	if k.Based {
@@ -89,13 +92,15 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 		!slices.ContainsFunc(k.Terms, func(t Term) bool { return t.Group != 0 || t.Step == Divide || t.Step == Override }) && !callsLookup(k.Terms)
 	k.plainPool = k.isPlainPool()
 	plain := k.Result == TheValue && !k.Fixed.scales() && d.Limits == Unbounded() && d.Round == Exact
-	if k.Linear = plain && d.Reducer == Product && len(inputs)+len(k.Terms) == 0; k.Loops || len(k.Terms) > 1 {
+	k.Linear = plain && d.Reducer == Product && len(inputs)+len(k.Terms) == 0
+	if k.Loops || len(k.Terms) > 1 {
 		return
 	}
 	step := Add
 	if len(k.Terms) == 1 {
 		t := &k.Terms[0]
-		if step = t.Step; t.When != nil || t.Value == nil || t.Group != 0 {
+		step = t.Step
+		if t.When != nil || t.Value == nil || t.Group != 0 {
 			return
 		}
 	}
@@ -110,14 +115,18 @@ func (k *Kernel) Wire(inputs []uint32, self uint32) {
 	default:
 		k.Shape = Bare
 	}
-	if k.InColumns = k.InColumns || k.Shape == Bare && !callsLookup(k.Terms); len(k.Terms) == 1 {
+	k.InColumns = k.InColumns || k.Shape == Bare && !callsLookup(k.Terms)
+	if len(k.Terms) == 1 {
 		k.setFormula(k.Terms[0].Value, inputs[k.Terms[0].First:])
 	}
-	if k.Linear = k.Shape == Bare && (k.formula == nil || k.rest != nil); k.Linear && k.formula == nil && (k.Base == 0 || k.a == 0) {
+	k.Linear = k.Shape == Bare && (k.formula == nil || k.rest != nil)
+	if k.Linear && k.formula == nil && (k.Base == 0 || k.a == 0) {
 		if k.a == 0 {
 			k.line.AK = 1
 		}
-		k.lineA, k.lineB, k.line.Offset = k.a+k.Base, cmp.Or(k.b, k.a+k.Base), k.Fixed.Reduced
+		k.lineB = cmp.Or(k.b, k.a+k.Base)
+		k.lineA = k.a + k.Base
+		k.line.Offset = k.Fixed.Reduced
 	}
 }
 
@@ -130,12 +139,19 @@ func (k *Kernel) isPlainPool() bool {
 func (k *Kernel) setFormula(f *Formula, rows []uint32) {
 	// Adding 0 changes no bit of what goes into a sum that starts from 0.
 	if form := &f.Form; k.Literals == nil && (form.Kind == simple.Affine || form.Kind == simple.Sum) {
-		if k.a, k.line.AK, k.line.AC = rows[form.A], form.K, form.C; form.Kind == simple.Sum {
-			k.b, k.line.BK, k.line.BC, k.line.Plus = rows[form.B], form.BK, form.BC, form.Plus
+		k.a = rows[form.A]
+		k.line.AK = form.K
+		k.line.AC = form.C
+		if form.Kind == simple.Sum {
+			k.b = rows[form.B]
+			k.line.BK = form.BK
+			k.line.BC = form.BC
+			k.line.Plus = form.Plus
 		}
 		return
 	}
-	if k.formula = f; k.Literals == nil && f.Form.Chain != nil {
+	k.formula = f
+	if k.Literals == nil && f.Form.Chain != nil {
 		chain := slices.Clone(f.Form.Chain)
 		for i := range chain {
 			if link := &chain[i]; link.Input < 0 {
@@ -144,7 +160,10 @@ func (k *Kernel) setFormula(f *Formula, rows []uint32) {
 				link.Input = int32(rows[link.Input])
 			}
 		}
-		k.a, k.line.AK, k.line.AC, k.rest = uint32(chain[0].Input), chain[0].K, chain[0].C, chain[1:]
+		k.a = uint32(chain[0].Input)
+		k.line.AK = chain[0].K
+		k.line.AC = chain[0].C
+		k.rest = chain[1:]
 	}
 	var room [8]int
 	for kind, stride := range grid.Strides() {

@@ -54,7 +54,8 @@ func (k *Kernel) Sum(constants, term float64, cells []float64, stride uint32) fl
 func (c *Calculator) termOf(k *Kernel, cells []float64, g *grid.Grid) float64 {
 	if k.formula == nil {
 		return k.Term(cells, g.Stride)
-	} else if p := k.programs[g.Kind]; p != nil {
+	}
+	if p := k.programs[g.Kind]; p != nil {
 		return c.VM.Eval(p, cells)
 	}
 	return c.VM.Eval(k.formula.Program, c.gather(k, cells, g)[k.Terms[0].First:])
@@ -68,23 +69,33 @@ func (c *Calculator) Run(k *Kernel, own *Own, g *grid.Grid, lane uint) float64 {
 	if k.plainPool && (own == nil || own.Lanes>>(lane&63)&1 == 0) {
 		return k.runPlainPool(g.Cells[lane:], g.Stride)
 	}
-	cells, fixed, terms, loops := g.Cells[lane:], &k.Fixed, []OwnTerm(nil), k.Loops
+	cells := g.Cells[lane:]
+	fixed := &k.Fixed
+	terms := []OwnTerm(nil)
+	loops := k.Loops
 	if own != nil && own.Lanes>>(lane&63)&1 != 0 {
 		own.totalsOf(k, lane&63, &c.fixed)
-		fixed, terms, loops = &c.fixed, own.termsOf(lane&63), loops || own.Looping>>(lane&63)&1 != 0
+		fixed = &c.fixed
+		terms = own.termsOf(lane & 63)
+		loops = loops || own.Looping>>(lane&63)&1 != 0
 	}
 	if k.Shape != General && len(terms) == 0 {
 		return k.finish(k.Sum(fixed.Reduced, c.termOf(k, cells, g), cells, g.Stride), fixed)
-	} else if !loops && len(terms) == 0 {
+	}
+	if !loops && len(terms) == 0 {
 		c.values = c.values[:0]
 		return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, g), false)
-	} else if !loops {
+	}
+	if !loops {
 		return c.runTerms(k, fixed, terms, cells, g, 0)
 	}
 	self := &cells[k.Self*g.Stride]
-	old, faults := *self, len(c.Faults)
+	old := *self
+	faults := len(c.Faults)
 	x := c.runTerms(k, fixed, terms, cells, g, k.Self)
-	if *self, c.Faults = x, c.Faults[:faults]; num.Finite(x) {
+	*self = x
+	c.Faults = c.Faults[:faults]
+	if num.Finite(x) {
 		x = c.runTerms(k, fixed, terms, cells, g, 0)
 	}
 	*self = old
@@ -115,7 +126,8 @@ func (k *Kernel) runPlainPool(cells []float64, stride uint32) float64 {
 func (c *Calculator) runTerms(k *Kernel, fixed *Totals, terms []OwnTerm, cells []float64, g *grid.Grid, without uint32) float64 {
 	if !c.gatherValues(terms, cells, g, without) {
 		return None()
-	} else if k.Shape == General {
+	}
+	if k.Shape == General {
 		return c.evaluate(&k.Head, fixed, k.Terms, c.gather(k, cells, g), without != 0)
 	}
 	totals := *fixed

@@ -79,9 +79,14 @@ func (o *Own) Set(k *Kernel, lane uint, fixed *Totals, terms []OwnTerm) {
 	bit := uint64(1) << (lane & 63)
 	usual := &k.Fixed
 	scales := o.scaled&bit != 0 || fixed.increased != usual.increased || fixed.more != usual.more || fixed.times != usual.times
-	if o.Lanes, o.odd, o.fixed[Add][lane] = o.Lanes|bit, o.odd&^bit, fixed.Reduced; fixed.unusual != usual.unusual {
+	o.Lanes |= bit
+	o.odd &^= bit
+	o.fixed[Add][lane] = fixed.Reduced
+	if fixed.unusual != usual.unusual {
 		o.totals = padded(o.totals, int(lane)+1, Totals{})
-		o.totals[lane], o.odd, scales = *fixed, o.odd|bit, true
+		o.totals[lane] = *fixed
+		o.odd |= bit
+		scales = true
 	}
 	for step := Increased; scales && step <= Multiply; step++ {
 		o.setScale(k, lane, step, *fixed.of(step))
@@ -102,7 +107,8 @@ func (o *Own) Refold(k *Kernel, lane uint, step Step, values []float64) (changed
 	if len(values) > 1 {
 		sortAscending(values)
 	}
-	x, bit := 0.0, uint64(1)<<(lane&63)
+	x := 0.0
+	bit := uint64(1) << (lane & 63)
 	if step == Increased || step == Add && k.Def.Reducer == Sum {
 		for _, value := range values {
 			x += value
@@ -114,11 +120,13 @@ func (o *Own) Refold(k *Kernel, lane uint, step Step, values []float64) (changed
 		}
 	}
 	if sum := &o.fixed[Add][lane]; step == Add {
-		changed, *sum = *sum != x, x
+		changed = *sum != x
+		*sum = x
 	} else {
 		changed = o.setScale(k, lane, step, x)
 	}
-	if o.Lanes &^= bit; (o.Termed|o.scaled)&bit != 0 || o.fixed[Add][lane] != k.Fixed.Reduced {
+	o.Lanes &^= bit
+	if (o.Termed|o.scaled)&bit != 0 || o.fixed[Add][lane] != k.Fixed.Reduced {
 		o.Lanes |= bit
 	}
 	return changed, o.Lanes&bit != 0
@@ -136,7 +144,8 @@ func (o *Own) setScale(k *Kernel, lane uint, step Step, x float64) (changed bool
 		o.fixed[step] = padded(o.fixed[step], len(o.fixed[Add]), usual)
 	}
 	if column := o.fixed[step]; len(column) > 0 {
-		changed, column[lane] = column[lane] != x, x
+		changed = column[lane] != x
+		column[lane] = x
 	}
 	bit := uint64(1) << (lane & 63)
 	o.scaled = o.scaled&^bit | o.odd&bit

@@ -35,10 +35,15 @@ type Input struct {
 
 // OwnTermOf returns a term as an OwnTerm, if it is simple enough.
 func (c *Calculator) OwnTermOf(t *Term, in []Input) (own OwnTerm, ok bool) {
-	value, when, step := t.Value, t.When, t.Step
+	value := t.Value
+	when := t.When
+	step := t.Step
 	own = OwnTerm{c: t.Number, threshold: math.Inf(-1)}
 	if step >= IfTrue {
-		value, when, step, own.c = nil, t.Value, Add, 1
+		value = nil
+		when = t.Value
+		step = Add
+		own.c = 1
 	}
 	if t.Calls || t.Group != 0 || step > Multiply ||
 		slices.ContainsFunc(in, func(in Input) bool { return in.Row > math.MaxUint16 }) ||
@@ -46,8 +51,11 @@ func (c *Calculator) OwnTermOf(t *Term, in []Input) (own OwnTerm, ok bool) {
 		when != nil && !own.setCondition(when, in[value.Inputs():]) {
 		return own, false
 	}
-	if own.step = step; step == Subtract {
-		own.step, own.k, own.c = Add, -own.k, -own.c
+	own.step = step
+	if step == Subtract {
+		own.step = Add
+		own.k = -own.k
+		own.c = -own.c
 	}
 	return own, true
 }
@@ -63,10 +71,15 @@ func (c *Calculator) setValue(own *OwnTerm, f *Formula, in []Input) bool {
 		}
 		own.c = c.VM.Eval(f.Program, c.sums)
 	case form.Kind == simple.Affine && in[form.A].Row != 0:
-		own.row, own.k, own.c = uint16(in[form.A].Row), form.K, form.C
+		own.row = uint16(in[form.A].Row)
+		own.k = form.K
+		own.c = form.C
 	case form.Kind == simple.Product && (in[form.A].Row == 0) != (in[form.B].Row == 0):
-		a, b := in[form.A], in[form.B]
-		own.row, own.k, own.c = uint16(a.Row+b.Row), a.Number+b.Number, 0
+		a := in[form.A]
+		b := in[form.B]
+		own.row = uint16(a.Row + b.Row)
+		own.k = a.Number + b.Number
+		own.c = 0
 	default:
 		return false
 	}
@@ -78,15 +91,18 @@ func (own *OwnTerm) setCondition(f *Formula, in []Input) bool {
 	if form.Kind == 0 || form.Kind >= simple.Sum || in[form.A].Row == 0 {
 		return false
 	}
-	switch own.when = uint16(in[form.A].Row); {
+	own.when = uint16(in[form.A].Row)
+	switch {
 	case form.Kind == simple.Affine && form.K == 1 && form.C == 0:
-		own.sign, own.threshold = dropSign, math.SmallestNonzeroFloat64
+		own.sign = dropSign
+		own.threshold = math.SmallestNonzeroFloat64
 	case form.Kind != simple.Range || form.Low > form.High:
 		return false
 	case math.IsInf(form.High, 1):
 		own.threshold = form.Low
 	case math.IsInf(form.Low, -1):
-		own.sign, own.threshold = flipSign, -form.High
+		own.sign = flipSign
+		own.threshold = -form.High
 	default:
 		return false
 	}
@@ -104,11 +120,13 @@ func (t *OwnTerm) holds(cell float64) bool {
 
 // gatherValues sets c.values to the terms that count, but for those that read some row, and reports whether all are finite.
 func (c *Calculator) gatherValues(terms []OwnTerm, cells []float64, g *grid.Grid, without uint32) bool {
-	values, total := c.values[:0], 0.0
+	values := c.values[:0]
+	total := 0.0
 	for i := range terms {
 		if t := &terms[i]; t.holds(cells[uint32(t.when)*g.Stride]) && (without == 0 || !t.reads(without)) {
 			x := t.value(cells[uint32(t.row)*g.Stride])
-			values, total = append(values, Value{X: x, Step: t.step}), total+x
+			values = append(values, Value{X: x, Step: t.step})
+			total += x
 		}
 	}
 	c.values = values

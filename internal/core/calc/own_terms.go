@@ -17,9 +17,11 @@ func (o *Own) termsOf(lane uint) []OwnTerm {
 
 // setTerms puts a lane's terms in the order that their values are likely to have, which leaves little to sort.
 func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
-	if o.dropTerms(lane); len(terms) == 0 {
+	o.dropTerms(lane)
+	if len(terms) == 0 {
 		return
-	} else if len(terms) > 1 {
+	}
+	if len(terms) > 1 {
 		slices.SortFunc(terms, func(a, b OwnTerm) int { return cmp.Or(cmp.Compare(a.k, b.k), cmp.Compare(a.c, b.c)) })
 	}
 	var depth [Multiply + 1]int32
@@ -27,7 +29,8 @@ func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
 		t := &terms[i]
 		t.at = uint16(placeOf(t.step, min(depth[t.step], maxDepth-1))) + uint16(lane)
 		depth[t.step]++
-		if o.depth[t.step] = max(o.depth[t.step], depth[t.step]); t.reads(k.Self) {
+		o.depth[t.step] = max(o.depth[t.step], depth[t.step])
+		if t.reads(k.Self) {
 			o.Looping |= 1 << lane
 		}
 	}
@@ -37,13 +40,16 @@ func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
 	if need := len(o.terms) + len(terms); need > cap(o.terms) { // append would leave more of it unused
 		o.terms = append(slices.Grow([]OwnTerm(nil), need+need/16+4), o.terms...)
 	}
-	o.spans[lane], o.Termed = span{int32(len(o.terms)), int32(len(terms))}, o.Termed|1<<lane
+	o.spans[lane] = span{int32(len(o.terms)), int32(len(terms))}
+	o.Termed |= 1 << lane
 	o.terms = append(o.terms, terms...)
 }
 
 func (o *Own) dropTerms(lane uint) {
 	old := o.termsOf(lane)
-	if o.Termed, o.Looping = o.Termed&^(1<<lane), o.Looping&^(1<<lane); len(old) == 0 {
+	o.Termed &^= (1 << lane)
+	o.Looping &^= (1 << lane)
+	if len(old) == 0 {
 		return
 	}
 	if start := int(o.spans[lane].start); start+len(old) == len(o.terms) {
@@ -61,7 +67,8 @@ func (o *Own) dropTerms(lane uint) {
 
 // tidy removes the dead terms, and works out the depths anew, which otherwise only grow.
 func (o *Own) tidy() {
-	o.terms, o.dead = slices.DeleteFunc(o.terms, func(t OwnTerm) bool { return t.at == nowhere }), 0
+	o.terms = slices.DeleteFunc(o.terms, func(t OwnTerm) bool { return t.at == nowhere })
+	o.dead = 0
 	clear(o.depth[:])
 	for start := 0; start < len(o.terms); {
 		lane := uint(o.terms[start].at % grid.MaxWidth)
@@ -109,10 +116,12 @@ func (o *Own) spread(s *columnScratch, g *grid.Grid, without uint32) {
 
 // scatter has no branch that depends on a term, since lanes differ too much for one to be predicted.
 func scatter(terms []OwnTerm, table []float64, g *grid.Grid) {
-	cells, stride := g.Cells, uint(g.Stride)
+	cells := g.Cells
+	stride := uint(g.Stride)
 	for i := range terms {
 		t := &terms[i]
-		at, lane := uint(t.at), uint(t.at%grid.MaxWidth)
+		lane := uint(t.at % grid.MaxWidth)
+		at := uint(t.at)
 		if !t.holds(cells[uint(t.when)*stride+lane]) {
 			at = uint(nowhere)
 		}

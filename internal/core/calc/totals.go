@@ -92,7 +92,9 @@ func (s Step) neutral() float64 {
 // Fold sets t to some constant modifiers, folded ahead of the evaluations. It reorders them.
 func (t *Totals) Fold(values []Value, r Reducer) {
 	*t = Totals{}
-	t.more, t.times, t.divisor = 1, 1, 1 // in place: copying a struct that was just written stalls
+	t.more = 1
+	t.times = 1
+	t.divisor = 1 // in place: copying a struct that was just written stalls
 	if r == Product {
 		t.Reduced = 1
 	}
@@ -129,7 +131,8 @@ func (t *Totals) Take(v Value, r Reducer) {
 		case r == Product:
 			t.Reduced = float64(t.Reduced * (1 + x))
 		case !t.taken, r == Least && x < t.Reduced, r == Greatest && x > t.Reduced:
-			t.Reduced, t.taken = x, true
+			t.Reduced = x
+			t.taken = true
 		}
 	case Increased:
 		t.increased += x
@@ -141,7 +144,9 @@ func (t *Totals) Take(v Value, r Reducer) {
 		t.divisor = float64(t.divisor * x)
 	case Override:
 		if !t.Overridden || v.Priority > t.priority || v.Priority == t.priority && x < t.override {
-			t.override, t.priority, t.Overridden = x, v.Priority, true
+			t.override = x
+			t.priority = v.Priority
+			t.Overridden = true
 		}
 	default:
 		panic("calc: not the step of a modifier")

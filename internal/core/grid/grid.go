@@ -44,12 +44,15 @@ func (g *Grid) Reset(rows, spare int, width uint8) {
 	if cap(g.Cells) < (rows+spare)*int(width) {
 		g.Cells = make([]float64, (rows+spare)*int(width))
 	}
-	g.Stride, g.Width, g.Kind = uint32(width), width, uint8(bits.TrailingZeros8(width)/2)
+	g.Kind = uint8(bits.TrailingZeros8(width) / 2)
+	g.Stride = uint32(width)
+	g.Width = width
 	g.setRows(rows)
 }
 
 func (g *Grid) setRows(rows int) {
-	g.rows, g.Cells = uint32(rows), g.Cells[:(rows-1)*int(g.Stride)+int(g.Width)]
+	g.rows = uint32(rows)
+	g.Cells = g.Cells[:(rows-1)*int(g.Stride)+int(g.Width)]
 }
 
 // Room returns how many rows there can be before the cells have to move.
@@ -96,13 +99,17 @@ func (g *Grid) CopyFrom(src *Grid, differing uint64) {
 		g.Leave()
 		g.Reset(int(src.rows), 0, src.Width)
 	}
-	if g.Grow(int(src.rows), 0); whole {
+	g.Grow(int(src.rows), 0)
+	if whole {
 		g.copyRows(src)
 		return
 	}
 	for ; differing != 0; differing &= differing - 1 {
 		lane := uint(bits.TrailingZeros64(differing))
-		to, from, toStride, fromStride := g.Cells[lane:], src.Cells[lane:], int(g.Stride), int(src.Stride)
+		to := g.Cells[lane:]
+		from := src.Cells[lane:]
+		toStride := int(g.Stride)
+		fromStride := int(src.Stride)
 		for row := range int(src.rows) {
 			to[row*toStride] = from[row*fromStride]
 		}
@@ -140,7 +147,8 @@ func (g *Grid) Join(s *Slab, rows, spare int) {
 		s.grow(rows + spare)
 	}
 	place := slices.Index(s.members[:], nil)
-	s.members[place], *g = g, Grid{Cells: s.cells[place*MaxWidth:], Stride: slabStride, Width: MaxWidth, Kind: Kinds - 1, slab: s}
+	s.members[place] = g
+	*g = Grid{Cells: s.cells[place*MaxWidth:], Stride: slabStride, Width: MaxWidth, Kind: Kinds - 1, slab: s}
 	g.setRows(rows)
 }
 
@@ -150,7 +158,8 @@ func (g *Grid) Slab() *Slab { return g.slab }
 // Leave takes a grid out of its slab, if it is in one, and leaves it with no cells.
 func (g *Grid) Leave() {
 	if s := g.slab; s != nil {
-		s.members[slices.Index(s.members[:], g)], *g = nil, Grid{}
+		s.members[slices.Index(s.members[:], g)] = nil
+		*g = Grid{}
 	}
 }
 

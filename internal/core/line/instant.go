@@ -89,7 +89,8 @@ func (p *parser) selection() (err error) {
 func (p *parser) action() error {
 	var found bool
 	if p.sees("$") {
-		if p.Name, found = p.name("$"); !found {
+		p.Name, found = p.name("$")
+		if !found {
 			return p.fail("$ needs the name of a variable, as in $damage = 10")
 		}
 		p.Verb = Set
@@ -97,7 +98,8 @@ func (p *parser) action() error {
 	}
 	word := p.token()
 	verb := verbOf(word)
-	if p.Name, found = p.name(""); !found {
+	p.Name, found = p.name("")
+	if !found {
 		return p.fail(needsTarget)
 	}
 	isBare := p.done() || p.atClause()
@@ -111,7 +113,8 @@ func (p *parser) action() error {
 	case verb == Write || p.atWrite():
 		return p.write()
 	}
-	switch p.Verb = verb; verb {
+	p.Verb = verb
+	switch verb {
 	case End:
 		return nil
 	case Stacks, Remaining:
@@ -182,7 +185,8 @@ func (p *parser) effectWrite() error {
 		return p.expected("(")
 	}
 	var found bool
-	if p.Name, found = p.name(""); !found {
+	p.Name, found = p.name("")
+	if !found {
 		return p.expected("the name of an effect or a label")
 	}
 	if err := p.role(); err != nil {
@@ -204,7 +208,8 @@ func (p *parser) effectWrite() error {
 // command reads what follows "do", "apply", "use" or "remove".
 func (p *parser) command() error {
 	var found bool
-	if p.Role, found = p.who(); !found {
+	p.Role, found = p.who()
+	if !found {
 		return p.expected("WHO")
 	}
 	// In "apply burn when Hot" and "apply burn caster=self" it is WHO that is
@@ -212,7 +217,8 @@ func (p *parser) command() error {
 	if p.atWhen() || p.atArgument() {
 		return p.expected("both WHO and a name before this")
 	}
-	if p.Name, found = p.name(""); !found {
+	p.Name, found = p.name("")
+	if !found {
 		return p.expected("both WHO and a name")
 	}
 	if p.Verb != Remove {
@@ -238,7 +244,8 @@ func (p *parser) query() error {
 	}
 	var named []string
 	for tag := range strings.SplitSeq(p.Tags.Text, "|") {
-		switch tag = strings.TrimSpace(tag); tag {
+		tag = strings.TrimSpace(tag)
+		switch tag {
 		case "":
 			return p.ErrorAt(p.Tags.Start, `a tag name is missing beside "|"`)
 		case "*":

@@ -23,7 +23,8 @@ func ParseModifier(text string) (*Line, error) {
 
 func (p *parser) modifier() (err error) {
 	var found bool
-	if p.Name, found = p.name(""); !found {
+	p.Name, found = p.name("")
+	if !found {
 		return p.fail(needsTarget)
 	}
 	if err = p.tags(); err != nil {
@@ -35,7 +36,8 @@ func (p *parser) modifier() (err error) {
 	if err = p.op(expr.QuoteName(p.Name.Text), true); err != nil {
 		return err
 	}
-	if p.Value, err = p.formula(func(p parser) bool { return p.atWhen() || p.atOption() }); err != nil {
+	p.Value, err = p.formula(func(p parser) bool { return p.atWhen() || p.atOption() })
+	if err != nil {
 		return err
 	}
 	if err = p.when(parser.atOption); err != nil {
@@ -55,7 +57,8 @@ func (p *parser) options() error {
 		var err error
 		switch word := p.token(); {
 		case word == "priority" && !hasPriority:
-			hasPriority, err = true, p.priority()
+			hasPriority = true
+			err = p.priority()
 		case word == "group" && p.Group == "":
 			err = p.group()
 		default:
@@ -70,12 +73,14 @@ func (p *parser) options() error {
 
 func (p *parser) priority() (err error) {
 	p.accept("priority")
-	start, number := p.at, p.rest()
+	start := p.at
+	number := p.rest()
 	if end := strings.IndexFunc(number, unicode.IsSpace); end >= 0 {
 		number = number[:end]
 	}
 	p.advance(len(number))
-	if p.Priority, err = strconv.Atoi(number); err != nil || !p.done() && !p.atOption() {
+	p.Priority, err = strconv.Atoi(number)
+	if err != nil || !p.done() && !p.atOption() {
 		return p.ErrorAt(start, "priority takes a whole number, and comes last")
 	}
 	return nil

@@ -120,7 +120,8 @@ func (p *parser) acceptOp(isModifier bool) (Op, bool) {
 // op reads the operation that must follow the target.
 func (p *parser) op(target string, isModifier bool) error {
 	var found bool
-	switch p.Op, found = p.acceptOp(isModifier); {
+	p.Op, found = p.acceptOp(isModifier)
+	switch {
 	case found:
 		return nil
 	case p.sees("−") || p.sees("–") || p.sees("—"):

@@ -73,7 +73,8 @@ var ErrNotUTF8 = errors.New("not UTF-8")
 func WriteBases(w io.Writer, owners []Owner) error {
 	file := basesFile{basesFormat, basesVersion, make([]savedOwner, len(owners))}
 	for i, o := range owners {
-		bases, valid := make([]savedBase, len(o.Bases)), utf8.ValidString(o.ID)
+		bases := make([]savedBase, len(o.Bases))
+		valid := utf8.ValidString(o.ID)
 		for j, b := range o.Bases {
 			if !num.Finite(b.Value) {
 				return fmt.Errorf("%s: %s: %v is %w", o.ID, b.Name, b.Value, ErrNotFinite)
@@ -104,7 +105,8 @@ func ReadBases(r io.Reader) ([]Owner, error) {
 	if err != nil {
 		return nil, err
 	}
-	owners, times := make([]Owner, len(saved)), map[string]int{}
+	owners := make([]Owner, len(saved))
+	times := map[string]int{}
 	for i := range saved {
 		owners[i].ID = strings.TrimSpace(saved[i].ID)
 		times[owners[i].ID]++
@@ -150,7 +152,8 @@ func (o savedOwner) numbers() ([]Base, error) {
 	if o.Bases == nil {
 		return nil, errors.New("it has no list of bases")
 	}
-	bases, seen := make([]Base, len(o.Bases)), make(map[string]bool, len(o.Bases))
+	bases := make([]Base, len(o.Bases))
+	seen := make(map[string]bool, len(o.Bases))
 	for i, b := range o.Bases {
 		name := strings.TrimSpace(b.Name)
 		if name == "" || seen[name] {

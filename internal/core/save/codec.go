@@ -78,14 +78,16 @@ func (c *codec) text(s *string) {
 }
 
 func (c *codec) name(s *string) {
-	if c.text(s); c.reading() && strings.TrimSpace(*s) == "" {
+	c.text(s)
+	if c.reading() && strings.TrimSpace(*s) == "" {
 		c.in.Fail(errors.New("the name is blank"))
 	}
 }
 
 // word codes a string that must be one of a few.
 func (c *codec) word(s *string, known ...string) {
-	if c.text(s); c.reading() && !slices.Contains(known, *s) {
+	c.text(s)
+	if c.reading() && !slices.Contains(known, *s) {
 		c.in.Fail(fmt.Errorf("%.40q is none of %s", *s, strings.Join(known, ", ")))
 	}
 }
@@ -99,7 +101,8 @@ func (c *codec) float(x *float64) {
 }
 
 func (c *codec) finite(x *float64) {
-	switch c.float(x); {
+	c.float(x)
+	switch {
 	case !c.reading():
 	case !num.Finite(*x):
 		c.in.Fail(fmt.Errorf("%v is %w", *x, ErrNotFinite))
@@ -111,7 +114,8 @@ func (c *codec) finite(x *float64) {
 // optional codes a finite number, or NaN for none.
 func (c *codec) optional(x *float64) {
 	given := !math.IsNaN(*x)
-	if c.flag(&given); given {
+	c.flag(&given)
+	if given {
 		c.finite(x)
 	} else if c.reading() {
 		*x = math.NaN()

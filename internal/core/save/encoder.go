@@ -31,7 +31,8 @@ func (enc *Encoder) Reset(count int) {
 	for s := range enc.sections {
 		enc.sections[s].out.Reset()
 	}
-	enc.added, enc.count = 0, count
+	enc.added = 0
+	enc.count = count
 	enc.sections[entitiesSection].out.Count(count)
 }
 
@@ -62,7 +63,8 @@ func (enc *Encoder) SetWorld(w World) {
 
 // section returns a section's tag and length, and its body; nothing if it is empty.
 func (enc *Encoder) section(s section) (header, body []byte) {
-	if body = enc.sections[s].out.Bytes; len(body) > 0 {
+	body = enc.sections[s].out.Bytes
+	if len(body) > 0 {
 		header = binary.AppendUvarint(enc.headers[s][:0], uint64(s))
 		header = binary.AppendUvarint(header, uint64(len(body)))
 	}
@@ -78,7 +80,8 @@ func (enc *Encoder) Write(w io.Writer) (err error) {
 	for s := entitiesSection; s <= lastSection; s++ {
 		parts[2*s], parts[2*s+1] = enc.section(s)
 	}
-	if enc.frame, err = snapshotFormat().Frame(enc.frame, parts[:]...); err == nil {
+	enc.frame, err = snapshotFormat().Frame(enc.frame, parts[:]...)
+	if err == nil {
 		_, err = w.Write(enc.frame)
 	}
 	return err

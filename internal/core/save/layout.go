@@ -28,7 +28,8 @@ func (c *codec) attribute(a *Attribute) {
 	c.optional(&a.Base)
 	c.optional(&a.LastMax)
 	defined := a.Definition != nil
-	if c.flag(&defined); defined {
+	c.flag(&defined)
+	if defined {
 		if c.reading() {
 			a.Definition = new(Definition)
 		}
@@ -53,7 +54,8 @@ func (c *codec) part(p *Part) {
 }
 
 func (c *codec) value(v *Value) {
-	switch unsigned(c, &v.Kind, NamedFuncValue, "the kind of a value"); v.Kind {
+	unsigned(c, &v.Kind, NamedFuncValue, "the kind of a value")
+	switch v.Kind {
 	case NumberValue:
 		c.float(&v.Number)
 	case FormulaValue, NamedFuncValue:
@@ -130,7 +132,8 @@ func (c *codec) snapshot(n *Number) {
 
 func (c *codec) kindAndRates(fx *Effect) {
 	unsigned(c, &fx.Kind, uint64(Cast), "the kind of an effect")
-	if c.flag(&fx.Rated); !fx.Rated {
+	c.flag(&fx.Rated)
+	if !fx.Rated {
 		return
 	}
 	c.finite(&fx.DurationRate)

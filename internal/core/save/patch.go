@@ -96,7 +96,8 @@ func (b *builder) add(kind key, renamed map[string]string, retired []string, pat
 		b.problems = append(b.problems, Problem{slices.Concat([]string{"renamed"}, path, []string{name}), err})
 	}
 	for _, name := range retired {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			b.ends[kind.named(name)] = end{name: name, retired: true}
 		}
 	}
@@ -125,7 +126,8 @@ func (b *builder) follow(kind key, start string, next map[string]string) (circle
 	name := start
 	for next[name] != "" {
 		from := name
-		chain, name = append(chain, from), next[from]
+		chain = append(chain, from)
+		name = next[from]
 		delete(next, from)
 	}
 	if at := slices.Index(chain, name); at >= 0 {

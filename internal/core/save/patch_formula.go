@@ -21,17 +21,20 @@ func (p *pass) formula(text string, parts map[string]string) string {
 		return text
 	}
 	var out strings.Builder
-	copied, namesEffect := 0, false
+	copied := 0
+	namesEffect := false
 	for at := 0; at < len(text); {
 		name, n := expr.ScanName(text[at:])
 		if n == 0 {
 			at += otherLength(text[at:])
 			continue
 		}
-		to, after := name, strings.TrimLeftFunc(text[at+n:], unicode.IsSpace)
+		to := name
+		after := strings.TrimLeftFunc(text[at+n:], unicode.IsSpace)
 		switch {
 		case namesEffect:
-			to, namesEffect = p.effectOrAbility(name), false
+			to = p.effectOrAbility(name)
+			namesEffect = false
 		case text[at] != '`' && expr.QuoteName(name) != name: // a keyword
 		case strings.HasPrefix(after, "("):
 			namesEffect = (name == "stacks" || name == "remaining") && (p.IsFunction == nil || !p.IsFunction(name))

@@ -126,7 +126,8 @@ func (p *pass) findOwnParts(e *Entity) {
 
 // definition returns the patched definition of the attribute that was saved as name.
 func (p *pass) definition(name string, d Definition) *Definition {
-	prefix, short := p.find(key{kind: KindAttribute, name: name}).name+".", map[string]string{}
+	prefix := p.find(key{kind: KindAttribute, name: name}).name + "."
+	short := map[string]string{}
 	d.Parts = slices.Clone(d.Parts)
 	for i := range d.Parts {
 		old := strings.TrimSpace(d.Parts[i].Name)
@@ -165,7 +166,8 @@ func (p *pass) effect(fx *Effect) {
 	params := pass{Patch: p.Patch}
 	if p.note != nil {
 		params.note = func(n Note) {
-			if n.Name = fx.Name + "." + n.Name; n.To != "" {
+			n.Name = fx.Name + "." + n.Name
+			if n.To != "" {
 				n.To = rule.name + "." + n.To
 			}
 			p.note(n)

@@ -16,7 +16,8 @@ func Read(r io.Reader) (snapshot *Snapshot, version int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if snapshot = new(Snapshot); version == 1 {
+	snapshot = new(Snapshot)
+	if version == 1 {
 		err = snapshot.readEntities(payload)
 	} else {
 		err = snapshot.readSections(payload)
@@ -30,7 +31,8 @@ func Read(r io.Reader) (snapshot *Snapshot, version int, err error) {
 func (s *Snapshot) readSections(payload []byte) error {
 	in := wire.NewReader(payload)
 	for last := uint64(0); last == 0 || in.More(); {
-		tag, body := in.Uint(), in.Bytes()
+		tag := in.Uint()
+		body := in.Bytes()
 		switch {
 		case in.Failed():
 			return in.Close()
@@ -53,14 +55,17 @@ func (s *Snapshot) readSections(payload []byte) error {
 func (s *Snapshot) readEntities(body []byte) error {
 	c := codec{in: wire.NewReader(body)}
 	c.entities = c.in.Count()
-	owners, numbers := map[string]bool{}, map[uint64]bool{}
+	owners := map[string]bool{}
+	numbers := map[uint64]bool{}
 	for len(s.Entities) < c.entities {
 		s.Entities = append(s.Entities, Entity{})
 		e := &s.Entities[len(s.Entities)-1]
-		if c.entity(e); e.Owner != strings.TrimSpace(e.Owner) || owners[e.Owner] || numbers[e.Born] {
+		c.entity(e)
+		if e.Owner != strings.TrimSpace(e.Owner) || owners[e.Owner] || numbers[e.Born] {
 			c.in.Fail(errors.New("its id is repeated or not trimmed"))
 		}
-		owners[e.Owner], numbers[e.Born] = e.Owner != "", e.Born != 0
+		owners[e.Owner] = e.Owner != ""
+		numbers[e.Born] = e.Born != 0
 		if c.in.Failed() {
 			return s.errorIn(len(s.Entities), c.in.Close())
 		}
@@ -81,7 +86,8 @@ func (s *Snapshot) readSection(tag section, body []byte) error {
 			c.in.Fail(fmt.Errorf("entity %d is repeated or out of order", n))
 			break
 		}
-		if c.addition(tag, &s.Entities[n-1]); c.in.Failed() {
+		c.addition(tag, &s.Entities[n-1])
+		if c.in.Failed() {
 			return s.errorIn(n, c.in.Close())
 		}
 		last = n

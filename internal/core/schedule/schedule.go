@@ -126,8 +126,10 @@ func (q *Queue) cancel(id uint32) {
 // drop takes a bucket out of the heap, and frees it. The last entry of the heap fills its place.
 // container/heap would box every entry, which allocates.
 func (q *Queue) drop(b uint32) {
-	buckets, heap := q.buckets, q.heap[:len(q.heap)-1]
-	place, moving := buckets[b].place, q.heap[len(heap)]
+	buckets := q.buckets
+	heap := q.heap[:len(q.heap)-1]
+	place := buckets[b].place
+	moving := q.heap[len(heap)]
 	buckets[b] = bucket{at: Never, last: q.firstFree} // No timer is due then, so recent does not find it.
 	q.firstFree = b
 	q.heap = q.heap[:len(heap)]
@@ -150,7 +152,8 @@ func (q *Queue) drop(b uint32) {
 
 // rise puts an entry into an empty place of the heap, or as far above it as it belongs.
 func (q *Queue) rise(place int, moving moment) {
-	heap, buckets := q.heap, q.buckets
+	heap := q.heap
+	buckets := q.buckets
 	for place > 0 {
 		parent := (place - 1) >> 1
 		if heap[parent].at <= moving.at {

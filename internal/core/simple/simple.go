@@ -69,7 +69,8 @@ func Of(program interface{ form() (Form, bool) }) (Form, bool) { return program.
 
 // Take returns what a link makes of x, given the value of its input, or 0.
 func (l *Link) Take(x, y float64) float64 {
-	switch y = float64(y*l.K) + l.C; {
+	y = float64(y*l.K) + l.C
+	switch {
 	case l.Op == Add:
 		x += y
 	case l.Op == Multiply:
