@@ -83,7 +83,7 @@ func (a Attributes) enter() (*Engine, error) {
 		return nil, ErrDead
 	case e.inGameCode():
 		return nil, ErrBusy
-	case e.observers.isHearingOutdated:
+	case e.exec.IsOutdated:
 		e.hear()
 	}
 	e.exec.Enter()

@@ -13,7 +13,8 @@ type Described interface {
 }
 
 // Describe returns the text of a rule with its numbers filled in, as they would be for this entity
-// and the given arguments. For an [Instance] they are that running effect's. It is "" if the rule has no text.
+// and the given arguments. For an [Instance] they are that running effect's, though its duration is
+// what a new application would get; {$remaining} is what it has left. It is "" if the rule has no text.
 //
 //	Deals {$power * Damage{FIRE} as 0} over {duration} s, with a {Crit as 0.0%} chance to crit.
 //

@@ -9,6 +9,15 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
 
+// This file evaluates all that is stale, for an Update. Say the game has written Strength on 10,000 orcs, and
+//
+//	Attack: Strength * 2 + 5
+//
+// The writes have put 157 blocks in the dirty list, each with the row of Attack stale in up to 64 lanes.
+// runRows takes the stale rows of a block in order, and runPlain does all lanes of Attack in one vector loop.
+// An orc with a ring has numbers of its own, so its row goes through pull and runReady, which still work on
+// whole columns. If only a few lanes are stale, they are evaluated one by one, as a read would.
+
 // severalOf reports whether there are enough lanes, four, for a vector loop over the whole row to pay.
 func severalOf(lanes uint64) bool {
 	lanes &= lanes - 1
@@ -25,7 +34,7 @@ func (e *Engine) flush() {
 	e.selfCheck()
 	e.flushOnCores()
 	w := e.evaluator.workers.main(e)
-	for i := 0; i < len(g.Dirty); i++ { // evaluating may give further blocks new nodes
+	for i := 0; i < len(g.Dirty); i++ { // Evaluating may give further blocks new nodes.
 		if len(g.Dirty) > cachedBlocks {
 			e.prefetchAhead(g.Dirty, i)
 		}
@@ -67,7 +76,7 @@ func (w *worker) runBlock(id uint32) {
 	if b == nil || !b.Queued {
 		return
 	}
-	for i := range b.truths { // the next check will not find these stale
+	for i := range b.truths { // The next check will not find these stale.
 		b.unchecked |= b.Rows[b.layout.conditions[i]].Stale()
 	}
 	// Evaluating one lane may give another a node, which is then stale.
@@ -86,7 +95,7 @@ func (w *worker) runBlock(id uint32) {
 // runRows evaluates the stale nodes of some rows, and reports whether it could.
 func (w *worker) runRows(b *block, rows blocks.RowSet) bool {
 	w.path = w.path[:0]
-	var few uint64 // the lanes that the path is for
+	var few uint64 // These are the lanes that the path is for.
 	for row := range rows.Below(len(b.Rows)) {
 		lanes := b.Rows[row].Stale()
 		k := b.kernels[row]
@@ -207,7 +216,7 @@ func (w *worker) runReady(b *block, row uint32, lanes uint64) {
 	if lanes != 0 && k.Pure {
 		own := b.numbersOf(&b.Rows[row])
 		if own != nil {
-			lanes &^= own.Looping &^ b.Peek(row).Looped // their cycles have yet to be reported
+			lanes &^= own.Looping &^ b.Peek(row).Looped // Their cycles have yet to be reported.
 		}
 		if k.InColumns && severalOf(lanes) {
 			done = w.calc.Columns(k, own, &b.Grid, lanes)

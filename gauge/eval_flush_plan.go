@@ -62,7 +62,7 @@ func (w *worker) fetchMissing(depth int) bool {
 	}
 	w.restarts++
 	w.fetchRow(missing, depth)
-	for i := range unread { // or the plan would be read from its start for each block of its sources
+	for i := range unread { // Otherwise the plan would be read from its start for each block of its sources.
 		w.fetchRow(unread[i].node, depth)
 	}
 	return true

@@ -65,7 +65,7 @@ func (e *Engine) relinkSources(b *block, row uint32, lane uint) bool {
 		return false
 	}
 	if b.kernels[row] == nil && !b.isAnnex {
-		e.wire(b, row, nil) // so that the paths of its readers can go through it
+		e.wire(b, row, nil) // The paths of its readers can then go through it.
 	}
 	if n := (node{Place: blocks.At(b.ID, lane), Row: row}); len(inputs) == 1 {
 		e.linkToSource(last, b, n)

@@ -7,6 +7,16 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
+// This file evaluates one stale node, for a read. Take
+//
+//	MaxHealth: Vitality * 10
+//	Regen: sqrt(MaxHealth)
+//
+// after a write to Vitality. The kernel of Regen has the path [Vitality, MaxHealth, Regen]: the rows
+// that it needs, each after those that it reads. runLinear goes down that path and does the first two,
+// which are only products and sums. It stops at Regen, and refreshAny runs that on the calculator.
+// Whatever that cannot do, such as a cycle or a result that is not finite, goes to the solver.
+
 // Reading a stale node pulls its inputs by recursion. What lies too deep is a long
 // chain or a cycle, and goes to the solver. A step to an earlier row of the same block
 // costs little, since those alone cannot make a cycle.
@@ -58,7 +68,7 @@ func (e *Engine) finishPath(b *block, row uint32, lane uint, path []*calc.Kernel
 		}
 		path = e.runLinear(b, path[1:], lane)
 	}
-	if b.Rows[row].Fresh>>(lane&63)&1 == 0 { // row 0 always is fresh
+	if b.Rows[row].Fresh>>(lane&63)&1 == 0 { // Row 0 is always fresh.
 		e.refreshAny(b, row, lane, depth)
 	}
 }
@@ -117,7 +127,7 @@ func (e *Engine) refreshAny(b *block, row uint32, lane uint, depth int) {
 		if b.Rows[in].Fresh&bit == 0 && in != row {
 			e.refresh(b, in, lane, depth+pullCost(row, in))
 			if b.Rows[row].Fresh&bit != 0 {
-				return // the solver has been here
+				return // The solver has evaluated it meanwhile.
 			}
 		}
 	}
@@ -140,7 +150,7 @@ func (e *Engine) pullLinks(b *block, row uint32, lane uint, depth int) bool {
 			if b.Rows[row].Fresh&bit != 0 {
 				return false
 			}
-			i = -1 // linking other lanes may have shuffled the list
+			i = -1 // Linking other lanes may have shuffled the list.
 		}
 	}
 	return true

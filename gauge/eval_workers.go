@@ -101,7 +101,7 @@ func (e *Engine) flushOnCores() {
 		c.left = c.left[:0]
 		c.moves = c.moves[:0]
 	}
-	slices.Sort(g.Dirty) // so that reports come in the same order on every run
+	slices.Sort(g.Dirty) // Reports then come in the same order on every run.
 }
 
 // flushShares takes the dirty list a share at a time, so a core that is held up holds up no other.
@@ -116,7 +116,7 @@ func (c *core) flushShares() {
 		}
 		share := dirty[start:min(start+blocksPerShare, len(dirty))]
 		for i, id := range share {
-			c.engine.prefetchAhead(share, i) // no further, since the rest may be another core's
+			c.engine.prefetchAhead(share, i) // It looks no further, since the rest may be another core's.
 			c.runBlock(id)
 		}
 	}

@@ -115,7 +115,7 @@ func (x *explainer) explain(p pendingExplanation) {
 	case last < 0:
 		add(Step{Text: "no base and no modifiers"}, t.Scaled)
 	default:
-		out.Steps[last].Total = positiveZero(t.Scaled) // the display order may differ from the fold order by rounding
+		out.Steps[last].Total = positiveZero(t.Scaled) // The display order may differ from the fold order by rounding.
 	}
 	for _, step := range x.bounds(p, t.Limits) {
 		add(step, t.Limits.Clamp(t.Scaled))

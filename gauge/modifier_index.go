@@ -62,7 +62,7 @@ func (e *Engine) indexSource(slot, i uint32) {
 	if index := e.lookups.bySource[slot]; index != nil {
 		index.add(i, e.modifiers.At(i))
 		if index.size > 2*int(e.entityAt(slot).modifiers)+searchModifiers {
-			delete(e.lookups.bySource, slot) // mostly dead weight by now
+			delete(e.lookups.bySource, slot) // It is mostly dead weight by now.
 		}
 	}
 }

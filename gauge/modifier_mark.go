@@ -5,6 +5,15 @@ import (
 	"github.com/archegauge/arche-gauge/tags"
 )
 
+// This file tells the graph that an attribute's modifiers have changed. Take an entity with
+//
+//	Speed += 2
+//	Speed += Agility / 10
+//
+// When the first comes or goes, Speed reads nothing new. refold adds up the entity's plain numbers
+// for it again, and marks it stale. When the second does, Speed reads other nodes than before. invalidate
+// leaves it unlinked, and what it reads is worked out when it is next evaluated.
+
 // invalidate marks the nodes of an attribute that a modifier with the given
 // tags counts for. value is the attribute's node under the empty query, if it has one.
 func (e *Engine) invalidate(slot uint32, value node, attr ID, mask tags.Mask) {

@@ -98,7 +98,7 @@ func (b *block) setKernel(row uint32, k *calc.Kernel) {
 func (e *Engine) extendPath(b *block, row uint32, lane uint) {
 	l := &e.evaluator.linker
 	k := *b.kernels[row]
-	longer := false // a copy, since another block may have taken it over meanwhile
+	longer := false // k is a copy, since another block may have taken the kernel over meanwhile.
 	l.depth++
 	for _, in := range k.Inputs {
 		if b.kernels[in] == nil && b.Rows[in].Unlinked>>lane&1 != 0 && l.depth < maxPathRows {

@@ -44,7 +44,7 @@ func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	s := e.stockOf(l)
 	switch {
 	case e.isSandbox():
-		b = e.newLoneBlock(l) // a sandbox copies entities in the middle of evaluating others, whose cells must not move
+		b = e.newLoneBlock(l) // A sandbox copies entities in the middle of evaluating others, whose cells must not move.
 	case len(s.room) > 0:
 		b = e.blocks[s.room[len(s.room)-1]]
 	default:

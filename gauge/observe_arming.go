@@ -42,7 +42,7 @@ func (e *Engine) arm(slot uint32, k key) {
 	if n := e.materialise(slot, k); e.startWatching(n) {
 		e.current(n)
 		if isNone(e.stored(slot, k.attr, storedNode)) {
-			e.limitsOf(slot, k.attr, e.definitionOf(slot, k.attr)) // for baseForEvents
+			e.limitsOf(slot, k.attr, e.definitionOf(slot, k.attr)) // baseForEvents will read these from their cells.
 		}
 		e.blockOf(n).Arm(n.Row, n.Mask())
 	}

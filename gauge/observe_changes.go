@@ -91,7 +91,7 @@ func (e *Engine) finishRun(run *journalRun, entries []journalEntry) bool {
 		}
 	}
 	if live == 0 {
-		return false // and the block or the row may be gone
+		return false // The block or the row may be gone too.
 	}
 	b := e.blocks[run.block]
 	o := &e.observers

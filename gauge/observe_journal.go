@@ -91,7 +91,7 @@ func (b *block) basesOf(run *journalRun) (bases []float64, held uint64) {
 	case run.baseRow != 0:
 		return bases, vector.Finite(bases)
 	case run.rank != 0:
-		return bases, ^b.personal // row 0 has the 0 of an attribute that is only computed
+		return bases, ^b.personal // Row 0 has the 0 of an attribute that is only computed.
 	}
 	return bases, 0
 }

@@ -42,8 +42,6 @@ type observers struct {
 	tracesLines bool
 	// silent counts the calls of Silently and Preview that are in progress.
 	silent int
-	// isHearingOutdated is set if the executor could not be told of a change to these, since it was in the middle of a run.
-	isHearingOutdated bool
 
 	waitingEvents
 	// The spare lists take new events while the listeners hear of the old.
@@ -226,7 +224,7 @@ func (e *Engine) OnLoad(fn func([]Attributes)) (cancel func()) {
 func (e *Engine) notifyLoad(slots []uint32) {
 	if len(e.observers.loads) > 0 && e.observers.silent == 0 {
 		entities := e.appendHandles(e.observers.loaded[:0], slots)
-		e.observers.loaded = nil // a listener may load again
+		e.observers.loaded = nil // A listener may load again.
 		for _, c := range e.observers.loads {
 			c.call(e, entities, Attributes{}, 0)
 		}

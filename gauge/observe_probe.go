@@ -8,7 +8,8 @@ import (
 )
 
 // A Probe counts what rules do, for far less than the log costs. It is for tools such as a simulator.
-// Its methods are called at once, from inside the run, and may only read.
+// Its methods are called at once, from inside the run, and may only read. Nothing guards them, so
+// after a panic in one the engine is of no further use.
 type Probe interface {
 	// Began tells of a list of lines that starts, and returns its route. Each use has an "on_use", lines
 	// or not. So has each application an "on_apply", unless its effect has no lines, triggers or chances at all.

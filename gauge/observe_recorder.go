@@ -13,6 +13,8 @@ type recorder struct {
 	engine *Engine
 	// log is nil while nobody reads it.
 	log *runLog
+	// silence is how deep the observers were silenced when that was chosen. A trigger function may silence them further.
+	silence int
 }
 
 // hear tells the executor what anybody wants to be told. A recorder cannot start or stop in the middle of a run, so that waits for the next call.
@@ -21,11 +23,11 @@ func (e *Engine) hear() {
 	r := &e.recorder
 	e.exec.Effects = len(o.effects) > 0 && o.silent == 0
 	e.exec.Abilities = len(o.abilities) > 0 && o.silent == 0
-	o.isHearingOutdated = e.exec.Busy()
-	if o.isHearingOutdated {
+	e.exec.IsOutdated = e.exec.Busy()
+	if e.exec.IsOutdated {
 		return
 	}
-	*r = recorder{engine: e}
+	*r = recorder{engine: e, silence: o.silent}
 	if e.Previewing() && o.silent == e.previewer.silence {
 		r.log = &e.previewer.log
 	} else if len(o.runs) > 0 && o.silent == 0 {
@@ -62,9 +64,12 @@ func (r *recorder) recordOf(f *act.Frame) *Run {
 	return &r.log.records[f.Record-1]
 }
 
-// open adds a record, or returns nil if the log is full.
+// open adds a record, or returns nil if the log is full or silenced.
 func (r *recorder) open(f *act.Frame, site *Site) *Run {
 	l := r.log
+	if r.engine.observers.silent > r.silence {
+		return nil
+	}
 	if l.isFull() {
 		l.lost++
 		return nil

@@ -38,7 +38,7 @@ func (t *Tracker) record(c Change) {
 		t.index[k] = len(t.changes)
 		t.entities[c.Entity] = true
 		t.changes = append(t.changes, c)
-		name := entityName{} // a listener before this one may have despawned the entity
+		name := entityName{} // A listener before this one may have despawned the entity.
 		if c.Entity.Alive() {
 			name = t.engine.nameOf(c.Entity.slot)
 		}
@@ -68,7 +68,7 @@ func (t *Tracker) EntityChanged(a Attributes) bool { return t.entities[a] }
 func (t *Tracker) Changes() []Change {
 	for i, c := range t.changes {
 		if c.Entity.Alive() {
-			t.names[i] = t.engine.nameOf(c.Entity.slot) // it may have been given an owner id
+			t.names[i] = t.engine.nameOf(c.Entity.slot) // It may have been given an owner id.
 		}
 	}
 	if order := (*trackerOrder)(t); !sort.IsSorted(order) {

@@ -109,7 +109,7 @@ func (w *Watch) Take() []Attributes {
 	}
 	dead := len(w.taken)
 	if len(w.list) > 0 {
-		w.listMoved() // so that none comes twice
+		w.listMoved() // This way none comes twice.
 	}
 	taken := w.takeMoved(w.taken)
 	for _, h := range w.list {

@@ -21,6 +21,8 @@ type previewer struct {
 	log        runLog
 	changes    []Change
 	slots      []uint32
+	// events changes places with those that wait, which then need not be copied.
+	events waitingEvents
 	// silence is how deep the observers are silenced by the preview in progress, or 0 if there is none.
 	silence int
 }
@@ -37,29 +39,42 @@ func (e *Engine) Preview(fn func() error) (forecast Forecast, err error) {
 	if e.inGameCode() || e.exec.Busy() || e.Previewing() {
 		return Forecast{}, ErrBusy
 	}
-	p := &e.previewer
-	o := &e.observers
-	e.wakeAll()
+	watches := e.startPreview()
+	defer func() { // The engine is put back even if fn panics.
+		forecast = e.endPreview(watches)
+	}()
+	err = fn()
+	e.noteTouchedValues(&e.previewer)
+	return forecast, err
+}
+
+// startPreview sets aside all that a preview must not touch, and returns the watches among that.
+func (e *Engine) startPreview() (paused []*Watch) {
+	p, o := &e.previewer, &e.observers
+	e.reporter.held++ // What a handler did now would be taken back.
+	o.waitingEvents, p.events = p.events, o.waitingEvents
 	e.save(&p.checkpoint)
-	e.deliverReports()
-	watches := e.pauseWatches()
+	paused = e.pauseWatches()
 	p.log.restart(p.log.records)
 	p.changes = p.changes[:0]
 	o.silent++
 	p.silence = o.silent
 	e.hear()
-	defer func() { // The engine is put back even if fn panics.
-		e.restore(&p.checkpoint)
-		e.resumeWatches(watches)
-		o.silent--
-		p.silence = 0
-		e.hear()
-		forecast = Forecast{Runs: p.log.records, Changes: e.keepChanged(p.changes)}
-		e.deliverReports()
-	}()
-	err = fn()
-	e.noteTouchedValues(p)
-	return forecast, err
+	return paused
+}
+
+func (e *Engine) endPreview(paused []*Watch) Forecast {
+	p, o := &e.previewer, &e.observers
+	e.restore(&p.checkpoint)
+	o.waitingEvents, p.events = p.events, o.waitingEvents
+	e.resumeWatches(paused)
+	o.silent--
+	p.silence = 0
+	e.hear()
+	forecast := Forecast{Runs: p.log.records, Changes: e.keepChanged(p.changes)}
+	e.reporter.held--
+	e.deliverReports()
+	return forecast
 }
 
 // Previewing reports whether a call of [Engine.Preview] is in progress, so that whatever happens will be taken back.

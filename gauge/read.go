@@ -118,7 +118,7 @@ func (a Attributes) read(k key) float64 {
 	case b.Rows[row].Live>>lane&1 != 0:
 		return e.getStale(b, row, lane)
 	case row != 0 && k.query != 0 && b.defines(k.attr) && b.annexed>>lane&1 == 0 && len(b.Rows) < MaxQueries && !e.inGameCode():
-		e.bear(b, row, lane, 0) // a neighbour has asked the same
+		e.bear(b, row, lane, 0) // A neighbour has asked the same.
 		return e.getStale(b, row, lane)
 	}
 	x := e.valueOf(a.slot, k)

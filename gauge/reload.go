@@ -54,12 +54,25 @@ func (e *Engine) rebuild(slots []uint32, verbatim bool) {
 	e.observers.rebuilding = false
 	e.moveJournal(isRebuilt, m.rename)
 	e.exec.Resume(effects)
+	if !verbatim {
+		e.endNewOrphans(effects)
+	}
 	e.startPools()
 	e.observe(slots)
 	e.reportNotes(m.notes)
 	if len(slots) > 0 {
 		e.findRoom(true)
 	}
+}
+
+// endNewOrphans takes off the effects that a reload has made end with a role which is dead already, as a load would.
+func (e *Engine) endNewOrphans(refitted []*act.EffectImage) {
+	var slots []uint32
+	for _, image := range refitted {
+		slots = append(slots, image.On.Slot())
+	}
+	slices.Sort(slots)
+	e.exec.EndOrphans(slices.Compact(slots), nil, false)
 }
 
 func (m *migration) rebuildEntity(slot uint32) {

@@ -154,7 +154,7 @@ func (e *Engine) firstTime(at address, k faultKey) bool {
 	if _, known := seen.faults[k]; known && seen.stamp == stamp {
 		return false
 	}
-	if seen.stamp != stamp || len(seen.faults) == maxSeen { // a rollback gives the slot to another entity without a despawn
+	if seen.stamp != stamp || len(seen.faults) == maxSeen { // A rollback gives the slot to another entity without a despawn.
 		if r.seen == nil {
 			r.seen = map[uint32]seenFaults{}
 		}

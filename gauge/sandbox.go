@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"weak"
@@ -26,6 +27,10 @@ type origin struct {
 	asleep   []handle                  // the stand-ins that may not have been woken, oldest first
 }
 
+func (o *origin) clone() *origin {
+	return &origin{engine: o.engine, copies: maps.Clone(o.copies), entities: maps.Clone(o.entities), asleep: slices.Clone(o.asleep)}
+}
+
 // A sandboxList is the sandboxes of an engine that may still be in use.
 type sandboxList struct {
 	mutex sync.Mutex
@@ -36,7 +41,7 @@ type sandboxList struct {
 func (e *Engine) Sandbox() *Sandbox {
 	box := newEngine(e.rules.ForSandbox())
 	box.origin = &origin{engine: e, copies: map[act.Entity]act.Entity{}, entities: map[handle]Attributes{}}
-	box.serial = e.serial + 1<<31 // copies keep their serials, and nothing new may share one
+	box.serial = e.serial + 1<<31 // Copies keep their serials, and nothing new may share one.
 	box.templateEdition = e.rules.TemplateEdition
 	box.exec.Follow(&e.exec)
 
@@ -149,7 +154,7 @@ func (e *Engine) wakeAll() {
 func (e *Engine) wake(h handle, runsRules bool) {
 	source := e.origin.engine
 	real := e.origin.entities[h].handle
-	images := []entityImage{{template: e.rules.Bare}} // one that has died since reads 0
+	images := []entityImage{{template: e.rules.Bare}} // One that has died since reads 0.
 	if source.reach(real.entity()) {
 		source.capture(real.slot, &images[0])
 	}
@@ -169,5 +174,6 @@ func (e *Engine) wake(h handle, runsRules bool) {
 	e.observers.rebuilding = true
 	e.develop([]uint32{h.slot}, images, e.standIn)
 	e.observers.rebuilding = rebuilding
-	e.exec.EndOrphans([]uint32{h.slot}, runsRules) // What they end with may have been despawned here before they were copied.
+	// What an effect ends with may have been despawned here before this was copied. One that was dead in the original has no slot.
+	e.exec.EndOrphans([]uint32{h.slot}, func(dead act.Entity) bool { return dead.Slot() != 0 }, runsRules)
 }

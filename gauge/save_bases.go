@@ -210,7 +210,7 @@ func (e *Engine) rewind(slot uint32, saved []save.Base) {
 		e.exec.RefitModifiers(slot)
 	}
 	for _, attr := range e.poolsOf(slot) {
-		e.setStored(slot, attr, lastMaxNode, none()) // so it only reads clamped until it is settled
+		e.setStored(slot, attr, lastMaxNode, none()) // It then only reads clamped until it is settled.
 		e.queuePool(slot, attr)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // A Checkpoint is a copy of an engine's state in memory, for rollback. The zero value is ready to use.
 // Its first use copies the whole state. From then on, taking it again and restoring
-// it each cost what has changed, and allocate nothing.
+// it each cost what has changed and what waits for the next Update, and allocate nothing.
 type Checkpoint struct {
 	state
 	acting act.State
@@ -26,6 +26,8 @@ type Checkpoint struct {
 	events          waitingEvents
 	byEntity        map[handle][]*subscription
 	byEntityVersion uint64
+	// origin is set in a sandbox, and says which entities it had copied.
+	origin *origin
 }
 
 // Checkpoint copies the state into c, in place of what c held.
@@ -48,6 +50,10 @@ const mostStaleBlocks = 8
 func (e *Engine) save(c *Checkpoint) {
 	if c.engine != e {
 		*c = Checkpoint{engine: e, byEntity: map[handle][]*subscription{}}
+	}
+	if e.isSandbox() {
+		e.wakeAll()
+		c.origin = e.origin.clone()
 	}
 	if len(e.graph.Dirty) > mostStaleBlocks {
 		e.flush()
@@ -97,6 +103,9 @@ func (e *Engine) restore(c *Checkpoint) {
 	population := e.population
 	now := e.exec.Now()
 	e.sync(arena.Restore, c, slots)
+	if e.isSandbox() {
+		*e.origin = *c.origin.clone()
+	}
 	if e.saver.hasher != nil && e.exec.Now() < now {
 		e.saver.hasher.rewind(e.exec.Now())
 	}
@@ -104,8 +113,8 @@ func (e *Engine) restore(c *Checkpoint) {
 		clear(e.lookups.bySource)
 	}
 	o.waitingEvents.copyFrom(&c.events)
-	if population != e.population {
-		e.restoreSubscriptions(c, slots)
+	if population != e.population || c.byEntityVersion != o.byEntityVersion {
+		e.restoreSubscriptions(c)
 	}
 	if c.edition != e.rules.Edition {
 		e.migrate()
@@ -121,20 +130,16 @@ func (e *Engine) restore(c *Checkpoint) {
 }
 
 // restoreSubscriptions drops those of the entities that a restore has taken away, and gives theirs back to those that it has revived.
-func (e *Engine) restoreSubscriptions(c *Checkpoint, slots []uint32) {
+func (e *Engine) restoreSubscriptions(c *Checkpoint) {
 	o := &e.observers
 	if len(o.byEntity)+len(c.byEntity) == 0 {
 		return
 	}
 	o.byEntityVersion++
 	maps.DeleteFunc(o.byEntity, func(h handle, _ []*subscription) bool { return !e.isAlive(h) })
-	for _, slot := range slots {
-		if !e.isInUse(slot) {
-			continue
-		}
-		h := e.handleOf(slot)
-		if o.byEntity[h] == nil && slices.ContainsFunc(c.byEntity[h], func(s *subscription) bool { return !s.cancelled }) {
-			o.byEntity[h] = c.byEntity[h]
+	for h, subscriptions := range c.byEntity {
+		if o.byEntity[h] == nil && slices.ContainsFunc(subscriptions, func(s *subscription) bool { return !s.cancelled }) {
+			o.byEntity[h] = subscriptions
 		}
 	}
 }

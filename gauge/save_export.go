@@ -48,7 +48,7 @@ func (e *Engine) Import(r io.Reader) ([]Attributes, error) {
 	slots := make([]uint32, len(loaded.images))
 	entities, named := e.bringIn(slots, loaded)
 	e.exec.Enter()
-	e.exec.EndOrphans(inUse(slots), true)
+	e.exec.EndOrphans(inUse(slots), nil, true)
 	e.notifyLoad(slices.DeleteFunc(named, func(slot uint32) bool { return !e.isInUse(slot) }))
 	return entities, nil
 }

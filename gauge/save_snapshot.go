@@ -88,7 +88,9 @@ func (e *Engine) LoadSnapshot(r io.Reader) ([]Attributes, error) {
 	}
 	e.reportNotes(loaded.notes)
 	entities, named := e.bringIn(slots, loaded)
-	e.exec.EndOrphans(inUse(slots), false) // Only an export that is loaded as a snapshot has any.
+	if !loaded.Counted { // It may be an export, whose effects can end with an entity that stayed behind.
+		e.exec.EndOrphans(inUse(slots), nil, false)
+	}
 	e.notifyLoad(named)
 	return entities, nil
 }

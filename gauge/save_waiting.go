@@ -59,7 +59,7 @@ func (w *encoder) appendChange(changes []save.Change, entry *journalEntry) []sav
 	}
 	change.Old = entry.old
 	change.OldBase = entry.oldBase
-	if entry.old == e.valueOf(entry.slot, key{attr: run.Attribute, query: run.Query}) && entry.oldBase == e.presentBaseForEvents(entry.slot, run.Attribute) {
+	if e.exists(entry.slot, run.Attribute) && entry.old == e.valueOf(entry.slot, key{attr: run.Attribute, query: run.Query}) && entry.oldBase == e.presentBaseForEvents(entry.slot, run.Attribute) {
 		return changes
 	}
 	return append(changes, change)

@@ -54,3 +54,5 @@ func (s *gameSeam) EffectEvent(ref act.Ref, kind act.EffectEvent, why act.EndRea
 func (s *gameSeam) AbilityEvent(on act.Entity, ability *compile.Ability, kind act.AbilityEvent) {
 	s.observers.queueAbilityEvent(AbilityEvent{AbilityEventKind(kind), s.attributesFor(on), (*Ability)(ability), s.Now()})
 }
+
+func (s *gameSeam) Hear() { s.hear() }

@@ -41,7 +41,7 @@ func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) b
 	o := &e.observers
 	e.updating = true
 	defer func() { e.updating = false }() // A listener may end the goroutine.
-	if o.isHearingOutdated {
+	if e.exec.IsOutdated {
 		e.hear()
 	}
 	if o.unarmed {

@@ -111,7 +111,7 @@ func (a Attributes) Define(attribute Attribute) error {
 
 func (e *Engine) define(slot uint32, attr ID, d *compile.Definition) {
 	own, _ := e.ensurePrivate(slot, e.create(slot, attr))
-	e.invalidateDefinition(slot, attr) // first, so that the journal notes the old state under the old definition
+	e.invalidateDefinition(slot, attr) // This comes first, so that the journal notes the old state under the old definition.
 	b, lane := e.home(slot)
 	own.def = d
 	b.redefined |= 1 << lane

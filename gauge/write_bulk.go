@@ -76,7 +76,7 @@ func (e *Engine) setBasesOneByOne(entities []Attributes, attr ID, values []float
 	}
 	e.reporter.held++
 	for i, a := range entities {
-		_ = a.SetBase(attr, values[i]) // checked above
+		_ = a.SetBase(attr, values[i]) // It has been checked.
 	}
 	e.reporter.held--
 	e.deliverReports()

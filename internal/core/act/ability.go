@@ -240,8 +240,11 @@ func (f *Frame) Readiness(ab *compile.Ability) (ready Readiness, err error) {
 	if err = f.match(r.Signature, r.Defaults); err != nil {
 		return ready, err
 	}
-	if r.Wait.Per >= 0 {
-		f.pin(r.Wait.Per)
+	if per := r.Wait.Per; per >= 0 {
+		isOne := f.pin(per)
+		if !isOne && f.x.Alive(f.roles[per]) {
+			return ready, f.notOneEntity(per)
+		}
 	}
 	if err = cmp.Or(u.takeNumbers(), u.countCharges()); err != nil {
 		return ready, err

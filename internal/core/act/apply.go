@@ -23,8 +23,8 @@ type application struct {
 	most float64
 	// givenQuery is that of an extension, which the instance does not take.
 	givenQuery tags.Mask
-	// snapshotDice is where the dice were when the snapshots were taken.
-	snapshotDice dice
+	// drawsBeforeSnapshots counts the draws that the defaults took.
+	drawsBeforeSnapshots uint64
 }
 
 // Apply puts an effect on the entity of a frame that has its arguments. It returns the instance that
@@ -36,29 +36,35 @@ func (f *Frame) Apply(fx *compile.Effect) (Ref, error) {
 	}
 	app := application{Frame: f, rule: fx.Rule()}
 	progress := x.progress
-	err := app.admit()
-	if err == nil && !app.isIgnored() && app.rule.Hooks != nil {
-		err = app.fireBefore()
+	if err := app.admit(); err != nil {
+		return Ref{}, app.fail(err, false)
 	}
-	if err == nil && app.isIgnored() {
-		return app.existing, nil
-	}
-	if err == nil && (x.progress == progress || app.canStart()) {
-		err = app.takeTimes()
-		if err == nil {
-			return app.carryOut(), nil
+	if app.rule.Hooks != nil && !app.isIgnored() {
+		err := app.fireBefore()
+		if err != nil || !app.canStart() {
+			return Ref{}, app.fail(err, x.progress != progress)
 		}
 	}
-	switch {
-	case err == nil:
-	case IsTurnedDown(err):
-		f.recordRefusal(&app.rule.OnApply, err)
-	case x.progress != progress:
-		name := app.rule.Spec.Name
-		x.report(f.Self, "failed "+name, func() error { return fmt.Errorf("%s was not applied: %w", name, err) })
-		err = nil
+	if app.isIgnored() {
+		return app.existing, nil
 	}
-	return Ref{}, err
+	if err := app.takeTimes(); err != nil {
+		return Ref{}, app.fail(err, x.progress != progress)
+	}
+	return app.carryOut(), nil
+}
+
+// fail returns what the caller is told of an application that did not happen. err may be nil.
+func (app *application) fail(err error, hasHappened bool) error {
+	switch {
+	case IsTurnedDown(err):
+		app.recordRefusal(&app.rule.OnApply, err)
+	case err != nil && hasHappened:
+		name := app.rule.Spec.Name
+		app.x.report(app.Self, "failed "+name, func() error { return fmt.Errorf("%s was not applied: %w", name, err) })
+		return nil
+	}
+	return err
 }
 
 func (f *Frame) recordRefusal(r *compile.Routine, err error) {
@@ -110,25 +116,9 @@ func (app *application) takeNumbers() error {
 	if err := app.takeMaxStacks(); err != nil {
 		return err
 	}
-	app.noteDice()
+	app.drawsBeforeSnapshots = app.dice.drawn
 	app.takeSnapshots(&app.rule.Parameters)
 	return nil
-}
-
-// noteDice notes where the dice are, if a before trigger may have the snapshots taken again.
-func (app *application) noteDice() {
-	if app.rule.Hooks == nil {
-		return
-	}
-	app.snapshotDice = app.dice
-	if app.dice.drawn == 0 {
-		app.draw() // This looks the stream up, and is taken back at once.
-		app.dice.drawn = 0
-		app.snapshotDice = app.dice
-	}
-	// Counting one draw as made, from one place earlier, gives the same numbers and keeps them from being looked up again.
-	app.snapshotDice.count--
-	app.snapshotDice.drawn++
 }
 
 // pinRoles makes sure that the roles in per and ends_with are each one live entity.
@@ -213,7 +203,7 @@ func (app *application) findExisting() {
 	app.existing = Ref{}
 	app.remaining = 0
 	app.numbers[compile.StacksNumber] = 1
-	if app.rule.Stacking < compile.Refresh {
+	if !app.rule.Stacking.KeepsOneInstance() {
 		return
 	}
 	i, in := app.x.firstPeer(app.Self, app.rule, app.perEntity(app.rule))
@@ -241,6 +231,7 @@ func (app *application) fireBefore() error {
 	if !x.hasCandidates(app.Frame, &r.Hooks.BeforeApply) {
 		return nil
 	}
+	dice := app.dice // The snapshots may have to be taken again, with the same draws.
 	app.spend()
 	app.spareNumbers = copyOver(app.spareNumbers, app.numbers)
 	app.showsNumbers = true
@@ -259,15 +250,17 @@ func (app *application) fireBefore() error {
 		return err
 	}
 	if !slices.Equal(app.numbers[:len(r.Defaults)], app.spareNumbers[:len(r.Defaults)]) {
-		app.retakeSnapshots()
+		app.retakeSnapshots(dice)
 	}
 	return nil
 }
 
 // retakeSnapshots takes again, with the same draws, the snapshots that read a parameter.
-func (app *application) retakeSnapshots() {
+func (app *application) retakeSnapshots(first dice) {
 	thrown := len(app.Thrown)
-	app.dice = app.snapshotDice
+	app.dice = first
+	app.dice.drawn = app.drawsBeforeSnapshots
+	app.dice.isReplay = true
 	for i := len(app.rule.Defaults); i < len(app.numbers); i++ {
 		snapshot := app.sig.Numbers.All[i].Snapshot
 		value := app.evalOrNone(snapshot)

@@ -17,7 +17,7 @@ const (
 	maxRunsInAll = 100 * maxRuns
 	// maxEffects is how many effects an entity can have and still be given more by a line.
 	maxEffects = 10_000
-	// effectsPerRun is how many effects of its entity a run can go through for the price of one more run.
+	// effectsPerRun is how many effects, sources or triggers a run can go through for the price of one more run.
 	effectsPerRun = 128
 	// stepsPerRun is how many lines, sources or dice cost as much as one more run.
 	stepsPerRun = 16

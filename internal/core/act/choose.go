@@ -29,7 +29,7 @@ func (f *Frame) actOnEach(l *compile.Line) error {
 	happened := false
 	for i := range f.deeds {
 		d := &f.deeds[i]
-		if !x.cut && x.Alive(d.on) && (d.chosen == 0 || x.Alive(d.chosen)) {
+		if f.mayGoOn() && x.Alive(d.on) && (d.chosen == 0 || x.Alive(d.chosen)) {
 			happened = f.carryOut(l, d) || happened
 		}
 	}

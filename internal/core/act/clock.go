@@ -141,6 +141,9 @@ func (in *instance) countDown(steps int64) {
 // application. Then it forgets the truths of the triggers that repeat, and settles.
 func (x *Executor) runMoment(now int64) {
 	s := &x.stepper
+	if x.IsOutdated {
+		x.game.Hear()
+	}
 	wereSorted := x.orderDue(now)
 	due, endings := s.inOrder, 0
 	for at, ref := range due {

@@ -130,16 +130,14 @@ func compareAges(a, b *EffectImage) int { return cmp.Compare(a.Order, b.Order) }
 //
 // patch is given each image, and may rename what it holds.
 func (x *Executor) Suspend(isRebuilt func(slot uint32) bool, patch func(image *EffectImage, isOutdated bool)) (images []*EffectImage) {
-	suspend := func(i uint32, in *instance) (retakes bool) {
-		image, old := &EffectImage{}, in.rule
+	suspend := func(i uint32, in *instance) {
+		image := &EffectImage{}
 		x.captureEffect(i, in, image)
 		x.edit(in)
 		x.switchOff(i, in)
-		r := old.Effect.Rule()
-		image.Handle = r.Effect
-		patch(image, r != old)
+		image.Handle = in.rule.Effect.Rule().Effect
+		patch(image, in.rule.Outdated())
 		images = append(images, image)
-		return r != old && (len(r.Formulas) > 0 || len(r.Numbers.All) > len(r.Defaults) || r.Clock != old.Clock || r.Every.Given != old.Every.Given)
 	}
 	var others []uint32
 	retakes := false
@@ -149,17 +147,27 @@ func (x *Executor) Suspend(isRebuilt func(slot uint32) bool, patch func(image *E
 		case in.rule.Retired():
 			x.drop(i, Removed)
 		case in.rule.Outdated() || isRebuilt(in.target.Slot()) || len(in.otherRoles) > 0 && !in.rule.KeepsAllRoles:
-			retakes = suspend(i, in) || retakes
+			suspend(i, in)
+			retakes = retakes || mustEvaluate(in.rule, in.rule.Effect.Rule())
 		default:
 			others = append(others, i)
 		}
 	}
 	// What a new version takes anew, it takes from the state with no effects on, whichever entities are rebuilt.
-	for i := 0; retakes && i < len(others); i++ {
-		suspend(others[i], x.instances.At(others[i]))
+	if retakes {
+		for _, i := range others {
+			suspend(i, x.instances.At(i))
+		}
 	}
 	slices.SortFunc(images, compareAges)
 	return images
+}
+
+// mustEvaluate reports whether an instance of one version of an effect may have to evaluate something to fit another.
+func mustEvaluate(old, now *compile.EffectRule) bool {
+	hasFormulas := len(now.Formulas) > 0 || len(now.Numbers.All) > len(now.Defaults)
+	hasOtherTimes := now.Clock != old.Clock || now.Every.Given != old.Every.Given
+	return now != old && (hasFormulas || hasOtherTimes)
 }
 
 // Resume sets instances that are switched off running from their images, oldest first, under the present version

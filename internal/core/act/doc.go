@@ -10,10 +10,10 @@
 //  1. The list runs in a [Frame], which gives its names their meaning: self, the roles and the
 //     variables. The compiler has turned each name into a position there. (frame.go)
 //  2. [Frame.runLines] takes the list a part at a time. This line acts, so it is a part by itself. (lines.go)
-//  3. The line is worked out first. The roll is drawn, the when is evaluated, and the result is a deed:
-//     whom to act on, and with which arguments. Nothing has changed yet. (formula.go, deed.go)
-//  4. The roll is spent, and the deed is carried out in a frame of its own. (roll.go, deed.go)
-//  5. [Executor.Apply] takes the effect's parameters and times, and starts an instance. (apply.go)
+//  3. The line is worked out first: the roll is drawn, the when is evaluated, and the arguments go into
+//     a new frame. Nothing has changed yet. (formula.go, direct.go; for a line to a whole alias, choose.go)
+//  4. The roll is spent, and the effect is set off in that frame. (roll.go, deed.go)
+//  5. [Frame.Apply] takes the effect's parameters and times, and starts an instance. (apply.go)
 //  6. The instance joins a list on its entity for each thing by which it can be found: its name,
 //     its labels and the events that its triggers listen to. So stacks(burn) is one look-up. (list.go)
 //  7. Its periods and its end go into the timer queue, from which [Executor.Run] takes them. (clock.go)

@@ -240,12 +240,14 @@ func (x *Executor) EndBound(bound int, run bool) {
 }
 
 // EndOrphans ends those effects of some entities that end with a role which is dead already,
-// as when it stayed behind in another zone. run is as for [Executor.EndBound].
-func (x *Executor) EndOrphans(slots []uint32, run bool) {
+// as when it stayed behind in another zone. counts says which of the dead count, and may be nil for all. run is as for [Executor.EndBound].
+func (x *Executor) EndOrphans(slots []uint32, counts func(dead Entity) bool, run bool) {
 	first := len(x.waiting.all)
 	for _, slot := range slots {
 		for i, in := range x.instancesOn(slot) {
-			if role := in.rule.EndsWith; role >= 0 && in.roles[role] != 0 && !x.Alive(in.roles[role]) {
+			role := in.rule.EndsWith
+			isOrphan := role >= 0 && in.roles[role] != 0 && !x.Alive(in.roles[role])
+			if isOrphan && (counts == nil || counts(in.roles[role])) {
 				x.await(i, in)
 			}
 		}

@@ -170,7 +170,7 @@ func (x *Executor) Compact(slots int) {
 	for kind, list := range x.unchecked {
 		x.unchecked[kind] = slices.Clone(slices.DeleteFunc(list, func(ref Ref) bool { return x.running(ref) == nil }))
 	}
-	x.frames = nil
+	x.frames = slices.Clone(x.frames[:x.open]) // A report handler may be running under one.
 	x.waiting = waiting{}
 	x.stepper.dropScratch()
 	x.rounds.bySlot = nil

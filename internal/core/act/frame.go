@@ -15,6 +15,10 @@ type Arg struct {
 }
 
 // A Frame is the scratch space of one run, application or use. It gives the names in formulas their meaning.
+//
+// Frames are reused, and opening one sets only what all kinds need. The rest is left from an earlier use until it is
+// set: args and isBound by whoever sets a rule off, the scope by bind or hold, event by enterTrigger, and
+// showsNumbers and cancelled just before triggers are fired.
 type Frame struct {
 	x     *Executor
 	Self  Entity

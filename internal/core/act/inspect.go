@@ -130,6 +130,9 @@ func (f *Frame) Role(name ID) Entity {
 		f.x.Reach(who)
 		return who
 	}
+	if !f.x.Alive(f.Self) {
+		return 0
+	}
 	if source := f.firstSource(name); f.x.Alive(source) {
 		return source
 	}

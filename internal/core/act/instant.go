@@ -21,7 +21,7 @@ func (f *Frame) Do(instant *compile.Instant) error {
 		return fault.ErrCancelled
 	}
 	var err error
-	mayRun := x.progress == progress || f.mayGoOn() // A before trigger may have despawned the entity.
+	mayRun := x.progress == progress && !x.cut || f.mayGoOn() // A before trigger may have despawned the entity, or been one run too many.
 	if mayRun && len(r.Parts) > 0 {
 		err = f.runLines(&r.Routine)
 	}

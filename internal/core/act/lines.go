@@ -12,7 +12,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
-// runLines runs a list from the top down. This is the only way that lines run.
+// runLines runs a list from the top down.
 //
 // Each part is first worked out, which changes nothing but the frame, and then done. Take
 //
@@ -28,37 +28,38 @@ func (f *Frame) runLines(r *compile.Routine) (err error) {
 	f.dice.stream = r.Stream
 	f.x.paySteps(r.Lines)
 	for _, p := range r.Parts {
-		switch l := p.First; {
-		case !p.Acts && !p.Repeats && !p.WritesState:
+		l := p.First
+		if !p.Acts && !p.Repeats && !p.WritesState { // Such writes set nothing off, so the list simply goes on.
 			err = f.write(p)
-			if err == nil {
-				continue
+			if err != nil {
+				break
 			}
-		case l.Else && f.happened && len(p.Lines) == 1:
 			continue
+		}
+		if l.Else && f.happened && len(p.Lines) == 1 {
+			continue
+		}
+		switch {
 		case !p.Acts || !f.isDirect(l):
 			err = f.runPart(p)
 		case l.Test == nil || f.passes(l.Test):
 			err = f.actDirectly(l)
 		case f.failure != nil:
 			err = f.failLine(l, f.takeFailure())
-		default:
+		default: // Its when is false.
 			f.happened = false
 			f.spend()
 			continue
 		}
-		if err != nil {
-			f.dice.drawn = 0
-			return err
-		}
-		if !f.mayGoOn() {
+		if err != nil || !f.mayGoOn() {
 			break
 		}
 		if f.amends { // A Go function may have changed the parameters of the event.
 			f.takeEventParams(f.trigger)
 		}
 	}
-	return nil
+	f.dice.drawn = 0 // A part that has failed spends no roll.
+	return err
 }
 
 // runPart is the general way to run a part.

@@ -154,6 +154,8 @@ func (f *Frame) numberForText(name ID, word *compile.Amount) (value float64, giv
 	switch param := f.eventParam(name); {
 	case word != nil && f.in != nil && word == &f.in.rule.Every:
 		return compile.FromTicks(f.in.every, f.in.rule.Clock), true, nil
+	case word != nil && f.in != nil && word == &f.in.rule.MaxStacks && f.in.rule.Stacking == compile.Stack:
+		return f.in.maxStacks, true, nil
 	case word != nil:
 		value, err = f.take(word)
 		return max(value, 0), true, err

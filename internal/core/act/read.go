@@ -36,7 +36,7 @@ func (f *Frame) readElsewhere(r *compile.Reference) float64 {
 	case r.Kind == compile.Same:
 		return f.readSame(r)
 	case r.Alias == 0:
-	case r.Index < 0 || f.roles[r.Index] == 0 || r.Index == f.chosen && r.Kind >= compile.Count:
+	case r.Index < 0 || f.roles[r.Index] == 0 || r.Index == f.chosen && r.Kind.IsOverAll():
 		sources, _ := x.values.Sources(on.Slot(), r.Alias)
 		if len(sources) != 1 {
 			return f.readAggregate(r, sources)

@@ -26,6 +26,8 @@ type dice struct {
 	drawn uint64
 	// kept is where the entity keeps that state, if it has any. Nothing moves it between a draw and its spending.
 	kept *streamState
+	// isReplay is set while draws are made again that have been spent.
+	isReplay bool
 }
 
 // A Thrown is a roll that was made, and what it came to.
@@ -59,7 +61,7 @@ func Scatter(z uint64) uint64 {
 // draw returns the next number in [0, 1). SplitMix64 only counts, so any draw can be had without the ones before.
 func (f *Frame) draw() float64 {
 	d := &f.dice
-	if d.drawn == 0 {
+	if d.drawn == 0 && !d.isReplay {
 		d.kept = nil
 		if a := f.x.actorAt(f.Self.Slot()); a != nil && a.streams.used > 0 {
 			d.kept = &a.streams.probe(d.stream.Number).value

@@ -99,6 +99,8 @@ type Game interface {
 	IsNews(slot uint32, fault string) bool
 	Report(on Entity, subject string, err error)
 
+	// Hear brings [Hearing] up to date.
+	Hear()
 	// EffectEvent and AbilityEvent are only called while [Hearing] asks for them.
 	EffectEvent(instance Ref, kind EffectEvent, why EndReason)
 	AbilityEvent(on Entity, ability *compile.Ability, kind AbilityEvent)
@@ -133,11 +135,13 @@ type Probe interface {
 // A Route is a probe's own number for a run. An instance keeps that of its latest application.
 type Route uint32
 
-// Hearing says what anybody wants to be told. What nobody does costs one test.
+// Hearing says what anybody wants to be told, and how. What nobody wants costs one test.
 type Hearing struct {
 	Effects, Abilities, Lines bool
 	// General has every line worked out, and every argument matched, the general way. Lines needs that, and tests compare the two.
 	General bool
+	// IsOutdated is set if some of this could not be changed in the middle of a run.
+	IsOutdated bool
 	// Bars is set if [Values.EffectsChanged] is to be called.
 	Bars bool
 	// Each of these is nil for none.

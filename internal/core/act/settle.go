@@ -11,6 +11,9 @@ import (
 // maxRounds is in how many rounds of one check the untils and becomes of one entity may rise.
 const maxRounds = 100
 
+// maxRoundsInAll stops a check that goes on through ever new entities, which only a Go function can spawn.
+const maxRoundsInAll = 1_000_000
+
 // rounds counts, for each entity, the rounds of the present check in which something of its own rose.
 type rounds struct {
 	// Rounds are numbered through, and first is the number before those of the present check.
@@ -19,6 +22,7 @@ type rounds struct {
 }
 
 type entityRounds struct {
+	entity Entity
 	latest uint64
 	count  int
 }
@@ -31,14 +35,14 @@ func (r *rounds) allows(e Entity) bool {
 		r.bySlot = append(r.bySlot, entityRounds{})
 	}
 	own := &r.bySlot[e.Slot()]
-	if own.latest <= r.first {
-		own.count = 0
+	if own.latest <= r.first || own.entity != e {
+		*own = entityRounds{entity: e}
 	}
 	if own.latest != r.latest {
 		own.latest = r.latest
 		own.count++
 	}
-	return own.count <= maxRounds
+	return own.count <= maxRounds && r.latest-r.first <= maxRoundsInAll
 }
 
 func (x *Executor) reportRounds(on Entity, what string) {
@@ -86,18 +90,7 @@ func (x *Executor) checkUntils() bool {
 	first := len(x.waiting.all)
 	x.rounds.latest++
 	for f := range x.takeUnchecked(compile.UntilCondition) {
-		in := f.in
-		met := in.rule.Until != nil && f.isTrue(in.rule.Until) // A reload may have taken it away.
-		switch {
-		case met == in.untilSpent:
-		case met && x.rounds.allows(in.target):
-			x.await(f.index, in)
-		default:
-			in.untilSpent = met
-			if met {
-				x.reportRounds(in.target, in.rule.Spec.Name+": until")
-			}
-		}
+		f.checkUntil()
 	}
 	if len(x.waiting.all) == first {
 		return false
@@ -107,6 +100,25 @@ func (x *Executor) checkUntils() bool {
 		x.end(i, ConditionMet)
 	}
 	return true
+}
+
+// checkUntil puts the frame's instance on the stack if its until has turned true. Past the limit of rounds, that is only noted.
+func (f *Frame) checkUntil() {
+	x, in := f.x, f.in
+	met := in.rule.Until != nil && f.isTrue(in.rule.Until) // A reload may have taken it away.
+	if !met {
+		in.untilSpent = false
+	}
+	if !met || in.untilSpent {
+		return
+	}
+	isAllowed := x.rounds.allows(in.target)
+	if isAllowed {
+		x.await(f.index, in)
+		return
+	}
+	in.untilSpent = true
+	x.reportRounds(in.target, in.rule.Spec.Name+": until")
 }
 
 // mayRise reports whether a becomes may have changed since the last check.

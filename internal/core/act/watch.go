@@ -115,8 +115,9 @@ func (x *Executor) Rebuilt(slot uint32) {
 func (x *Executor) uncheckWatchers(l *list) {
 	for i := l.first; i != 0; {
 		w := x.watches.At(i)
-		if in := x.instances.At(w.instance); w.concerns&^endsWith&^in.unchecked != 0 {
-			x.uncheck(w.instance, in, w.concerns&^endsWith)
+		in, kinds := x.instances.At(w.instance), w.concerns&^endsWith
+		if in.unchecked&kinds != kinds {
+			x.uncheck(w.instance, in, kinds)
 		}
 		i = w.next
 	}
@@ -166,6 +167,7 @@ func (x *Executor) uncheckedOf(kind compile.Conditions) *[]Ref {
 
 // takeUnchecked empties the list for a kind of condition. It yields the instances that still run,
 // oldest first, each in a frame, and then sets the alarms on what that kind of condition reads.
+// The loop over it must not break.
 func (x *Executor) takeUnchecked(kind compile.Conditions) iter.Seq[*Frame] {
 	return func(yield func(*Frame) bool) {
 		list := x.uncheckedOf(kind)

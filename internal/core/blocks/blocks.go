@@ -53,11 +53,11 @@ type Row struct {
 	Live     uint64 // lanes that have the node
 	Own      uint64 // lanes that do not simply follow the row; one that has any that are fresh has a Detail
 	Unlinked uint64 // the Own lanes whose inputs must be worked out again
-	Planned  uint64 // some of the Own lanes; the user's
+	Planned  uint64 // the Own lanes that have a plan or an edge; package gauge sets it
 	loud     uint64 // lanes that are armed, linked or read from elsewhere
 	readers  *Readers
 	detail   uint32
-	Numbers  uint32 // the user's
+	Numbers  uint32 // where package gauge keeps the numbers that entities add to the row, from 1
 }
 
 // Stale returns the lanes that need evaluating.
@@ -72,7 +72,7 @@ type Block struct {
 	fixed int
 	// Stale is the rows that may have stale lanes.
 	Stale RowSet
-	// Changed is the lanes that were marked since the user last cleared it. Graph.Changed lists the block if there are any.
+	// Changed is the lanes that were marked since package gauge last cleared it. Graph.Changed lists the block if there are any.
 	Changed uint64
 	// Queued is set while the block is in Graph.Dirty, and Noticed while it is in Graph.Noticed, or for good if it need never be.
 	Queued, Noticed bool
@@ -83,7 +83,7 @@ type Block struct {
 }
 
 // Reset makes b a block whose fixed rows have the given readers, with room for spare more. It reuses b's
-// memory. Its Grid must have as many rows. Row 0 must have no readers, and the cells of the others are the user's to fill.
+// memory. Its Grid must have as many rows. Row 0 must have no readers, and the cells of the others are left for the caller to fill.
 func (b *Block) Reset(readers []*Readers, spare int) {
 	rows := len(readers)
 	if cap(b.Rows) < rows+spare {
@@ -133,16 +133,16 @@ func (b *Block) CopyFrom(src *Block, differing uint64) {
 
 // A Graph is all the blocks of a world, and the edges between them.
 type Graph struct {
-	// Blocks is the user's to fill, each at its ID.
+	// Blocks has each block at its ID. Package gauge fills it.
 	Blocks []*Block
 	// Dirty lists the blocks that may have stale nodes, Changed those with Changed lanes, and Noticed
-	// those that were marked since the user last looked at them. All may name blocks that are gone.
+	// those that were marked since their conditions were last checked. All may name blocks that are gone.
 	Dirty, Changed, Noticed []uint32
 	// OnStale hears of armed nodes going stale, while their cells still hold the old values.
 	OnStale func(block, row uint32, lanes uint64)
 	// OnAlarm hears likewise of nodes that have an alarm.
 	OnAlarm func(block, row uint32, lanes uint64)
-	// Edits notes the blocks that have changed, for checkpoints. The graph notes those whose edges it changes, and the user all others.
+	// Edits notes the blocks that have changed, for checkpoints. The graph notes those whose edges it changes, and package gauge all others.
 	Edits arena.Changes
 
 	edges arena.Pool[edge]
@@ -158,7 +158,7 @@ func (g *Graph) Cell(n Node) *float64 { return g.Block(n.Place).Cell(n.Row, n.La
 // IsFresh reports whether a node is current.
 func (g *Graph) IsFresh(n Node) bool { return g.Block(n.Place).Rows[n.Row].Fresh&n.Mask() != 0 }
 
-// Sync makes the edges and lists of the graph and of a copy equal, in one direction. The blocks are the user's to copy.
+// Sync makes the edges and lists of the graph and of a copy equal, in one direction. The caller copies the blocks.
 func (g *Graph) Sync(d arena.Direction, copied *Graph) {
 	dst, src := arena.Ends(d, g, copied)
 	arena.CopyList(&dst.Dirty, src.Dirty)

@@ -22,13 +22,15 @@ type laneSets struct {
 	// alarmed is the same for OnAlarm. The two are apart because each has its own user.
 	alarmed uint64
 	read    uint64 // lanes with readers elsewhere
-	// These sets are the user's.
+	// Package gauge keeps these here: the lanes where a write has made the attribute, where
+	// a listener waits for it, and where its cycle has been reported.
 	Exists, Watched, Looped uint64
 }
 
 // A Side is what one node has beyond its cell.
 type Side struct {
-	Plan, Edge, Note uint32 // the user's
+	// Package gauge keeps these here: the node's plan, the edge that it has in place of one, and its private record.
+	Plan, Edge, Note uint32
 	readers          uint32 // the first edge of its list
 }
 

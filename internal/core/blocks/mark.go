@@ -1,5 +1,12 @@
 package blocks
 
+// This file makes nodes stale. Say a hero's Strength is written, Attack reads it, and a sword's Damage reads Attack@Wielder.
+//
+// WillChange clears the hero's lane in the fresh set of each row that reads Strength. That list is flat: it has the
+// indirect readers too, so one pass is all. Attack is loud, because a node elsewhere reads it, so tell follows its edges
+// and leaves the sword's row as a task. finish marks that, and goes on from there. Nothing is evaluated, and
+// marking stops at a node that is stale already.
+
 // A task is some lanes of a row that are to be marked, or whose readers are.
 type task struct {
 	block, row uint32

@@ -186,7 +186,7 @@ func (c *Calculator) termColumns(k *Kernel, short bool) (low, high []float64, go
 		if t.When != nil {
 			vector.Keep(x, c.column(t.When, s.in[int(t.First)+t.Value.Inputs():]), t.Step.neutral())
 		}
-		switch t.Step { // a modifier that is not finite shows in the result
+		switch t.Step { // A modifier that is not finite shows in the result.
 		case Min:
 			low = x
 			good &= vector.Finite(x)

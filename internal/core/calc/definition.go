@@ -92,7 +92,7 @@ func (p Policy) Apply(base, lastMax float64, limits Bounds) float64 {
 		return m
 	case m == lastMax, p == KeepBase, math.IsNaN(lastMax), p == KeepRatio && lastMax <= 0:
 	case base == lastMax:
-		return m // a full pool stays exactly full, which rounding would not promise
+		return m // A full pool stays exactly full, which rounding would not promise.
 	case p == KeepMissing:
 		moved = base + (m - lastMax)
 	default:

@@ -170,7 +170,7 @@ func (c *Calculator) Term(t *Term, in []float64) (float64, bool) {
 	case t.Step == IfTrue:
 		return 1, Truthy(x)
 	case !num.Finite(x):
-		if !t.Calls { // a function's result is reported where it is called
+		if !t.Calls { // A function's result is reported where it is called.
 			c.Fault(Fault{Kind: TermNotFinite, Text: t.Value.Text(t.Number), isInfinite: x > 0 && t.Step <= Override})
 		}
 		return x, false

@@ -64,7 +64,7 @@ func (c *Calculator) termOf(k *Kernel, cells []float64, g *grid.Grid) float64 {
 // Run evaluates a kernel for one lane of a block. own may be nil.
 func (c *Calculator) Run(k *Kernel, own *Own, g *grid.Grid, lane uint) float64 {
 	if k.Def == nil {
-		return 0 // an alias without sources
+		return 0 // It is an alias without sources.
 	}
 	if k.plainPool && (own == nil || own.Lanes>>(lane&63)&1 == 0) {
 		return k.runPlainPool(g.Cells[lane:], g.Stride)

@@ -37,7 +37,7 @@ func (o *Own) setTerms(k *Kernel, lane uint, terms []OwnTerm) {
 	if int(lane) >= len(o.spans) {
 		o.spans = padded(o.spans, len(o.fixed[Add]), span{})
 	}
-	if need := len(o.terms) + len(terms); need > cap(o.terms) { // append would leave more of it unused
+	if need := len(o.terms) + len(terms); need > cap(o.terms) { // Growing it by append would leave more of it unused.
 		o.terms = append(slices.Grow([]OwnTerm(nil), need+need/16+4), o.terms...)
 	}
 	o.spans[lane] = span{int32(len(o.terms)), int32(len(terms))}

@@ -94,7 +94,7 @@ func (t *Totals) Fold(values []Value, r Reducer) {
 	*t = Totals{}
 	t.more = 1
 	t.times = 1
-	t.divisor = 1 // in place: copying a struct that was just written stalls
+	t.divisor = 1 // It is set in place, since copying a struct that was just written stalls the CPU.
 	if r == Product {
 		t.Reduced = 1
 	}

@@ -171,7 +171,7 @@ func (r *AbilityRule) notePricedRoles(price *Formula, c *Catalog) {
 			if ref.Index < 0 || ref.Kind == Same || !ref.readsSingly(ref.Index) {
 				continue
 			}
-			isCounted := f.has(func(other *Reference) bool { return other.Kind >= Count && other.Index == ref.Index })
+			isCounted := f.has(func(other *Reference) bool { return other.Kind.IsOverAll() && other.Index == ref.Index })
 			isListed := slices.ContainsFunc(r.PricedRoles, func(p PricedRole) bool { return p.Role == ref.Index && p.Unless == unless })
 			if !isCounted && !isListed {
 				refusal := NewRefusal(r.Spec.Name, ReasonDeadRole, c.Name(ref.Alias))

@@ -8,8 +8,8 @@ import (
 
 // A Binding says where the arguments of one line go in the rule that it sets off, so that a run looks up no name.
 type Binding struct {
-	// edition is that of the rules that it was made for.
-	edition uint64
+	// loads is the count of loads when it was made.
+	loads uint64
 	// Signature is the rule's. It is nil if the arguments are an error, which matching them by name then tells.
 	Signature *Signature
 	// Start is what the numbers are before the arguments are put in.
@@ -31,7 +31,7 @@ type BoundArgument struct {
 
 // Binding returns the binding of a line that sets something off, or nil if that is yet to be made for the present rules.
 func (l *Line) Binding(c *Catalog) *Binding {
-	if b := l.binding.Load(); b != nil && b.edition == c.Edition {
+	if b := l.binding.Load(); b != nil && b.loads == c.loads {
 		return b
 	}
 	return nil
@@ -40,7 +40,7 @@ func (l *Line) Binding(c *Catalog) *Binding {
 // Bind makes the binding that [Line.Binding] returns. Sandboxes may do this side by side.
 func (l *Line) Bind(c *Catalog) *Binding {
 	sig, defaults := l.callee()
-	b := &Binding{edition: c.Edition, Signature: sig, Start: make([]float64, len(sig.Numbers.All))}
+	b := &Binding{loads: c.loads, Signature: sig, Start: make([]float64, len(sig.Numbers.All))}
 	copy(b.Start, defaults)
 	for _, role := range l.Roles {
 		b.Args = append(b.Args, BoundArgument{Name: role.Name, Position: slices.Index(sig.Roles, role.Name), Who: role.Who})

@@ -38,6 +38,8 @@ type Catalog struct {
 
 	names     *nameTable
 	constants constantTable
+	// loads counts all loads, since any may give a rule another signature.
+	loads uint64
 	// cells has where the code of formulas finds each constant, so that it follows a hot reload.
 	cells    map[ID]*float64
 	curves   map[string]spec.Curve

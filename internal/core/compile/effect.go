@@ -75,7 +75,7 @@ type EffectRule struct {
 // Stacking is a [spec.Stacking] that is quick to compare.
 type Stacking uint8
 
-// The policies. Under those from Refresh on, an application goes to the instance that is already there.
+// The policies.
 const (
 	Independent Stacking = iota
 	Strongest
@@ -84,6 +84,9 @@ const (
 	Stack
 	Ignore
 )
+
+// KeepsOneInstance reports whether an application goes to the instance that is already there.
+func (s Stacking) KeepsOneInstance() bool { return s >= Refresh }
 
 // Conditions is a set of kinds of live condition.
 type Conditions uint8

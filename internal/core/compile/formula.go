@@ -71,6 +71,9 @@ const (
 	Lowest  // min(A@Party)
 )
 
+// IsOverAll reports whether the kind goes over all the sources of an alias, even while a line has chosen one.
+func (k RefKind) IsOverAll() bool { return k >= Count }
+
 // A Holder says where the value of a reference is found.
 type Holder uint8
 
@@ -98,7 +101,7 @@ func (r *Reference) Under(query tags.Mask) tags.Mask {
 
 // readsSingly reports whether the reference reads single entities in a role, and does not go over them all.
 func (r *Reference) readsSingly(role int) bool {
-	if r.Kind == Literal || r.Kind >= Count {
+	if r.Kind == Literal || r.Kind.IsOverAll() {
 		return false
 	}
 	return r.Index == role || r.Kind == Same && r.Other == role

@@ -295,6 +295,7 @@ func (s *Staging) Install() {
 		c.defined.add(name)
 	}
 	c.surveyed.Store(nil)
+	c.loads++
 	if s.Replaces {
 		c.Edition++
 	}

@@ -129,7 +129,7 @@ func readBasesFile(r io.Reader) ([]savedOwner, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("%w: more than %d bytes", ErrTooLarge, MaxSize)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff")) // which Windows editors add
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // Windows editors add that mark.
 	var file basesFile
 	// A newer version may have another shape, so the header speaks first.
 	err = json.Unmarshal(data, &file)

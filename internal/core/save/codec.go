@@ -107,7 +107,7 @@ func (c *codec) finite(x *float64) {
 	case !num.Finite(*x):
 		c.in.Fail(fmt.Errorf("%v is %w", *x, ErrNotFinite))
 	case *x == 0:
-		*x = 0 // the engine holds no −0
+		*x = 0 // The engine holds no −0.
 	}
 }
 

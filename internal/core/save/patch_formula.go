@@ -35,7 +35,7 @@ func (p *pass) formula(text string, parts map[string]string) string {
 		case namesEffect:
 			to = p.effectOrAbility(name)
 			namesEffect = false
-		case text[at] != '`' && expr.QuoteName(name) != name: // a keyword
+		case text[at] != '`' && expr.QuoteName(name) != name: // It is a keyword.
 		case strings.HasPrefix(after, "("):
 			namesEffect = (name == "stacks" || name == "remaining") && (p.IsFunction == nil || !p.IsFunction(name))
 		case parts[name] != "" && !hasAlias(after):
@@ -68,7 +68,7 @@ func otherLength(text string) int {
 	case b == '{':
 		_, rest, _ = strings.Cut(rest, "}")
 	case b == '`':
-		rest = "" // it is blank or never closed, so this is no formula
+		rest = "" // It is blank or never closed, so this is no formula.
 	case b == '@' || b == '$':
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 		_, n := expr.ScanName(rest)

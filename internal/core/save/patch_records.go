@@ -232,7 +232,7 @@ func renameAll[T any](p *pass, items []T, nameOf func(*T) (key, *string)) []T {
 		name  string
 		steps int
 	}
-	newest := make(map[key]claim, len(items)) // by the name at the end
+	newest := make(map[key]claim, len(items)) // It is by the name that the renames end at.
 	for i := range items {
 		kind, name := nameOf(&items[i])
 		e := p.find(kind.named(*name))
