@@ -5,51 +5,56 @@
 //
 // An [Engine] holds one world, and [Attributes] is the handle to one entity in
 // it. The package knows no ECS; packages ecs and ecs/ark plug it into one, and
-// package rules loads it from files. Names are interned by [Engine.ID], and the
-// calls made every tick take ids. Writes return errors and then change nothing.
+// package rules loads it from files. Writes return errors and then change nothing.
 // Reads never fail.
 //
-// # Rules
+// # The twenty calls that a game needs
 //
-//   - Load and hot reload: [Engine.LoadRules], [Engine.CheckRules], [Engine.Rules].
-//   - One at a time: [Engine.DefineTemplate], [Engine.DefineInstant], [Engine.DefineEffect],
-//     [Engine.DefineAbility]; for one entity, [Attributes.Define].
-//   - Find them again: [Engine.Template], [Engine.Instant], [Engine.Effect], [Engine.Ability].
-//   - Let rules call Go: [Engine.DefineFunc], [Engine.DefineModifierFunc], [Engine.DefineReducer], [Engine.DefineTriggerFunc].
-//   - Read icons and display names: [Template.Extra], [Effect.Extra], [Ability.Extra].
+//   - Start: [New], then rules.Load. [Engine.ID] turns a name into the id that the other calls take.
+//   - Find rules: [Engine.Template], [Engine.Instant], [Engine.Effect], [Engine.Ability].
+//     The command "gauge gen" writes these look-ups for you.
+//   - Make and remove entities: [Engine.Spawn], [Attributes.Despawn]. Tie them together with [Attributes.Link].
+//   - Read and write: [Attributes.Get], [Attributes.SetBase].
+//   - Equip and unequip: [Attributes.Add], [Attributes.RemoveSource].
+//   - Fight: [Attributes.Do], [Attributes.Apply], [Attributes.Use].
+//   - Once a tick: [Engine.Update].
+//   - Hear of changes: [Engine.OnChange].
+//   - Show what something would do: [Engine.Preview].
 //
-// # Values
+// # Which one to pick
 //
-//   - Make and remove entities: [Engine.Spawn], [Attributes.SetOwner], [Attributes.Despawn].
-//   - Read: [Attributes.Get], [Attributes.Query], [Attributes.GetByName], [Attributes.Bounds],
-//     [Engine.Values]; from many goroutines, [Engine.View].
-//   - Evaluate a formula: [Attributes.Eval], [Engine.CompileExpression], [Requirement].
-//   - Write bases: [Attributes.SetBase], [Engine.SetBases].
-//   - Equip and unequip: [Attributes.Add], [Attributes.AddSet], [Attributes.RemoveSource].
-//   - Read other entities: [Attributes.Link].
-//   - Tooltips: [Attributes.Explain], [Engine.Sandbox].
+// To learn of changes, use [Engine.OnChange], which calls you with the old and the new value. If your game
+// polls, [Engine.Track] keeps the same changes until you ask. [Engine.Watch] only says which entities to look at again, and is for plugins.
 //
-// # Fights
+// To find a desync, compare [Engine.Hash] at every tick: it costs what has changed. [Engine.Checksum]
+// visits every entity, and is for comparing two releases.
 //
-//   - Hit and heal: [Attributes.Do], [Attributes.Evaluate].
-//   - Buffs and damage over time: [Attributes.Apply], [Attributes.Dispel], [Attributes.DispelWith];
-//     for a buff bar, [Attributes.Effects] and [Attributes.EachEffect].
-//   - Procs, shields and death: [Trigger], [Attributes.Triggers].
-//   - Abilities: [Attributes.Use]; for a button, [Attributes.Readiness]; for whom to aim at, [Ability.Roles].
-//   - Rolls: [Engine.Seed].
-//   - Time: [Engine.Update] once a tick, [Engine.UpdateUntil], [Engine.Now]; for turns, [Attributes.Advance].
+// To ask "what if", use [Engine.Preview]. A [Sandbox] is for another goroutine, or for a copy that is to last.
+// [Attributes.Evaluate] is for a game that changes the writes of a simple instant before they are made.
 //
-// # Events
+// To save what a player owns, use [Engine.Export]. [Engine.SaveSnapshot] saves the whole world, and
+// [Engine.SaveBases] only the bases, as JSON. For rollback in memory, use [Engine.Checkpoint].
 //
-//   - Changes: [Engine.OnChange], [Engine.Track], [Engine.Watch].
-//   - Fights: [Engine.OnEffect], [Engine.OnAbility]; the combat log, [Engine.OnRun] and [Engine.DeliverRuns].
-//   - What went wrong: [Engine.SetReportHandler].
-//   - For a package built on the engine: [Engine.OnUpdate], [Engine.OnLoad], [Local].
+// # When you need more
 //
-// # Saves
+//   - Tags and bounds: [Attributes.Query], [Attributes.Bounds]. Any formula: [Attributes.Eval], [Requirement].
+//   - Crowds: [Engine.SetBases], [Engine.Values], [Engine.Reserve], [Engine.Compact]. From many goroutines: [Engine.View].
+//   - Summons and parties: [Engine.SpawnWith], [Attributes.AddLink], [Attributes.RemoveLink].
+//   - Items: [Attributes.AddSet], [Attributes.SetSourceEnabled].
+//   - Tooltips: [Attributes.Describe], [Attributes.Explain], [Template.Extra].
+//   - Buff bars and buttons: [Attributes.Effects], [Attributes.Readiness], [Attributes.Dispel].
+//   - Turns: [Attributes.Advance]. Rolls: [Engine.Seed].
+//   - Events: [Engine.OnEffect], [Engine.OnAbility]. The combat log: [Engine.OnRun]. What went wrong: [Engine.SetReportHandler].
+//   - Saves: [Attributes.SetOwner], [Engine.Import]. After a patch: [Renamed], [Retired], [Engine.CheckSave].
+//   - Rules in Go: [Engine.LoadRules], [Engine.DefineTemplate] and its kin. Package spec has their fields.
+//   - Go in rules: [Engine.DefineFunc], [Engine.DefineTriggerFunc], [Engine.DefineModifierFunc], [Engine.DefineReducer].
 //
-//   - Files: [Engine.SaveBases], [Engine.SaveSnapshot]; after a patch, [Renamed], [Retired] and [Engine.CheckSave].
-//   - Zones: [Engine.Export], [Engine.Import].
-//   - Rollback: [Engine.Checkpoint], [Engine.Restore]; after a peak, [Engine.Compact].
-//   - Desyncs: [Engine.Hash] at every tick, [Engine.Checksum] across releases.
+// # For authors of plugins and tools
+//
+// A game needs none of these.
+//
+//   - Keep a copy current: [Engine.Watch], [Engine.OnUpdate], [Engine.OnLoad], [Engine.Previewing], [Attributes.Index], [Local].
+//   - Predict on a client: [Engine.Overwrite], [Engine.Silently].
+//   - Simulate and inspect: [Engine.SetProbe], [Engine.UpdateUntil], [Engine.TraceLines], [Attributes.Triggers], [Engine.Stats].
+//   - Check names: [Engine.Defines], [Engine.Mentions], [Engine.Rules], [Engine.Report].
 package gauge

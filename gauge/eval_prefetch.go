@@ -17,6 +17,9 @@ const (
 
 // prefetchAhead takes each of the three blocks after the i-th one step on. Each step needs what the one before has loaded.
 func (e *Engine) prefetchAhead(ids []uint32, i int) {
+	if e.takesNoShortcuts {
+		return
+	}
 	if i+3 < len(ids) {
 		vector.Prefetch(e.blocks[ids[i+3]], headerLines)
 	}
@@ -108,9 +111,6 @@ func (u *usedRows) startStep() { *u = usedRows{before: u.now} }
 // prefetchActing asks for what rules are likely to use of three entities that will act, one pointer deeper for each that is nearer.
 // Any of them may be gone.
 func (e *Engine) prefetchActing(next, nearer, far uint32) {
-	if e.takesNoShortcuts {
-		return
-	}
 	vector.Prefetch(e.entityAt(far), 1)
 	if i := e.entityAt(nearer).aliases; i != 0 && len(*e.aliases.At(i)) > 0 {
 		vector.Prefetch(&(*e.aliases.At(i))[0], 1)

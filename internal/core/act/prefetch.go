@@ -17,7 +17,7 @@ const actorLines, streamLines, instanceLines = 5, 3, 5
 
 // fetchHolders prefetches for the next few triggers of a list, one pointer deeper as each one's turn nears.
 func (x *Executor) fetchHolders(list []candidate) {
-	if len(list) <= holdersAhead {
+	if len(list) <= holdersAhead || x.General {
 		return
 	}
 	if a := x.actorAt(list[holdersAhead].holder.Slot()); a != nil {
@@ -37,7 +37,7 @@ func (x *Executor) fetchHolders(list []candidate) {
 
 // fetchInstances is fetchHolders for instances that are due.
 func (x *Executor) fetchInstances(list []Ref) {
-	if len(list) <= instancesAhead {
+	if len(list) <= instancesAhead || x.General {
 		return
 	}
 	vector.Prefetch(x.instances.At(list[instancesAhead].Index), instanceLines)

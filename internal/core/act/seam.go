@@ -138,7 +138,7 @@ type Route uint32
 // Hearing says what anybody wants to be told, and how. What nobody wants costs one test.
 type Hearing struct {
 	Effects, Abilities, Lines bool
-	// General has every line worked out, and every argument matched, the general way. Lines needs that, and tests compare the two.
+	// General has the executor take no shortcut. Lines needs that, and tests compare the two.
 	General bool
 	// IsOutdated is set if some of this could not be changed in the middle of a run.
 	IsOutdated bool

@@ -49,7 +49,7 @@ func (x *Executor) awaited(first int) iter.Seq2[uint32, *instance] {
 
 // sortByAge puts the instances on the stack, from a position on, in order of application.
 func (x *Executor) sortByAge(first int) {
-	x.waiting.sort(first, x.ageOf)
+	x.sortWaiting(first, x.ageOf)
 }
 
 // sortRefs puts some instances in order of application.
@@ -58,7 +58,7 @@ func (x *Executor) sortRefs(refs []Ref) {
 	for i, ref := range refs {
 		keys[i] = radix.Key{Rank: x.instances.At(ref.Index).order, Position: int(ref.Index)}
 	}
-	for i, key := range radix.Sort(keys[:len(refs)], keys[len(refs):]) {
+	for i, key := range x.sortKeys(keys[:len(refs)], keys[len(refs):]) {
 		refs[i] = Ref{uint32(key.Position), x.instances.At(uint32(key.Position)).serial}
 	}
 }
@@ -81,7 +81,7 @@ func (x *Executor) sortByHolder(first int) {
 		slices.SortStableFunc(list, func(a, b candidate) int { return x.values.Compare(a.holder, b.holder) })
 		return
 	}
-	x.waiting.sort(first, func(c *candidate) uint64 {
+	x.sortWaiting(first, func(c *candidate) uint64 {
 		rank, _ := x.values.Rank(c.holder)
 		return rank
 	})
@@ -96,8 +96,18 @@ func (x *Executor) sortByPriority(first int) {
 	}
 }
 
-// sort is a stable sort of the stack, from a position on.
-func (w *waiting) sort(first int, rank func(*candidate) uint64) {
+// sortKeys is a stable sort by rank. A crowd has thousands due at once, which a radix sort does in a few passes.
+func (x *Executor) sortKeys(keys, spare []radix.Key) []radix.Key {
+	if x.General {
+		slices.SortStableFunc(keys, func(a, b radix.Key) int { return cmp.Compare(a.Rank, b.Rank) })
+		return keys
+	}
+	return radix.Sort(keys, spare)
+}
+
+// sortWaiting is a stable sort of the stack, from a position on.
+func (x *Executor) sortWaiting(first int, rank func(*candidate) uint64) {
+	w := &x.waiting
 	list := w.all[first:]
 	if len(list) < 2 {
 		return
@@ -107,7 +117,7 @@ func (w *waiting) sort(first int, rank func(*candidate) uint64) {
 		keys[i] = radix.Key{Rank: rank(&list[i]), Position: i}
 	}
 	w.unsorted = append(w.unsorted[:0], list...)
-	for i, key := range radix.Sort(keys[:len(list)], keys[len(list):]) {
+	for i, key := range x.sortKeys(keys[:len(list)], keys[len(list):]) {
 		list[i] = w.unsorted[key.Position]
 	}
 }
