@@ -104,7 +104,8 @@ func (d Dice) line(c context) string {
 	}
 	text, canChoose := d.action(who, inner)
 	if text == TallyName {
-		text += " when count(@caster) < 9" // the function reads this role, and a rule only keeps those that it names
+		// The function reads this role and this parameter. What it gets for those that its rule does not name is not promised.
+		text += " when count(@caster) < 9 + $p"
 	} else {
 		text += d.when(c.Vocabulary)
 	}
