@@ -155,3 +155,32 @@ func TestInACrowdASumOverSourcesIsNotMistakenForOneOfThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUntilOnItsOwnEntityHearsOfEveryMoveThoughManyLeftItFalse(t *testing.T) {
+	tell(t, `
+effects:
+  resting: {until: Rank > 0 and Health >= Mana, on_end: Count += 1}
+  fleeing: {until: Health > 90, on_end: Count += 10}
+  watching: {triggers: [{becomes: Health > 30, do: Seen += 1}]}
+`, `
+do x: Health = 10; Rank = 0; apply self resting; apply self fleeing; apply self watching
+tick
+base x Health 20
+tick
+base x Health 40
+tick
+expect x Seen is 1
+base x Rank 1
+tick
+base x Mana 45
+tick
+expect x Count is 0
+base x Mana 40
+tick
+expect x Count is 1
+do x: Health = 80
+tick
+base x Health 91
+tick
+expect x Count is 11`)
+}
