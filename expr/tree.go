@@ -98,6 +98,8 @@ func binaryTree(op opcode, x, y subtree) subtree {
 	switch op {
 	case opAdd:
 		return join(tree.Node{Op: tree.Add}, x, y)
+	case opSub:
+		return join(tree.Node{Op: tree.Subtract}, x, y)
 	case opMul:
 		return join(tree.Node{Op: tree.Multiply}, x, y)
 	case opAnd:

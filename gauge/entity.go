@@ -102,7 +102,11 @@ func (e *Engine) nameOf(slot uint32) entityName {
 	if owner := e.owners.of(slot); owner != "" {
 		return entityName{text: owner}
 	}
-	return entityName{cmp.Or(e.blueprintOf(slot).Template.Name(), "entity"), e.entityAt(slot).born}
+	record := e.entityAt(slot)
+	if name := record.blueprint.Template.Name(); name != "" {
+		return entityName{name, record.born}
+	}
+	return entityName{"entity", record.born}
 }
 
 func (n entityName) String() string {

@@ -170,10 +170,24 @@ func (e *Engine) wake(h handle, runsRules bool) {
 	e.population = e.nextRevision()
 	e.reordered = true
 	e.build(h.slot, image.template.Blueprint())
+	outsiders := e.outsidersOf(image)
 	rebuilding := e.observers.rebuilding
 	e.observers.rebuilding = true
 	e.develop([]uint32{h.slot}, images, e.standIn)
 	e.observers.rebuilding = rebuilding
-	// What an effect ends with may have been despawned here before this was copied. One that was dead in the original has no slot.
-	e.exec.EndOrphans([]uint32{h.slot}, func(dead act.Entity) bool { return dead.Slot() != 0 }, runsRules)
+	// What an effect ends with may have been despawned before this was copied.
+	e.exec.EndOrphans([]uint32{h.slot}, func(dead act.Entity) bool { return !slices.Contains(outsiders, dead) }, runsRules)
+}
+
+// outsidersOf returns the stand-ins for those roles of an image that never were in the real engine.
+// [Engine.Overwrite] lets an effect that ends with one of those run on, so a sandbox does too.
+func (e *Engine) outsidersOf(image *entityImage) (outsiders []act.Entity) {
+	for i := range image.Effects {
+		for _, role := range image.Effects[i].GivenRoles {
+			if role.Entity.Slot() == 0 {
+				outsiders = append(outsiders, e.standIn(role.Entity))
+			}
+		}
+	}
+	return outsiders
 }

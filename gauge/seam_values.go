@@ -71,9 +71,7 @@ func (s *valuesSeam) Spare(slot uint32, attr ID) float64 {
 	return base
 }
 
-func (s *valuesSeam) Commit(writes []act.Write) error {
-	return (*Engine)(s).commit(writes)
-}
+func (s *valuesSeam) Commit(writes []act.Write) error { return (*Engine)(s).commit(writes) }
 
 // The modifiers of an instance are a list of their own, which only comes and goes as a whole.
 func (s *valuesSeam) AddModifiers(slot, instance uint32, rule *compile.EffectRule, enabled, isNew bool) (list uint32) {

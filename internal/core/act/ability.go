@@ -1,7 +1,6 @@
 package act
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/gauge/spec"
@@ -36,7 +35,7 @@ func (f *Frame) Use(ab *compile.Ability) error {
 	}
 	if err == nil {
 		u.carryOut()
-	} else if IsTurnedDown(err) {
+	} else if f.x.Log != nil && IsTurnedDown(err) {
 		f.recordRefusal(&u.rule.OnUse, err)
 	}
 	return err
@@ -57,8 +56,12 @@ func (u *usage) prepare() (err error) {
 		}
 		return u.notOneEntity(per)
 	}
-	if err = u.takeNumbers(); err != nil {
-		return err
+	u.dice.stream = r.OnUse.Stream
+	u.remaining = 0
+	if u.hasNumbersToTake() {
+		if err = u.takeNumbers(); err != nil {
+			return err
+		}
 	}
 	if len(r.Requires.Clauses) > 0 {
 		if err = u.require(&r.Requires); err != nil {
@@ -67,6 +70,9 @@ func (u *usage) prepare() (err error) {
 	}
 	if err = u.countCharges(); err != nil {
 		return err
+	}
+	if u.chargesLeft() <= 0 {
+		return r.WithoutCharge
 	}
 	if err = u.afford(); err != nil {
 		return err
@@ -85,12 +91,12 @@ func (u *usage) isCasting() bool {
 	return a != nil && a.casts > 0
 }
 
+// hasNumbersToTake reports whether some default or snapshot has to be evaluated.
+func (u *usage) hasNumbersToTake() bool {
+	return len(u.rule.Formulas) > 0 || len(u.numbers) > len(u.rule.Defaults)
+}
+
 func (u *usage) takeNumbers() error {
-	u.dice.stream = u.rule.OnUse.Stream
-	u.remaining = 0
-	if len(u.rule.Formulas) == 0 && len(u.numbers) == len(u.rule.Defaults) {
-		return nil
-	}
 	if err := u.takeDefaults(&u.rule.Parameters); err != nil {
 		return err
 	}
@@ -111,18 +117,16 @@ func (u *usage) countCharges() (err error) {
 	return err
 }
 
+// chargesLeft may be below 0, if a formula for charges has fallen.
 func (u *usage) chargesLeft() float64 {
 	if u.waiting == nil {
 		return u.charges
 	}
-	return max(u.charges-u.waiting.stacks(), 0)
+	return u.charges - u.waiting.stacks()
 }
 
-// afford returns a refusal unless there is a charge, and all costs can be paid. It leaves those in the frame.
+// afford returns a refusal unless all costs can be paid. It leaves those in the frame.
 func (u *usage) afford() error {
-	if u.chargesLeft() == 0 {
-		return u.rule.WithoutCharge
-	}
 	for _, priced := range u.rule.PricedRoles {
 		if u.isDead(priced.Role) && (priced.Unless == 0 || u.givenParam(priced.Unless) == nil) {
 			return priced.Refusal
@@ -237,7 +241,7 @@ func (f *Frame) Readiness(ab *compile.Ability) (ready Readiness, err error) {
 	r := ab.Rule()
 	u := usage{Frame: f, rule: r}
 	f.byGame = false // One reason is enough.
-	if err = f.match(r.Signature, r.Defaults); err != nil {
+	if err = f.match(r.Signature, r.Defaults, nil); err != nil {
 		return ready, err
 	}
 	if per := r.Wait.Per; per >= 0 {
@@ -246,10 +250,18 @@ func (f *Frame) Readiness(ab *compile.Ability) (ready Readiness, err error) {
 			return ready, f.notOneEntity(per)
 		}
 	}
-	if err = cmp.Or(u.takeNumbers(), u.countCharges()); err != nil {
+	f.dice.stream = r.OnUse.Stream
+	f.remaining = 0
+	if u.hasNumbersToTake() {
+		err = u.takeNumbers()
+	}
+	if err == nil {
+		err = u.countCharges()
+	}
+	if err != nil {
 		return ready, err
 	}
-	ready.Charges = int(u.chargesLeft())
+	ready.Charges = max(int(u.chargesLeft()), 0)
 	ready.MaxCharges = int(u.charges)
 	if u.waiting != nil {
 		ready.Wait = f.x.left(u.waiting)
@@ -261,6 +273,9 @@ func (f *Frame) Readiness(ab *compile.Ability) (ready Readiness, err error) {
 		err = f.x.deadRole
 	default:
 		err = f.require(&r.Requires)
+	}
+	if err == nil && u.chargesLeft() <= 0 {
+		err = r.WithoutCharge
 	}
 	if err == nil {
 		err = u.afford()

@@ -36,6 +36,8 @@ type budget struct {
 	total, start, limit int
 	// cut is set once the chain has passed a limit. Nothing more runs in it.
 	cut bool
+	// isDisturbed is set once any chain has been cut or any entity despawned. Until then every run may go on.
+	isDisturbed bool
 }
 
 // Enter starts a public call that may run rules. One made by a trigger's Go function is part of the call that set that off.
@@ -51,7 +53,10 @@ func (x *Executor) Leave() {
 		return
 	}
 	x.rounds.startCheck()
-	for x.mayRise() && x.checkRises() {
+	for x.mayRise() {
+		if !x.checkRises() {
+			break
+		}
 	}
 }
 
@@ -61,6 +66,7 @@ func (b *budget) startChain() {
 		b.start = b.total
 		b.limit = min(b.total+maxRuns, maxRunsInAll)
 		b.cut = b.total > maxRunsInAll
+		b.isDisturbed = b.isDisturbed || b.cut
 	}
 }
 
@@ -111,6 +117,7 @@ func (x *Executor) cutChain(on Entity, last *compile.Routine, why string) {
 		return
 	}
 	x.cut = true
+	x.isDisturbed = true
 	x.total += (cutPenalty - 1) * (x.total - x.start)
 	x.report(on, "cut "+last.Label(), func() error {
 		var path []string

@@ -201,7 +201,7 @@ func (x *Executor) fit(image *EffectImage) {
 	f.Query = image.Mask
 	f.dice.stream = r.OnExpire.Stream
 	f.remaining = 0
-	_ = f.match(r.Signature, r.Defaults) // Only a parameter could be refused, and there is none among the args.
+	_ = f.match(r.Signature, r.Defaults, nil) // Only a parameter could be refused, and there is none among the args.
 	f.fitNumbers(image)
 	if in.rule != nil {
 		x.leaveLists(in, x.editActor(in.target))

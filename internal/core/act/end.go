@@ -200,6 +200,7 @@ func (x *Executor) retimeAll(on Entity, name ID, op spec.Op, amount float64) (fo
 // effects that end with it are left waiting, and the caller must pass the result to [Executor.EndBound] once it is gone.
 func (x *Executor) Unseat(e Entity) (bound int) {
 	bound = len(x.waiting.all)
+	x.isDisturbed = true
 	if i := x.seats[e.Slot()].index; i != 0 {
 		a := x.editActor(e)
 		for a.first != 0 {

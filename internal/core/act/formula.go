@@ -98,6 +98,8 @@ func (f *Frame) value(c *compile.Code) float64 {
 		return float64(f.left(c.A)*c.K) + c.C
 	case compile.Sum:
 		return f.left(c.A) + f.left(c.B)
+	case compile.Difference:
+		return f.left(c.A) - f.left(c.B)
 	case compile.Product:
 		return float64(f.left(c.A) * f.left(c.B))
 	case compile.Apply:

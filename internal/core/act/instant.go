@@ -16,19 +16,23 @@ func (f *Frame) Do(instant *compile.Instant) error {
 		return nil
 	}
 	progress := x.progress
-	if before := instant.Hook(compile.Before); len(before.Roles) > 0 && !f.fireBefore(before) {
-		f.finish(fault.ErrCancelled)
-		return fault.ErrCancelled
+	if before := instant.Hook(compile.Before); len(before.Roles) > 0 && x.mayBeHeard(f.Self, before) {
+		f.fireBefore(before)
+		if f.cancelled {
+			f.finish(fault.ErrCancelled)
+			return fault.ErrCancelled
+		}
+		if !f.mayGoOn() { // A trigger may have despawned the entity, or been one run too many.
+			f.finish(nil)
+			return nil
+		}
 	}
-	var err error
-	mayRun := x.progress == progress && !x.cut || f.mayGoOn() // A before trigger may have despawned the entity, or been one run too many.
-	if mayRun && len(r.Parts) > 0 {
-		err = f.runLines(&r.Routine)
+	if len(r.Parts) > 0 {
+		if err := f.runLines(&r.Routine); err != nil {
+			return f.fail(&r.Routine, err, x.progress != progress)
+		}
 	}
-	if err != nil {
-		return f.fail(&r.Routine, err, x.progress != progress)
-	}
-	if after := instant.Hook(compile.After); len(after.Roles) > 0 && mayRun {
+	if after := instant.Hook(compile.After); len(after.Roles) > 0 && x.mayBeHeard(f.Self, after) {
 		f.fireAfter(after)
 	}
 	f.finish(nil)
@@ -48,21 +52,16 @@ func (f *Frame) fail(r *compile.Routine, err error, hasHappened bool) error {
 	return nil
 }
 
-// fireBefore fires the triggers before an instant, takes over what they made of its parameters, and reports whether it may go on.
-func (f *Frame) fireBefore(hook *compile.Hook) bool {
+// fireBefore fires the triggers before an instant, and takes over what they made of its parameters.
+func (f *Frame) fireBefore(hook *compile.Hook) {
 	f.showsNumbers = false
 	f.cancelled = false
-	progress := f.x.progress
 	f.x.fireAll(f, hook)
-	if f.x.progress == progress {
-		return true
-	}
 	for _, arg := range f.args {
 		if at := f.sig.Numbers.Find(arg.Name); at >= 0 && !arg.IsRole {
 			f.numbers[at] = arg.Number
 		}
 	}
-	return !f.cancelled
 }
 
 // fireAfter fires the triggers after the event of a frame. They see its variables as its lines left them.

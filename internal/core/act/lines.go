@@ -164,7 +164,7 @@ func (f *Frame) workOutWrites(p *compile.Part) (err error) {
 
 // workOutWrite evaluates the amount of a line whose when is true, and notes its write or sets its variable.
 func (f *Frame) workOutWrite(l *compile.Line) error {
-	amount := f.right(l.Value.Code)
+	amount := f.left(l.Value.Code)
 	if !num.Finite(amount) || l.Op == spec.Divide && amount == 0 {
 		if err := f.unusable(l, amount); err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 func (f *Frame) Ask(formula *compile.Formula, sig *compile.Signature) (float64, error) {
 	f.sig = sig
 	if len(sig.Roles)+len(sig.Numbers.All) > 0 {
-		if err := f.match(sig, nil); err != nil {
+		if err := f.match(sig, nil, nil); err != nil {
 			return 0, err
 		}
 	}
@@ -77,7 +77,7 @@ func (f *Frame) Notes() []float64 { return f.notes }
 
 // Prepare gives a frame the scope that an application or a use with its arguments would have. Roles may be missing.
 func (f *Frame) Prepare(sig *compile.Signature, p *compile.Parameters, stream *compile.Stream) error {
-	if err := f.match(sig, p.Defaults); err != nil {
+	if err := f.match(sig, p.Defaults, nil); err != nil {
 		return err
 	}
 	f.dice.stream = stream
@@ -125,7 +125,7 @@ func (x *Executor) FillIn(text *compile.Text, rule *Frame) (string, error) {
 			f.addArg(Arg{Name: number.Name, Number: value})
 		}
 	}
-	if err := f.match(&text.Signature, nil); err != nil {
+	if err := f.match(&text.Signature, nil, nil); err != nil {
 		return "", err
 	}
 	var filled []byte

@@ -10,7 +10,7 @@ import (
 // begin makes a frame the innermost run, and reports whether the limits allow that.
 func (f *Frame) begin(r *compile.Routine) bool {
 	x := f.x
-	if x.cut || !x.Alive(f.Self) {
+	if !f.mayGoOn() {
 		return false
 	}
 	if (x.depth == maxDepth || !x.payQuickly()) && !x.payNesting(f.Self, r) {
@@ -37,8 +37,8 @@ func (x *Executor) payNesting(on Entity, r *compile.Routine) bool {
 	return !x.cut
 }
 
-// mayGoOn reports whether a run can go on after it has set something off.
-func (f *Frame) mayGoOn() bool { return !f.x.cut && f.x.Alive(f.Self) }
+// mayGoOn reports whether the frame's chain is uncut and its entity alive.
+func (f *Frame) mayGoOn() bool { return !f.x.isDisturbed || !f.x.cut && f.x.Alive(f.Self) }
 
 // finish ends what begin began.
 func (f *Frame) finish(failure error) {

@@ -10,21 +10,12 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
-// bind fills a frame's scope from its args, unless the line that set it off has done that. defaults are
-// for the first numbers of the signature, and may be nil.
+// bind fills a frame's scope from its args. defaults are for the first numbers of the signature, and may be nil.
 func (f *Frame) bind(sig *compile.Signature, defaults []float64) error {
-	if f.isBound {
+	if f.isBound { // The line that set it off has done it.
 		return nil
 	}
-	return f.bindByName(sig, defaults)
-}
-
-func (f *Frame) bindByName(sig *compile.Signature, defaults []float64) error {
-	err := f.match(sig, defaults)
-	if err != nil || !slices.Contains(f.roles, 0) {
-		return err
-	}
-	return f.needRoles(sig.Required)
+	return f.match(sig, defaults, sig.Required)
 }
 
 // needRoles returns an error unless each of some roles was given or is an alias.
@@ -59,8 +50,8 @@ func (f *Frame) whomElse(role int) Entity {
 	return e
 }
 
-// match is bindByName, but lets a role be missing.
-func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
+// match is bind, given the roles that must not be missing.
+func (f *Frame) match(sig *compile.Signature, defaults []float64, required []int) error {
 	roleNames, count := sig.Roles, len(sig.Numbers.All)
 	if count > cap(f.ownNumbers) || len(roleNames) > cap(f.roles) {
 		f.grow(count, len(roleNames), 0)
@@ -68,8 +59,11 @@ func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
 	f.sig = sig
 	f.numbers = f.ownNumbers[:count]
 	f.roles = f.roles[:len(roleNames)]
+	hasAllRoles := true
 	for i, name := range roleNames {
-		f.roles[i] = f.givenRole(name)
+		entity := f.givenRole(name)
+		f.roles[i] = entity
+		hasAllRoles = hasAllRoles && entity != 0
 	}
 	for i := range f.numbers {
 		f.numbers[i] = calc.None()
@@ -77,10 +71,15 @@ func (f *Frame) match(sig *compile.Signature, defaults []float64) error {
 			f.numbers[i] = defaults[i]
 		}
 	}
-	if len(f.args) == 0 && sig.Closed || count == 0 {
+	if count > 0 && (len(f.args) > 0 || !sig.Closed) {
+		if err := f.matchParameters(); err != nil {
+			return err
+		}
+	}
+	if hasAllRoles {
 		return nil
 	}
-	return f.matchParameters()
+	return f.needRoles(required)
 }
 
 func (f *Frame) matchParameters() error {

@@ -51,6 +51,15 @@ func (x *Executor) clockOf(in *instance) (clock ID, now int64) {
 	return 0, x.now
 }
 
+// mayBeHeard is a quick test that is false for most events on an entity that set no trigger off.
+func (x *Executor) mayBeHeard(on Entity, hook *compile.Hook) bool {
+	if hook.Only == 0 {
+		return true
+	}
+	a := x.actorAt(on.Slot())
+	return a != nil && a.lists.probe(uint32(hook.Only)).value.first != 0
+}
+
 // gather puts the triggers that an event may set off on the stack, in the order they fire.
 func (x *Executor) gather(event *Frame, hook *compile.Hook) {
 	first := len(x.waiting.all)

@@ -47,6 +47,7 @@ const (
 	GetOther                   // what any other Ref reads
 	Scale                      // A*K + C, in two roundings
 	Sum                        // A + B
+	Difference                 // A - B
 	Product                    // A * B
 	Apply                      // Apply(A, B), where B may be nil
 	Choice                     // Test ? A : Else
@@ -124,6 +125,8 @@ func (k coder) code(n *tree.Node) *Code {
 		return scaled(k.code(n.A), n)
 	case tree.Add:
 		return &Code{Op: Sum, A: k.code(n.A), B: k.code(n.B)}
+	case tree.Subtract:
+		return &Code{Op: Difference, A: k.code(n.A), B: k.code(n.B)}
 	case tree.Multiply:
 		return &Code{Op: Product, A: k.code(n.A), B: k.code(n.B)}
 	case tree.Unary:

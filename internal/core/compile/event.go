@@ -65,6 +65,8 @@ type Hook struct {
 	Keys []ListKey
 	// OfTemplates and OfEffects say which kinds of rule have such a trigger.
 	OfTemplates, OfEffects bool
+	// Only is the one list that has all such triggers, if they are only of effects on the entity itself. Otherwise it is 0.
+	Only ListKey
 }
 
 // add has a hook cover all that another does.
@@ -81,6 +83,10 @@ func (h *Hook) add(other *Hook, c *Catalog) {
 		if !slices.Contains(h.Keys, key) {
 			h.Keys = append(h.Keys, key)
 		}
+	}
+	h.Only = 0
+	if len(h.Keys) == 1 && slices.Equal(h.Roles, []ID{0}) && !h.OfTemplates {
+		h.Only = h.Keys[0]
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	Load               // input*K + C, in two roundings
 	Scale              // A*K + C, likewise
 	Add                // A + B
+	Subtract           // A - B
 	Multiply           // A * B
 	Unary              // Apply(A, 0)
 	Binary             // Apply(A, B)
