@@ -91,6 +91,16 @@ func TestReadingANameDoesNotDefineIt(t *testing.T) {
 	require.NoError(t, s.tryLoad("instants: {i: Seen = Health}"), "the rule from Go is not checked later")
 }
 
+func TestTheRulesMentionWhatTheyDefineOrRead(t *testing.T) {
+	s := newStory(t, "")
+	s.ID("Weather")
+	s.ID("Unused")
+	s.load("instants: {sail: Haste = Weather}")
+	for name, want := range map[string]bool{"Health": true, "Weather": true, "Unused": false, "sail": false, "Nothing": false} {
+		require.Equal(t, want, s.Mentions(name), name)
+	}
+}
+
 func TestEnumMembersAreConstantsThatHaveNames(t *testing.T) {
 	w := newWorld(t)
 	require.NoError(t, w.LoadRules(gauge.Rules{Enums: []gauge.Enum{{Name: "Type", Members: []string{"fire", "water"}}}}))

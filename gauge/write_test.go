@@ -107,3 +107,20 @@ func TestANegativeZeroIsStoredAsZero(t *testing.T) {
 	require.False(t, math.Signbit(a.Base(w.ID("Luck"))))
 	require.False(t, math.Signbit(b.GetByName("Luck")))
 }
+
+func TestClearBaseLeavesAFormulaAloneAndAPoolFull(t *testing.T) {
+	w := newWorld(t)
+	a := w.spawn(w.template("hero", base("Vitality", 10), formula("MaxHealth", "Vitality * 10"), pool("Health", "MaxHealth", gauge.PoolRatio)))
+	w.set(a, "MaxHealth", 50)
+	w.set(a, "Health", 30)
+	w.tick(0)
+	require.NoError(t, a.ClearBase(w.ID("MaxHealth")))
+	w.expect(a, "MaxHealth", 100)
+	w.expect(a, "Health", 20)
+	require.NoError(t, a.ClearBase(w.ID("Health")))
+	w.tick(0)
+	w.expect(a, "Health", 100)
+
+	require.NoError(t, a.Despawn())
+	require.ErrorIs(t, a.ClearBase(w.ID("Health")), gauge.ErrDead)
+}
