@@ -92,6 +92,7 @@ func (e *Engine) trimBlocks() {
 	e.graph.Dirty = slices.DeleteFunc(e.graph.Dirty, gone)
 	slices.SortFunc(e.freeBlocks, func(a, b uint32) int { return cmp.Compare(b, a) })
 	e.graph.Noticed = slices.DeleteFunc(e.graph.Noticed, gone)
+	e.sentries = slices.Clone(slices.DeleteFunc(e.sentries, func(ref sentryRef) bool { return gone(ref.block) }))
 	e.unsettled = slices.DeleteFunc(e.unsettled, func(p poolRef) bool { return gone(p.block) })
 }
 

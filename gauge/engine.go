@@ -80,8 +80,9 @@ type state struct {
 	aliases   arena.Pool[aliasList] `state:"saved"`
 	modifiers arena.Pool[modifier]  `state:"saved"`
 
-	unsettled []poolRef `state:"derived"` // pools whose bounds may have moved
-	journal   journal   `state:"saved"`
+	unsettled []poolRef   `state:"derived"` // pools whose bounds may have moved
+	sentries  []sentryRef `state:"derived"` // that may count a true condition
+	journal   journal     `state:"saved"`
 }
 
 // isInUse reports whether a slot has an entity with nodes.

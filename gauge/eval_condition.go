@@ -12,6 +12,7 @@ import (
 
 // checkConditions tells the executor of each condition that has turned.
 func (e *Engine) checkConditions() {
+	e.checkSentries()
 	g := &e.graph
 	for i := 0; i < len(g.Noticed); i++ {
 		if b := e.blocks[g.Noticed[i]]; b != nil && len(b.truths) > 0 {

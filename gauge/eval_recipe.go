@@ -57,6 +57,13 @@ func (r *recipe) gather(w *world, at address) {
 			r.gatherSources(w.engine, at)
 		}
 		return
+	case at.kind == sentryNode:
+		r.Result = calc.TheCount
+		if w.engine != nil {
+			w.engine.eachGuarded(at.slot, func(condition *compile.Formula, s scope) {
+				r.addTerm(w, &compile.Clause{Value: condition}, calc.IfTrue, 0, s)
+			})
+		}
 	case at.kind == aliveNode:
 		r.loose = append(r.loose, calc.Value{X: 1})
 	case at.kind == conditionNode:

@@ -18,6 +18,8 @@ const (
 
 	// A condition is not 0 while one becomes of the template is true.
 	conditionNode
+	// A sentry counts the true ones among some conditions of the entity's effects.
+	sentryNode
 
 	storedNode  // the base as stored; NaN for none
 	lastMaxNode // a pool's max when it was last settled; NaN for none

@@ -25,6 +25,7 @@ func (e *Engine) sync(d arena.Direction, c *Checkpoint, slots []uint32) {
 	dst.templateEdition = src.templateEdition
 	arena.CopyList(&dst.freeBlocks, src.freeBlocks)
 	arena.CopyList(&dst.unsettled, src.unsettled)
+	arena.CopyList(&dst.sentries, src.sentries)
 	dst.journal.copyFrom(&src.journal)
 	e.graph.Sync(d, &c.graph)
 	e.entities.Sync(d, &c.entities, nil)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
+	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -52,10 +53,24 @@ func (e *Engine) turned(holder handle, condition int, truth bool) {
 // alarmed is the graph's callback for nodes that the condition of some effect reads.
 func (e *Engine) alarmed(id, row uint32, lanes uint64) {
 	b := e.blocks[id]
+	if b.key(row).kind == sentryNode {
+		e.queueSentries(sentryRef{id, row, lanes})
+		return
+	}
 	for lane := range blocks.EachLane(lanes) {
 		e.exec.Moved(b.handles[lane].slot, b.key(row).attr)
 	}
 }
+
+// eachGuarded calls visit with each condition that an entity's sentry looks after, and what its names mean.
+func (e *Engine) eachGuarded(slot uint32, visit func(condition *compile.Formula, s scope)) {
+	e.exec.EachGuarded(slot, func(condition *compile.Formula, instance uint32, query tags.Mask) {
+		visit(condition, e.scopeOf(slot, query, instance))
+	})
+}
+
+// challenged is for an entity whose sentry counts a true condition.
+func (e *Engine) challenged(slot uint32) { e.exec.Challenged(slot) }
 
 // wentStale is the graph's callback for armed nodes: the values that listeners hear of, and the bounds of pools.
 func (e *Engine) wentStale(id, row uint32, lanes uint64) {

@@ -141,12 +141,21 @@ func (s *valuesSeam) Alarm(slot uint32, ref *compile.Reference, query tags.Mask,
 	}
 	n := e.materialise(slot, k)
 	e.current(n)
-	e.graph.Alarm(n)
+	e.graph.Alarm(e.graph.Block(n.Place), n.Row, n.Mask())
 }
 
 func (s *valuesSeam) Pending() (pools, conditions bool) {
-	return len(s.unsettled) > 0, len(s.graph.Noticed) > 0
+	return len(s.unsettled) > 0, len(s.graph.Noticed)+len(s.sentries) > 0
 }
+
+func (s *valuesSeam) IsInCrowd(slot uint32) bool {
+	b, _ := (*Engine)(s).home(slot)
+	return severalOf(b.used)
+}
+
+func (s *valuesSeam) PostSentry(slot uint32) { (*Engine)(s).postSentry(slot) }
+
+func (s *valuesSeam) CheckSentries() { (*Engine)(s).checkSentries() }
 
 func (s *valuesSeam) SettlePools() { (*Engine)(s).settlePools() }
 

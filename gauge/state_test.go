@@ -30,6 +30,7 @@ effects:
   bond: {ends_with: foe, duration: 3s, labels: magic, modifiers: "Power{FIRE} more 0.5"}
   rage: {stacking: stack, duration: 2s, labels: magic, modifiers: Vitality += $stacks, triggers: [{becomes: $stacks > 1, every: 1s, do: do self loot}]}
   aura: {stacking: strongest, params: {n: 1}, rank: $n, duration: 4s, modifiers: Haste += $n + stacks(rage)}
+  frail: {until: Power > 8, triggers: [{becomes: Haste > 4, do: Gold += 1}]}
   turn: {clock: round, duration: 3, every: 1, do: Health -= 1}
 `
 
@@ -67,7 +68,9 @@ func (d drifter) move() {
 		},
 		func() { _ = a.AddLink(d.ID("Ally"), b) },
 		func() { a.Unlink(d.ID("Ally")) },
-		func() { _, _ = a.Apply(d.effect(d.pick("venom", "doom", "bond", "rage", "turn")), d.role("foe", b)) },
+		func() {
+			_, _ = a.Apply(d.effect(d.pick("venom", "doom", "bond", "rage", "turn", "frail")), d.role("foe", b))
+		},
 		func() { _, _ = a.Apply(d.effect("aura"), d.param("n", x)) },
 		func() { a.Dispel("magic") },
 		func() { _ = a.Use(d.ability(d.pick("bash", "bolt")), d.role("foe", b)) },

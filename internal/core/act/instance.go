@@ -44,9 +44,10 @@ type plain struct {
 	ended bool
 	// untilSpent is set if its until was true at the limit of rounds, and has been ever since.
 	untilSpent bool
-	unchecked  compile.Conditions
-	held       int32
-	origin     Route
+	// unchecked has the kinds of condition that are to be looked at, and guarded those that the sentry looks after.
+	unchecked, guarded compile.Conditions
+	held               int32
+	origin             Route
 
 	// beat is the way to the next period, and every the time between two. again is when one of its triggers next repeats. Each may be Never.
 	ends, beat   timer
@@ -146,6 +147,7 @@ func (x *Executor) newInstance(r *compile.EffectRule, on Entity) (uint32, *insta
 	in.ended = false
 	in.untilSpent = false
 	in.unchecked = 0
+	in.guarded = 0
 	in.origin = 0
 	in.resetTriggers()
 
@@ -198,7 +200,7 @@ func copyOver[T any](dst, src []T) []T {
 		return slices.Clone(src)
 	}
 	dst = dst[:len(src)]
-	for i := 0; i < len(src); i++ {
+	for i := range len(src) {
 		dst[i] = src[i]
 	}
 	return dst
@@ -229,6 +231,10 @@ func (x *Executor) switchOff(i uint32, in *instance) {
 	}
 	if in.firstWatch != 0 {
 		x.stopWatching(in)
+	}
+	if in.guarded != 0 {
+		in.guarded = 0
+		x.values.PostSentry(in.target.Slot())
 	}
 	x.timers.Set(i, schedule.Never)
 	x.show(in)

@@ -70,10 +70,16 @@ type Values interface {
 	// Alarm asks for one call of [Executor.Moved] when what a reference reads on an entity may have
 	// changed. With throughAlias, that is its sum or other aggregate over the alias's sources.
 	Alarm(slot uint32, ref *compile.Reference, query tags.Mask, throughAlias bool)
-	// Pending reports whether any pool may have to be settled, and whether any becomes of a template may have turned.
+	// IsInCrowd reports whether enough entities share a block with this one for a sentry to pay.
+	IsInCrowd(slot uint32) bool
+	// PostSentry says that what [Executor.EachGuarded] gives for an entity has changed.
+	PostSentry(slot uint32)
+	// CheckSentries calls [Executor.Challenged] for each entity whose sentry counts a true condition.
+	CheckSentries()
+	// Pending reports whether any pool may have to be settled, and whether any sentry, or becomes of a template, may have turned.
 	Pending() (pools, conditions bool)
 	SettlePools()
-	// CheckConditions calls [Executor.Turned] for each becomes of a template that is no longer as it was.
+	// CheckConditions checks the sentries, and calls [Executor.Turned] for each becomes of a template that is no longer as it was.
 	CheckConditions()
 	// Truth and SetTruth are about what one of those was at the last check.
 	Truth(slot uint32, condition int) bool

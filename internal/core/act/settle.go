@@ -60,6 +60,9 @@ func (x *Executor) settle() {
 		if pools {
 			x.values.SettlePools()
 		}
+		if pools || conditions {
+			x.values.CheckSentries()
+		}
 		if len(*x.uncheckedOf(compile.UntilCondition)) > 0 && x.checkUntils() {
 			continue
 		}

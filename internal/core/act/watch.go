@@ -187,7 +187,7 @@ func (x *Executor) takeUnchecked(kind compile.Conditions) iter.Seq[*Frame] {
 			yield(x.openInstance(ref.Index, in))
 			x.Close()
 			if in.rule.Alarmed&kind != 0 {
-				x.setAlarms(in, kind)
+				x.awaitNews(in, kind)
 			}
 		}
 		x.spareRefs = taken

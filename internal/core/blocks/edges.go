@@ -114,13 +114,12 @@ func (b *Block) Disarm(row uint32, lanes uint64) {
 	}
 }
 
-// Alarm asks for one call of OnAlarm when a fresh node goes stale.
-func (g *Graph) Alarm(n Node) {
-	b := g.Block(n.Place)
-	if b.Peek(n.Row).alarmed&n.Mask() == 0 {
+// Alarm asks for one call of OnAlarm when any of some fresh nodes goes stale.
+func (g *Graph) Alarm(b *Block, row uint32, lanes uint64) {
+	if lanes&^b.Peek(row).alarmed != 0 {
 		g.Edits.Note(b.ID)
-		b.Detail(n.Row).alarmed |= n.Mask()
-		b.makeLoud(n.Row, n.Mask())
+		b.Detail(row).alarmed |= lanes
+		b.makeLoud(row, lanes)
 	}
 }
 

@@ -46,7 +46,9 @@ type EffectRule struct {
 	Conditions Conditions
 	// Alarmed has those kinds that read anything but the stacks of the entity itself.
 	Alarmed Conditions
-	Clock   ID
+	// Guardable has those of them, but for rates, that read nothing but values of the entity itself.
+	Guardable Conditions
+	Clock     ID
 	// Per and EndsWith are roles, or -1.
 	Per, EndsWith int
 	Ability       *Ability
@@ -351,9 +353,14 @@ func (r *EffectRule) findLists(immune []ID) {
 // findWatches lists what the live conditions read.
 func (r *EffectRule) findWatches() {
 	positions := map[Reference]int{}
+	var unguardable Conditions
 	watch := func(f *Formula, kind Conditions) {
-		if f != nil {
-			r.Conditions |= kind
+		if f == nil {
+			return
+		}
+		r.Conditions |= kind
+		if r.Part != NoPart || !f.readsOnlyOwnValues() {
+			unguardable |= kind
 		}
 		for ref := range f.References {
 			if ref.Kind == Literal {
@@ -376,5 +383,10 @@ func (r *EffectRule) findWatches() {
 	watch(r.PeriodRate, RateCondition)
 	for _, t := range r.Triggers {
 		watch(t.Becomes, BecomesCondition)
+	}
+	r.Guardable = r.Alarmed &^ unguardable &^ RateCondition
+	if r.Guardable != 0 {
+		at, _ := slices.BinarySearch(r.Lists, Guardable.Of(0))
+		r.Lists = slices.Insert(r.Lists, at, Guardable.Of(0))
 	}
 }

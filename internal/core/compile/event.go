@@ -19,10 +19,11 @@ type ListKind uint32
 
 // The kinds of list. Each goes with a name.
 const (
-	Called   ListKind = iota // They have that name or label.
-	ImmuneTo                 // They keep effects of that name or label off.
-	OnClock                  // They count the steps of that clock.
-	Watching                 // They have a condition that reads that name on this entity, wherever they are themselves.
+	Called    ListKind = iota // They have that name or label.
+	ImmuneTo                  // They keep effects of that name or label off.
+	OnClock                   // They count the steps of that clock.
+	Watching                  // They have a condition that reads that name on this entity, wherever they are themselves.
+	Guardable                 // They have a condition that a sentry can look after. Its name is 0.
 	// The others have a trigger on that event.
 
 	beforeInstant

@@ -274,3 +274,8 @@ func (c *Compiler) compileValue(v spec.Value, sig *Signature, allowed setting) (
 	}
 	return 0, nil, fault.Invalid("it must be a number or a formula")
 }
+
+// readsOnlyOwnValues reports whether the formula reads no other entity and no stacks, and calls nothing that could tell how often it is evaluated.
+func (f *Formula) readsOnlyOwnValues() bool {
+	return f.Pure && !f.Program.CallsLookup() && !f.has(func(r *Reference) bool { return r.Alias != 0 || r.Kind == Stacks })
+}
