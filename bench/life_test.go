@@ -129,7 +129,6 @@ func BenchmarkCheckpoint10k(b *testing.B) {
 			step(i)
 		}
 		b.StopTimer()
-		perEntity(b, crowd)
 		w.agreeCurrent(sheets, func(int) handSheet { return newHandSheet() })
 	})
 }

@@ -38,13 +38,16 @@ func (l aliasList) place(name ID) (at int) {
 	return at
 }
 
+func (e *Engine) aliasListOf(slot uint32) aliasList {
+	if i := e.entityAt(slot).aliases; i != 0 {
+		return *e.aliases.At(i)
+	}
+	return nil
+}
+
 // aliasOf returns nil for a name that was never linked.
 func (e *Engine) aliasOf(slot uint32, name ID) *aliasRecord {
-	i := e.entityAt(slot).aliases
-	if i == 0 {
-		return nil
-	}
-	list := *e.aliases.At(i)
+	list := e.aliasListOf(slot)
 	at := 0
 	if len(list) > searchAliases {
 		at = list.place(name)

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/blocks"
 	"github.com/archegauge/arche-gauge/internal/core/vector"
 )
@@ -108,18 +109,27 @@ func (u *usedRows) note(row uint32) { u.now |= 1 << (row & 63) }
 
 func (u *usedRows) startStep() { *u = usedRows{before: u.now} }
 
-// prefetchActing asks for what rules are likely to use of three entities that will act, one pointer deeper for each that is nearer.
+// prefetchActing asks for what rules are likely to use of some entities that will act, one pointer deeper for each that is nearer.
 // Any of them may be gone.
-func (e *Engine) prefetchActing(next, nearer, far uint32) {
-	vector.Prefetch(e.entityAt(far), 1)
-	if i := e.entityAt(nearer).aliases; i != 0 && len(*e.aliases.At(i)) > 0 {
-		vector.Prefetch(&(*e.aliases.At(i))[0], 1)
+func (e *Engine) prefetchActing(slots [5]uint32) {
+	var list *aliasList
+	var record *aliasRecord
+	var source *act.Entity
+	if i := e.entityAt(slots[3]).aliases; i != 0 {
+		list = e.aliases.At(i)
 	}
-	if i := e.entityAt(next).aliases; i != 0 {
-		if list := *e.aliases.At(i); len(list) > 0 && len(list[0].sources) > 0 {
-			vector.Prefetch(&list[0].sources[0], 1)
-		}
+	if all := e.aliasListOf(slots[2]); len(all) > 0 {
+		record = &all[0]
 	}
-	b, lane := e.home(nearer)
+	if all := e.aliasListOf(slots[1]); len(all) > 0 && len(all[0].sources) > 0 {
+		source = &all[0].sources[0]
+	}
+	vector.PrefetchAll(e.entityAt(slots[4]), &e.places[slots[4]], list, record, source)
+	e.prefetchUsed(slots[1])
+}
+
+// prefetchUsed asks for an entity's cells in the rows that rules used in the last step of time.
+func (e *Engine) prefetchUsed(slot uint32) {
+	b, lane := e.home(slot)
 	vector.PrefetchEach(b.Cell(0, lane), e.usedRows.before&(1<<len(b.Rows)-1), cellSize*int(b.Stride), 1)
 }

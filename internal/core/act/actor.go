@@ -21,6 +21,8 @@ type actor struct {
 	// Its instances are chained in order of application.
 	first, last    uint32
 	effects, casts uint32
+	// watchedStacks has a bit, by the low bits of its name, for each stacks() that a condition has read here.
+	watchedStacks uint64
 	// lists finds instances by what they have in common.
 	lists   table[list]
 	streams table[streamState]
@@ -37,6 +39,7 @@ func (a *actor) copyFrom(src *actor) {
 	a.last = src.last
 	a.effects = src.effects
 	a.casts = src.casts
+	a.watchedStacks = src.watchedStacks
 	if a.lists.cells == nil {
 		a.lists.cells = a.someLists[:0]
 	}

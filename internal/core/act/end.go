@@ -214,6 +214,7 @@ func (x *Executor) Unseat(e Entity) (bound int) {
 		x.ForgetActor(e)
 		a.lists.empty()
 		a.entity = 0
+		a.watchedStacks = 0
 		x.actors.Free(i)
 	}
 	x.seats[e.Slot()] = seat{}

@@ -173,7 +173,7 @@ func (x *Executor) Compact(slots int) {
 	x.frames = slices.Clone(x.frames[:x.open]) // A report handler may be running under one.
 	x.waiting = waiting{}
 	x.stepper.dropScratch()
-	x.rounds.bySlot = nil
+	x.rounds = rounds{}
 	x.differing = nil
 	x.spareRefs = nil
 }

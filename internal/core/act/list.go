@@ -12,8 +12,6 @@ type list struct {
 	first, last uint32
 	// stacks is their sum, in a list of kind Called.
 	stacks float64
-	// isWatched is set in such a list once a condition has read its name on this entity.
-	isWatched bool
 }
 
 // A link is the place of an instance in one list.
@@ -63,7 +61,7 @@ func (in *instance) linkIn(key compile.ListKey) *link { return &in.links[in.rule
 
 // countStacks adds to the stacks of a list, if it is one for a name or label, and tells all that reads them.
 // Stacks are whole numbers far below 2⁵³, so the sum never drifts.
-func (x *Executor) countStacks(in *instance, key compile.ListKey, l *list, gain float64) {
+func (x *Executor) countStacks(a *actor, in *instance, key compile.ListKey, l *list, gain float64) {
 	if key.Kind() != compile.Called {
 		return
 	}
@@ -72,7 +70,7 @@ func (x *Executor) countStacks(in *instance, key compile.ListKey, l *list, gain 
 		l.stacks = 0
 	}
 	x.values.StacksChanged(in.target.Slot(), key.Name(), l.stacks)
-	if l.isWatched {
+	if a.watchedStacks>>(key.Name()&63)&1 != 0 {
 		x.Moved(in.target.Slot(), key.Name())
 	}
 }
@@ -81,7 +79,7 @@ func (x *Executor) countStacks(in *instance, key compile.ListKey, l *list, gain 
 func (x *Executor) addStacks(in *instance, gain float64) {
 	a := x.editActor(in.target)
 	for _, key := range in.rule.Lists {
-		x.countStacks(in, key, a.lists.find(uint32(key)), gain)
+		x.countStacks(a, in, key, a.lists.find(uint32(key)), gain)
 	}
 }
 
@@ -140,7 +138,7 @@ func (x *Executor) joinLists(in *instance, a *actor) {
 		} else {
 			x.insert(in, &in.links[at], l, key)
 		}
-		x.countStacks(in, key, l, in.stacks())
+		x.countStacks(a, in, key, l, in.stacks())
 	}
 	if in.rule.Part == compile.CastPart {
 		a.casts++
@@ -168,7 +166,7 @@ func (x *Executor) leaveLists(in *instance, a *actor) {
 		} else {
 			x.tie(l, key, in.links[at].prev, in.links[at].next)
 		}
-		x.countStacks(in, key, l, -in.stacks())
+		x.countStacks(a, in, key, l, -in.stacks())
 	}
 	if in.rule.Part == compile.CastPart {
 		a.casts--

@@ -10,20 +10,25 @@ import "github.com/archegauge/arche-gauge/internal/core/vector"
 const fewCandidates = 16
 
 // holdersAhead and instancesAhead are how far down its list the first step is taken. An instance's turn is the shorter.
-const holdersAhead, instancesAhead = 4, 10
+const holdersAhead, instancesAhead = 5, 10
 
-// actorLines is the size of an actor in cache lines, and streamLines that of the smallest table of streams.
-const actorLines, streamLines, instanceLines = 5, 3, 5
+// These are the cache lines that an actor, the smallest table of streams and an instance can lie across.
+const actorLines, streamLines, instanceLines = 6, 3, 6
 
 // fetchHolders prefetches for the next few triggers of a list, one pointer deeper as each one's turn nears.
 func (x *Executor) fetchHolders(list []candidate) {
 	if len(list) <= holdersAhead || x.General {
 		return
 	}
-	if a := x.actorAt(list[holdersAhead].holder.Slot()); a != nil {
+	var slots [holdersAhead]uint32
+	for i := range slots {
+		slots[i] = list[i+1].holder.Slot()
+	}
+	vector.Prefetch(&x.seats[slots[4]], 1)
+	if a := x.actorAt(slots[3]); a != nil {
 		vector.Prefetch(a, actorLines)
 	}
-	if a := x.actorAt(list[2].holder.Slot()); a != nil && len(a.streams.cells) > 0 {
+	if a := x.actorAt(slots[1]); a != nil && len(a.streams.cells) > 0 {
 		vector.Prefetch(&a.streams.cells[0], streamLines)
 		if a.last != 0 {
 			vector.Prefetch(x.instances.At(a.last), instanceLines)
@@ -32,7 +37,7 @@ func (x *Executor) fetchHolders(list []candidate) {
 	if upcoming := x.instances.Upcoming(); upcoming != 0 { // It is for an effect that the trigger starts.
 		vector.Prefetch(x.instances.At(upcoming), instanceLines)
 	}
-	x.values.Prefetch(list[1].holder.Slot(), list[2].holder.Slot(), list[3].holder.Slot())
+	x.values.Prefetch(slots)
 }
 
 // fetchInstances is fetchHolders for instances that are due.
@@ -40,9 +45,15 @@ func (x *Executor) fetchInstances(list []Ref) {
 	if len(list) <= instancesAhead || x.General {
 		return
 	}
-	vector.Prefetch(x.instances.At(list[instancesAhead].Index), instanceLines)
+	far := x.instances.At(list[instancesAhead].Index)
+	vector.Prefetch(far, instanceLines)
+	vector.Prefetch(&x.seats[far.target.Slot()], 1)
 	in := x.instances.At(list[instancesAhead/2].Index)
 	if a := x.actorAt(in.target.Slot()); a != nil && in.ends.at == x.now {
 		vector.Prefetch(a, actorLines)
+		vector.PrefetchAll(&x.instances.At(in.prev).next, &x.instances.At(in.next).prev)
+	}
+	if in.beat.at == x.now {
+		x.values.PrefetchCells(in.target.Slot())
 	}
 }

@@ -93,8 +93,9 @@ type Values interface {
 	// Rank returns a number that orders entities as the game sees them. It is of no use if ok is false, and Compare then has to be asked.
 	Rank(e Entity) (rank uint64, ok bool)
 	Compare(a, b Entity) int
-	// Prefetch asks for the memory of three entities that will act, the nearest first.
-	Prefetch(next, nearer, far uint32)
+	// Prefetch asks for the memory of some entities that will act, the nearest first. PrefetchCells asks for less, of one.
+	Prefetch(slots [5]uint32)
+	PrefetchCells(slot uint32)
 }
 
 // Game is how the executor reaches the game's own code.

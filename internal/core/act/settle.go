@@ -4,52 +4,8 @@ import (
 	"fmt"
 
 	"github.com/archegauge/arche-gauge/internal/core/compile"
-	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
-
-// maxRounds is in how many rounds of one check the untils and becomes of one entity may rise.
-const maxRounds = 100
-
-// maxRoundsInAll stops a check that goes on through ever new entities, which only a Go function can spawn.
-const maxRoundsInAll = 1_000_000
-
-// rounds counts, for each entity, the rounds of the present check in which something of its own rose.
-type rounds struct {
-	// Rounds are numbered through, and first is the number before those of the present check.
-	first, latest uint64
-	bySlot        []entityRounds
-}
-
-type entityRounds struct {
-	entity Entity
-	latest uint64
-	count  int
-}
-
-func (r *rounds) startCheck() { r.first = r.latest }
-
-// allows counts the present round for an entity, and reports whether it is within the limit.
-func (r *rounds) allows(e Entity) bool {
-	for int(e.Slot()) >= len(r.bySlot) {
-		r.bySlot = append(r.bySlot, entityRounds{})
-	}
-	own := &r.bySlot[e.Slot()]
-	if own.latest <= r.first || own.entity != e {
-		*own = entityRounds{entity: e}
-	}
-	if own.latest != r.latest {
-		own.latest = r.latest
-		own.count++
-	}
-	return own.count <= maxRounds && r.latest-r.first <= maxRoundsInAll
-}
-
-func (x *Executor) reportRounds(on Entity, what string) {
-	x.report(on, "rounds "+what, func() error {
-		return fault.Limitf("%s is true after %d rounds of until and becomes, so it is only noted", what, maxRounds)
-	})
-}
 
 // settle stores the pools, ends the effects whose until is true and fires what
 // has become true, until nothing more happens. Last of all it reads the rates.
@@ -91,7 +47,7 @@ func (f *Frame) isTrue(condition *compile.Formula) bool {
 // checkUntils runs one round of untils, and reports whether any effect ended.
 func (x *Executor) checkUntils() bool {
 	first := len(x.waiting.all)
-	x.rounds.latest++
+	x.rounds.startRound()
 	for f := range x.takeUnchecked(compile.UntilCondition) {
 		f.checkUntil()
 	}
@@ -140,7 +96,7 @@ func (x *Executor) checkRises() (fired bool) {
 	}
 	x.sortByHolder(first)
 	x.sortByPriority(first)
-	x.rounds.latest++
+	x.rounds.startRound()
 	for at := first; at < end; at++ {
 		if end-first > fewCandidates {
 			x.fetchHolders(x.waiting.all[at:end])

@@ -48,7 +48,7 @@ func (x *Executor) startWatching(i uint32, in *instance) {
 		on, _ := in.watched(w.Ref)
 		x.addWatch(i, in, on, w.Ref.Attr, w.For)
 		if w.Ref.Kind == compile.Stacks && x.Alive(on) {
-			x.editActor(on).lists.ensure(uint32(compile.Called.Of(w.Ref.Attr))).isWatched = true
+			x.editActor(on).watchedStacks |= 1 << (w.Ref.Attr & 63)
 		}
 	}
 	if in.rule.EndsWith >= 0 {
