@@ -76,8 +76,10 @@ func (f *family[Spec, Rule]) resolveAll(specs []Spec, root place) []relative[Spe
 	f.staged = make(map[string]*Spec, len(specs))
 	all := make([]relative[Spec], 0, len(specs))
 	replaces := false
+	var current Spec // One copy serves all, since each would be allocated.
 	nameOf := func(s Spec) string {
-		name, _ := f.lineage(&s)
+		current = s
+		name, _ := f.lineage(&current)
 		return name
 	}
 	eachNamed(specs, f.what, f.plural, root, nameOf, func(name string, given Spec, at place) {

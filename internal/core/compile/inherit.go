@@ -68,7 +68,8 @@ func mergeByName[V, Other any](child, parent map[string]V, other map[string]Othe
 	hidesAll := true
 	for name := range parent {
 		_, isGiven := child[name]
-		hidesAll = hidesAll && isGiven
+		_, isGivenOtherwise := other[name]
+		hidesAll = hidesAll && (isGiven || isGivenOtherwise)
 	}
 	if hidesAll {
 		return child

@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -23,11 +22,15 @@ type DefaultFormula struct {
 	Value *Formula
 }
 
-// parameterNames returns the names that an effect or ability declares, sorted.
-func parameterNames(numbers map[string]float64, formulas map[string]string) []string {
-	names := make([]string, 0, len(numbers)+len(formulas))
-	names = slices.AppendSeq(names, maps.Keys(numbers))
-	names = slices.AppendSeq(names, maps.Keys(formulas))
+// parameterNames returns the names that an effect or ability declares, sorted. It uses the memory of a list, if that has room.
+func parameterNames(room []string, numbers map[string]float64, formulas map[string]string) []string {
+	names := room[:0]
+	for name := range numbers {
+		names = append(names, name)
+	}
+	for name := range formulas {
+		names = append(names, name)
+	}
 	slices.Sort(names)
 	return names
 }
@@ -38,7 +41,8 @@ func (c *Compiler) compileParameters(numbers map[string]float64, formulas map[st
 	sig.Numbers.All = make([]Number, 0, count)
 	p.Defaults = append(make([]float64, 0, count), 1)
 	sig.Numbers.add(Number{Name: c.Intern("stacks")})
-	for _, name := range parameterNames(numbers, formulas) {
+	var room [16]string
+	for _, name := range parameterNames(room[:], numbers, formulas) {
 		id := c.Intern(name)
 		if id == 0 || sig.Numbers.Find(id) >= 0 {
 			p.note(name, fault.Invalid("the name is blank or taken"))
@@ -53,9 +57,9 @@ func (c *Compiler) compileParameters(numbers map[string]float64, formulas map[st
 		p.Defaults = append(p.Defaults, x)
 	}
 	if len(formulas) > 0 {
-		p.states = map[string]visitState{}
+		p.states = make([]visitState, len(p.Defaults))
 	}
-	for _, name := range sortedKeys(formulas) {
+	for _, name := range parameterNames(room[:], nil, formulas) {
 		p.compileDefault(name)
 	}
 	return p.Parameters
@@ -77,7 +81,7 @@ type parameterCompiler struct {
 	texts  map[string]string
 	sig    *Signature
 	rule   place
-	states map[string]visitState
+	states []visitState // by position
 }
 
 func (p *parameterCompiler) note(name string, err error) {
@@ -87,10 +91,11 @@ func (p *parameterCompiler) note(name string, err error) {
 }
 
 func (p *parameterCompiler) compileDefault(name string) {
-	if p.states[name] != unvisited {
+	at := p.sig.Numbers.Find(p.Intern(name))
+	if at < 0 || p.states[at] != unvisited { // A blank name has been told of already.
 		return
 	}
-	p.states[name] = begun
+	p.states[at] = begun
 	f, err := p.compile(p.texts[name], p.sig, running)
 	for r := range f.References {
 		if r.From != InNumbers {
@@ -100,15 +105,15 @@ func (p *parameterCompiler) compileDefault(name string) {
 		switch {
 		case r.Index >= len(p.Defaults):
 			err = fault.Invalid("a default is taken at application, so it needs no snapshot()")
-		case p.states[other] == begun:
+		case p.states[r.Index] == begun:
 			err = fault.Invalid("its default depends on itself")
 		case math.IsNaN(p.Defaults[r.Index]):
 			p.compileDefault(other)
 		}
 	}
-	p.states[name] = done
+	p.states[at] = done
 	p.note(name, err)
 	if err == nil {
-		p.Formulas = append(p.Formulas, DefaultFormula{Index: p.sig.Numbers.Find(p.Intern(name)), Value: f})
+		p.Formulas = append(p.Formulas, DefaultFormula{Index: at, Value: f})
 	}
 }

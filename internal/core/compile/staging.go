@@ -183,7 +183,7 @@ func (s *Staging) declareEffects(root place) {
 		if s.Abilities[r.name] != nil {
 			r.at.note(fault.Invalid("an ability has the same name"))
 		}
-		s.parameters[s.Intern(r.name)] = parameterNames(r.whole.Params, r.whole.ParamFormulas)
+		s.parameters[s.Intern(r.name)] = parameterNames(nil, r.whole.Params, r.whole.ParamFormulas)
 	}
 }
 
@@ -198,7 +198,7 @@ func (s *Staging) declareAbilities(root place) {
 		if s.Effects[r.name] != nil || s.newEffects[r.name] != nil {
 			r.at.note(fault.Invalid("an effect has the same name, and stacks() and remove could not tell the two apart"))
 		}
-		s.parameters[s.Intern(r.name)] = parameterNames(r.whole.Params, r.whole.ParamFormulas)
+		s.parameters[s.Intern(r.name)] = parameterNames(nil, r.whole.Params, r.whole.ParamFormulas)
 	}
 }
 
