@@ -93,6 +93,16 @@ func formatted(x float64, code string) func(*excelize.File) error {
 	}
 }
 
+func TestARowOfTotalsIsWarnedOfAtItsCell(t *testing.T) {
+	book := written(t, func(f *excelize.File) error { return f.SetSheetRow("Sheet1", "A3", &[]any{"Total", 0, 0.5}) })
+	var warnings []string
+	e := gauge.New()
+	e.SetReportHandler(func(r gauge.Report) { warnings = append(warnings, r.Err.Error()) })
+	require.NoError(t, rules.Load(e, workbook.With(folder(`b.xlsx: {columns: lookups, lookup: f, enums: {id: Unit, "*": Stat}}`, book))))
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], `cell A3: column "id": this row looks like one of totals`)
+}
+
 func TestAFormatChangesNoNumber(t *testing.T) {
 	for _, code := range []string{"0%", "#,##0", `0 "days"`, `0.0\s`, "[Red]0;[Blue]0", "0.00E+00", "General", `[$USD] 0`} {
 		e, err := load("b.xlsx: {rows: templates}", written(t, formatted(1.125, code)))

@@ -75,6 +75,7 @@ func (d *decoder) expandTables() {
 	}
 	rows := d.makeRoomForRows()
 	for _, t := range d.waiting {
+		d.checkTotals(t)
 		switch t.form {
 		case curveColumns:
 			d.curvesOfColumns(t)

@@ -46,6 +46,10 @@ func (s *Set) commonCause(at document.Text, err error) (finding, document.Proble
 	if heading, _ := t.Header.Cell(cell.Column()); heading == cell {
 		return finding{}, document.Problem{}, false
 	}
+	if t.isKey(cell) && t.needsNumber(cell) && totalName.MatchString(cell.Value) {
+		cause := fmt.Errorf("%q is no number, and this row looks like one of totals; delete it", cell.Value)
+		return finding{t, -1, "totals"}, t.Text(cell).Problem(cause), true
+	}
 	// What looks like a row of types or a word may be a slip of the finger after all.
 	hint := suggestion.FindString(err.Error())
 	if count := t.describingRows(cell); count > 0 {

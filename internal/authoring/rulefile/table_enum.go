@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
@@ -17,6 +19,8 @@ type enumIndex struct {
 	byNumber map[float64]enumMember
 	// byFolded goes by the constant's name in lower case.
 	byFolded map[string][]enumMember
+	// byLook has the first member for each result of [look].
+	byLook map[string]enumMember
 }
 
 type enumMember struct {
@@ -88,12 +92,9 @@ func (d *decoder) defineMember(enum document.Text, t *table, c document.Cell) {
 		return
 	}
 	d.checkEncoding(m.at)
+	d.checkLookalike(m)
 	folded := strings.ToLower(constant)
-	alike := d.enums.byFolded[folded]
-	if alike != nil {
-		d.warn(m.at, fmt.Errorf("%s is not the same as %s at %s; spell them alike if it should be", constant, alike[0].constant(), alike[0].at.Position()))
-	}
-	put(&d.enums.byFolded, folded, append(alike, m))
+	put(&d.enums.byFolded, folded, append(d.enums.byFolded[folded], m))
 	d.family.constants[constant] = true
 
 	index, known := d.enums.places[m.enum]
@@ -106,6 +107,25 @@ func (d *decoder) defineMember(enum document.Text, t *table, c document.Cell) {
 	}
 	d.Rules.Enums[index].Members = append(d.Rules.Enums[index].Members, m.name)
 	d.members[index] = append(d.members[index], m.at)
+}
+
+// checkLookalike warns of a new member that is probably an earlier one, typed in another way.
+func (d *decoder) checkLookalike(m enumMember) {
+	key := look(m.constant())
+	if first, found := d.enums.byLook[key]; found {
+		d.warn(m.at, fmt.Errorf("%s is not the same as %s at %s; spell them alike if it should be", m.constant(), first.constant(), first.at.Position()))
+		return
+	}
+	put(&d.enums.byLook, key, m)
+}
+
+var joiners = strings.NewReplacer("-", " ", "_", " ")
+
+// look leaves out what a reader overlooks in a word: its case, the width of its letters, what joins
+// its parts, and a stop at its end. Other signs stay, since the grades A, A+ and A- do differ.
+func look(word string) string {
+	word = strings.ToLower(norm.NFKC.String(word))
+	return joiners.Replace(strings.TrimRight(word, ".,;"))
 }
 
 // memberNumber returns the number of a constant such as Type.none, if some table defines it.

@@ -69,6 +69,16 @@ func TestNamesCanBeAnEnumToo(t *testing.T) {
 	assert.Equal(t, defaultOf("Size", expr.EnumNumber("Size", "huge")), rules.Templates[2].Defaults[0], "where the parent has that attribute")
 }
 
+func TestAWordThatIsTypedInTwoWaysGetsAWarning(t *testing.T) {
+	const spec = monsters + ", enums: {Size: Size}"
+	for _, word := range []string{"Extra-large", "extra-large.", "ｅｘｔｒａ－ｌａｒｇｅ", "extra large", "extra_large"} {
+		set := withTable(spec, "id,Size\na,extra-large\nb,"+word)
+		assert.Empty(t, set.problems, word)
+		assertOneAt(t, set.Warnings, "rules/data/t.csv:3:3", "is not the same as Size.extra-large at rules/data/t.csv:2:3", word)
+	}
+	assert.Len(t, sound(t, spec, "id,Size\na,A\nb,A+\nc,A-\nd,1.5\ne,15").Enums[0].Members, 5)
+}
+
 func lookupOf(rows ...[3]float64) expr.Lookup {
 	var all []expr.LookupRow
 	for _, row := range rows {
@@ -168,6 +178,45 @@ func TestOneCauseGivesOneMessageWithItsCure(t *testing.T) {
 		csv, place := marked(c[1])
 		assertOneAt(t, withTable(c[0], csv).Check(gauge.New()), "rules/data/t.csv:"+place, c[2], c[1][:min(len(c[1]), 80)])
 	}
+}
+
+func TestTotalsThatWouldLoadGetOneWarningInEveryForm(t *testing.T) {
+	const row, column = "this row looks like one of totals", "this column looks like one of totals"
+	for _, c := range [][3]string{
+		{matrix, "Attack,fire,ice\nfire,1,2\nice,3,4\n§Total,4,6", row},
+		{matrix, "Attack,fire,ice,§Total\nfire,1,2,3\nice,3,4,7", column},
+		{`columns: lookups, lookup: f, enums: {"*": E}`, ",fire,ice\nfire,1,2\nice,3,4\n§Sum,4,6", row},
+		{curvesDown, "Name,1,2\nlife,1,2\nxp,3,4\n\n§TOTAL,4,6", row},
+		{longTable + ", enums: {unit: Unit, stat: Stat}", "unit,stat,value\norc,hp,1\norc,§total,1\nrat,hp,2\nrat,total,2", row},
+		{monsters, "id,Str\norc,1\n§Subtotal,1\nrat,2\nGrand total,3", row},
+		{"rows: effects, extends: weapon", "id,damage\naxe,1\nbow,2\n§Totals:,3", row},
+		{"rows: abilities, extends: spell", "id,cost.Mana\nbolt,1\nnova,2\n§Total,3", row},
+	} {
+		csv, place := marked(c[1])
+		set := withTable(c[0], csv)
+		assert.Empty(t, set.problems, csv)
+		assertOneAt(t, set.Warnings, "rules/data/t.csv:"+place, c[2], csv)
+	}
+}
+
+func TestTotalsAmongKeysThatAreNumbersAreOneError(t *testing.T) {
+	for _, c := range [][2]string{
+		{"columns: lookups, lookup: f", "x,1,2\n1,1,2\n2,3,4\n§Total,4,6"},
+		{"columns: curves, kind: step", "Level,life\n1,5\n§Total,5"},
+		{longTable, "unit,stat,value\n1,1,2\n1,2,3\n§Total,,5"},
+	} {
+		csv, place := marked(c[1])
+		set := withTable(c[0], csv)
+		assert.Empty(t, set.Warnings, csv)
+		assertOneAt(t, set.Check(gauge.New()), "rules/data/t.csv:"+place, "one of totals; delete it", csv)
+	}
+}
+
+func TestWhatOnlyResemblesTotalsLoadsWithoutAWarning(t *testing.T) {
+	assert.Equal(t, "Total", sound(t, curvesDown, "Name,1,2\nlife,1,2\n`Total`,1,2").Curves[1].Name)
+	assert.Len(t, sound(t, curvesDown, "Name,1,2\nsmall,1,2\nmedium,2,4\ntotal_xp,3,6\nTotal").Curves, 3)
+	assert.Len(t, sound(t, "columns: curves, kind: step", "Level,xp,Total\n1,5,5\n2,6,11").Curves, 2)
+	assert.Equal(t, []string{"fire", "Sum"}, sound(t, matrix+", ignore: Total", "Attack,fire,`Sum`,Total\nfire,1,2,3\n`Sum`,3,4,7").Enums[0].Members)
 }
 
 func TestAColumnOfMistakesShowsOnlyItsFirstFew(t *testing.T) {
