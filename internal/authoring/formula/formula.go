@@ -14,8 +14,13 @@ import (
 )
 
 // A Reader compiles formulas only to look at their references, so it takes any
-// unknown function for one of the game's. Its programs are not for running.
+// unknown function for one of the game's. In its programs, each of those gives [Unknown],
+// and so does each curve and lookup.
 type Reader struct{ env *expr.Env }
+
+// Unknown stands for a number that only a game can tell. It is not 0 or 1, so that
+// it changes whatever it is added to or multiplied with.
+const Unknown = 1000.5
 
 // NewReader returns a reader for the rules that an engine has loaded.
 func NewReader(e *gauge.Engine) Reader {
@@ -33,7 +38,7 @@ func NewReader(e *gauge.Engine) Reader {
 
 // define makes a name callable, and reports whether it was not before.
 func (r Reader) define(name string) bool {
-	return r.env.DefineFunc(name, -1, func([]float64) float64 { return 0 }) == nil
+	return r.env.DefineFunc(name, -1, func([]float64) float64 { return Unknown }) == nil
 }
 
 // Compile returns nil for a formula that is blank or malformed.

@@ -53,6 +53,52 @@ abilities:
   refilled: {cost: {Combo: Combo}, do: [Combo += 2, then Health += Combo]}`))
 }
 
+// finisher returns rules in which an ability with some keys reads Combo.
+func finisher(keys string) string {
+	return unit + `abilities: {a: {do: Health += Combo, ` + keys + `}}
+constants: {Cap: 5, Whole: Cap / 5, Tenth: 0.1}
+curves: {cap: {kind: step, points: [[0, 3], [9, 5]]}}`
+}
+
+func TestACostThatEmptiesIsFoundHoweverItIsWritten(t *testing.T) {
+	const all, capped = `f:2:31: the cost has just taken all of Combo, so`, `f:2:31: the cost has just taken all of Combo up to a cap`
+	costs := map[string]string{
+		"min(Combo, 5)":                  capped + `.*params: {spent: "min\(Combo, 5\)"} and cost: {Combo: \$spent}`,
+		"min(1, base(Combo))":            capped,
+		"min(Combo, Cap)":                capped,
+		"min(Combo, floor(Health / 10))": capped,
+		"min(Combo, cap(Health))":        capped,
+		"min(floor(Combo), 5)":           capped,
+		"clamp(Combo, 20, 50)":           capped,
+		"Combo > 5 ? 5 : Combo":          capped,
+		"(Combo)":                        all,
+		"floor(Combo)":                   all,
+		"max(Combo, 1)":                  all,
+		"Combo * Whole":                  all,
+		"snapshot(Combo)":                all,
+	}
+	cases := map[string]string{
+		finisher(`params: {n: "min(Combo, 5)"}, cost: {Combo: $n}`):                   capped + `.*read \$n$`,
+		finisher(`params: {most: 5, n: Combo}, cost: {Combo: "min($n, $most)"}`):      capped,
+		finisher(`params: {share: 1, n: Combo * $share}, cost: {Combo: "floor($n)"}`): all,
+	}
+	for cost, want := range costs {
+		cases[finisher(`cost: {Combo: "`+cost+`"}`)] = want
+	}
+	expectOneWarning(t, "", cases)
+}
+
+func TestACostThatIsMeantToLeaveSomethingGetsNoWarning(t *testing.T) {
+	for _, cost := range []string{
+		"5", "Cap", "Health", "Combo@foe", "0.1 * Combo", "Combo * Tenth", "Combo - 1", "Combo - Health", "Combo - cap(Health)", "Combo * Health",
+		"Combo * min(Health, 1)", "ceil(0.9 * Combo)", "max(1, Combo / 10)", "10 + Combo / 10", "min(ceil(Combo / 10), 50)", "min(Combo - 1, 5)",
+	} {
+		assert.Equal(t, Result{}, check(finisher(`cost: {Combo: "`+cost+`"}`)), cost)
+	}
+	assert.Equal(t, Result{}, check(finisher(`params: {share: 0.5}, cost: {Combo: Combo * $share}`)))
+	assert.Equal(t, Result{}, check(finisher(`params: {n: "min(Combo, 5)"}, cost: {Combo: $n}, on_use: Health += $n`)), "it reads the rest on purpose")
+}
+
 func TestANameThatAGameWouldLackGetsOneWarning(t *testing.T) {
 	const prefix = "templates: {t: {attributes: {A: Level * 2, B: Level}}}\n"
 	expectOneWarning(t, prefix, map[string]string{

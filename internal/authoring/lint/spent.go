@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/archegauge/arche-gauge/expr"
@@ -11,7 +13,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
-// This file warns of reads that always give nothing.
+// This file warns of reads that find nothing, or not what was meant.
 
 // checkTimesLeft warns of remaining() for a name that only endless effects have.
 func (s *survey) checkTimesLeft() {
@@ -26,33 +28,73 @@ func (s *survey) checkTimesLeft() {
 	}
 }
 
-// checkEmptiedCosts warns of an ability's lines that read what its cost has just taken all of.
+// checkEmptiedCosts warns of an ability's lines that read what its cost has just emptied.
 func (s *survey) checkEmptiedCosts(r *rule) {
-	spec := r.fullAbility
+	spec := &r.fullAbility
 	for _, attribute := range sorted(spec.Cost) {
-		if !s.isAllOf(attribute, spec.Cost[attribute].String(), spec) {
+		cost := spec.Cost[attribute]
+		if isNumber(cost) {
 			continue
 		}
 		lines := slices.Concat(
 			s.inheritedLines(r, "on_use", spec.OnUse, func(a *gauge.AbilitySpec) []string { return a.OnUse }),
 			s.inheritedLines(r, "do", spec.Do, func(a *gauge.AbilitySpec) []string { return a.Do }))
-		if at, found := s.firstRead(attribute, lines); found {
-			s.warn(at, "the cost has just taken all of %s, so this finds none; take it as a parameter, as in params: {spent: %[1]s} and cost: {%[1]s: $spent}, and read $spent",
-				expr.QuoteName(attribute))
+		at, found := s.firstRead(attribute, lines)
+		if !found {
+			continue
+		}
+		name, amount := expr.QuoteName(attribute), strings.TrimSpace(cost.String())
+		switch s.drainOf(spec, attribute) {
+		case takesAll:
+			s.warn(at, "the cost has just taken all of %s, so this finds none; %s", name, s.howToReadCost(name, amount))
+		case takesAllUpToACap:
+			// Lines that read both the amount and the attribute are after what is left.
+			if !s.readsParameter(lines, s.soleParameter(amount)) {
+				s.warn(at, "the cost has just taken all of %s up to a cap, so this finds only what was above that; %s", name, s.howToReadCost(name, amount))
+			}
 		}
 	}
 }
 
-// isAllOf reports whether a cost is the attribute itself, its base, or a parameter that defaults to either.
-func (s *survey) isAllOf(attribute, cost string, spec gauge.AbilitySpec) bool {
-	for ref := range s.reader.Refs(cost) {
-		if ref.Text != strings.TrimSpace(cost) {
-			return false
+// howToReadCost says what to write for the amount that was paid.
+func (s *survey) howToReadCost(attribute, amount string) string {
+	if s.soleParameter(amount) != "" {
+		return "for what was paid, read " + amount
+	}
+	return fmt.Sprintf("take it as a parameter, as in params: {spent: %s} and cost: {%s: $spent}, and read $spent", inYAML(amount), inYAML(attribute))
+}
+
+// inYAML puts a formula in quotes if it would not stand between braces without them.
+func inYAML(text string) string {
+	if strings.ContainsAny(text, ",:?{}`!") {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+// soleParameter returns the name of the parameter that is the whole of a formula, or "".
+func (s *survey) soleParameter(text string) string {
+	for ref := range s.reader.Refs(text) {
+		if ref.Kind == expr.Param && ref.Text == text {
+			return ref.Name
 		}
-		if ref.Kind == expr.Param {
-			return s.isAllOf(attribute, spec.ParamFormulas[ref.Name], gauge.AbilitySpec{})
+	}
+	return ""
+}
+
+func (s *survey) readsParameter(lines []document.Text, name string) bool {
+	for _, text := range lines {
+		l, err := line.Parse(text.Value)
+		if err != nil {
+			continue
 		}
-		return readsOwn(ref, attribute)
+		for _, piece := range formula.OfLine(l) {
+			for ref := range s.reader.Refs(piece.Text) {
+				if ref.Kind == expr.Param && ref.Name == name {
+					return true
+				}
+			}
+		}
 	}
 	return false
 }

@@ -29,6 +29,7 @@ type survey struct {
 	origin origin
 
 	constants     names
+	constantTexts map[string]string // the value of each, but for the members of enums
 	declared      names             // by a template or by a base command
 	definers      map[string]origin // the first origin in which something defines each attribute
 	reads, writes []access
@@ -84,10 +85,11 @@ func newSurvey(set *rulefile.Set, loaded, bare *gauge.Engine) *survey {
 		set: set, engine: loaded, bare: bare, reader: formula.NewReader(loaded), patterns: newPatterns(),
 		rules: map[string]*rule{}, bearers: map[string][]*rule{}, instants: map[string]*scope{},
 		events: map[string]*event{}, calls: map[callee][]call{}, definers: map[string]origin{},
-		constants: formula.Constants(loaded.Rules()),
-		declared:  names{}, shown: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
+		constants: formula.Constants(loaded.Rules()), constantTexts: map[string]string{},
+		declared: names{}, shown: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
 	}
 	for i, c := range set.Rules.Constants {
+		s.constantTexts[c.Name] = c.Value.String()
 		s.keys(&s.plain, rulefile.Path("constants").Index(i), "value", c.Value.String())
 	}
 	for i, t := range set.Rules.Templates {
