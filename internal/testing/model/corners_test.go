@@ -49,3 +49,24 @@ func TestAChainOfDeathsLongerThanTheRoundsGoesToItsEnd(t *testing.T) {
 		same(r, "deaths of the last in line", r.sheets[r.slots[129]].GetByName("B"), 1)
 	})
 }
+
+// B{MELEE} reads itself in Go, and so gets a base that B{CRIT} bounds. That puts B{CRIT} on the cycle through C, too.
+func TestAGoFunctionThatLoopsDependsOnTheBoundsOfTheBaseThatItGets(t *testing.T) {
+	random.Play(t, func(script *random.Script) {
+		unit := gauge.TemplateSpec{
+			Name: "unit",
+			Attributes: []gauge.Attribute{
+				{Name: "B", Base: gauge.Number(6), Min: gauge.Formula("B{*|CRIT} + 1")},
+				{Name: "C", Base: gauge.Number(5), Formula: "B{MELEE} / 7"},
+			},
+			Modifiers: []gauge.Modifier{
+				{Attribute: "B", Op: gauge.More, Value: gauge.NamedFunc("half C")},
+				{Attribute: "B", Op: gauge.Increased, Value: gauge.NamedFunc("sameQuery B")},
+			},
+		}
+		rules := gauge.Rules{Tags: []gauge.Tag{{Name: "CRIT"}, {Name: "MELEE"}}, Templates: []gauge.TemplateSpec{unit}}
+		r := newRig(script, random.Style{Names: []string{"B", "C"}}, rules)
+		r.slots = []model.Entity{r.spawn("unit", "only")}
+		r.compareAll(random.NewDice(r.style, 0, 0))
+	})
+}

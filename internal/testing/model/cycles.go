@@ -15,9 +15,10 @@ func (r *Reading) visit(p place) *node {
 	depth := len(r.stack)
 	r.stack = append(r.stack, n)
 	for _, t := range n.terms {
-		for _, read := range slices.Concat(t.reads, t.calls) {
-			if input := r.visit(read); input.group == nil {
-				n.low = min(n.low, input.low)
+		r.follow(n, t.reads)
+		for _, call := range t.calls {
+			if r.follow(n, []place{call}) {
+				r.follow(n, r.readsOfBounds(call)) // The function gets a clamped base, so it depends on the bounds.
 			}
 		}
 	}
@@ -31,6 +32,27 @@ func (r *Reading) visit(p place) *node {
 		r.stack = r.stack[:depth]
 	}
 	return n
+}
+
+// follow visits some places that a node reads, and reports whether any leads back to it.
+func (r *Reading) follow(n *node, reads []place) (loops bool) {
+	for _, read := range reads {
+		if input := r.visit(read); input.group == nil {
+			n.low = min(n.low, input.low)
+			loops = true
+		}
+	}
+	return loops
+}
+
+// readsOfBounds returns what the bounds of an attribute read under the empty query.
+func (r *Reading) readsOfBounds(p place) (reads []place) {
+	for _, t := range r.newNode(place{entity: p.entity, name: p.name}).terms {
+		if t.use == asMin || t.use == asMax {
+			reads = append(reads, t.reads...)
+		}
+	}
+	return reads
 }
 
 // regroup splits a group into the circles that remain without the reads of Go

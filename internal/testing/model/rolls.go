@@ -91,7 +91,7 @@ func (s *stream) pick(weights []float64) float64 {
 		total += max(weight, 0)
 	}
 	if !finite(total) {
-		return total
+		return math.NaN()
 	}
 	mark := float64(s.draw() * total)
 	sum, picked := 0.0, 0

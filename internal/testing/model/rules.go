@@ -153,7 +153,7 @@ func (w *World) adopt(e Entity, old template) {
 	s.triggers = w.carryOver(old.triggers, w.templates[s.template].triggers, s.triggers, "", w.now)
 	for name, state := range s.stored {
 		was, inTemplate := old.attributes[name]
-		if inTemplate && was.Formula == "" && (w.isDefault(was, state) || state.leftAt == optional{state.base, true}) {
+		if was.Formula == "" && (inTemplate && w.isDefault(was, state) || state.leftAt == optional{state.base, true}) {
 			state.leftAt = optional{state.base, true}
 		} else {
 			state.leftAt = optional{}

@@ -61,7 +61,8 @@ func (w *World) LoadBases(save Bases) ([]Entity, error) {
 		}
 	}
 	for p, x := range clamped {
-		w.entities[p.entity].stored[p.name] = stored{base: x, hasBase: true}
+		all := w.entities[p.entity].stored
+		all[p.name] = stored{base: x, hasBase: true, leftAt: all[p.name].leftAt}
 	}
 	for _, c := range w.rises() { // noted, and not fired
 		w.inChain(func() { w.takeEvery(c) })
@@ -90,7 +91,11 @@ func (w *World) rewind(e Entity, bases map[string]savedBase) {
 		if fresh := w.authored(w.templates[s.template].attributes[name]); !hasFormula && base.isOffset {
 			base.x = nearestFinite(base.x + fresh.base) // a default has taken the place of the formula
 		}
-		s.stored[name] = stored{base: base.x, hasBase: true, waiting: true}
+		state := stored{base: base.x, hasBase: true, waiting: true}
+		if base.isDefault && !base.isOffset {
+			state.leftAt = optional{base.x, true}
+		}
+		s.stored[name] = state
 	}
 }
 

@@ -59,7 +59,7 @@ type stored struct {
 	hasBase  bool
 	oldMax   float64  // a pool's max when it was last settled
 	anchored bool     // oldMax is known
-	leftAt   optional // the default that the base still was when a reload changed that
+	leftAt   optional // the default that the base still was when a reload changed that, or when it was saved
 	waiting  bool     // a pool takes oldMax when it is next settled: it was loaded, or its max was not finite
 }
 

@@ -62,6 +62,9 @@ func addActs(set *gauge.Rules, s Style) {
 	for _, name := range instantNames() {
 		set.Instants = append(set.Instants, gauge.InstantSpec{Name: name})
 	}
+	// Only the motif of a rotation uses these.
+	set.Instants = append(set.Instants, gauge.InstantSpec{Name: "signal"})
+	set.Effects = append(set.Effects, gauge.EffectSpec{Name: "vigor", Stacking: gauge.StackingRefresh, Duration: gauge.Number(2)})
 	if s.abilities {
 		set.Abilities = []gauge.AbilitySpec{
 			{Name: "bash", Params: map[string]float64{"p": 2}, Cooldown: gauge.Number(2), Charges: 2},
@@ -88,13 +91,15 @@ func (d Dice) reviseActs(set *gauge.Rules) {
 	switch n := d.IntN(100); {
 	case d.Decides() && d.Percent(8):
 		d.addMotif(set)
+	case d.Decides() && d.Percent(6):
+		d.playRotation(set)
 	case n < 4: // one that only writes to its own entity, as most in a real game do
 		v := d.InInstant()
 		set.Instants, v.aliases = slices.Clone(set.Instants), nil
 		set.Instants[0].Lines = append(d.writes(v)[1:], d.Name()+d.assignment()+"$p")
 	case n < 15:
 		set.Instants = slices.Clone(set.Instants)
-		spec := &set.Instants[d.IntN(len(set.Instants))]
+		spec := &set.Instants[d.IntN(len(instantNames()))]
 		spec.Lines = d.extended(spec.Lines, d.within(spec.Name))
 	case n < 28:
 		t := &set.Templates[Pick(d, 0, 0, 1, 2)]

@@ -113,7 +113,16 @@ func (d Dice) Condition(v Vocabulary) string {
 	if d.Percent(15) {
 		return d.Formula(v, 1)
 	}
+	if d.Decides() && d.Percent(30) {
+		return Pick(d, "", "not ") + d.comparison(v) + Pick(d, " and ", " or ", " and not ") + d.comparison(v)
+	}
 	return d.reference(v) + Pick(d, " < ", " > ", " >= ") + Pick(d, "1", "5", "20", d.reference(v))
+}
+
+// comparison returns one in brackets, with a number on either side or on none.
+func (d Dice) comparison(v Vocabulary) string {
+	sides := Pick(d, [2]string{d.reference(v), "0"}, [2]string{"5", d.reference(v)}, [2]string{d.reference(v), d.reference(v)})
+	return "(" + sides[0] + Pick(d, " == ", " != ", " <= ", " > ") + sides[1] + ")"
 }
 
 func (d Dice) Op() gauge.Op {

@@ -61,3 +61,30 @@ func (d Dice) switchRepeats(set *gauge.Rules) {
 		}
 	}
 }
+
+// playRotation has lines that mostly change little: they refresh a buff, try an ability that is
+// not ready, and announce an event whose trigger is waiting. The engine does those without a frame.
+func (d Dice) playRotation(set *gauge.Rules) {
+	vigor := &set.Effects[slices.IndexFunc(set.Effects, func(spec gauge.EffectSpec) bool { return spec.Name == "vigor" })]
+	*vigor = gauge.EffectSpec{
+		Name: "vigor", Stacking: gauge.StackingStack, MaxStacks: 1 + d.IntN(3), Duration: Pick(d, gauge.Value{}, gauge.Number(2)),
+		Labels:    Pick(d, nil, nil, []string{"magic"}),
+		Modifiers: []gauge.Modifier{{Attribute: d.Name(), Value: gauge.Formula("$stacks")}},
+	}
+	listener := &set.Effects[d.IntN(len(effectNames()))]
+	answer := gauge.Trigger{After: "signal", Cooldown: Pick(d, gauge.Value{}, gauge.Number(1), gauge.Number(2)), Do: []string{d.Name() + " += 1"}}
+	listener.Triggers = slices.Concat(listener.Triggers, []gauge.Trigger{answer})
+
+	who := Pick(d, "self", "self", "caster", "Peers")
+	lines := []string{"apply " + who + " vigor", "do " + who + " signal when not stacks(ward)"}
+	if d.abilities {
+		set.Abilities = slices.Clone(set.Abilities)
+		set.Abilities[0].Requires = []string{Pick(d, "stacks(vigor) < 2", "not stacks(burn)", "stacks(vigor) or $p > 2")}
+		lines = append(lines, "use "+who+" bash caster=self Up=self", "else "+d.Name()+" += 1")
+	}
+	set.Instants = slices.Clone(set.Instants)
+	hit := &set.Instants[1]
+	hit.Lines = slices.Concat(hit.Lines, lines, lines)
+	ticking := &set.Templates[0]
+	ticking.Triggers = slices.Concat(ticking.Triggers, []gauge.Trigger{{Becomes: "stacks(" + listener.Name + ")", Every: gauge.Number(1), Do: lines}})
+}
