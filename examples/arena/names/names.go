@@ -55,6 +55,7 @@ type Names struct {
 		Wolf    *gauge.Template
 	}
 	Instants struct {
+		Act  ActInstant
 		Hit  HitInstant
 		Take TakeInstant
 	}
@@ -132,6 +133,7 @@ func Bind(e *gauge.Engine) (*Names, error) {
 	n.Templates.Orc = b.template("orc")
 	n.Templates.Unit = b.template("unit")
 	n.Templates.Wolf = b.template("wolf")
+	n.Instants.Act.bind(b, "act")
 	n.Instants.Hit.bind(b, "hit")
 	n.Instants.Take.bind(b, "take")
 	n.Effects.Burn.bind(b, "burn")
@@ -184,6 +186,49 @@ func Bind(e *gauge.Engine) (*Names, error) {
 	b.ids[10] = e.ID("mana")
 	b.ids[11] = e.ID("friend")
 	return n, nil
+}
+
+// ActInstant calls "act".
+type ActInstant struct {
+	*gauge.Instant
+	ids *gaugeIDs
+}
+
+// ActInstantArg is one of [Under].
+type ActInstantArg interface{ isActInstantArg() }
+
+func (Query) isActInstantArg() {}
+
+// Do is [gauge.Attributes.Do].
+func (r ActInstant) Do(on gauge.Attributes, more ...ActInstantArg) ([]gauge.Write, error) {
+	var room [0 + 1]gauge.Arg
+	args := room[:0]
+	if len(more) > 0 {
+		args = r.AppendArgs(args, more...)
+	}
+	return on.Do(r.Instant, args...)
+}
+
+// Describe is [gauge.Attributes.Describe].
+func (r ActInstant) Describe(on gauge.Attributes, args ...ActInstantArg) (string, error) {
+	var room [0 + 1]gauge.Arg
+	return on.Describe(r.Instant, r.AppendArgs(room[:0], args...)...)
+}
+
+// AppendArgs turns arguments into those of the engine's own calls.
+func (r ActInstant) AppendArgs(list []gauge.Arg, args ...ActInstantArg) []gauge.Arg {
+	for _, a := range args {
+		switch a := a.(type) {
+		case Query:
+			list = append(list, gauge.Under(a.mask))
+		}
+	}
+	return list
+}
+
+func (r *ActInstant) bind(b *gaugeBinder, name string) {
+	r.ids = b.ids
+	r.Instant = b.findInstant(name, []string{}, []string{})
 }
 
 // HitInstant calls "hit".

@@ -25,10 +25,10 @@ templates:
       - Defence{PHYSICAL} += Armor
     triggers:
       - {name: death, becomes: Health <= 0, do: apply self dead}
-      # The plain attack comes after a fighter's own tactics, so a cast goes first.
-      - {name: swing, priority: -1, becomes: Ready, every: Thinking, do: use self attack}
+      - {name: ready, priority: -1, becomes: Ready, every: Thinking, do: do self act} # waits for the gear to be put on
 
 instants:
+  act: use self attack # comes after a fighter's own tactics, so a cast goes first
   # A blow can crit, and sets off procs.
   hit:
     - $crit = chance(Crit@attacker)

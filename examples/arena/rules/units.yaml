@@ -8,9 +8,7 @@ templates:
     attributes: {Vitality: 220, Power: 12, Aura: 20}
     triggers:
       - {becomes: Health > 0, do: [apply self longsword, apply self wolf_helm, apply self wolf_boots, apply self spiked_mail]}
-      - name: tactics
-        becomes: Ready
-        every: Thinking
+      - before: act
         do:
           - use self bash when stacks(casting@Target) or not stacks(bash) # one charge is kept to break a cast
           - else use self cleave
@@ -23,9 +21,7 @@ templates:
       Mana: {min: 0, max: 100, pool: clamp}
     triggers:
       - {becomes: Health > 0, do: [apply self meditating, apply self ember_staff]}
-      - name: tactics
-        becomes: Ready
-        every: Thinking
+      - before: act
         do:
           - use self ward friend=Allies when 0 < Health@Allies < Vitality@Allies by Health@Allies / Vitality@Allies
           - else use self frost_nova
@@ -46,6 +42,4 @@ templates:
         do:
           - Gold@attacker += roll(Bounty / 2, Bounty)
           - apply attacker ring when chance(Bounty / 40)
-  brute:
-    extends: monster
-    triggers: [{name: tactics, becomes: Ready, every: Thinking, do: use self smash}]
+  brute: {extends: monster, triggers: [{before: act, do: use self smash}]}
