@@ -34,7 +34,7 @@ func rows() []row {
 		{"TickFeedback", byHand}, {"TickListener", byHand}, {"Aura", evalUnit}, {"BuffSet", evalUnit},
 		{"BuffEffect", evalUnit}, {"BuffQueried", evalUnit}, {"Desync10k", evalUnit}, {"Rewind10k", evalUnit},
 		// Fights.
-		{"Hit", evalUnit}, {"Refused", evalUnit}, {"Brawl5k", byHand}, {"Caster", byHand},
+		{"Hit", evalUnit}, {"Refused", evalUnit}, {"Brawl5k", byHand}, {"Caster", byHand}, {"Warrior", byHand},
 		{"Search", byHand}, {"SearchIdle1k", byHand}, {"Tooltip", evalUnit},
 	}
 }
