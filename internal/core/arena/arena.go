@@ -15,6 +15,9 @@ const pageSize = 32
 // a freed one keeps its slices, whose room the next user takes over.
 type Pool[T any] struct {
 	pages []*[pageSize]T
+	// direct has a pointer to each record of those pages, if [Pool.KeepPointers] has asked for that.
+	direct        []*T
+	keepsPointers bool
 	// nextFree chains the freed records. It is by index, and reaches as far as any has been freed.
 	nextFree []uint32
 	census
@@ -30,6 +33,12 @@ type census struct{ end, used, firstFree uint32 }
 
 // At returns a record, to be read.
 func (p *Pool[T]) At(i uint32) *T { return &p.pages[i/pageSize][i%pageSize] }
+
+// KeepPointers readies an empty pool for [Pool.Direct], at the price of a word for each record.
+func (p *Pool[T]) KeepPointers() { p.keepsPointers = true }
+
+// Direct is At in half the instructions.
+func (p *Pool[T]) Direct(i uint32) *T { return p.direct[i] }
 
 // Edit returns a record, to be written. A write through a pointer that At gave would be missed by [Pool.Sync].
 func (p *Pool[T]) Edit(i uint32) *T {
@@ -65,6 +74,19 @@ func (p *Pool[T]) makePage(i uint32) {
 	}
 	if p.pages[page] == nil {
 		p.pages[page] = new([pageSize]T)
+		p.notePointers(page)
+	}
+}
+
+func (p *Pool[T]) notePointers(page int) {
+	if !p.keepsPointers || p.pages[page] == nil {
+		return
+	}
+	for len(p.direct) < (page+1)*pageSize {
+		p.direct = append(p.direct, nil)
+	}
+	for i := range pageSize {
+		p.direct[page*pageSize+i] = &p.pages[page][i]
 	}
 }
 
@@ -193,6 +215,10 @@ func (p *Pool[T]) Compact() {
 		if !slices.Contains(isFree[page*pageSize:][:pageSize], false) {
 			p.pages[page] = nil
 		}
+	}
+	p.direct = nil
+	for page := range p.pages {
+		p.notePointers(page)
 	}
 	p.firstFree = 0
 	p.nextFree = nil

@@ -104,3 +104,27 @@ func TestUpcomingNamesWhatNewWillHandOutNextButOne(t *testing.T) {
 	require.Zero(t, p.Upcoming())
 	require.Equal(t, p.New(), upcoming)
 }
+
+// A crowdedKey shares its hash with two others.
+type crowdedKey int
+
+func (k crowdedKey) Hash() uint32 { return uint32(k / 3) }
+
+func TestAnIndexNumbersKeysAsTheyComeAndAllocatesNothingTheSecondTime(t *testing.T) {
+	var index Index[crowdedKey]
+	mistakes := 0
+	fill := func() {
+		for _, count := range [...]int{3000, 5, 200} {
+			index.Empty()
+			for turn := range 2 * count {
+				key := turn % count
+				number, isNew := index.Number(crowdedKey(key))
+				if number != key || isNew != (turn < count) {
+					mistakes++
+				}
+			}
+		}
+	}
+	require.Zero(t, testing.AllocsPerRun(20, fill))
+	require.Zero(t, mistakes)
+}

@@ -30,10 +30,11 @@ func (c *Changes) Note(i uint32) {
 }
 
 func (c *Changes) moveToFront(i uint32) {
-	if int(i) >= len(c.links) {
-		c.links = append(c.links, make([]change, int(i)+1-len(c.links))...)
-	}
 	links := c.links
+	if int(i) >= len(links) {
+		c.addLinks(i)
+		return
+	}
 	link := &links[i]
 	if link.at == c.now {
 		return
@@ -46,6 +47,12 @@ func (c *Changes) moveToFront(i uint32) {
 	*link = change{at: c.now, older: links[0].older}
 	links[link.older].newer = i
 	links[0].older = i
+}
+
+// addLinks is moveToFront for a thing that has no link yet.
+func (c *Changes) addLinks(i uint32) {
+	c.links = append(c.links, make([]change, int(i)+1-len(c.links))...)
+	c.moveToFront(i)
 }
 
 // Knows reports whether Since can be asked about a moment.
