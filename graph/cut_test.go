@@ -48,7 +48,7 @@ func TestARoundHoldsAllItsTermsOnAHugeCycle(t *testing.T) {
 
 func TestCuttingAgainAllocatesNothing(t *testing.T) {
 	var c Cutter
-	require.Zero(t, testing.AllocsPerRun(3, func() {
+	require.Zero(t, testing.AllocsPerRun(20, func() {
 		c.Reset()
 		for n := range int32(5000) {
 			c.Node()

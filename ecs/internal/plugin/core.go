@@ -314,9 +314,10 @@ func (c *Core[E]) tidy() {
 	if len(c.trials) > 0 {
 		c.undoTrials()
 	}
-	doomed := c.doomed
-	c.doomed = nil
-	c.Abandon(doomed...)
+	if doomed := c.doomed; len(doomed) > 0 {
+		c.doomed = nil
+		c.Abandon(doomed...)
+	}
 }
 
 // Synced brings the engine up to date and returns it, so that a save or a

@@ -44,6 +44,16 @@ func Flatten(direct [][]uint32) []*Readers {
 	return readers
 }
 
+// reachesAny reports whether the readers are flat, and have any of some rows.
+func (r *Readers) reachesAny(rows []uint32) bool {
+	for _, row := range rows {
+		if r.set.Has(row) && r.flat && slices.Contains(r.rows, row) {
+			return true
+		}
+	}
+	return false
+}
+
 // union adds the rows that a list lacks, but for one.
 func union(list, rows []uint32, except uint32) []uint32 {
 	for _, row := range rows {
@@ -59,14 +69,15 @@ func (b *Block) AddReader(reader uint32, sources []uint32) {
 	added := b.Rows[reader].readers
 	for row := uint32(1); int(row) < len(b.Rows); row++ {
 		old := b.Rows[row].readers
-		direct := row != reader && slices.Contains(sources, row)
-		if !direct && (!old.flat || row == reader || !slices.ContainsFunc(sources, func(source uint32) bool { return slices.Contains(old.rows, source) })) {
+		direct := slices.Contains(sources, row)
+		if row == reader || !direct && !old.reachesAny(sources) {
 			continue
 		}
 		// A row that can be flat no longer is walked, and its longer list does no harm.
 		flat := old.flat && added.flat && len(old.rows)+len(added.rows) < maxFlat
 		rows := old.rows
 		if flat || direct {
+			rows = append(make([]uint32, 0, len(rows)+1+len(added.rows)), rows...)
 			rows = union(rows, []uint32{reader}, row)
 		}
 		if flat {

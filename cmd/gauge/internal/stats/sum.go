@@ -16,21 +16,25 @@ type Sum struct {
 
 // Add adds a number.
 func (s *Sum) Add(x float64) {
-	if x == 0 {
-		return
+	if x != 0 {
+		s.add(x)
 	}
-	kept := s.Parts[:0]
-	for _, part := range s.Parts {
+}
+
+func (s *Sum) add(x float64) {
+	parts, kept := s.Parts, 0
+	for _, part := range parts {
 		rounded := x + part
 		absorbed := rounded - x
 		lost := (x - (rounded - absorbed)) + (part - absorbed)
 		if lost != 0 {
-			kept = append(kept, lost)
+			parts[kept] = lost
+			kept++
 		}
 		x = rounded
 	}
 	if math.Abs(x) <= math.MaxFloat64 {
-		s.Parts = append(kept, x)
+		s.Parts = append(parts[:kept], x)
 	} else {
 		s.Parts = s.Parts[:0]
 		s.Overflowed = true
