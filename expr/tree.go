@@ -102,6 +102,12 @@ func binaryTree(op opcode, x, y subtree) subtree {
 		return join(tree.Node{Op: tree.Subtract}, x, y)
 	case opMul:
 		return join(tree.Node{Op: tree.Multiply}, x, y)
+	case opDiv:
+		return join(tree.Node{Op: tree.Divide}, x, y)
+	case opMin:
+		return join(tree.Node{Op: tree.Least}, x, y)
+	case opMax:
+		return join(tree.Node{Op: tree.Greatest}, x, y)
 	case opAnd:
 		return join(tree.Node{Op: tree.And}, x, y)
 	case opOr:

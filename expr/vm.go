@@ -3,6 +3,8 @@ package expr
 import (
 	"fmt"
 	"math"
+
+	"github.com/archegauge/arche-gauge/internal/base/num"
 )
 
 // VM runs programs. The zero value is ready to use. It grows its scratch space
@@ -65,6 +67,10 @@ func (vm *VM) Eval(p *Program, in []float64) float64 {
 			x = affine(x, ins.k, y)
 		case opClamp:
 			x = min(max(x, ins.k), y)
+		case opLess: // These two are num.Less without its call.
+			x = number(x < y && !num.Equal(x, y))
+		case opGreater:
+			x = number(x > y && !num.Equal(x, y))
 		case opNot:
 			x = number(!truth(x))
 		case opAnd:

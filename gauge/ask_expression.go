@@ -1,6 +1,8 @@
 package gauge
 
 import (
+	"time"
+
 	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
@@ -16,20 +18,21 @@ func (a Attributes) Eval(formula string) (float64, error) {
 	if err != nil {
 		return 0, a.fail(err)
 	}
-	return a.ask(f, &a.engine.noSignature, nil)
+	x := Expression{catalog: a.engine.rules.Catalog, signature: &a.engine.noSignature, formula: f}
+	return x.Eval(a)
 }
 
 // An Expression is a compiled formula that takes roles, parameters and a query.
 type Expression struct {
 	catalog   *compile.Catalog
-	signature compile.Signature
+	signature *compile.Signature
 	formula   *compile.Formula
 }
 
 // CompileExpression compiles a formula for [Expression.Eval].
 func (e *Engine) CompileExpression(formula string) (x *Expression, err error) {
-	x = &Expression{catalog: e.rules.Catalog}
-	x.formula, err = e.rules.Question(formula, &x.signature)
+	x = &Expression{catalog: e.rules.Catalog, signature: &compile.Signature{}}
+	x.formula, err = e.rules.Question(formula, x.signature)
 	if err != nil {
 		return nil, err
 	}
@@ -38,38 +41,55 @@ func (e *Engine) CompileExpression(formula string) (x *Expression, err error) {
 
 // Eval is [Attributes.Eval] with arguments, and allocates nothing. A role that
 // is not given is an alias. Arguments that the formula does not use are ignored.
-func (x *Expression) Eval(a Attributes, args ...Arg) (float64, error) {
+func (x *Expression) Eval(a Attributes, args ...Arg) (result float64, err error) {
 	if a.engine == nil {
 		return 0, ErrDead
 	}
 	if x == nil || x.catalog != a.engine.rules.Catalog {
 		return 0, a.fail(fault.Invalid("the expression is not from this engine"))
 	}
-	return a.ask(x.formula, &x.signature, args)
-}
-
-func (a Attributes) ask(formula *compile.Formula, sig *compile.Signature, args []Arg) (x float64, err error) {
 	e := a.engine
-	self := a.entity()
-	if !a.Alive() {
-		self = act.Nobody(0)
+	f := e.exec.Open(a.asked())
+	if err = e.give(f, args); err == nil {
+		result, err = f.Ask(x.formula, x.signature)
 	}
-	f := e.exec.Open(self)
-	if len(args) > 0 {
-		err = e.give(f, args)
-	}
-	if err == nil {
-		x, err = f.Ask(formula, sig)
-	}
-	e.endQuestion()
+	e.exec.Close()
+	e.deliverReports()
 	if err != nil {
 		return 0, a.fail(err)
 	}
-	return x, nil
+	return result, nil
 }
 
-// endQuestion closes the frame of a call that only reads.
-func (e *Engine) endQuestion() {
-	e.exec.Close()
-	e.deliverReports()
+// Gate returns a stop for [Engine.UpdateUntil] that waits for the formula to be true on an entity, for far less than an
+// Eval at each moment costs. It asks another stop at the start of an update, and wherever the formula is not 0 or cannot be
+// evaluated without arguments. Each moment takes one from a countdown, and while that is at 0 or below, the gate always asks.
+// So does that of a nil expression.
+func (x *Expression) Gate(a Attributes, countdown *int, stop func(passed time.Duration) bool) func(passed time.Duration) bool {
+	e := a.engine
+	if e == nil || x == nil || x.catalog != e.rules.Catalog {
+		return func(passed time.Duration) bool {
+			*countdown--
+			return stop(passed)
+		}
+	}
+	gate := e.exec.NewGate(a.entity(), x.formula, x.signature)
+	return func(passed time.Duration) bool {
+		*countdown--
+		if passed == 0 {
+			gate.Reset()
+		} else if *countdown > 0 && (gate.HasNoNews() || gate.IsZero()) {
+			e.deliverReports() // An Eval would have.
+			return false
+		}
+		return stop(passed)
+	}
+}
+
+// asked returns the entity that a formula is evaluated on. One that is dead reads 0.
+func (a Attributes) asked() act.Entity {
+	if !a.engine.isAlive(a.handle) {
+		return act.Nobody(0)
+	}
+	return a.entity()
 }

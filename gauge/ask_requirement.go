@@ -142,3 +142,9 @@ func failuresOf(clauses []*compile.Formula, notes []float64) (failures []Failure
 	}
 	return failures
 }
+
+// endQuestion closes the frame of a call that only reads.
+func (e *Engine) endQuestion() {
+	e.exec.Close()
+	e.deliverReports()
+}

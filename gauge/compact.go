@@ -76,6 +76,7 @@ func (e *Engine) repack() {
 	e.findRoom(true)
 	for _, s := range e.lookups.stocks {
 		s.slabs = slices.DeleteFunc(s.slabs, (*grid.Slab).Empty)
+		s.undone = nil
 	}
 }
 

@@ -109,6 +109,7 @@ func (e *Engine) setSources(slot uint32, alias ID, sources []act.Entity, linked 
 	own.linked = linked
 	own.sources = append(own.sources[:0], sources...)
 	e.touch(slot)
+	e.rerouted()
 	for _, n := range e.familyOf(slot, key{alias: alias}) {
 		if gone == come || !e.redirect(n, handleFor(gone), handleFor(come)) {
 			e.unlink(n)

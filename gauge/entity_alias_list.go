@@ -1,7 +1,9 @@
 package gauge
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/act"
 	"github.com/archegauge/arche-gauge/internal/core/arena"
@@ -26,18 +28,6 @@ func (l *aliasList) copyFrom(src *aliasList) {
 	}
 }
 
-// place returns where a name is, or would be.
-func (l aliasList) place(name ID) (at int) {
-	for end := len(l); at < end; {
-		if middle := (at + end) / 2; l[middle].name < name {
-			at = middle + 1
-		} else {
-			end = middle
-		}
-	}
-	return at
-}
-
 func (e *Engine) aliasListOf(slot uint32) aliasList {
 	if i := e.entityAt(slot).aliases; i != 0 {
 		return *e.aliases.At(i)
@@ -45,23 +35,22 @@ func (e *Engine) aliasListOf(slot uint32) aliasList {
 	return nil
 }
 
-// aliasOf returns nil for a name that was never linked.
-func (e *Engine) aliasOf(slot uint32, name ID) *aliasRecord {
-	list := e.aliasListOf(slot)
-	at := 0
-	if len(list) > searchAliases {
-		at = list.place(name)
-	}
-	for ; at < len(list) && list[at].name <= name; at++ {
-		if list[at].name == name {
-			return &list[at]
+// find returns nil for a name that was never linked.
+func (l aliasList) find(name ID) *aliasRecord {
+	for len(l) > 1 {
+		if half := len(l) / 2; name < l[half].name {
+			l = l[:half]
+		} else {
+			l = l[half:]
 		}
 	}
-	return nil
+	if len(l) == 0 || l[0].name != name {
+		return nil
+	}
+	return &l[0]
 }
 
-// searchAliases is the longest list that is quicker to go through than to halve.
-const searchAliases = 8
+func (e *Engine) aliasOf(slot uint32, name ID) *aliasRecord { return e.aliasListOf(slot).find(name) }
 
 func (e *Engine) addAlias(slot uint32, name ID) *aliasRecord {
 	record := e.entityAt(slot)
@@ -72,7 +61,7 @@ func (e *Engine) addAlias(slot uint32, name ID) *aliasRecord {
 		b.personal |= 1 << lane
 	}
 	list := e.aliases.Edit(record.aliases)
-	at := list.place(name)
+	at, _ := slices.BinarySearchFunc(*list, name, func(own aliasRecord, name ID) int { return cmp.Compare(own.name, name) })
 	room := arena.Extend((*[]aliasRecord)(list)).sources
 	copy((*list)[at+1:], (*list)[at:])
 	(*list)[at] = aliasRecord{name: name, sources: room[:0]}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/graph"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 )
 
@@ -15,7 +16,7 @@ type solver struct {
 	calc   *calc.Calculator
 	mode   solverMode
 
-	index  map[address]int32
+	index  arena.Index[address]
 	nodes  []*solved // the first count are in use
 	count  int
 	walker graph.Walker
@@ -58,20 +59,15 @@ func (s *solver) solve(at address) float64 {
 }
 
 func (s *solver) reset() {
-	if s.index == nil {
-		s.index = map[address]int32{}
-	}
-	for _, n := range s.nodes[:s.count] {
-		delete(s.index, n.at)
-	}
+	s.index.Empty()
 	s.count = 0
 	s.walker.Reset()
 }
 
 // node returns the number of the scratch node for an address, making it if need be.
 func (s *solver) node(at address) int32 {
-	if i, ok := s.index[at]; ok {
-		return i
+	if i, isNew := s.index.Number(at); !isNew {
+		return int32(i)
 	}
 	if s.count == len(s.nodes) {
 		s.nodes = append(s.nodes, &solved{})
@@ -79,7 +75,6 @@ func (s *solver) node(at address) int32 {
 	i := int32(s.count)
 	n := s.nodes[s.count]
 	e := s.engine
-	s.index[at] = i
 	s.count++
 	n.at = at
 	n.looped = false

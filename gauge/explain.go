@@ -243,7 +243,7 @@ func (x *explainer) fill(step *Step, p pendingExplanation, t *calc.Term) {
 		}
 	}
 	for _, at := range n.reads {
-		if from := x.index[at]; t.Calls && at.kind <= baseNode {
+		if from := x.node(at); t.Calls && at.kind <= baseNode {
 			in := Input{Reference: x.engine.keyName(at.key()), Alias: x.engine.Name(at.alias), Value: x.nodes[from].value}
 			step.Inputs = append(step.Inputs, x.inputs(in, from, p.depth)...)
 		}

@@ -106,6 +106,11 @@ func TestInstantOnALargePartyAllocatesNothing(t *testing.T) {
 	}
 	w.link(healer, "Party", party...)
 	heal := w.MustInstant(gauge.InstantSpec{Lines: []string{"Health@Party += 1", "Health@Party += 2"}})
-	require.Zero(t, testing.AllocsPerRun(9, func() { _, _ = healer.Do(heal) }))
-	w.expect(party[39], "Health", 30)
+	healOften := func() {
+		for range 50 {
+			_, _ = healer.Do(heal)
+		}
+	}
+	require.Zero(t, testing.AllocsPerRun(19, healOften))
+	w.expect(party[39], "Health", 3000)
 }

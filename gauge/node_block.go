@@ -83,7 +83,8 @@ func (b *block) openNumbers(row uint32) {
 }
 
 // widen gives a block four times the lanes.
-func (b *block) widen() {
+func (e *Engine) widen(b *block) {
+	e.rerouted()
 	b.MoveOut(4 * b.Width)
 	for row, k := range b.kernels {
 		if own := b.numbersOf(&b.Rows[row]); own != nil && k != nil {
@@ -154,6 +155,7 @@ func (e *Engine) demolish(slot uint32) {
 	record := e.entityAt(slot)
 	bit := uint64(1) << lane
 	e.vacated(b, lane)
+	e.rerouted()
 	e.graph.Edits.Note(b.ID)
 	if record.annex != 0 {
 		// What it has in its block may read the annex, and must not be told of as going stale.

@@ -25,6 +25,7 @@ func (e *Engine) openRow(b *block, k key) (row uint32) {
 	if n := len(b.unusedRows); n > 0 {
 		row = b.unusedRows[n-1]
 		b.unusedRows = b.unusedRows[:n-1]
+		e.rerouted() // A node that a restore has taken away may still have a bookmark in this row.
 	} else {
 		row = e.addRow(b, max(3, len(b.extra.entries)/2))
 	}
@@ -38,6 +39,9 @@ const mostRowsInSlab = 16
 func (e *Engine) addRow(b *block, spare int) uint32 {
 	if len(b.Rows) == b.Room() && len(b.Rows)-int(b.extra.first) >= mostRowsInSlab {
 		e.leaveSlab(b)
+	}
+	if len(b.Rows) >= min(b.Room(), cap(b.Rows)) {
+		e.rerouted()
 	}
 	b.kernels = append(b.kernels, nil)
 	return b.AddRow(spare)
@@ -113,17 +117,14 @@ func (e *Engine) extendPath(b *block, row uint32, lane uint) {
 	}
 }
 
-// maxImitated is the most rows that a block takes over at once, since it may have no use for some.
+// maxImitated is the most rows that a block takes over from another, since it may have no use for some.
 const maxImitated = 12
 
-// imitate gives a block the further rows of the last one of its layout to wire any, if a key is among them, and
-// returns the key's row, or 0. Blocks whose entities are asked the same so share their kernels and lists of readers.
+// imitate gives a block the further rows of another of its layout, if a key is among them, and returns the key's row, or 0.
+// Blocks whose entities are asked the same so share their kernels and lists of readers.
 func (e *Engine) imitate(b *block, k key) uint32 {
-	if b.Width != grid.MaxWidth || e.takesNoShortcuts {
-		return 0
-	}
-	model := e.blockWith(e.stockOf(b.layout).model, b.layout)
-	if model == nil || model.extra.find(k) == 0 || !b.leadsUpTo(model) {
+	model := e.modelFor(b, k)
+	if model == nil {
 		return 0
 	}
 	for row := b.extra.first; int(row) < len(model.Rows); row++ {
@@ -140,9 +141,36 @@ func (e *Engine) imitate(b *block, k key) uint32 {
 	return b.extra.find(k)
 }
 
-// leadsUpTo reports whether another block has all the rows and kernels of this one, and not many more.
-func (b *block) leadsUpTo(model *block) bool {
-	if more := len(model.Rows) - len(b.Rows); more <= 0 || more > maxImitated || len(b.unusedRows)+len(model.unusedRows) > 0 {
+// modelFor returns a block that has a row for a key and that b can imitate, or nil. That is b itself as it was
+// before a restore, since a simulator or a search soon asks the same again, or else the last to have wired a row.
+func (e *Engine) modelFor(b *block, k key) *block {
+	if b.isAnnex || e.takesNoShortcuts {
+		return nil
+	}
+	s := e.stockOf(b.layout)
+	if s.undone != nil && s.undone.ID == b.ID && b.leadsUpTo(s.undone, k) {
+		b.sweepable = true // Some of those rows may be of no use this time.
+		return s.undone
+	}
+	model := e.blockWith(s.model, b.layout)
+	if b.Width == grid.MaxWidth && model != nil && len(model.Rows)-len(b.Rows) <= maxImitated && b.leadsUpTo(model, k) {
+		return model
+	}
+	return nil
+}
+
+// keepUndone is for a block that a restore is about to take some rows from.
+func (e *Engine) keepUndone(b *block) {
+	s := e.stockOf(b.layout)
+	if s.undone == nil {
+		s.undone = &block{}
+	}
+	s.undone.copyFrom(b, 0)
+}
+
+// leadsUpTo reports whether another block has all the rows and kernels of this one, and a further one for a key.
+func (b *block) leadsUpTo(model *block, k key) bool {
+	if int(model.extra.find(k)) < len(b.Rows) || len(b.unusedRows)+len(model.unusedRows) > 0 {
 		return false
 	}
 	for row := b.extra.first; int(row) < len(b.Rows); row++ {

@@ -116,6 +116,9 @@ func (k key) on(slot uint32) address {
 
 func (a address) key() key { return key{a.query, a.attr, a.alias, a.kind} }
 
+// Hash is for [arena.Index].
+func (a address) Hash() uint32 { return a.key().hash() + a.slot }
+
 func (k key) isPlain() bool { return k.query == 0 && k.alias == 0 }
 
 // family returns the name whose modifiers or sources decide a key that is not plain.

@@ -54,10 +54,12 @@ type entry struct {
 	// writable is set if the template has the attribute and its base. That has the bounds baseLimits, unless it moves.
 	writable, moves bool
 	baseLimits      calc.Bounds
-	index           int           // its row in the schema
-	rank            uint32        // its place among the template's names, from 1
-	plain           [kinds]uint32 // rows by kind, under the empty query
-	clauses         []compile.Clause
+	// minRow and maxRow are those of the bounds that are formulas. In place of any other is row 0, which is always fresh.
+	minRow, maxRow uint32
+	index          int           // its row in the schema
+	rank           uint32        // its place among the template's names, from 1
+	plain          [kinds]uint32 // rows by kind, under the empty query
+	clauses        []compile.Clause
 }
 
 // entry returns nil for a name that has no row in the layout.
@@ -254,6 +256,12 @@ func (b *layoutBuilder) addAttribute(en *entry, q *quickEntry) {
 	en.writable = en.based
 	en.moves = !en.def.FixedBounds()
 	en.baseLimits = en.def.BoundsOfBase(en.def.Limits)
+	if en.def.Min != nil {
+		en.minRow = en.plain[minNode]
+	}
+	if en.def.Max != nil {
+		en.maxRow = en.plain[maxNode]
+	}
 	q.defined = en.attr
 	if en.writable && !en.moves && en.def.Limits == calc.Unbounded() {
 		q.base = en.plain[storedNode]

@@ -76,6 +76,7 @@ func (e *Engine) materialise(slot uint32, k key) node {
 	}
 	e.graph.Edits.Note(b.ID)
 	b.stacksRead.addIfStacks(k)
+	e.readsStacks(b.stacksRead)
 	if record := e.entityAt(slot); row == 0 && b.mayOpenRow(record) {
 		row = e.openRow(b, k)
 		record.opened++

@@ -17,6 +17,8 @@ type stock struct {
 	made int
 	// newest is the last block to be made, and model the last to have wired a row. Both may be gone.
 	newest, model uint32
+	// undone is a copy of the last block that lost rows in a restore. Only its rows are of use.
+	undone *block
 }
 
 func (e *Engine) stockOf(l *layout) *stock {
@@ -52,7 +54,7 @@ func (e *Engine) takeLane(l *layout, slot uint32) (*block, uint) {
 	}
 	lane := uint(bits.TrailingZeros64(^b.used))
 	if lane == uint(b.Width) {
-		b.widen()
+		e.widen(b)
 	}
 	b.used |= 1 << lane
 	if b.used == ^uint64(0) {
@@ -74,7 +76,7 @@ func (e *Engine) reserveLanes(l *layout, n int) {
 	for _, id := range s.room {
 		b := e.blocks[id]
 		for b.Width < grid.MaxWidth && int(b.Width) < bits.OnesCount64(b.used)+n {
-			b.widen()
+			e.widen(b)
 			e.graph.Edits.Note(id)
 		}
 		b.handles = slices.Grow(b.handles, int(b.Width)-len(b.handles))
@@ -157,6 +159,7 @@ func (e *Engine) startBlock(b *block, l *layout, spareRows int) {
 	b.Queued = false
 	b.Noticed = len(l.conditions) == 0
 	b.stacksRead = l.stacksRead
+	e.readsStacks(b.stacksRead)
 	e.blocks[id] = b
 	e.graph.Blocks[id] = &b.Block
 	e.graph.Edits.Note(id)
@@ -205,6 +208,7 @@ func (e *Engine) letGo(b *block) {
 // leaveSlab gives a block memory of its own, if it has none.
 func (e *Engine) leaveSlab(b *block) {
 	if slab := b.Slab(); slab != nil {
+		e.rerouted()
 		b.MoveOut(b.Width)
 		e.noteVacancy(b.layout, slab)
 	}

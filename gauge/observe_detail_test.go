@@ -70,55 +70,6 @@ func TestTracedLinesSayWhatTheyReadAndWhetherTheyHappened(t *testing.T) {
 	require.Empty(t, lines)
 }
 
-// A pathProbe gives each run a route of its own, and notes the names that led to each write and roll.
-type pathProbe struct {
-	paths []string
-	seen  []string
-}
-
-func (p *pathProbe) Began(run *gauge.RunStart) gauge.Route {
-	from := run.Cause
-	if from == 0 {
-		from = run.Origin
-	}
-	p.paths = append(p.paths, p.paths[from]+"/"+run.Site.Name+"."+run.Site.Part)
-	return gauge.Route(len(p.paths) - 1)
-}
-
-func (p *pathProbe) Wrote(route gauge.Route, w *gauge.Write) {
-	p.seen = append(p.seen, fmt.Sprint(p.paths[route], " wrote ", w.Before, w.Wanted, w.After))
-}
-
-func (p *pathProbe) Rolled(route gauge.Route, roll *gauge.RollSite, _ gauge.Attributes, x float64) {
-	p.seen = append(p.seen, fmt.Sprint(p.paths[route], " ", roll.Text, " ", x))
-}
-
-func (p *pathProbe) Held(site *gauge.Site, a gauge.Attributes, change int) {
-	p.seen = append(p.seen, fmt.Sprint(a.Owner(), " holds ", site.Name, " ", change))
-}
-
-func TestAProbeFollowsEachWriteBackToTheUseThatLedToIt(t *testing.T) {
-	s := newStory(t, `
-effects:
-  burn: {duration: 1s, every: 1s, do: do self take $amount=150}
-abilities:
-  ignite: {cost: {Mana: 20}, cast: 1s, do: apply victim burn when chance(1)}
-`)
-	probe := &pathProbe{paths: []string{""}}
-	s.SetProbe(probe)
-	s.preview(func() { s.play("use a ignite victim=x", "tick 5s") })
-	s.play("use a ignite victim=x", "tick 5s")
-	s.SetProbe(nil)
-	s.play("do a take $amount=1")
-	require.Equal(t, []string{
-		"/ignite.on_use wrote 50 30 30",
-		"x holds burn 1",
-		"/ignite.on_use/ignite.do chance(1) 1",
-		"/ignite.on_use/ignite.do/burn.on_apply/burn.do/take. wrote 100 -50 0",
-		"x holds burn -1",
-	}, probe.seen)
-}
-
 func TestAnInstantListsTheRolesAndParametersThatItNeeds(t *testing.T) {
 	s := newStory(t, "instants: {hit: [$damage = $power * Rank@attacker, do victim take $amount=$damage + $index times $hits]}")
 	require.ElementsMatch(t, []string{"attacker", "victim"}, s.instant("hit").Roles())

@@ -33,12 +33,14 @@ type observers struct {
 	// unarmed is set if a subscription was made when nothing could be armed.
 	unarmed bool
 
-	updates     []*callback[struct{}]
-	loads       []*callback[[]Attributes]
-	effects     []*callback[EffectEvent]
-	abilities   []*callback[AbilityEvent]
-	runs        []*callback[Run]
-	probe       Probe
+	updates   []*callback[struct{}]
+	loads     []*callback[[]Attributes]
+	effects   []*callback[EffectEvent]
+	abilities []*callback[AbilityEvent]
+	runs      []*callback[Run]
+	probe     Probe
+	// hasNewProbe is set until the executor is given it, which may have to wait for the end of a run.
+	hasNewProbe bool
 	tracesLines bool
 	// silent counts the calls of Silently and Preview that are in progress.
 	silent int

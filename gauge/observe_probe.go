@@ -8,22 +8,28 @@ import (
 )
 
 // A Probe counts what rules do, for far less than the log costs. It is for tools such as a simulator.
-// Its methods are called at once, from inside the run, and may only read. Nothing guards them, so
+//
+// Began, Wrote, Rolled and Held each return a counter, or nil. The engine remembers the answer, and adds to that
+// counter whenever the same happens again. It may forget and ask anew, so equal questions must get equal answers.
+//
+// The methods are called from inside the run, and may only read. Nothing guards them, so
 // after a panic in one the engine is of no further use.
 type Probe interface {
-	// Began tells of a list of lines that starts, and returns its route. Each use has an "on_use", lines
+	// Began asks about a list of lines that starts, and is also given its route. Each use has an "on_use", lines
 	// or not. So has each application an "on_apply", unless its effect has no lines, triggers or chances at all.
-	Began(run *RunStart) Route
-	// Wrote is called once for each base that a part has written, costs included. Op is [Override] if any of its writes was.
-	Wrote(route Route, w *Write)
-	// Rolled tells of a chance() or a pick(), when its run ends. It also tells whether the chance of a trigger
-	// came up, with the route of its effect's application. x is 0 or 1, or the position that was picked.
-	Rolled(route Route, roll *RollSite, entity Attributes, x float64)
-	// Held tells that an instance of an effect has started, with +1, or ended, with -1. site is the effect's on_apply.
-	Held(site *Site, entity Attributes, change int)
+	Began(run *RunStart) (Route, *Counter)
+	// Wrote asks about a base that a part has written, costs included, unless that was not meant to move.
+	Wrote(route Route, flow Flow) *Counter
+	// Rolled asks about a chance() or a pick(). It also asks about the chance of a trigger, with the
+	// route of its effect's application. The outcome is 0 or 1, or the position that was picked.
+	Rolled(route Route, roll *RollSite, entity Attributes, outcome int) *Counter
+	// Held asks about an instance of an effect that starts or ends. site is the effect's on_apply.
+	Held(site *Site, entity Attributes) *Uptime
+	// Counts tells of a counter whose Times is 0, and that is about to count.
+	Counts(counter *Counter)
 }
 
-// A Route is a probe's own number for a run. 0 stands for the game or the clock.
+// A Route is a probe's own number for a run. 0 stands for the game or the clock. Count up from there, since the engine keeps a table by them.
 type Route uint32
 
 type (
@@ -31,7 +37,19 @@ type (
 	Site = spec.Site
 	// A RollSite is one roll in the rules, or the chance of a trigger.
 	RollSite = spec.RollSite
+	// A Counter is where an engine adds up one kind of run, write or roll for a [Probe].
+	Counter = spec.Counter
+	// An Uptime is where an engine adds up how long an entity has an effect, for a [Probe].
+	Uptime = spec.Uptime
 )
+
+// A Flow is what a [Probe] is told of the writes of one part to one base.
+type Flow struct {
+	Entity    Attributes
+	Attribute ID
+	// Raises is set if they move it up, or would but for its bounds. Overwrites is set if any of them is an =.
+	Raises, Overwrites bool
+}
 
 // A RunStart tells a [Probe] of a run. It is valid during the call.
 type RunStart struct {
@@ -43,58 +61,55 @@ type RunStart struct {
 	// Origin is, for the lines and triggers of an effect or an ability, the route of its latest application or use.
 	Origin Route
 
-	frame *act.Frame
+	frame  *act.Frame
+	answer act.Answer
 }
 
-// Role returns the entity in the first of some roles that the run has, or the zero value.
+// Role returns the entity in the first of some roles that the run has, or the zero value. The answer then only
+// counts for runs that have the same. Call it at most once for a run, and do not change the names afterwards.
 func (r *RunStart) Role(names ...ID) Attributes {
-	return r.Entity.engine.attributesFor(r.frame.FirstRole(names))
+	r.answer.Roles = names
+	r.answer.Dealer = r.frame.FirstRole(names)
+	return r.Entity.engine.attributesFor(r.answer.Dealer)
 }
 
-// SetProbe sets the engine's one probe, or with nil takes it away. Previews and sandboxes do not call it.
+// SetProbe sets the engine's one probe, or with nil takes it away. Setting it again has the engine forget
+// its answers, which it otherwise keeps, also through a Restore or a load. Previews and sandboxes do not call it.
 func (e *Engine) SetProbe(p Probe) {
 	e.observers.probe = p
+	e.observers.hasNewProbe = true
 	e.hear()
 }
 
-// A prober passes runs on to a probe. Its methods are documented with [act.Probe].
+// A prober passes the executor's questions on to a probe. Its methods are documented with [act.Probe].
 type prober struct {
 	engine *Engine
 	probe  Probe
-	// These are what the probe is given pointers to.
+	// start is what the probe is given a pointer to.
 	start RunStart
-	write Write
 }
 
-func (p *prober) Began(f *act.Frame, cause act.Route) act.Route {
-	start := &p.start
-	start.Site = &f.Routine().Site
-	start.Entity.handle = handleFor(f.Self)
-	start.Query = f.Query
-	start.Cause = Route(cause)
-	start.Origin = Route(f.Origin())
-	start.frame = f
-	return act.Route(p.probe.Began(start))
-}
-
-func (p *prober) Wrote(route act.Route, writes []act.Write) {
-	for i := range writes {
-		w := &writes[i]
-		if w.IsRepeat {
-			continue
-		}
-		p.engine.publish(&p.write, w)
-		if w.IsOverridden {
-			p.write.Op = Override
-		}
-		p.probe.Wrote(Route(route), &p.write)
+func (p *prober) Began(f *act.Frame, cause act.Route) act.Answer {
+	p.start = RunStart{
+		Site: &f.Routine().Site, Entity: p.engine.attributesFor(f.Self), Query: f.Query,
+		Cause: Route(cause), Origin: Route(f.Origin()), frame: f,
 	}
+	route, counter := p.probe.Began(&p.start)
+	p.start.answer.Route = act.Route(route)
+	p.start.answer.Counter = counter
+	return p.start.answer
 }
 
-func (p *prober) Rolled(route act.Route, on act.Entity, thrown act.Thrown) {
-	p.probe.Rolled(Route(route), &thrown.Roll.RollSite, Attributes{p.engine, handleFor(on)}, thrown.Value)
+func (p *prober) Wrote(route act.Route, flow act.Flow) *Counter {
+	return p.probe.Wrote(Route(route), Flow{p.engine.attributesFor(flow.Entity), flow.Attr, flow.Raises, flow.Overwrites})
 }
 
-func (p *prober) Held(on act.Entity, rule *compile.EffectRule, change int) {
-	p.probe.Held(&rule.OnApply.Site, Attributes{p.engine, handleFor(on)}, change)
+func (p *prober) Rolled(route act.Route, on act.Entity, thrown act.Thrown) *Counter {
+	return p.probe.Rolled(Route(route), &thrown.Roll.RollSite, p.engine.attributesFor(on), int(thrown.Value))
+}
+
+func (p *prober) Counts(counter *Counter) { p.probe.Counts(counter) }
+
+func (p *prober) Held(on act.Entity, rule *compile.EffectRule) *Uptime {
+	return p.probe.Held(&rule.OnApply.Site, Attributes{p.engine, handleFor(on)})
 }

@@ -40,8 +40,12 @@ func (e *Engine) hear() {
 		e.exec.Log = r
 	}
 	e.exec.Probe = nil
+	if o.hasNewProbe {
+		o.hasNewProbe = false
+		e.prober = prober{engine: e, probe: o.probe}
+		e.exec.ForgetAnswers()
+	}
 	if o.probe != nil && o.silent == 0 {
-		e.prober = prober{engine: e, probe: o.probe, start: RunStart{Entity: Attributes{engine: e}}}
 		e.exec.Probe = &e.prober
 	}
 }

@@ -118,3 +118,9 @@ func TestBulkWriteClampsInOrderWhateverWasRead(t *testing.T) {
 		w.expect(leader, "Rank", 5)
 	}
 }
+
+func TestAWriteThatRaisesItsOwnMaxIsNotClampedByTheOldOne(t *testing.T) {
+	s := newStage(t, "templates: {jar: {attributes: {Fill: {base: 0, min: 0, max: floor(base(Fill)), pool: missing}}}}")
+	s.play("spawn j jar", "tick 1s", "expect j Fill is 0", "do j: Fill += 1", "expect j Fill is 1")
+	s.reported(gauge.ErrCycle)
+}

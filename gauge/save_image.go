@@ -96,7 +96,9 @@ func (e *Engine) captureAttributes(slot uint32, image *entityImage) {
 		a.isDefault = en.def.Formula == nil && (a.base == bases[en.index] || personal && a.base == e.stored(slot, a.attr, defaultNode))
 	}
 	for attr := range e.createdOf(slot) {
-		e.capturePrivate(slot, nil, add(attr))
+		a := add(attr)
+		e.capturePrivate(slot, nil, a)
+		a.isDefault = a.base == e.stored(slot, attr, defaultNode) // The template that gave it may no longer have the attribute.
 	}
 	if len(image.attributes) > len(b.layout.attributes) {
 		slices.SortFunc(image.attributes, e.compareAttributes)

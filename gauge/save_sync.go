@@ -1,6 +1,10 @@
 package gauge
 
-import "github.com/archegauge/arche-gauge/internal/core/arena"
+import (
+	"slices"
+
+	"github.com/archegauge/arche-gauge/internal/core/arena"
+)
 
 // This file makes the engine's state and a checkpoint's equal, in either direction.
 //
@@ -19,7 +23,10 @@ func (e *Engine) differingSlots(d arena.Direction, c *Checkpoint) []uint32 {
 func (e *Engine) sync(d arena.Direction, c *Checkpoint, slots []uint32) {
 	dst, src := arena.Ends(d, &e.state, &c.state)
 	hasOtherRoom := e.syncBlocks(d, c) // This comes first, while the revisions still differ.
-	dst.copySlots(src, slots)
+	hasOtherPlaces := dst.copySlots(src, slots)
+	if d == arena.Restore && (hasOtherRoom || hasOtherPlaces || !e.aliases.IsSynced(&c.aliases)) {
+		e.rerouted()
+	}
 	dst.born = src.born
 	dst.population = src.population
 	dst.templateEdition = src.templateEdition
@@ -40,8 +47,8 @@ func (e *Engine) sync(d arena.Direction, c *Checkpoint, slots []uint32) {
 	e.touchUnfinished()
 }
 
-// copySlots copies what is kept by slot, outside the pool of entities.
-func (s *state) copySlots(src *state, slots []uint32) {
+// copySlots copies what is kept by slot, outside the pool of entities. It reports whether any entity has come, gone or moved.
+func (s *state) copySlots(src *state, slots []uint32) (hasOtherPlaces bool) {
 	for len(s.places) < len(src.places) {
 		s.places = append(s.places, placement{})
 		s.revisions = append(s.revisions, 0)
@@ -49,14 +56,17 @@ func (s *state) copySlots(src *state, slots []uint32) {
 	for _, slot := range slots {
 		switch {
 		case int(slot) < len(src.places):
+			hasOtherPlaces = hasOtherPlaces || s.places[slot] != src.places[slot]
 			s.places[slot] = src.places[slot]
 			s.revisions[slot] = src.revisions[slot]
 		case int(slot) < len(s.places):
+			hasOtherPlaces = true
 			s.places[slot] = placement{}
 			s.revisions[slot] = 0
 		}
 	}
 	s.owners.copySlots(&src.owners, slots)
+	return hasOtherPlaces
 }
 
 // syncBlocks reports whether any block has come or gone, or has other lanes in use.
@@ -104,6 +114,12 @@ func (e *Engine) copyBlock(dst, src *state, id uint32) (hasOtherRoom bool) {
 		differing = b.differingLanes(from, dst, src, e.saver.slots)
 	}
 	hasOtherRoom = hasOtherRoom || b.used != from.used
+	if dst == &e.state && !slices.Equal(b.extra.entries, from.extra.entries) {
+		e.rerouted()
+		if b.layout == from.layout && len(b.Rows) > len(from.Rows) && !b.isAnnex {
+			e.keepUndone(b)
+		}
+	}
 	b.copyFrom(from, differing)
 	return hasOtherRoom
 }

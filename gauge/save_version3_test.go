@@ -133,3 +133,17 @@ func TestEqualStateGivesTheGoldenBytes(t *testing.T) {
 func FuzzSnapshotVersion3(f *testing.F) {
 	fuzzPayload(f, "snapshot-v3.bin", func(t *testing.T) *world { return newScene(t, raidRules).world }, func(t *testing.T) *world { return raidSaved(t).world })
 }
+
+func TestADefaultThatItsTemplateHasLostIsStillOneAfterASnapshot(t *testing.T) {
+	const without = "templates: {golem: {attributes: {Size: 1}}}"
+	s := newScene(t, "templates: {golem: {attributes: {Size: 1, Grit: 7}}}")
+	s.named("g", "golem")
+	s.load(without)
+	loaded := newScene(t, without)
+	_, err := loaded.LoadSnapshot(bytes.NewReader(snapshot(s.world)))
+	require.NoError(t, err)
+	loaded.load("templates: {golem: {attributes: {Size: 1, Grit: Size * 3}}}")
+	loaded.expect(loaded.byOwner("g"), "Grit", 3)
+	s.reports = nil // Both have noted the attribute that no template has.
+	loaded.reports = nil
+}

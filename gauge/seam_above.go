@@ -33,6 +33,9 @@ func (e *Engine) scopeOf(slot uint32, query tags.Mask, instance uint32) scope {
 // stacksOf is stacks(name), for a node that is being made.
 func (e *Engine) stacksOf(slot uint32, name ID) float64 { return e.exec.Stacks(slot, name) }
 
+// readsStacks is for some names whose stacks have nodes from now on.
+func (e *Engine) readsStacks(names nameFilter) { e.exec.ToldStacks |= uint64(names) }
+
 // built is for an entity that has just been given nodes. One that is built anew still has its effects, and those that watch it.
 func (e *Engine) built(slot uint32) {
 	e.exec.Seat(e.handleOf(slot).entity(), e.blueprintOf(slot))
@@ -44,6 +47,9 @@ func (e *Engine) built(slot uint32) {
 	}
 	e.exec.Rebuilt(slot)
 }
+
+// rerouted is for when a name may lead to another cell: cells or rows lie elsewhere, an entity is gone, or an alias has other sources.
+func (e *Engine) rerouted() { e.exec.DropBookmarks() }
 
 // turned is for a becomes of a template that is no longer as it was at the last check.
 func (e *Engine) turned(holder handle, condition int, truth bool) {

@@ -11,20 +11,13 @@ import (
 // and are documented with [act.Values].
 type valuesSeam Engine
 
-func (s *valuesSeam) Value(slot uint32, attr ID, orConstant bool) float64 {
+func (s *valuesSeam) Value(slot uint32, attr ID) float64 {
 	e := (*Engine)(s)
 	at := e.places[slot].at
 	b := e.blocks[at.Block()]
 	if q := b.quickEntry(attr); q.defined == attr && b.Rows[q.value].Fresh&at.Mask() != 0 {
 		e.usedRows.note(q.value)
 		return *b.Cell(q.value, at.Lane())
-	}
-	return s.otherValue(slot, attr, orConstant)
-}
-
-func (s *valuesSeam) otherValue(slot uint32, attr ID, orConstant bool) float64 {
-	if x, isConstant := s.rules.Constant(attr); isConstant && orConstant {
-		return x
 	}
 	return s.Read(slot, attr, 0, false)
 }
@@ -48,9 +41,16 @@ func (s *valuesSeam) Read(slot uint32, attr ID, query tags.Mask, isBase bool) fl
 	case e.inGameCode():
 		return e.valueOf(slot, key{attr: attr, query: query})
 	default:
-		e.refresh(b, row, lane, 0)
+		e.refreshAny(b, row, lane, 0) // What a line reads has mostly just been written, so its inputs are fresh and there is no path to go down.
 	}
 	return *b.Cell(row, lane)
+}
+
+func (s *valuesSeam) Locate(slot uint32, attr ID, query tags.Mask) (cell act.Cell, exists bool) {
+	b, lane := (*Engine)(s).home(slot)
+	row := b.find(key{attr: attr, query: query})
+	cell = act.Cell{Value: b.Cell(row, lane), Fresh: &b.Rows[row].Fresh, Lane: 1 << lane}
+	return cell, b.Rows[row].Live&cell.Lane != 0
 }
 
 func (s *valuesSeam) Sources(slot uint32, alias ID) (sources []act.Entity, isAlias bool) {

@@ -113,7 +113,7 @@ func TestACheckpointThatIsReusedStaysEqualToTheEngine(t *testing.T) {
 // notCopied reports whether a field is bookkeeping of the copying itself, or follows from others.
 func notCopied(owner reflect.Type, field string) bool {
 	switch field {
-	case "changes", "synced", "differing", "Edits", "seatChanges", "seatsSynced", "edited", "Changed", "byOwner", "nextFree":
+	case "changes", "synced", "differing", "direct", "keepsPointers", "Edits", "seatChanges", "seatsSynced", "edited", "Changed", "byOwner", "nextFree":
 		return true
 	case "OnStale", "OnAlarm", "work", "someLists", "someNumbers", "someRoles", "someLinks":
 		return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/act"
+	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
@@ -28,15 +29,17 @@ type writer struct {
 	targets  []target
 	// targetOf has the position of each write's target.
 	targetOf []int
-	index    map[baseKey]int
-	indexed  bool // There are too many writes to search.
-	quick    [searchWrites]quickWrite
+	index    arena.Index[baseKey]
+	quick    [mostQuickWrites]quickWrite
 }
 
 type baseKey struct {
 	slot uint32
 	attr ID
 }
+
+// Hash is for [arena.Index].
+func (k baseKey) Hash() uint32 { return key{attr: k.attr}.on(k.slot).Hash() }
 
 // A target is one base that is being written.
 type target struct {
@@ -49,12 +52,9 @@ type target struct {
 	overridden            bool
 }
 
-// searchWrites is the most writes for which searching beats a map.
-const searchWrites = 16
-
-// commit makes all the writes, which are to live entities, or none.
-func (e *Engine) commit(writes []act.Write) error {
-	if !e.takesNoShortcuts && (len(writes) == 1 && e.commitOne(&writes[0]) || e.commitQuickly(writes)) {
+// commitSeveral is commit for all but one write to a base whose bounds are at rest.
+func (e *Engine) commitSeveral(writes []act.Write) error {
+	if !e.takesNoShortcuts && e.commitQuickly(writes) {
 		return nil
 	}
 	return e.commitAny(writes)
@@ -62,7 +62,7 @@ func (e *Engine) commit(writes []act.Write) error {
 
 func (e *Engine) commitAny(writes []act.Write) error {
 	w := &e.writer
-	w.start(len(writes))
+	w.start()
 	for i := range writes {
 		if err := e.stage(&writes[i]); err != nil {
 			return e.attributes(writes[i].Entity.Slot()).fail(err)
@@ -90,16 +90,16 @@ func largestFinite(x float64) float64 { return min(max(x, -math.MaxFloat64), mat
 // stage applies a write to its target in scratch space.
 func (e *Engine) stage(w *act.Write) error {
 	k := baseKey{w.Entity.Slot(), w.Attr}
-	at := e.writer.find(k)
-	w.IsRepeat = at >= 0
-	if at < 0 {
+	at, isNew := e.writer.index.Number(k)
+	w.IsRepeat = !isNew
+	if isNew {
 		if err := e.admit(k.slot, k.attr); err != nil {
 			return err
 		}
 		d := e.definitionOf(k.slot, k.attr)
 		limits := e.limitsOf(k.slot, k.attr, d)
 		start := e.baseWithin(k, d, limits)
-		at = e.writer.add(target{baseKey: k, def: d, limits: d.BoundsOfBase(limits), before: start, wanted: start})
+		e.writer.targets = append(e.writer.targets, target{baseKey: k, def: d, limits: d.BoundsOfBase(limits), before: start, wanted: start})
 	}
 	e.writer.targetOf = append(e.writer.targetOf, at)
 	if w.Op == Increased || w.Op == More || w.Op > Override {
@@ -117,37 +117,10 @@ func (e *Engine) stage(w *act.Write) error {
 	return nil
 }
 
-func (w *writer) start(writes int) {
-	for i := 0; w.indexed && i < len(w.targets); i++ {
-		delete(w.index, w.targets[i].baseKey)
-	}
+func (w *writer) start() {
+	w.index.Empty()
 	w.targets = w.targets[:0]
 	w.targetOf = w.targetOf[:0]
-	w.indexed = writes > searchWrites
-	if w.indexed && w.index == nil {
-		w.index = map[baseKey]int{}
-	}
-}
-
-// find returns the position of a target, or -1.
-func (w *writer) find(k baseKey) int {
-	if w.indexed {
-		return w.index[k] - 1
-	}
-	for i := range w.targets {
-		if w.targets[i].baseKey == k {
-			return i
-		}
-	}
-	return -1
-}
-
-func (w *writer) add(t target) int {
-	w.targets = append(w.targets, t)
-	if w.indexed {
-		w.index[t.baseKey] = len(w.targets)
-	}
-	return len(w.targets) - 1
 }
 
 // clampedBase returns the base that a write starts from: a plain 0 if there is none.

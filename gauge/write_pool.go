@@ -162,11 +162,11 @@ func (e *Engine) settleLanes(b *block, attr ID, lanes uint64) {
 // limitsInCells returns the bounds of a template's attribute as they were last worked out.
 func (b *block) limitsInCells(en *entry, lane uint) calc.Bounds {
 	limits := en.def.Limits
-	if en.def.Min != nil {
-		limits.Min = *b.Cell(en.plain[minNode], lane)
+	if en.minRow != 0 {
+		limits.Min = *b.Cell(en.minRow, lane)
 	}
-	if en.def.Max != nil {
-		limits.Max = *b.Cell(en.plain[maxNode], lane)
+	if en.maxRow != 0 {
+		limits.Max = *b.Cell(en.maxRow, lane)
 	}
 	if en.def.Pool != calc.NoPool {
 		return limits.OfPool()

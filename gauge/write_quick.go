@@ -9,6 +9,9 @@ import (
 // This file is a shortcut for the commonest commit: a few writes to different bases that the
 // templates have. It works on the cells directly. Whatever it cannot do, it leaves untouched for write_commit.go.
 
+// mostQuickWrites keeps the search for two writes to one base short.
+const mostQuickWrites = 16
+
 // A quickWrite is where a write goes that has been worked out and is yet to be made.
 type quickWrite struct {
 	block *block
@@ -18,24 +21,62 @@ type quickWrite struct {
 	max float64
 }
 
-// commitOne reports whether it has made a write to a base whose bounds are plain numbers. Most parts have just one such.
-func (e *Engine) commitOne(w *act.Write) bool {
+// commit makes all the writes, which are to live entities, or none. Most parts have just one, to a base whose bounds are at rest.
+func (e *Engine) commit(writes []act.Write) error {
+	if len(writes) != 1 || e.takesNoShortcuts {
+		return e.commitSeveral(writes)
+	}
+	w := &writes[0]
 	b, lane := e.home(w.Entity.Slot())
-	en := b.quickEntry(w.Attr).entry
-	if en == nil || en.attr != w.Attr || !en.writable || en.moves || b.redefined>>(lane&63)&1 != 0 {
-		return false
+	en := b.writableEntry(w.Attr, lane)
+	if en == nil {
+		return e.commitSeveral(writes)
 	}
 	row := en.plain[storedNode]
 	cell := b.Cell(row, lane)
-	if !workOutWithin(w, *cell, en.baseLimits) {
-		return false
+	limits, isAtRest := en.baseLimits, true
+	if en.moves {
+		limits, isAtRest = b.boundsAtRest(en, lane)
+		limits = en.def.BoundsOfBase(limits)
+	}
+	if !isAtRest || !workOutWithin(w, *cell, limits) {
+		return e.commitSeveral(writes)
 	}
 	e.usedRows.note(row)
-	if *cell != w.After {
-		e.graph.WillChange(&b.Block, row, 1<<(lane&63))
-		*cell = w.After
+	if *cell == w.After && !en.moves {
+		return nil
 	}
-	return true
+	e.graph.WillChange(&b.Block, row, 1<<(lane&63))
+	if en.moves && !b.hasFreshBounds(en, lane) { // They read the base, so it has to be clamped anew.
+		return e.commitSeveral(writes)
+	}
+	*cell = w.After
+	return nil
+}
+
+// writableEntry returns the entry of an attribute that a lane has just as its template does, or nil. It may also miss one.
+func (b *block) writableEntry(attr ID, lane uint) *entry {
+	if en := b.quickEntry(attr).entry; en != nil && en.attr == attr && en.writable && b.redefined>>(lane&63)&1 == 0 {
+		return en
+	}
+	return nil
+}
+
+// boundsAtRest returns the bounds of an attribute if those are fresh and, for a pool, it has been settled under them.
+func (b *block) boundsAtRest(en *entry, lane uint) (limits calc.Bounds, isAtRest bool) {
+	if !b.hasFreshBounds(en, lane) {
+		return limits, false
+	}
+	limits = b.limitsInCells(en, lane)
+	if en.def.Pool == calc.NoPool {
+		return limits, true
+	}
+	isSettled := *b.Cell(en.plain[lastMaxNode], lane) == limits.Max && !isNone(*b.Cell(en.plain[storedNode], lane))
+	return limits, isSettled
+}
+
+func (b *block) hasFreshBounds(en *entry, lane uint) bool {
+	return (b.Rows[en.minRow].Fresh&b.Rows[en.maxRow].Fresh)>>(lane&63)&1 != 0
 }
 
 // workOutWithin fills a write in from its base, which may be none, and reports whether all of it is finite. Adding 0 turns −0 into 0.
@@ -56,7 +97,7 @@ func workOutWithin(w *act.Write, base float64, limits calc.Bounds) bool {
 // commitQuickly reports whether it has made the writes. The bounds must be the
 // same before and after, which is all that the general way has to look out for.
 func (e *Engine) commitQuickly(writes []act.Write) bool {
-	if len(writes) > searchWrites {
+	if len(writes) > mostQuickWrites {
 		return false
 	}
 	quick := e.writer.quick[:len(writes)]
@@ -113,7 +154,7 @@ func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 func (e *Engine) stageMoving(q *quickWrite, stored float64) (base float64, limits calc.Bounds) {
 	b := q.block
 	en := q.entry
-	for _, row := range en.boundRows() {
+	for _, row := range [...]uint32{en.minRow, en.maxRow} {
 		if b.Rows[row].Fresh>>q.lane&1 == 0 {
 			e.refresh(b, row, q.lane, 0)
 		}
@@ -128,17 +169,6 @@ func (e *Engine) stageMoving(q *quickWrite, stored float64) (base float64, limit
 	return base, en.def.BoundsOfBase(limits)
 }
 
-// boundRows returns the rows of the bounds that are formulas. In place of any other it has row 0, which is always fresh.
-func (en *entry) boundRows() (rows [2]uint32) {
-	if en.def.Min != nil {
-		rows[0] = en.plain[minNode]
-	}
-	if en.def.Max != nil {
-		rows[1] = en.plain[maxNode]
-	}
-	return rows
-}
-
 // storeMoving makes staged writes unless they would move their own bounds, which are fresh. It finds that out by
 // marking what the writes will. That does no harm if they must then be made the general way.
 func (e *Engine) storeMoving(writes []act.Write, quick []quickWrite) bool {
@@ -147,11 +177,8 @@ func (e *Engine) storeMoving(writes []act.Write, quick []quickWrite) bool {
 		e.graph.WillChange(&q.block.Block, q.entry.plain[storedNode], 1<<(q.lane&63))
 	}
 	for i := range quick {
-		q := &quick[i]
-		for _, row := range q.entry.boundRows() {
-			if q.block.Rows[row].Fresh>>q.lane&1 == 0 {
-				return false
-			}
+		if q := &quick[i]; !q.block.hasFreshBounds(q.entry, q.lane) {
+			return false
 		}
 	}
 	for i := range quick {
@@ -166,10 +193,12 @@ func (e *Engine) storeMoving(writes []act.Write, quick []quickWrite) bool {
 
 // baseToPayFrom returns the base that a write would start from, and the bounds of the attribute.
 func (e *Engine) baseToPayFrom(slot uint32, attr ID) (float64, calc.Bounds) {
-	var q quickWrite
-	w := act.Write{Entity: e.handleOf(slot).entity(), Attr: attr}
-	if !e.takesNoShortcuts && !e.inGameCode() && e.stageQuickly(&w, &q) {
-		return w.Before, q.block.limitsInCells(q.entry, q.lane)
+	b, lane := e.home(slot)
+	if en := b.writableEntry(attr, lane); en != nil && !e.takesNoShortcuts {
+		limits, isAtRest := b.boundsAtRest(en, lane)
+		if base := *b.Cell(en.plain[storedNode], lane); isAtRest && !isNone(base) {
+			return en.def.ClampBase(base, limits) + 0, limits
+		}
 	}
 	d := e.definitionOf(slot, attr)
 	limits := e.limitsOf(slot, attr, d)

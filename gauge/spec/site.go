@@ -1,5 +1,7 @@
 package spec
 
+import "time"
+
 // An ID stands for the name of an attribute, alias, role, parameter or clock
 // in one engine. The zero ID is the blank name.
 type ID uint32
@@ -39,5 +41,24 @@ type RollSite struct {
 	// a duration or a cooldown, that is the on_apply or on_use of its rule.
 	Site *Site
 	// Index is a small number that no other roll of the engine has.
+	Index int
+}
+
+// An Uptime is where an engine adds up how long an entity has an effect, for a probe.
+type Uptime struct {
+	// Counter counts each stretch of time as it opens, and adds its nanoseconds to Amount as it closes.
+	Counter *Counter
+	// Instances is how many are running, and Since when the present stretch opened. The probe may set both.
+	Instances int
+	Since     time.Duration
+}
+
+// A Counter is where an engine adds up one kind of run, write or roll for a probe.
+type Counter struct {
+	// Times is how often that has happened.
+	Times int64
+	// For writes, Amount is how far they have moved the base, and Excess how much further they would have but for its bounds.
+	Amount, Excess float64
+	// Index is the probe's own, to know the counter by.
 	Index int
 }

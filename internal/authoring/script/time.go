@@ -45,10 +45,10 @@ type passage struct {
 	entity  gauge.Attributes // that the until reads
 	// start is the time at which the present Update began.
 	start time.Duration
-	// moments counts those of the whole tick. The present Update ends when it reaches pause.
-	moments, pause int
-	met            bool
-	failed         error
+	// moments counts those of the earlier Updates. The present one ends when countdown reaches 0.
+	moments, countdown int
+	met                bool
+	failed             error
 }
 
 func (r *Runner) tick(c *Command) error {
@@ -73,18 +73,24 @@ func (r *Runner) tick(c *Command) error {
 func (p *passage) pass() error {
 	e, whole := p.runner.engine, p.command.duration
 	left, step, halvings := whole, whole, 0
+	awaited := p.command.expression
+	if p.runner.AtMoment != nil {
+		awaited = nil // No moment may be spared.
+	}
+	stop := awaited.Gate(p.entity, &p.countdown, p.stop)
 	for {
 		p.start = e.Now()
-		p.pause = p.moments + momentsPerUpdate
+		p.countdown = momentsPerUpdate
 		asked := min(step, left)
-		passed, err := e.UpdateUntil(asked, p.stop)
+		passed, err := e.UpdateUntil(asked, stop)
 		if errors.Is(err, gauge.ErrLimit) && halvings < mostHalvings && left < endOfTime-p.start {
 			step = step/2 + 1
 			halvings++
 			continue
 		}
 		left -= passed
-		stoppedByEngine := passed < asked && p.moments < p.pause
+		p.moments += momentsPerUpdate - p.countdown
+		stoppedByEngine := passed < asked && p.countdown > 0
 		if err != nil || p.met || left == 0 || stoppedByEngine {
 			return err
 		}
@@ -95,7 +101,7 @@ func (p *passage) pass() error {
 	}
 }
 
-// stop is asked at each moment at which something fell due, once pools have settled.
+// stop is asked at the moments at which something fell due, once pools have settled. It may be spared those at which the until is false.
 func (p *passage) stop(passed time.Duration) bool {
 	if p.runner.AtMoment != nil {
 		p.runner.AtMoment()
@@ -107,8 +113,7 @@ func (p *passage) stop(passed time.Duration) bool {
 		x, p.failed = p.runner.eval(p.command, p.entity, p.start+passed)
 		p.met = x != 0 || p.failed != nil
 	}
-	p.moments++
-	return p.met || p.moments >= p.pause
+	return p.met || p.countdown <= 0
 }
 
 func (r *Runner) advance(c *Command) error {

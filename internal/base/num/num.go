@@ -34,6 +34,12 @@ func Equal(a, b float64) bool {
 	return gap <= absolute || gap <= relative*math.Abs(a) && gap <= relative*math.Abs(b) && gap <= math.MaxFloat64 || a == b
 }
 
+// Around returns an interval outside which no number is [Equal] to x.
+func Around(x float64) (low, high float64) {
+	margin := 2 * max(absolute, float64(relative*math.Abs(x)))
+	return x - float64(margin), x + float64(margin)
+}
+
 // Less reports whether a is below b by more than float error.
 func Less(a, b float64) bool { return a < b && !Equal(a, b) }
 

@@ -16,7 +16,6 @@ type usage struct {
 	rule *compile.AbilityRule
 	// waiting is the wait for the next charge, if any is spent.
 	waiting        *instance
-	waitingIndex   uint32
 	charges        float64
 	cooldown, cast int64
 	// short and spare are the cost that cannot be paid, if any, and how much there is.
@@ -108,7 +107,7 @@ func (u *usage) takeNumbers() error {
 func (u *usage) countCharges() (err error) {
 	wait := u.rule.Wait
 	if wait.Duration.Given || u.x.Stacks(u.Self.Slot(), wait.Names[0]) > 0 { // A reload may have left a wait of one that has none now.
-		u.waitingIndex, u.waiting = u.x.firstPeer(u.Self, wait, u.perEntity(wait))
+		u.waiting = u.x.firstPeer(u.Self, wait, u.perEntity(wait))
 	}
 	u.charges = wait.MaxStacks.Number
 	if wait.MaxStacks.Formula != nil {
@@ -159,12 +158,12 @@ func (u *usage) carryOut() {
 	u.spend()
 	x.announceUse(u.Self, r.Wait.Ability, Used)
 	if u.waiting != nil {
-		x.setStacks(u.waitingIndex, u.waiting, u.waiting.stacks()+1)
+		x.setStacks(u.waiting, u.waiting.stacks()+1)
 	} else if u.cooldown > 0 {
 		u.startPart(r.Wait, u.cooldown)
 	}
 	u.byGame = false // Nobody reads the writes of the lines.
-	u.run(&r.OnUse, u.writes)
+	u.runList(&r.OnUse, u.writes)
 	switch {
 	case !x.Alive(u.Self):
 	case u.cast > 0:
@@ -180,8 +179,8 @@ func (u *usage) carryOut() {
 
 // land runs the do of an ability, and fires the triggers after its use.
 func (f *Frame) land(r *compile.AbilityRule) {
-	f.run(&r.Cast.OnExpire, nil)
-	if len(r.AfterUse.Roles) > 0 && f.x.Alive(f.Self) {
+	f.runList(&r.Cast.OnExpire, nil)
+	if f.x.Alive(f.Self) {
 		f.fireAfter(&r.AfterUse)
 	}
 }
@@ -190,19 +189,18 @@ func (f *Frame) land(r *compile.AbilityRule) {
 func (u *usage) startPart(r *compile.EffectRule, duration int64) *instance {
 	u.maxStacks = mostStacks(r)
 	app := application{Frame: u.Frame, rule: r, duration: duration, every: schedule.Never, first: schedule.Never}
-	_, in := app.start()
-	return in
+	return app.start()
 }
 
 // recharge gives back the charge that an instance was waiting for, and starts
 // the wait for the next. It reports whether there is one to wait for.
-func (x *Executor) recharge(i uint32, in *instance) bool {
+func (x *Executor) recharge(in *instance) bool {
 	if in.stacks() <= 1 {
 		return false
 	}
 	r := in.rule
-	x.setStacks(i, in, in.stacks()-1)
-	f := x.openInstance(i, in)
+	x.setStacks(in, in.stacks()-1)
+	f := x.openInstance(in)
 	f.dice.stream = r.Do.Stream
 	wait, err := f.takeWait("cooldown", &r.Duration, r.Clock)
 	if err == nil {
@@ -214,8 +212,8 @@ func (x *Executor) recharge(i uint32, in *instance) bool {
 	if wait == 0 {
 		return false
 	}
-	x.retime(i, in, wait)
-	x.announce(i, in, Refreshed, "")
+	x.retime(in, wait)
+	x.announce(in, Refreshed, "")
 	return true
 }
 

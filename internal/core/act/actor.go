@@ -21,8 +21,9 @@ type actor struct {
 	// Its instances are chained in order of application.
 	first, last    uint32
 	effects, casts uint32
-	// watchedStacks has a bit, by the low bits of its name, for each stacks() that a condition has read here.
-	watchedStacks uint64
+	// watchedPresence has a bit, by the low bits of its name, for each stacks() that a condition has read
+	// here. watchedAmounts has only those of which some condition asks more than whether there are any.
+	watchedPresence, watchedAmounts uint64
 	// lists finds instances by what they have in common.
 	lists   table[list]
 	streams table[streamState]
@@ -39,7 +40,8 @@ func (a *actor) copyFrom(src *actor) {
 	a.last = src.last
 	a.effects = src.effects
 	a.casts = src.casts
-	a.watchedStacks = src.watchedStacks
+	a.watchedPresence = src.watchedPresence
+	a.watchedAmounts = src.watchedAmounts
 	if a.lists.cells == nil {
 		a.lists.cells = a.someLists[:0]
 	}
@@ -86,10 +88,10 @@ func (x *Executor) HasActor(slot uint32) bool { return x.seats[slot].actor != ni
 func (x *Executor) actorAt(slot uint32) *actor { return x.seats[slot].actor }
 
 // editActor returns the actor of a live entity, to be written. It makes one if need be.
-func (x *Executor) editActor(e Entity) *actor {
-	a := x.seats[uint32(e)].actor
+func (x *Executor) editActor(e Entity) (a *actor) {
+	a = x.seats[uint32(e)].actor
 	if a == nil || a.edited != x.epoch {
-		return x.noteActor(e)
+		a = x.noteActor(e)
 	}
 	return a
 }

@@ -88,10 +88,10 @@ func (app *application) admit() error {
 			return err
 		}
 	}
-	if (app.x.rules.HasImmunities || len(app.x.seats[app.Self.Slot()].blueprint.Immune) > 0) && app.isImmune() {
+	if app.x.rules.HasImmunities() && app.isImmune() {
 		return r.WhileImmune
 	}
-	if app.x.makingRoom > 0 && app.isMadeRoomFor() {
+	if slices.Contains(app.x.makingRoom, roomMaker{r.Effect, app.Self}) {
 		return compile.NewRefusal(r.Spec.Name, compile.ReasonMakingRoom, "")
 	}
 	app.dice.stream = r.OnApply.Stream
@@ -146,11 +146,8 @@ func (app *application) isImmune() bool {
 			return true
 		}
 	}
-	if !x.rules.HasImmunities {
-		return false
-	}
 	for _, name := range app.rule.Names {
-		for _, in := range x.inList(slot, compile.ImmuneTo.Of(name)) {
+		for in := range x.inList(slot, compile.ImmuneTo.Of(name)) {
 			if !in.dormant {
 				return true
 			}
@@ -159,11 +156,10 @@ func (app *application) isImmune() bool {
 	return false
 }
 
-// isMadeRoomFor reports whether an earlier application of the effect is ending others on this entity, one of which has led here.
-func (app *application) isMadeRoomFor() bool {
-	return slices.ContainsFunc(app.x.frames[:app.x.open], func(f *Frame) bool {
-		return f.makingRoomFor == app.rule.Effect && f.Self == app.Self
-	})
+// A roomMaker is an application that is ending other effects. What that sets off cannot apply the same effect there.
+type roomMaker struct {
+	effect *compile.Effect
+	on     Entity
 }
 
 // mostStacks returns how many stacks an instance can have, as far as that is known without a formula.
@@ -206,11 +202,11 @@ func (app *application) findExisting() {
 	if !app.rule.Stacking.KeepsOneInstance() {
 		return
 	}
-	i, in := app.x.firstPeer(app.Self, app.rule, app.perEntity(app.rule))
+	in := app.x.firstPeer(app.Self, app.rule, app.perEntity(app.rule))
 	if in == nil {
 		return
 	}
-	app.existing = Ref{i, in.serial}
+	app.existing = in.ref()
 	if app.rule.ReadsRemaining {
 		app.remaining = app.x.secondsLeft(in)
 	}
@@ -233,10 +229,8 @@ func (app *application) fireBefore() error {
 	}
 	dice := app.dice // The snapshots may have to be taken again, with the same draws.
 	app.spend()
-	app.spareNumbers = copyOver(app.spareNumbers, app.numbers)
-	app.showsNumbers = true
-	app.cancelled = false
-	x.fireAll(app.Frame, &r.Hooks.BeforeApply)
+	refill(&app.spareNumbers, app.numbers)
+	x.fireAll(app.Frame, &r.Hooks.BeforeApply, true)
 	if app.cancelled {
 		return fault.ErrCancelled
 	}
@@ -323,16 +317,19 @@ func (app *application) carryOut() Ref {
 			return Ref{}
 		}
 	}
-	i, in := app.existing.Index, x.running(app.existing)
+	var in *instance
+	if app.existing.Serial != 0 {
+		in = x.running(app.existing)
+	}
 	isNew := in == nil
 	if isNew {
 		app.numbers[compile.StacksNumber] = 1
-		i, in = app.start()
+		in = app.start()
 	} else {
-		app.restack(i, in)
-		x.announce(i, in, Refreshed, "")
+		app.restack(in)
+		x.announce(in, Refreshed, "")
 	}
-	ref := Ref{i, in.serial}
+	ref := in.ref()
 	tickNow := isNew && app.first == 0
 	if len(r.OnApply.Parts) == 0 && !tickNow && r.Hooks == nil && x.Log == nil {
 		if x.Probe != nil && (!r.IsInert || len(app.Thrown) > 0) {
@@ -341,10 +338,10 @@ func (app *application) carryOut() Ref {
 		return ref
 	}
 	// From here on the names mean the instance's own. Extending it has left those as they were.
-	app.hold(i, in)
-	app.run(&r.OnApply, nil)
+	app.hold(in)
+	app.runList(&r.OnApply, nil)
 	if tickNow && !in.ended && !in.dormant {
-		x.tick(i, in)
+		x.tick(in)
 	}
 	if r.Hooks != nil && x.Alive(app.Self) {
 		app.fireAfterApply(in)
@@ -363,38 +360,41 @@ func (app *application) fireAfterApply(in *instance) {
 }
 
 // start makes a new instance.
-func (app *application) start() (uint32, *instance) {
+func (app *application) start() *instance {
 	x, r := app.x, app.rule
-	i, in := x.newInstance(r, app.Self)
+	a := x.editActor(app.Self)
+	in := x.newInstance(r, a)
 	now := x.nowOn(r)
 	in.takeScope(app.Frame)
 	in.rank = app.rank
 	in.every = app.every
 	in.ends.at = after(now, app.duration)
 	in.beat.at = after(now, cmp.Or(app.first, app.every))
-	x.activate(i, in)
+	x.joinLists(in, a)
+	x.switchOn(in, true)
 	if r.Stacking == compile.Strongest {
 		x.crown(in)
 	}
 	if r.Conditions&compile.RateCondition != 0 {
-		x.readRates(i, in)
+		x.openInstance(in).readRates()
+		x.Close()
 	}
-	x.announce(i, in, Applied, "")
+	x.announce(in, Applied, "")
 	if x.Probe != nil && r.Part == compile.NoPart {
-		x.Probe.Held(in.target, r, 1)
+		x.countUptime(in, 1)
 	}
-	return i, in
+	return in
 }
 
-// restack applies the effect to the instance that is already there.
-func (app *application) restack(i uint32, in *instance) {
+// restack applies the effect to the instance that is already there. A new key that matters here must also be known to [coder.onlyRenews].
+func (app *application) restack(in *instance) {
 	x, r := app.x, app.rule
 	now := x.nowOn(r)
 	if r.Stacking == compile.Extend {
 		app.givenQuery = app.Query
-		app.spareRoles = copyOver(app.spareRoles, app.roles)
+		refill(&app.spareRoles, app.roles)
 		in.ends.set(now, after(x.left(in), app.duration))
-		x.reschedule(i, in)
+		x.reschedule(in)
 		return
 	}
 	in.ends.set(now, app.duration)
@@ -412,24 +412,23 @@ func (app *application) restack(i uint32, in *instance) {
 	}
 	if readsOthers && (r.Conditions != 0 || r.EndsWith >= 0) {
 		x.stopWatching(in)
-		x.startWatching(i, in)
+		x.startWatching(in)
 	}
 	if isChanged {
-		x.scopeChanged(i, in, gain)
+		x.scopeChanged(in, gain)
 	}
-	x.reschedule(i, in)
+	x.reschedule(in)
 }
 
 // makeRoom ends the effects that the new one replaces and then, past max_stacks, those of its kind that are nearest their end.
 func (app *application) makeRoom() {
 	x, r := app.x, app.rule
-	app.makingRoomFor = r.Effect
-	x.makingRoom++
+	x.makingRoom = append(x.makingRoom, roomMaker{r.Effect, app.Self})
 	first := len(x.waiting.all)
 	for _, name := range r.Replaces {
-		for i, in := range x.inList(app.Self.Slot(), compile.Called.Of(name)) {
-			if i != app.existing.Index {
-				x.await(i, in)
+		for in := range x.inList(app.Self.Slot(), compile.Called.Of(name)) {
+			if in.index != app.existing.Index {
+				x.await(in)
 			}
 		}
 	}
@@ -442,6 +441,5 @@ func (app *application) makeRoom() {
 		}
 		x.end(nearest, Replaced)
 	}
-	x.makingRoom--
-	app.makingRoomFor = nil
+	x.makingRoom = x.makingRoom[:len(x.makingRoom)-1]
 }

@@ -31,7 +31,6 @@ const (
 
 // A budget counts the runs that the public call in progress has set off.
 type budget struct {
-	depth int
 	// total is for the whole call. The present chain began when that was at start, and may go on until it is past limit.
 	total, start, limit int
 	// cut is set once the chain has passed a limit. Nothing more runs in it.
@@ -61,12 +60,15 @@ func (x *Executor) Leave() {
 }
 
 // startChain gives a period, an ending or a rise its own allowance of runs.
-func (b *budget) startChain() {
-	if b.depth == 0 {
-		b.start = b.total
-		b.limit = min(b.total+maxRuns, maxRunsInAll)
-		b.cut = b.total > maxRunsInAll
-		b.isDisturbed = b.isDisturbed || b.cut
+func (x *Executor) startChain() {
+	if x.depth > 0 {
+		return
+	}
+	x.start = x.total
+	x.limit = min(x.total+maxRuns, maxRunsInAll)
+	x.cut = x.total > maxRunsInAll
+	if x.cut {
+		x.isDisturbed = true
 	}
 }
 
@@ -75,14 +77,8 @@ func (b *budget) paySteps(steps int) { b.total += int(uint(steps) / stepsPerRun)
 // payVisits pays for a look at many sources, effects or triggers.
 func (b *budget) payVisits(visits int) { b.total += int(uint(visits) / effectsPerRun) }
 
-// payQuickly counts one run if the limits are far off, and reports whether it has.
-func (x *Executor) payQuickly() bool {
-	if x.total >= x.limit || x.hasCrowded {
-		return false
-	}
-	x.total++
-	return true
-}
+// isCalm reports whether a run only has to be counted: the limits are far off, and nothing has been cut or despawned.
+func (x *Executor) isCalm() bool { return x.total < x.limit && !x.hasCrowded && !x.isDisturbed }
 
 // payRun counts one run on a live entity, and reports whether the limits allow it. If not, it cuts the chain.
 func (x *Executor) payRun(on Entity, r *compile.Routine) bool {
@@ -120,10 +116,10 @@ func (x *Executor) cutChain(on Entity, last *compile.Routine, why string) {
 	x.isDisturbed = true
 	x.total += (cutPenalty - 1) * (x.total - x.start)
 	x.report(on, "cut "+last.Label(), func() error {
-		var path []string
-		for _, f := range x.frames[:x.open] {
-			if f.routine != nil {
-				path = append(path, f.routine.Label())
+		path := make([]string, x.depth)
+		for _, f := range slices.Concat(x.frames[:x.open], x.callFrames[:]) {
+			if f != nil && f.routine != nil {
+				path[f.outer.depth] = f.routine.Label()
 			}
 		}
 		path = append(path, last.Label())

@@ -6,7 +6,6 @@ import (
 
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
-	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
 // This file is the general way to work out a line: for each source of an alias, one at a time. Take
@@ -54,8 +53,10 @@ func (f *Frame) writeToEach(l *compile.Line) error {
 
 // workOutFor works a line out for the source that its subject stands for, if it has one.
 func (f *Frame) workOutFor(l *compile.Line, chosen Entity) error {
-	if l.Verb == line.Write || l.Verb == line.Set {
-		return f.workOutWrite(l)
+	if l.Writes() {
+		happened, err := f.noteWrite(l, f.x.codeOf(l.Value).number(f))
+		f.happened = f.happened || happened
+		return err
 	}
 	f.deeds = append(f.deeds, deed{on: f.whom(l.Who), chosen: chosen})
 	return f.workOutDeed(l, &f.deeds[len(f.deeds)-1])

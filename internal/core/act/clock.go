@@ -33,10 +33,12 @@ type stepper struct {
 	latest     Entity
 	latestRule *spec.Site
 
+	// youngest is the order of the last instance that started before the present moment.
+	youngest uint64
 	// These are what is due at the present moment.
-	due, dueActors     []uint32
-	inOrder, repeating []Ref
-	holders            []Entity
+	due, dueActors    []uint32
+	ending, repeating []*instance
+	holders           []Entity
 }
 
 func (s *stepper) dropScratch() { *s = stepper{number: s.number} }
@@ -62,27 +64,41 @@ func (x *Executor) reportOverrun() {
 // Run advances real time from one due moment to the next, so that the size of the step never changes
 // what happens. It asks stop, which may be nil, wherever pools have settled, and goes no further once that returns true.
 func (x *Executor) Run(dt int64, stop func(passed time.Duration) bool) {
-	start, end := x.now, x.now+dt
 	s := &x.stepper
+	start, end := x.now, x.now+dt
 	x.startStep()
 	x.settle()
+	if stop == nil && min(x.timers.Next(), x.actorTimers.Next()) > end { // Most ticks of a game end here.
+		x.now = end
+		return
+	}
 	for stop == nil || !stop(time.Duration(x.now-start)) {
-		next := min(x.timers.Next(), x.actorTimers.Next())
-		if next > end {
-			x.now = end
-			return
+		s.due = s.due[:0]
+		s.holders = s.holders[:0]
+		for len(s.due)+len(s.holders) == 0 {
+			forHolders := x.actorTimers.Next()
+			x.now = x.timers.Pop(min(end, forHolders), &s.due)
+			if x.now == forHolders {
+				x.takeDueHolders()
+			} else if len(s.due) == 0 {
+				return
+			}
 		}
-		x.now = next
-		s.due = x.timers.Pop(next, s.due[:0])
-		s.dueActors = s.dueActors[:0]
-		if x.actorTimers.Next() == next {
-			s.dueActors = x.actorTimers.Pop(next, s.dueActors)
-		}
-		x.runMoment(next)
+		x.runMoment(x.now)
 		if x.overran() {
 			x.reportOverrun()
 			return
 		}
+	}
+}
+
+// takeDueHolders lists the entities whose templates have a trigger that repeats now.
+func (x *Executor) takeDueHolders() {
+	s := &x.stepper
+	s.dueActors = s.dueActors[:0]
+	x.actorTimers.Pop(x.now, &s.dueActors)
+	for _, i := range s.dueActors {
+		s.holders = append(s.holders, x.actors.At(i).entity)
 	}
 }
 
@@ -106,17 +122,17 @@ func (x *Executor) Advance(e Entity, clock ID, steps int64) {
 // step moves a named clock to its next due moment, or by most steps, and returns how far.
 func (x *Executor) step(e Entity, clock ID, most int64) int64 {
 	onClock := x.inList(e.Slot(), compile.OnClock.Of(clock))
-	for _, in := range onClock {
+	for in := range onClock {
 		most = min(most, in.beat.at, in.ends.at, in.again)
 	}
 	s := &x.stepper
 	s.due = s.due[:0]
-	s.dueActors = s.dueActors[:0]
-	for i, in := range onClock {
+	s.holders = s.holders[:0]
+	for in := range onClock {
 		x.edit(in)
 		in.countDown(most)
 		if min(in.beat.at, in.ends.at, in.again) == 0 {
-			s.due = append(s.due, i)
+			s.due = append(s.due, in.index)
 		}
 		x.show(in)
 	}
@@ -144,58 +160,55 @@ func (x *Executor) runMoment(now int64) {
 	if x.IsOutdated {
 		x.game.Hear()
 	}
-	wereSorted := x.orderDue(now)
-	due, endings := s.inOrder, 0
-	for at, ref := range due {
-		if !wereSorted && len(due) > fewCandidates { // In order, they lie side by side.
-			x.fetchInstances(due[at:])
-		}
-		in := x.instances.At(ref.Index)
-		if in.is(ref) && x.runPeriod(ref.Index, in, now) {
-			due[endings] = ref
-			endings++
-		}
+	s.youngest = x.applied
+	s.ending = s.ending[:0]
+	s.repeating = s.repeating[:0]
+	if len(s.due) == 1 {
+		x.runPeriod(s.due[0], now)
+	} else {
+		x.runPeriods(now)
 	}
-	for _, ref := range due[:endings] {
+	for _, in := range s.ending {
 		// Whatever has moved its end meanwhile has also scheduled it anew.
-		if in := x.instances.At(ref.Index); in.is(ref) && in.ends.at == now {
+		if s.stillRuns(in) && in.ends.at == now {
 			x.countDue(in)
-			x.expire(ref.Index, in)
+			x.expire(in)
 		}
 	}
-	for _, ref := range s.repeating {
-		x.forgetDue(ref, now)
-	}
-	for _, holder := range s.holders {
-		x.forgetDueOfTemplate(holder)
+	if len(s.repeating)+len(s.holders) > 0 {
+		x.forgetAllDue(now)
 	}
 	x.settle()
 }
 
-// orderDue lists the instances that are due, oldest first, and reports whether they came that way.
-func (x *Executor) orderDue(now int64) (wereSorted bool) {
-	s := &x.stepper
-	s.inOrder = s.inOrder[:0]
-	s.repeating = s.repeating[:0]
-	s.holders = s.holders[:0]
-	for _, i := range s.dueActors {
-		s.holders = append(s.holders, x.actors.At(i).entity)
-	}
-	wereSorted = true
-	var last uint64
-	for _, i := range s.due {
-		in := x.instances.At(i)
-		s.inOrder = append(s.inOrder, Ref{i, in.serial})
-		if in.again == now {
-			s.repeating = append(s.repeating, Ref{i, in.serial})
+// runPeriods is runPeriod for all the instances that are due, in order of application.
+func (x *Executor) runPeriods(now int64) {
+	due := x.stepper.due
+	wereUnsorted := x.orderDue()
+	isScattered := wereUnsorted && len(due) > fewCandidates // In order, they lie side by side.
+	for at, i := range due {
+		if isScattered {
+			x.fetchInstances(due[at:])
 		}
-		wereSorted = wereSorted && last < in.order
-		last = in.order
+		x.runPeriod(i, now)
 	}
-	if !wereSorted {
-		x.sortRefs(s.inOrder)
+}
+
+// stillRuns reports whether the record of an instance that is due still has that one. It may have ended before its turn.
+func (s *stepper) stillRuns(in *instance) bool { return !in.ended && in.order <= s.youngest }
+
+// orderDue puts the instances that are due in order of application, and reports whether they came in another.
+func (x *Executor) orderDue() (wereUnsorted bool) {
+	var last uint64
+	for _, i := range x.stepper.due {
+		order := x.instances.Direct(i).order
+		if order < last {
+			x.sortInstances(x.stepper.due)
+			return true
+		}
+		last = order
 	}
-	return wereSorted
+	return false
 }
 
 // A duration and its period are rounded apart, so the last period can fall a few nanoseconds
@@ -205,41 +218,62 @@ const (
 	partsOfAPeriod = 100
 )
 
-// runPeriod runs the period of an instance that is due, if it has one now, and reports whether it is also to end now.
-func (x *Executor) runPeriod(i uint32, in *instance, now int64) (ends bool) {
-	ends = in.ends.at == now
-	late := in.beat.at - now
-	beats := late == 0 || ends && in.rule.Clock == 0 && late < mostLateness && late*partsOfAPeriod < in.period()
+// beatsAtItsEnd reports whether the next period of an instance that ends now is late by a small enough part of itself.
+func (in *instance) beatsAtItsEnd(now int64) bool {
+	return in.rule.Clock == 0 && (in.beat.at-now)*partsOfAPeriod < in.period()
+}
+
+// runPeriod runs the period of an instance that is due, if it has one now. It lists the instance for whatever else it has.
+func (x *Executor) runPeriod(i uint32, now int64) {
+	s, in := &x.stepper, x.instances.Direct(i)
+	if !s.stillRuns(in) {
+		return
+	}
+	if in.again == now {
+		s.repeating = append(s.repeating, in)
+	}
+	ends := in.ends.at == now
+	if ends {
+		s.ending = append(s.ending, in)
+	}
+	beats := in.beat.at == now || ends && in.beat.at-now < mostLateness && in.beatsAtItsEnd(now)
 	if beats {
 		x.edit(in)
 		x.countDue(in)
 		if in.rule.RetakesEvery {
-			x.retakeEvery(i, in)
+			x.retakeEvery(in)
 		}
 		in.beat.set(now, in.every)
 	}
 	if !ends {
-		x.schedule(i, in)
+		x.timers.Set(in.index, in.due())
 	}
 	if beats && !in.dormant {
-		x.tick(i, in)
+		x.tick(in)
 	}
-	return ends
 }
 
 // tick runs the do of an instance.
-func (x *Executor) tick(i uint32, in *instance) {
-	x.announce(i, in, Ticked, "")
-	if len(in.rule.Do.Parts) > 0 {
-		x.openInstance(i, in).run(&in.rule.Do, nil)
-		x.Close()
+func (x *Executor) tick(in *instance) {
+	x.announce(in, Ticked, "")
+	r := &in.rule.Do
+	if r.Lines == 0 {
+		return
 	}
+	f := x.push(in.target) // This spells out openInstance and Close, which are too large to be inlined.
+	f.hold(in)
+	f.clearLocals(r)
+	if err := f.run(r, nil); err != nil {
+		f.reportFailure(r, err)
+	}
+	x.open--
+	f.letGo()
 }
 
 // retakeEvery takes the time to the next period of an effect without a duration. One that cannot be used keeps the last.
-func (x *Executor) retakeEvery(i uint32, in *instance) {
+func (x *Executor) retakeEvery(in *instance) {
 	r := in.rule
-	f := x.openInstance(i, in)
+	f := x.openInstance(in)
 	defer x.Close()
 	f.dice.stream = r.Do.Stream
 	value, err := f.evalFinite(r.Every.Formula)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/archegauge/arche-gauge/gauge/spec"
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/line"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
 // A deed is a line that acts, as it was worked out for one entity.
@@ -24,8 +24,8 @@ type deed struct {
 // workOutDeed evaluates the amount and the arguments of a line whose when is true.
 func (f *Frame) workOutDeed(l *compile.Line, d *deed) error {
 	if l.Value != nil {
-		d.amount = f.value(l.Value.Code)
-		if !num.Finite(d.amount) || d.amount == 0 && l.Op == spec.Divide {
+		d.amount = f.x.codeOf(l.Value).number(f)
+		if !isUsual(l, d.amount) {
 			return f.unusable(l, d.amount)
 		}
 	}
@@ -45,14 +45,14 @@ func (f *Frame) workOutDeed(l *compile.Line, d *deed) error {
 	}
 	for i := range l.Params {
 		param := &l.Params[i]
-		x := f.left(param.Value.Code)
-		if !num.Finite(x) {
-			return f.failed(param.Value, x)
+		x, err := f.evalFinite(param.Value)
+		if err != nil {
+			return err
 		}
 		arg := &args[len(l.Roles)+i]
 		arg.Name = param.Name
 		arg.IsRole = false
-		arg.Number = x + 0
+		arg.Number = x
 	}
 	return nil
 }
@@ -60,50 +60,58 @@ func (f *Frame) workOutDeed(l *compile.Line, d *deed) error {
 // carryOut does what a line has worked out for one live entity, and reports whether it happened.
 // What goes wrong here is reported, and does not end the list.
 func (f *Frame) carryOut(l *compile.Line, d *deed) (happened bool) {
-	if !l.SetsOff {
+	if !l.SetsOff() {
 		f.x.progress++
 		return f.carryOutHere(l, d)
 	}
 	inner := f.x.push(d.on)
 	inner.isBound = false
-	inner.args = d.args
-	return f.setOff(l, inner)
+	refill(&inner.args, d.args)
+	happened = f.setOff(l, inner)
+	f.x.Close()
+	return happened
 }
 
-// setOff runs an instant, applies an effect or uses an ability, in a frame that has its arguments. Then it closes that.
+// setOff runs an instant, applies an effect or uses an ability, in a frame that has its arguments.
 func (f *Frame) setOff(l *compile.Line, inner *Frame) (happened bool) {
 	x := f.x
 	x.progress++
-	inner.Query = l.Query
-	if l.PassesQuery {
-		inner.Query |= f.Query
+	inner.Query = f.queryFor(l)
+	switch {
+	case l.Verb == line.Do: // Its run pays for itself.
+	case x.isCalm():
+		x.total++
+	case !x.hasRoom(inner.Self, f.routine):
+		return false
 	}
 	var err error
-	switch {
-	case l.Verb == line.Do:
+	switch l.Verb {
+	case line.Do:
 		err = inner.Do(l.Instant)
-	case !x.payQuickly() && !x.hasRoom(inner.Self, f.routine):
-		x.Close()
-		return false
-	case l.Verb == line.Apply:
+	case line.Apply:
 		_, err = inner.Apply(l.Effect)
 	default:
 		err = inner.Use(l.Ability)
 	}
-	if err != nil {
+	if err != nil && !IsTurnedDown(err) {
 		f.reportInner(l, inner, err)
 	}
-	x.Close()
 	return err == nil
 }
 
-// reportInner reports why what a line has set off did not happen, unless that is ordinary.
+// queryFor returns the query of what a line sets off.
+func (f *Frame) queryFor(l *compile.Line) tags.Mask {
+	if l.PassesQuery {
+		return l.Query | f.Query
+	}
+	return l.Query
+}
+
+// reportInner reports the fault for which what a line has set off did not happen.
 func (f *Frame) reportInner(l *compile.Line, inner *Frame, err error) {
-	switch {
-	case IsTurnedDown(err):
-	case l.Verb == line.Do:
+	if l.Verb == line.Do {
 		inner.reportFailure(&l.Instant.Rule().Routine, err)
-	default:
+	} else {
 		f.reportDeed(l, err)
 	}
 }
@@ -122,7 +130,7 @@ func (f *Frame) carryOutHere(l *compile.Line, d *deed) (happened bool) {
 	case line.End:
 		happened = true
 		if !f.in.ended {
-			x.end(f.index, Removed)
+			x.end(f.in, Removed)
 		}
 	case line.Refuse:
 		happened = true

@@ -27,9 +27,9 @@ func (x *Executor) ForgetActor(e Entity) {
 // Discard takes all of an entity's effects off, and nobody hears of it.
 func (x *Executor) Discard(slot uint32) {
 	for a := x.actorAt(slot); a != nil && a.first != 0; {
-		i, in := a.first, x.instances.At(a.first)
-		x.detach(i, in)
-		x.release(i, in)
+		in := x.instances.Direct(a.first)
+		x.detach(in)
+		x.release(in)
 	}
 }
 
@@ -111,8 +111,8 @@ func (x *Executor) Develop(images []*EffectImage) {
 		x.applied = max(x.applied, x.origin.applied)
 	}
 	for _, image := range images {
-		var in *instance
-		image.Index, in = x.newInstance(image.Handle.Rule(), image.On)
+		in := x.newInstance(image.Handle.Rule(), x.editActor(image.On))
+		image.Index = in.index
 		if image.Serial != 0 {
 			in.serial = image.Serial
 			in.order = image.Order
@@ -130,33 +130,33 @@ func compareAges(a, b *EffectImage) int { return cmp.Compare(a.Order, b.Order) }
 //
 // patch is given each image, and may rename what it holds.
 func (x *Executor) Suspend(isRebuilt func(slot uint32) bool, patch func(image *EffectImage, isOutdated bool)) (images []*EffectImage) {
-	suspend := func(i uint32, in *instance) {
+	suspend := func(in *instance) {
 		image := &EffectImage{}
-		x.captureEffect(i, in, image)
+		x.captureEffect(in, image)
 		x.edit(in)
-		x.switchOff(i, in)
+		x.switchOff(in)
 		image.Handle = in.rule.Effect.Rule().Effect
 		patch(image, in.rule.Outdated())
 		images = append(images, image)
 	}
-	var others []uint32
+	var others []*instance
 	retakes := false
-	for i, in := range x.instances.All {
+	for _, in := range x.instances.All {
 		switch {
 		case in.rule == nil:
 		case in.rule.Retired():
-			x.drop(i, Removed)
+			x.drop(in, Removed)
 		case in.rule.Outdated() || isRebuilt(in.target.Slot()) || len(in.otherRoles) > 0 && !in.rule.KeepsAllRoles:
-			suspend(i, in)
+			suspend(in)
 			retakes = retakes || mustEvaluate(in.rule, in.rule.Effect.Rule())
 		default:
-			others = append(others, i)
+			others = append(others, in)
 		}
 	}
 	// What a new version takes anew, it takes from the state with no effects on, whichever entities are rebuilt.
 	if retakes {
-		for _, i := range others {
-			suspend(i, x.instances.At(i))
+		for _, in := range others {
+			suspend(in)
 		}
 	}
 	slices.SortFunc(images, compareAges)
@@ -177,7 +177,7 @@ func (x *Executor) Resume(images []*EffectImage) {
 		x.fit(image)
 	}
 	for _, image := range images {
-		x.switchOn(image.Index, x.instances.At(image.Index), false)
+		x.switchOn(x.instances.Direct(image.Index), false)
 	}
 	type contest struct {
 		target, per Entity
@@ -185,7 +185,7 @@ func (x *Executor) Resume(images []*EffectImage) {
 	}
 	decided := map[contest]bool{}
 	for _, image := range images {
-		in := x.instances.At(image.Index)
+		in := x.instances.Direct(image.Index)
 		if c := (contest{in.target, in.per(), in.rule.Effect}); in.dormant && !decided[c] {
 			decided[c] = true
 			x.crown(in)
@@ -197,7 +197,7 @@ func (x *Executor) fit(image *EffectImage) {
 	in, r := x.instances.Edit(image.Index), image.Handle.Rule()
 	f := x.push(in.target)
 	defer x.Close()
-	f.args = image.GivenRoles
+	refill(&f.args, image.GivenRoles)
 	f.Query = image.Mask
 	f.dice.stream = r.OnExpire.Stream
 	f.remaining = 0
@@ -310,10 +310,10 @@ func (f *Frame) retake(a *compile.Amount, r *compile.EffectRule) int64 {
 
 // RefitModifiers puts the modifiers of an entity's effects on anew. A strict template may have dropped some that now fit.
 func (x *Executor) RefitModifiers(slot uint32) {
-	for i, in := range x.instancesOn(slot) {
+	for in := range x.instancesOn(slot) {
 		if len(in.rule.Clauses) > 0 {
 			x.values.RemoveModifiers(in.modifiers)
-			x.instances.Edit(i).modifiers = x.values.AddModifiers(slot, i, in.rule, !in.dormant, false)
+			x.instances.Edit(in.index).modifiers = x.values.AddModifiers(slot, in.index, in.rule, !in.dormant, false)
 		}
 	}
 }

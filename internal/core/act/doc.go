@@ -9,10 +9,11 @@
 //
 //  1. The list runs in a [Frame], which gives its names their meaning: self, the roles and the
 //     variables. The compiler has turned each name into a position there. (frame.go)
-//  2. [Frame.runLines] takes the list a part at a time. This line acts, so it is a part by itself. (lines.go)
-//  3. The line is worked out first: the roll is drawn, the when is evaluated, and the arguments go into
-//     a new frame. Nothing has changed yet. (formula.go, direct.go; for a line to a whole alias, choose.go)
-//  4. The roll is spent, and the effect is set off in that frame. (roll.go, deed.go)
+//  2. The first time that the list runs, it is turned into code: a chain of hops, each of which does one
+//     thing and returns the next. All that only a load can change is settled then. (code_line.go)
+//  3. One hop draws the roll and tests the when. (code_condition.go, code_number.go, roll.go, bookmark.go)
+//  4. The next puts the arguments into another frame, spends the roll, and sets the effect off there.
+//     (code_call.go, deed.go. A line to a whole alias takes the general way, in lines.go and choose.go.)
 //  5. [Frame.Apply] takes the effect's parameters and times, and starts an instance. (apply.go)
 //  6. The instance joins a list on its entity for each thing by which it can be found: its name,
 //     its labels and the events that its triggers listen to. So stacks(burn) is one look-up. (list.go)

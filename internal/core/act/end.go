@@ -8,42 +8,41 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
 )
 
-func (x *Executor) announce(i uint32, in *instance, kind EffectEvent, why EndReason) {
+func (x *Executor) announce(in *instance, kind EffectEvent, why EndReason) {
 	if x.Effects {
-		x.game.EffectEvent(Ref{i, in.serial}, kind, why)
+		x.game.EffectEvent(in.ref(), kind, why)
 	}
 }
 
 // takeOff announces the end of an instance, and detaches it.
-func (x *Executor) takeOff(i uint32, in *instance, why EndReason) {
-	x.announce(i, in, Ended, why)
+func (x *Executor) takeOff(in *instance, why EndReason) {
+	x.announce(in, Ended, why)
 	switch r := in.rule; {
 	case r.Part == compile.CastPart && why == Expired:
 		x.announceUse(in.target, r.Ability, Landed)
 	case r.Part == compile.CastPart:
 		x.announceUse(in.target, r.Ability, Broken)
 	case r.Part == compile.NoPart && x.Probe != nil:
-		x.Probe.Held(in.target, r, -1)
+		x.countUptime(in, -1)
 	}
-	x.detach(i, in)
+	x.detach(in)
 }
 
 // end takes an instance off, and runs all that follows from that.
-func (x *Executor) end(i uint32, why EndReason) {
-	in := x.instances.At(i)
+func (x *Executor) end(in *instance, why EndReason) {
 	r := in.rule
-	x.takeOff(i, in, why)
+	x.takeOff(in, why)
 	if r.Stacking == compile.Strongest && !in.dormant {
 		x.crown(in)
 	}
 	lands := r.Part == compile.CastPart && why == Expired
 	hasLists := len(r.OnEnd.Parts)+len(r.OnExpire.Parts) > 0 || r.Hooks != nil || x.Log != nil
 	if !lands && (r.Part != compile.NoPart || !hasLists) {
-		x.release(i, in)
+		x.release(in)
 		return
 	}
-	f := x.openInstance(i, in)
-	f.args = in.otherRoles
+	f := x.openInstance(in)
+	refill(&f.args, in.otherRoles)
 	if lands {
 		f.land(r.Ability.Rule())
 	} else {
@@ -53,10 +52,10 @@ func (x *Executor) end(i uint32, why EndReason) {
 }
 
 func (f *Frame) runEnd(r *compile.EffectRule, why EndReason) {
-	f.run(&r.OnEnd, nil)
+	f.runList(&r.OnEnd, nil)
 	if why == Expired && len(r.OnExpire.Parts) > 0 {
 		f.Thrown = f.Thrown[:0]
-		f.run(&r.OnExpire, nil)
+		f.runList(&r.OnExpire, nil)
 	}
 	if r.Hooks != nil && f.x.Alive(f.Self) {
 		f.fireAfter(&r.Hooks.AfterEnd)
@@ -64,21 +63,20 @@ func (f *Frame) runEnd(r *compile.EffectRule, why EndReason) {
 }
 
 // drop takes an instance off and runs nothing.
-func (x *Executor) drop(i uint32, why EndReason) {
-	in := x.instances.At(i)
-	x.takeOff(i, in, why)
-	x.release(i, in)
+func (x *Executor) drop(in *instance, why EndReason) {
+	x.takeOff(in, why)
+	x.release(in)
 }
 
 // expire is for an instance whose time has run out.
-func (x *Executor) expire(i uint32, in *instance) {
-	if in.rule.Part != compile.WaitPart || !x.recharge(i, in) {
-		x.end(i, Expired)
+func (x *Executor) expire(in *instance) {
+	if in.rule.Part != compile.WaitPart || !x.recharge(in) {
+		x.end(in, Expired)
 	}
 }
 
 // retime gives an instance a time that is left. With none, it expires at once.
-func (x *Executor) retime(i uint32, in *instance, left int64) {
+func (x *Executor) retime(in *instance, left int64) {
 	x.edit(in)
 	now := x.nowOn(in.rule)
 	if left > 0 {
@@ -89,9 +87,9 @@ func (x *Executor) retime(i uint32, in *instance, left int64) {
 	switch {
 	case in.ended:
 	case left > 0:
-		x.reschedule(i, in)
+		x.reschedule(in)
 	default:
-		x.expire(i, in)
+		x.expire(in)
 	}
 }
 
@@ -101,16 +99,16 @@ func (x *Executor) End(on Entity, ref Ref) bool {
 	if ref.Serial == 0 {
 		return false
 	}
-	x.end(ref.Index, Removed)
+	x.end(x.instances.Direct(ref.Index), Removed)
 	return true
 }
 
 // Find returns a running effect if it is on an entity, and otherwise the zero Ref. In a sandbox it returns the copy of an original.
 func (x *Executor) Find(on Entity, ref Ref) Ref {
 	if x.origin != nil {
-		for i, in := range x.instancesOn(on.Slot()) {
+		for in := range x.instancesOn(on.Slot()) {
 			if in.serial == ref.Serial {
-				ref.Index = i
+				ref.Index = in.index
 			}
 		}
 	}
@@ -129,10 +127,10 @@ func (f *Frame) Dispel(name ID) int {
 func (x *Executor) awaitCalled(on Entity, name ID, roles []Arg) (first int) {
 	first = len(x.waiting.all)
 	visits := 0
-	for i, in := range x.inList(on.Slot(), compile.Called.Of(name)) {
+	for in := range x.inList(on.Slot(), compile.Called.Of(name)) {
 		visits++
 		if x.hasRoles(in, roles) {
-			x.await(i, in)
+			x.await(in)
 		}
 	}
 	x.payVisits(visits)
@@ -155,8 +153,8 @@ func (x *Executor) hasRoles(in *instance, args []Arg) bool {
 
 // endAwaited ends the instances on the stack, from a position on, that still run at their turn. It returns how many.
 func (x *Executor) endAwaited(first int, why EndReason) (ended int) {
-	for i := range x.awaited(first) {
-		x.end(i, why)
+	for in := range x.awaited(first) {
+		x.end(in, why)
 		ended++
 	}
 	return ended
@@ -164,16 +162,16 @@ func (x *Executor) endAwaited(first int, why EndReason) (ended int) {
 
 // takeStacks is the line stacks(NAME) -= n. It reports whether the entity has such an effect.
 func (x *Executor) takeStacks(on Entity, name ID, n float64) (found bool) {
-	for i, in := range x.awaited(x.awaitCalled(on, name, nil)) {
+	for in := range x.awaited(x.awaitCalled(on, name, nil)) {
 		found = true
 		if n <= 0 {
 			break
 		}
 		taken := min(n, in.stacks())
 		n -= taken
-		x.setStacks(i, in, in.stacks()-taken)
+		x.setStacks(in, in.stacks()-taken)
 		if in.stacks() == 0 {
-			x.end(i, Removed)
+			x.end(in, Removed)
 		}
 	}
 	return found
@@ -181,7 +179,7 @@ func (x *Executor) takeStacks(on Entity, name ID, n float64) (found bool) {
 
 // retimeAll is the line remaining(NAME) OP amount. An effect that cannot take the result keeps its time.
 func (x *Executor) retimeAll(on Entity, name ID, op spec.Op, amount float64) (found bool, failure error) {
-	for i, in := range x.awaited(x.awaitCalled(on, name, nil)) {
+	for in := range x.awaited(x.awaitCalled(on, name, nil)) {
 		found = true
 		if x.left(in) == schedule.Never {
 			continue
@@ -190,7 +188,7 @@ func (x *Executor) retimeAll(on Entity, name ID, op spec.Op, amount float64) (fo
 		if err != nil {
 			failure = err
 		} else {
-			x.retime(i, in, ticks)
+			x.retime(in, ticks)
 		}
 	}
 	return found, failure
@@ -204,7 +202,7 @@ func (x *Executor) Unseat(e Entity) (bound int) {
 	if i := x.seats[e.Slot()].index; i != 0 {
 		a := x.editActor(e)
 		for a.first != 0 {
-			x.drop(a.first, TargetDied)
+			x.drop(x.instances.Direct(a.first), TargetDied)
 		}
 		x.dismissWatchers(a)
 		x.sortByAge(bound)
@@ -214,7 +212,8 @@ func (x *Executor) Unseat(e Entity) (bound int) {
 		x.ForgetActor(e)
 		a.lists.empty()
 		a.entity = 0
-		a.watchedStacks = 0
+		a.watchedPresence = 0
+		a.watchedAmounts = 0
 		x.actors.Free(i)
 	}
 	x.seats[e.Slot()] = seat{}
@@ -227,17 +226,17 @@ func (x *Executor) EndBound(bound int, run bool) {
 	if len(x.waiting.all) == bound {
 		return
 	}
-	for i, in := range x.awaited(bound) {
+	for in := range x.awaited(bound) {
 		if run {
 			x.startChain()
-			x.end(i, RoleDied)
+			x.end(in, RoleDied)
 			continue
 		}
-		x.takeOff(i, in, RoleDied)
+		x.takeOff(in, RoleDied)
 		if in.rule.Stacking == compile.Strongest {
 			x.crown(in)
 		}
-		x.release(i, in)
+		x.release(in)
 	}
 }
 
@@ -246,11 +245,11 @@ func (x *Executor) EndBound(bound int, run bool) {
 func (x *Executor) EndOrphans(slots []uint32, counts func(dead Entity) bool, run bool) {
 	first := len(x.waiting.all)
 	for _, slot := range slots {
-		for i, in := range x.instancesOn(slot) {
+		for in := range x.instancesOn(slot) {
 			role := in.rule.EndsWith
 			isOrphan := role >= 0 && in.roles[role] != 0 && !x.Alive(in.roles[role])
 			if isOrphan && (counts == nil || counts(in.roles[role])) {
-				x.await(i, in)
+				x.await(in)
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type Executor struct {
 	State
 	Hearing
-	rules  *compile.Catalog
+	coder
 	values Values
 	game   Game
 	// origin is set in a sandbox, whose entities may have to be woken before they are used.
@@ -29,17 +29,24 @@ type Executor struct {
 	// epoch goes up whenever the values or a checkpoint have taken note of all that has changed. A record
 	// only has to say that it changes once in each.
 	epoch uint64
-	// route is the probe's for the innermost run.
-	route Route
+	nesting
+	// answers is by route. uptimes has those about effects, which have no route.
+	answers   []answers
+	uptimes   answers
+	bookmarks bookmarks
 
 	// frames are kept for reuse. The first open of them are in use.
 	frames []*Frame
 	open   int
+	// callFrames are kept for the lines that set something off.
+	callFrames [callPlaces]*Frame
 	budget
+	// stacksNews counts the changes of those stacks that are in ToldStacks.
+	stacksNews uint64
 	// progress goes up whenever something has happened, which tells a run whether it may still return an error.
 	progress int
-	// makingRoom counts the applications that are ending other effects.
-	makingRoom int
+	// makingRoom has the applications that are ending other effects.
+	makingRoom []roomMaker
 	// hasCrowded is set once any entity has had so many effects that runs on it cost more. Until then nobody need count them.
 	hasCrowded bool
 
@@ -51,7 +58,7 @@ type Executor struct {
 	// stack holds the numbers of the formulas being evaluated. Game code may start another meanwhile.
 	stack     []float64
 	differing []uint32
-	spareRefs []Ref
+	spareList []uint32
 	// These refusals are only for lines and the log, so they need not name their rule.
 	deadRole, noDuration *compile.Refusal
 }
@@ -64,7 +71,7 @@ type State struct {
 	watches   arena.Pool[watch]
 	lives     lives
 	// unchecked lists, for each kind of condition, the instances that have to be looked at again.
-	unchecked [conditionKinds][]Ref
+	unchecked [conditionKinds][]uint32
 	clock
 	seed uint64
 
@@ -79,6 +86,7 @@ func (x *Executor) Start(rules *compile.Catalog, values Values, game Game, calli
 	x.game = game
 	x.calculator.Calling = calling
 	x.seats = []seat{{stamp: math.MaxUint32}} // No entity has slot 0, so nobody may match its stamp.
+	x.instances.KeepPointers()
 	x.limit = maxRuns
 	x.epoch = 1
 	x.deadRole = compile.NewRefusal("", compile.ReasonDeadRole, "")
@@ -143,17 +151,17 @@ func (x *Executor) syncSeats(d arena.Direction, copied *State) {
 // rescheduleRestored brings the queues in line with records that a restore has replaced.
 func (x *Executor) rescheduleRestored(actors, instances []uint32) {
 	for _, i := range instances {
-		if x.instances.Has(i) && x.instances.At(i).rule != nil {
-			x.schedule(i, x.instances.At(i))
+		if x.instances.Has(i) && x.instances.Direct(i).rule != nil {
+			x.timers.Set(i, x.instances.Direct(i).due())
 		} else {
-			x.timers.Set(i, schedule.Never)
+			x.timers.Cancel(i)
 		}
 	}
 	for _, i := range actors {
 		if x.actors.Has(i) && x.actors.At(i).entity != 0 {
 			x.actorTimers.Set(i, nextRepeat(x.actors.At(i).triggers))
 		} else {
-			x.actorTimers.Set(i, schedule.Never)
+			x.actorTimers.Cancel(i)
 		}
 	}
 }
@@ -163,19 +171,20 @@ func (x *Executor) Compact(slots int) {
 	x.seats = slices.Clone(x.seats[:min(slots, len(x.seats))])
 	x.seatChanges.Forget()
 	x.actors.Compact()
+	for kind, list := range x.unchecked {
+		x.unchecked[kind] = slices.Clone(x.tidyUnchecked(list, 1<<kind))
+	}
 	x.instances.Compact()
 	x.watches.Compact()
 	x.timers.Compact()
 	x.actorTimers.Compact()
-	for kind, list := range x.unchecked {
-		x.unchecked[kind] = slices.Clone(slices.DeleteFunc(list, func(ref Ref) bool { return x.running(ref) == nil }))
-	}
 	x.frames = slices.Clone(x.frames[:x.open]) // A report handler may be running under one.
+	clear(x.callFrames[:])
 	x.waiting = waiting{}
 	x.stepper.dropScratch()
 	x.rounds = rounds{}
 	x.differing = nil
-	x.spareRefs = nil
+	x.spareList = nil
 }
 
 // Reserve makes room for entities in the slots below a number.

@@ -8,14 +8,66 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
+	"github.com/archegauge/arche-gauge/internal/core/tree"
 )
 
-// This file walks the code of formulas. One that cannot be evaluated gives NaN, and leaves the cause in the
-// frame. That spares every step a second result, and whoever meets a number that is not finite asks for it.
+// A formula that cannot be evaluated gives NaN, and leaves the cause in the frame. That spares
+// every operation a second result, and whoever meets a number that is not finite asks for it.
+
+// A formulaCode is a formula that is ready to be evaluated, as a number or as a condition.
+type formulaCode struct {
+	number number
+	// test ends in affirm if the formula is true.
+	test hop
+	// constant is its value if that is always the same, and otherwise NaN.
+	constant float64
+	// mayFail is set if it rolls, or runs on the VM. Any other only reads.
+	mayFail bool
+	// onlyStacks is 0 unless all that it reads is stacks on its own entity. It then has a bit for each, by the low bits of its name.
+	onlyStacks uint64
+}
+
+// codeOf returns the code of a formula. Sandboxes may make that side by side.
+func (k coder) codeOf(formula *compile.Formula) *formulaCode {
+	if code := k.keptCode(formula); code != nil {
+		return code
+	}
+	value := k.number(formula)
+	code := &formulaCode{number: value.function(), test: k.test(formula, fork{ifTrue: affirm}), constant: calc.None()}
+	if value.isConstant() {
+		code.constant = value.constant
+	}
+	code.mayFail = mayFail(formula, tree.Of(formula.Program))
+	if !code.mayFail {
+		code.onlyStacks = onlyStacksOf(formula)
+	}
+	formula.Code.Keep(k.rules, code)
+	return code
+}
+
+func onlyStacksOf(formula *compile.Formula) (names uint64) {
+	for r := range formula.References {
+		if r.From != compile.StacksOnSelf {
+			return 0
+		}
+		names |= 1 << (r.Attr & 63)
+	}
+	return names
+}
+
+// keptCode is codeOf, but returns nil if the code is yet to be made. It can be inlined, so the hottest callers ask it first.
+func (k coder) keptCode(formula *compile.Formula) *formulaCode {
+	code, _ := formula.Code.Kept(k.rules).(*formulaCode)
+	return code
+}
 
 // evalFinite evaluates a formula whose result must be a finite number. It never gives −0.
 func (f *Frame) evalFinite(formula *compile.Formula) (float64, error) {
-	x := f.left(formula.Code)
+	code := f.x.keptCode(formula)
+	if code == nil {
+		code = f.x.codeOf(formula)
+	}
+	x := code.number(f)
 	if !num.Finite(x) {
 		return 0, f.failed(formula, x)
 	}
@@ -24,17 +76,22 @@ func (f *Frame) evalFinite(formula *compile.Formula) (float64, error) {
 
 // evalOrNone evaluates a formula whose failure is told elsewhere.
 func (f *Frame) evalOrNone(formula *compile.Formula) float64 {
-	x := f.value(formula.Code)
+	x := f.x.codeOf(formula).number(f)
 	f.failure = nil
 	return x
 }
 
 // holds reports whether a condition is true. One that is nil is. The error is a Go function's panic, or a roll that cannot be made.
 func (f *Frame) holds(condition *compile.Formula) (bool, error) {
-	if condition == nil || f.passes(condition.Test) {
+	if condition == nil {
 		return true, nil
 	}
-	return false, f.takeFailure()
+	code := f.x.keptCode(condition)
+	if code == nil {
+		code = f.x.codeOf(condition)
+	}
+	f.follow(code.test)
+	return f.takeAffirmation(), f.takeFailure()
 }
 
 // takeFailure returns why the last formula could not be evaluated, or nil.
@@ -55,131 +112,7 @@ func inFormula(formula *compile.Formula, err error) error {
 	return fmt.Errorf("%s: %w", formula.Text(), err)
 }
 
-// left is value for an operand that is often a variable, and right for one that is often a constant. Those need no call.
-func (f *Frame) left(c *compile.Code) float64 {
-	if c.Op == compile.GetVariable {
-		return f.numbers[c.Index]
-	}
-	return f.value(c)
-}
-
-func (f *Frame) right(c *compile.Code) float64 {
-	if c.Cell != nil {
-		return *c.Cell
-	}
-	return f.value(c)
-}
-
-// value returns what some code comes to. The conversions forbid fused multiply-adds.
-func (f *Frame) value(c *compile.Code) float64 {
-	switch c.Op {
-	case compile.GetVariable:
-		return f.numbers[c.Index]
-	case compile.GetCell:
-		return *c.Cell
-	case compile.GetLocal:
-		return f.locals[c.Index]
-	case compile.GetRoll:
-		return f.x.stack[f.drawn+c.Index]
-	case compile.GetOwnValue:
-		return f.x.values.Value(f.Self.Slot(), c.Attr, true)
-	case compile.GetOwnStacks:
-		return f.x.stacksIn(f.Self.Slot(), c.List)
-	case compile.GetRoleValue:
-		if on := f.roles[c.Index]; f.x.Alive(on) && f.x.origin == nil {
-			return f.x.values.Value(on.Slot(), c.Attr, false)
-		}
-		return f.readElsewhere(c.Ref)
-	case compile.GetElsewhere:
-		return f.readElsewhere(c.Ref)
-	case compile.GetOther:
-		return f.read(c.Ref)
-	case compile.Scale:
-		return float64(f.left(c.A)*c.K) + c.C
-	case compile.Sum:
-		return f.left(c.A) + f.left(c.B)
-	case compile.Difference:
-		return f.left(c.A) - f.left(c.B)
-	case compile.Product:
-		return float64(f.left(c.A) * f.left(c.B))
-	case compile.Apply:
-		if c.B == nil {
-			return c.Apply(f.left(c.A), 0)
-		}
-		return c.Apply(f.left(c.A), f.right(c.B))
-	case compile.Choice:
-		if f.passes(c.Test) {
-			return f.value(c.A)
-		}
-		return f.value(c.Else)
-	case compile.Condition:
-		if f.passes(c.Test) {
-			return 1
-		}
-		return 0
-	case compile.JustRoll:
-		return f.throw(c.Formula.Rolls[0])
-	case compile.WithRolls:
-		return f.withRolls(c)
-	}
-	return f.onMachine(c.Formula)
-}
-
-// passes goes from test to test until a condition is decided. It reads no more than it needs to tell.
-func (f *Frame) passes(t *compile.Test) bool {
-	for {
-		var outcome bool
-		switch t.Op {
-		case compile.HasStacks:
-			outcome = f.x.stacksIn(f.Self.Slot(), t.List) > 0
-		case compile.IsTrue:
-			outcome = calc.Truthy(f.left(t.A))
-		case compile.IsEqual:
-			outcome = num.Equal(f.left(t.A), f.right(t.B))
-		case compile.IsLess:
-			a, b := f.left(t.A), f.right(t.B)
-			outcome = a < b && !num.Equal(a, b)
-		case compile.IsGreater:
-			a, b := f.left(t.A), f.right(t.B)
-			outcome = a > b && !num.Equal(a, b)
-		case compile.IsAtMost:
-			a, b := f.left(t.A), f.right(t.B)
-			outcome = a <= b || num.Equal(a, b)
-		case compile.IsAtLeast:
-			a, b := f.left(t.A), f.right(t.B)
-			outcome = a >= b || num.Equal(a, b)
-		}
-		next := t.IfFalse
-		outcome = outcome != t.Negated
-		if outcome {
-			next = t.IfTrue
-		}
-		if next == nil {
-			return outcome
-		}
-		t = next
-	}
-}
-
-// withRolls makes all the rolls of a formula, and then evaluates it.
-func (f *Frame) withRolls(c *compile.Code) float64 {
-	x := f.x
-	base := len(x.stack)
-	for _, roll := range c.Formula.Rolls {
-		result := f.throw(roll)
-		if f.failure != nil {
-			x.stack = x.stack[:base]
-			return calc.None()
-		}
-		x.stack = append(x.stack, result)
-	}
-	f.drawn = base
-	result := f.value(c.A)
-	x.stack = x.stack[:base]
-	return result
-}
-
-// onMachine reads all the inputs of a formula that has no code of its own, such as one that calls a Go function, and runs it on the VM.
+// onMachine reads all the inputs of a formula that has no tree, such as one that calls a Go function, and runs it on the VM.
 func (f *Frame) onMachine(formula *compile.Formula) float64 {
 	x := f.x
 	first := len(x.stack)

@@ -1,7 +1,6 @@
 package act
 
 import (
-	"github.com/archegauge/arche-gauge/internal/core/arena"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/tags"
 )
@@ -18,7 +17,8 @@ type Arg struct {
 //
 // Frames are reused, and opening one sets only what all kinds need. The rest is left from an earlier use until it is
 // set: args and isBound by whoever sets a rule off, the scope by bind or hold, event by enterTrigger, and
-// showsNumbers and cancelled just before triggers are fired.
+// showsNumbers and cancelled just before triggers are fired. A frame that is kept for a call also keeps its signature,
+// the names in its args, and the lengths of its roles and numbers.
 type Frame struct {
 	x     *Executor
 	Self  Entity
@@ -29,23 +29,28 @@ type Frame struct {
 	roles []Entity
 	// numbers follow the signature too. They are the instance's own, or else ownNumbers.
 	numbers []float64
+	// savedNumbers keeps those while numbers is a copy that a part may write.
+	savedNumbers []float64
 	// locals follow the routine.
 	locals []float64
 	// args are all that was given, also what the signature does not name. Triggers find them by name.
 	args []Arg
 
 	// in is the instance that the lines belong to, if any. The frame holds it.
-	in    *instance
-	index uint32
-	// routine is set while a run is under way.
+	in *instance
+	// routine is set while a run is under way, and outer is what it has begun in.
 	routine *compile.Routine
+	outer   nesting
 	// A trigger's frame has the trigger, and the frame of the event that set it off.
 	trigger *compile.Trigger
 	event   *Frame
 
+	// call is the one that the frame is kept for, if any. isCalled is set while that uses it.
+	call     *call
+	isCalled bool
 	// isBound is set if the frame was given its scope along with its args.
 	isBound bool
-	// failure is why the last formula could not be evaluated, until somebody takes it.
+	// failure is why the last formula or hop has failed, until somebody takes it.
 	failure error
 
 	// amends is set in a before trigger, which can change the parameters of its event.
@@ -56,6 +61,8 @@ type Frame struct {
 	showsNumbers, cancelled bool
 	// happened is what an else asks about the line above it.
 	happened bool
+	// isAffirmed is set by a condition that is true, until somebody takes it.
+	isAffirmed bool
 	// retimed is set once the present part has written $remaining.
 	retimed bool
 	// chosen is the role that stands for one source of its alias, or -1. position is $index.
@@ -65,8 +72,8 @@ type Frame struct {
 	remaining, maxStacks float64
 
 	dice dice
-	// drawn is where, on the executor's stack, the rolls of the present formula start.
-	drawn int
+	// rolled has the rolls of the present formula, each at its position.
+	rolled []float64
 
 	// These hold what a part has worked out and not yet done.
 	writes   []Write
@@ -79,20 +86,17 @@ type Frame struct {
 	notes []float64
 	// made has the writes of all parts so far, for the game.
 	made []Write
-	// makingRoomFor is set while an application ends other effects.
-	makingRoomFor *compile.Effect
 
-	// Thrown has the rolls so far, while there is a log or a probe.
+	// Thrown has the rolls so far, while there is a log. For a probe it has those that were made before the run began.
 	Thrown []Thrown
-	// route is the probe's for this run, and outerRoute for the one around it. Record is the log's.
-	route, outerRoute Route
-	Record            int
+	// route is the probe's for this run. Record is the log's.
+	route  Route
+	Record int
 	// useRoute is the route of on_use, while the do of an ability with no cast runs.
 	useRoute Route
 
 	ownNumbers, spareNumbers []float64
 	spareRoles               []Entity
-	ownArgs                  []Arg
 }
 
 // Open returns a frame for a call of the game. It has no arguments yet, and must be closed.
@@ -105,66 +109,79 @@ func (x *Executor) Open(self Entity) *Frame {
 func (f *Frame) startCall() {
 	f.byGame = true
 	f.isBound = false
-	f.args = f.ownArgs[:0]
+	f.args = f.args[:0]
 	f.made = f.made[:0]
 }
 
-// Give returns room for the arguments of a frame that the game has opened. [Frame.Keep] says how much of it was filled.
-func (f *Frame) Give(most int) []Arg { return arena.Sized(&f.ownArgs, most) }
+// Give makes room for the arguments of a frame, and returns it. [Frame.Keep] says how much of it was filled, unless all was.
+func (f *Frame) Give(most int) []Arg {
+	if most > cap(f.args) {
+		f.args = make([]Arg, most)
+	}
+	f.args = f.args[:most]
+	return f.args
+}
 
 // Keep makes the first few of what [Frame.Give] has returned the frame's arguments.
-func (f *Frame) Keep(count int) { f.args = f.ownArgs[:count] }
+func (f *Frame) Keep(count int) { f.args = f.args[:count] }
 
-func (f *Frame) addArg(arg Arg) {
-	f.ownArgs = append(f.ownArgs[:len(f.args)], arg)
-	f.args = f.ownArgs
-}
+func (f *Frame) addArg(arg Arg) { f.args = append(f.args, arg) }
 
 // push opens a frame. The caller must give it its args and its scope.
 func (x *Executor) push(self Entity) *Frame {
 	if x.open == len(x.frames) {
-		x.frames = append(x.frames, &Frame{x: x, chosen: -1})
+		x.frames = append(x.frames, x.newFrame())
 	}
 	f := x.frames[x.open]
 	x.open++
+	f.reset(self)
+	return f
+}
+
+func (x *Executor) newFrame() *Frame { return &Frame{x: x, chosen: -1} }
+
+// reset sets what all kinds of frame need.
+func (f *Frame) reset(self Entity) {
 	f.Self = self
 	f.Query = 0
 	f.byGame = false
 	f.dice.drawn = 0
 	f.Thrown = f.Thrown[:0]
-	return f
 }
 
 // Close closes the frame that was opened last.
 func (x *Executor) Close() {
 	x.open--
 	if x.frames[x.open].in != nil {
-		x.letGo()
+		x.letGoOfClosed()
 	}
 }
 
-// letGo has the frame that was just closed hold its instance no longer.
-func (x *Executor) letGo() {
-	f := x.frames[x.open]
+// letGoOfClosed is apart so that Close can be inlined.
+func (x *Executor) letGoOfClosed() { x.frames[x.open].letGo() }
+
+// letGo has a frame hold its instance no longer.
+func (f *Frame) letGo() {
 	f.in.held--
-	x.release(f.index, f.in)
+	if f.in.ended {
+		f.x.release(f.in)
+	}
 	f.in = nil
 }
 
 // openInstance opens a frame in which the names of an instance's formulas have their meaning.
-func (x *Executor) openInstance(i uint32, in *instance) *Frame {
+func (x *Executor) openInstance(in *instance) *Frame {
 	f := x.push(in.target)
-	f.hold(i, in)
+	f.hold(in)
 	return f
 }
 
 // hold gives a frame the scope of an instance, which then stays until the frame is closed.
-func (f *Frame) hold(i uint32, in *instance) {
+func (f *Frame) hold(in *instance) {
 	in.held++
 	f.in = in
-	f.index = i
 	f.sig = in.rule.Signature
 	f.Query = in.query
 	f.numbers = in.numbers
-	f.roles = copyOver(f.roles, in.roles)
+	refill(&f.roles, in.roles)
 }

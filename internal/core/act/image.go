@@ -46,8 +46,8 @@ func loadedTicks(ticks int64) int64 { return cmp.Or(ticks, schedule.Never) }
 // Capture fills an image, reusing its memory. It changes nothing.
 func (x *Executor) Capture(slot uint32, image *Image) {
 	image.Effects = image.Effects[:0]
-	for i, in := range x.instancesOn(slot) {
-		x.captureEffect(i, in, arena.Extend(&image.Effects))
+	for in := range x.instancesOn(slot) {
+		x.captureEffect(in, arena.Extend(&image.Effects))
 	}
 	image.states = x.templateStates(slot, image.states)
 	image.Triggers = captureTriggers(image.Triggers[:0], x.seats[slot].blueprint.Triggers, image.states, x.now)
@@ -65,7 +65,7 @@ func (x *Executor) Capture(slot uint32, image *Image) {
 	})
 }
 
-func (x *Executor) captureEffect(i uint32, in *instance, image *EffectImage) {
+func (x *Executor) captureEffect(in *instance, image *EffectImage) {
 	r, now, fx := in.rule, x.nowOn(in.rule), &image.Effect
 	*fx = save.Effect{
 		Name: r.OnExpire.Name, Kind: save.EffectKind(r.Part), Order: in.order, Clock: x.rules.Name(r.Clock),
@@ -98,7 +98,7 @@ func (x *Executor) captureEffect(i uint32, in *instance, image *EffectImage) {
 	image.Handle = r.Effect
 	image.Mask = in.query
 	image.On = in.target
-	image.Ref = Ref{i, in.serial}
+	image.Ref = in.ref()
 	image.GivenRoles = append(image.GivenRoles[:0], in.otherRoles...)
 	for role, e := range in.roles {
 		if e != 0 {
@@ -148,7 +148,7 @@ func (x *Executor) LastReady(slot uint32) (last int64) {
 	if a := x.actorAt(slot); a != nil {
 		note(a.triggers)
 	}
-	for _, in := range x.instancesOn(slot) {
+	for in := range x.instancesOn(slot) {
 		note(in.triggers)
 	}
 	return last

@@ -108,16 +108,20 @@ func (f *Frame) GivenRole(name ID) Entity {
 
 // FirstRole returns the entity in the first of some roles that [Frame.GivenRole] has, or 0.
 func (f *Frame) FirstRole(names []ID) Entity {
-	isGivenAll := f.in == nil && f.trigger == nil
-	if isGivenAll && len(f.args) == 0 && (len(f.roles) == 0 || !f.sig.Closed) {
-		return 0
+	if !f.sig.Closed && f.trigger == nil { // An instant has all its roles among its arguments.
+		return f.firstGivenRole(names)
 	}
 	for _, name := range names {
-		who := f.givenRole(name)
-		if !isGivenAll || who == 0 && f.sig.Closed && len(f.roles) > 0 {
-			who = f.GivenRole(name)
+		if who := f.GivenRole(name); who != 0 {
+			return who
 		}
-		if who != 0 {
+	}
+	return 0
+}
+
+func (f *Frame) firstGivenRole(names []ID) Entity {
+	for _, name := range names {
+		if who := f.givenRole(name); who != 0 {
 			return who
 		}
 	}
@@ -171,7 +175,7 @@ func (f *Frame) SetParam(name ID, value float64) bool {
 	}
 	f.numbers[at] = value
 	if f.in != nil {
-		f.x.scopeChanged(f.index, f.in, 0)
+		f.x.scopeChanged(f.in, 0)
 	}
 	return true
 }

@@ -35,9 +35,12 @@ type plain struct {
 	target Entity
 	// index is its place in the pool.
 	index, serial uint32
-	// edited is the epoch in which it was last written, and step the step of time in which its timers were last set.
-	edited uint64
-	step   uint32
+	// edited is the epoch in which it was last written. prev and next are its neighbours on its entity.
+	// Those touch nothing else of it when they come or go, so the three lie together.
+	edited     uint64
+	prev, next uint32
+	// step is the step of time in which its timers were last set.
+	step uint32
 
 	dormant bool // outranked
 	// ended is set once it is off its entity. It is kept for as long as it is held by frames, whose lists go on.
@@ -54,10 +57,11 @@ type plain struct {
 	every, again int64
 
 	query                 tags.Mask
-	prev, next            uint32 // on its entity
 	modifiers, firstWatch uint32
 	rank, maxStacks       float64
 }
+
+func (in *instance) ref() Ref { return Ref{in.index, in.serial} }
 
 func (in *instance) stacks() float64 { return in.numbers[compile.StacksNumber] }
 
@@ -82,11 +86,11 @@ func (in *instance) copyFrom(src *instance) {
 	in.useOwnRoom()
 	in.rule = src.rule
 	in.plain = src.plain
-	in.numbers = copyOver(in.numbers, src.numbers)
-	in.roles = copyOver(in.roles, src.roles)
-	in.links = copyOver(in.links, src.links)
-	in.triggers = copyOver(in.triggers, src.triggers)
-	in.otherRoles = copyOver(in.otherRoles, src.otherRoles)
+	refill(&in.numbers, src.numbers)
+	refill(&in.roles, src.roles)
+	refill(&in.links, src.links)
+	refill(&in.triggers, src.triggers)
+	refill(&in.otherRoles, src.otherRoles)
 }
 
 // running returns an instance, or nil if it has ended.
@@ -94,7 +98,7 @@ func (x *Executor) running(ref Ref) *instance {
 	if ref.Serial == 0 || !x.instances.Has(ref.Index) {
 		return nil
 	}
-	in := x.instances.At(ref.Index)
+	in := x.instances.Direct(ref.Index)
 	if !in.is(ref) {
 		return nil
 	}
@@ -109,6 +113,13 @@ func (x *Executor) edit(in *instance) {
 	if in.edited != x.epoch {
 		x.noteInstance(in)
 	}
+}
+
+// editAt returns an instance, to be written.
+func (x *Executor) editAt(i uint32) *instance {
+	in := x.instances.Direct(i)
+	x.edit(in)
+	return in
 }
 
 func (x *Executor) noteInstance(in *instance) {
@@ -126,17 +137,17 @@ func (x *Executor) show(in *instance) {
 	}
 }
 
-// newInstance returns the newest instance of an entity. The caller must give it a scope and timers, and activate it.
-func (x *Executor) newInstance(r *compile.EffectRule, on Entity) (uint32, *instance) {
+// newInstance returns the newest instance of an entity. The caller must give it a scope and timers, have it join its lists, and switch it on.
+func (x *Executor) newInstance(r *compile.EffectRule, a *actor) *instance {
 	i := x.instances.New()
-	in := x.instances.At(i)
+	in := x.instances.Direct(i)
 	x.applied++
 	x.serial = max(x.serial+1, 1)
 	// The fields are set one by one, since a literal would be built and then copied. Freeing it has left its links to others at 0.
 	in.useOwnRoom()
 	in.rule = r
 	in.order = x.applied
-	in.target = on
+	in.target = a.entity
 	in.index = i
 	in.edited = x.epoch
 	in.serial = x.serial
@@ -151,18 +162,17 @@ func (x *Executor) newInstance(r *compile.EffectRule, on Entity) (uint32, *insta
 	in.origin = 0
 	in.resetTriggers()
 
-	a := x.editActor(on)
 	in.prev = a.last
 	in.next = 0
 	if a.last == 0 {
 		a.first = i
 	} else {
-		x.instances.Edit(a.last).next = i
+		x.editAt(a.last).next = i
 	}
 	a.last = i
 	a.effects++
 	x.hasCrowded = x.hasCrowded || a.effects >= effectsPerRun
-	return i, in
+	return in
 }
 
 func (in *instance) resetTriggers() {
@@ -176,8 +186,8 @@ func (in *instance) resetTriggers() {
 func (in *instance) takeScope(f *Frame) {
 	in.query = f.Query
 	in.maxStacks = f.maxStacks
-	in.roles = copyOver(in.roles, f.roles)
-	in.numbers = copyOver(in.numbers, f.numbers)
+	refill(&in.roles, f.roles)
+	refill(&in.numbers, f.numbers)
 	in.otherRoles = in.otherRoles[:0]
 	if in.rule.KeepsAllRoles {
 		in.keepOtherRoles(f)
@@ -194,37 +204,27 @@ func (in *instance) keepOtherRoles(f *Frame) {
 	}
 }
 
-// copyOver makes dst equal to src. These lists are too short to be worth the call that copy makes.
-func copyOver[T any](dst, src []T) []T {
-	if cap(dst) < len(src) {
-		return slices.Clone(src)
+// refill makes a list equal to another, in the memory that it has. These lists are too short to be worth the call that copy makes.
+func refill[T any](list *[]T, from []T) {
+	*list = (*list)[:0]
+	for i := range len(from) {
+		*list = append(*list, from[i])
 	}
-	dst = dst[:len(src)]
-	for i := range len(src) {
-		dst[i] = src[i]
-	}
-	return dst
 }
 
-// activate has an instance count: it joins its lists, puts on its modifiers, and starts its timers and conditions.
-func (x *Executor) activate(i uint32, in *instance) {
-	x.joinLists(in, x.editActor(in.target))
-	x.switchOn(i, in, true)
-}
-
-// switchOn is the second half of activate.
-func (x *Executor) switchOn(i uint32, in *instance, isNew bool) {
+// switchOn puts on an instance's modifiers, and starts its timers and conditions.
+func (x *Executor) switchOn(in *instance, isNew bool) {
 	if len(in.rule.Clauses) > 0 {
-		in.modifiers = x.values.AddModifiers(in.target.Slot(), i, in.rule, !in.dormant, isNew)
+		in.modifiers = x.values.AddModifiers(in.target.Slot(), in.index, in.rule, !in.dormant, isNew)
 	}
 	if in.rule.Conditions != 0 || in.rule.EndsWith >= 0 {
-		x.startWatching(i, in)
+		x.startWatching(in)
 	}
-	x.reschedule(i, in)
+	x.reschedule(in)
 }
 
 // switchOff undoes switchOn.
-func (x *Executor) switchOff(i uint32, in *instance) {
+func (x *Executor) switchOff(in *instance) {
 	if in.modifiers != 0 {
 		x.values.RemoveModifiers(in.modifiers)
 		in.modifiers = 0
@@ -236,58 +236,58 @@ func (x *Executor) switchOff(i uint32, in *instance) {
 		in.guarded = 0
 		x.values.PostSentry(in.target.Slot())
 	}
-	x.timers.Set(i, schedule.Never)
+	x.timers.Cancel(in.index)
 	x.show(in)
 }
 
 // detach takes an instance off its entity. The record stays until [Executor.release].
-func (x *Executor) detach(i uint32, in *instance) {
+func (x *Executor) detach(in *instance) {
 	x.edit(in)
 	a := x.editActor(in.target)
-	x.switchOff(i, in)
+	x.switchOff(in)
 	x.leaveLists(in, a)
 	if in.prev == 0 {
 		a.first = in.next
 	} else {
-		x.instances.Edit(in.prev).next = in.next
+		x.editAt(in.prev).next = in.next
 	}
 	if in.next == 0 {
 		a.last = in.prev
 	} else {
-		x.instances.Edit(in.next).prev = in.prev
+		x.editAt(in.next).prev = in.prev
 	}
 	a.effects--
 	in.ended = true
 }
 
 // release frees an instance that has ended, unless some frame still holds it.
-func (x *Executor) release(i uint32, in *instance) {
+func (x *Executor) release(in *instance) {
 	if in.ended && in.held == 0 {
 		in.rule = nil
 		in.serial = 0
-		x.instances.Free(i)
+		x.instances.Free(in.index)
 	}
 }
 
 // setNumbers gives an instance new numbers, and has all that reads them follow.
-func (x *Executor) setNumbers(i uint32, in *instance, numbers []float64) {
+func (x *Executor) setNumbers(in *instance, numbers []float64) {
 	if slices.Equal(in.numbers, numbers) {
 		return
 	}
 	gain := numbers[compile.StacksNumber] - in.stacks()
 	copy(in.numbers, numbers)
-	x.scopeChanged(i, in, gain)
+	x.scopeChanged(in, gain)
 }
 
 // setStacks is setNumbers for the stacks alone.
-func (x *Executor) setStacks(i uint32, in *instance, stacks float64) {
+func (x *Executor) setStacks(in *instance, stacks float64) {
 	gain := stacks - in.stacks()
 	in.numbers[compile.StacksNumber] = stacks
-	x.scopeChanged(i, in, gain)
+	x.scopeChanged(in, gain)
 }
 
 // scopeChanged is for an instance whose roles or numbers are new. gain is how many stacks it has more.
-func (x *Executor) scopeChanged(i uint32, in *instance, gain float64) {
+func (x *Executor) scopeChanged(in *instance, gain float64) {
 	x.edit(in)
 	if in.ended {
 		return
@@ -298,13 +298,13 @@ func (x *Executor) scopeChanged(i uint32, in *instance, gain float64) {
 	if in.modifiers != 0 {
 		x.values.ScopeChanged(in.modifiers)
 	}
-	x.uncheck(i, in, in.rule.Conditions)
+	x.uncheck(in, in.rule.Conditions)
 	x.show(in)
 }
 
 // Scope returns the roles and numbers that an instance's modifiers read.
 func (x *Executor) Scope(instance uint32) (roles []Entity, numbers []float64) {
-	in := x.instances.At(instance)
+	in := x.instances.Direct(instance)
 	return in.roles, in.numbers
 }
 
@@ -336,8 +336,8 @@ func (x *Executor) Info(ref Ref) (Info, bool) {
 
 // EachEffect yields an entity's running effects, oldest first. It stops if the one that it has just yielded ends.
 func (x *Executor) EachEffect(slot uint32, yield func(Info) bool) {
-	for i, in := range x.instancesOn(slot) {
-		info, _ := x.Info(Ref{i, in.serial})
+	for in := range x.instancesOn(slot) {
+		info, _ := x.Info(in.ref())
 		if !yield(info) || x.running(info.Ref) == nil {
 			return
 		}

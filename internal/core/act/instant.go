@@ -12,63 +12,45 @@ func (f *Frame) Do(instant *compile.Instant) error {
 	if err := f.bind(&r.Signature, nil); err != nil {
 		return err
 	}
-	if !f.begin(&r.Routine) {
-		return nil
-	}
 	progress := x.progress
-	if before := instant.Hook(compile.Before); len(before.Roles) > 0 && x.mayBeHeard(f.Self, before) {
-		f.fireBefore(before)
-		if f.cancelled {
-			f.finish(fault.ErrCancelled)
-			return fault.ErrCancelled
+	err := f.run(&r.Routine, func(lines hop) {
+		if before := instant.Hook(compile.Before); len(before.Roles) > 0 && !f.fireBefore(before) {
+			return
 		}
-		if !f.mayGoOn() { // A trigger may have despawned the entity, or been one run too many.
-			f.finish(nil)
-			return nil
+		f.follow(lines)
+		if f.failure == nil {
+			f.fireAfter(instant.Hook(compile.After))
+		} else if x.Log != nil && f.byGame && x.progress == progress {
+			x.Log.Forget(f)
 		}
-	}
-	if len(r.Parts) > 0 {
-		if err := f.runLines(&r.Routine); err != nil {
-			return f.fail(&r.Routine, err, x.progress != progress)
-		}
-	}
-	if after := instant.Hook(compile.After); len(after.Roles) > 0 && x.mayBeHeard(f.Self, after) {
-		f.fireAfter(after)
-	}
-	f.finish(nil)
-	return nil
-}
-
-// fail ends the run of an instant at a part that has failed. It returns the failure unless something has happened.
-func (f *Frame) fail(r *compile.Routine, err error, hasHappened bool) error {
-	if !hasHappened && f.byGame && f.x.Log != nil {
-		f.x.Log.Forget(f)
-	}
-	f.finish(err)
-	if !hasHappened {
+	})
+	if err == nil || x.progress == progress || IsTurnedDown(err) {
 		return err
 	}
-	f.reportFailure(r, err)
+	f.reportFailure(&r.Routine, err)
 	return nil
 }
 
 // fireBefore fires the triggers before an instant, and takes over what they made of its parameters.
-func (f *Frame) fireBefore(hook *compile.Hook) {
-	f.showsNumbers = false
-	f.cancelled = false
-	f.x.fireAll(f, hook)
+// It reports whether the instant goes on. A trigger may also have despawned the entity, or been one run too many.
+func (f *Frame) fireBefore(hook *compile.Hook) bool {
+	f.x.fireAll(f, hook, false)
 	for _, arg := range f.args {
 		if at := f.sig.Numbers.Find(arg.Name); at >= 0 && !arg.IsRole {
 			f.numbers[at] = arg.Number
 		}
 	}
+	if f.cancelled {
+		f.failure = fault.ErrCancelled
+	}
+	return !f.cancelled && f.mayGoOn()
 }
 
 // fireAfter fires the triggers after the event of a frame. They see its variables as its lines left them.
 func (f *Frame) fireAfter(hook *compile.Hook) {
-	f.showsNumbers = true
-	f.cancelled = false
-	f.x.fireAll(f, hook)
+	if len(hook.Roles) > 0 {
+		f.x.fireAll(f, hook, true)
+	}
 }
 
 // Made returns the writes that the game's Do has made itself. They are valid until the frame is next used.
@@ -77,11 +59,8 @@ func (f *Frame) Made() []Write { return f.made }
 // Detach makes a frame of the caller's own ready for [Frame.Evaluate]. It has no arguments yet.
 func (x *Executor) Detach(f *Frame, self Entity) {
 	f.x = x
-	f.Self = self
-	f.Query = 0
 	f.chosen = -1
-	f.dice.drawn = 0
-	f.Thrown = f.Thrown[:0]
+	f.reset(self)
 	f.startCall()
 }
 
@@ -103,6 +82,7 @@ func (f *Frame) Evaluate(instant *compile.Instant) ([]Write, error) {
 		return nil, nil
 	}
 	f.dice.stream = r.Stream
+	f.writes = f.writes[:0]
 	traces := f.x.Lines
 	f.x.Lines = false // There is no run yet that the lines could be told of under.
 	err := f.workOutWrites(r.Parts[0])
@@ -122,17 +102,15 @@ func (x *Executor) Finish(evaluated *Frame, instant *compile.Instant, r *compile
 	}
 	f.Query = evaluated.Query
 	f.sig = evaluated.sig
-	f.roles = copyOver(f.roles, evaluated.roles)
-	f.ownNumbers = copyOver(f.ownNumbers, evaluated.numbers)
+	refill(&f.roles, evaluated.roles)
+	refill(&f.ownNumbers, evaluated.numbers)
 	f.numbers = f.ownNumbers
 	f.dice = evaluated.dice
-	f.dice.kept = nil // Anything may have happened since.
+	f.dice.keptIn = 0 // Anything may have happened since.
 	f.Thrown = append(f.Thrown, evaluated.Thrown...)
-	if !f.begin(&r.Routine) {
-		return
-	}
-	f.recordWrites(writes)
-	f.spend()
-	f.fireAfter(instant.Hook(compile.After))
-	f.finish(nil)
+	_ = f.run(&r.Routine, func(hop) { // Only the lines could fail, and those are done.
+		f.recordWrites(writes)
+		f.spend()
+		f.fireAfter(instant.Hook(compile.After))
+	})
 }

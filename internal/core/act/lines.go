@@ -12,7 +12,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
 
-// runLines runs a list from the top down.
+// This file is the general way to run a list. Its hops, from code_line.go, come to the same.
 //
 // Each part is first worked out, which changes nothing but the frame, and then done. Take
 //
@@ -22,47 +22,41 @@ import (
 //
 // The first two lines are one part. Working it out sets $was and notes a write, and doing it
 // makes that write. Only then is the third line looked at, so its when sees the new Health.
-//
-// A part that fails ends the list, and what earlier parts did stays.
-func (f *Frame) runLines(r *compile.Routine) (err error) {
-	f.dice.stream = r.Stream
-	f.x.paySteps(r.Lines)
-	for _, p := range r.Parts {
-		l := p.First
-		if !p.Acts && !p.Repeats && !p.WritesState { // Such writes set nothing off, so the list simply goes on.
-			err = f.write(p)
-			if err != nil {
-				break
-			}
+
+// runGenerally is one hop for all the parts of the frame's list.
+func runGenerally(f *Frame) hop {
+	f.x.paySteps(f.routine.Lines)
+	for _, p := range f.routine.Parts {
+		if p.Lines[0].Else && f.happened && len(p.Lines) == 1 {
 			continue
 		}
-		if l.Else && f.happened && len(p.Lines) == 1 {
-			continue
-		}
-		switch {
-		case !p.Acts || !f.isDirect(l):
-			err = f.runPart(p)
-		case l.Test == nil || f.passes(l.Test):
-			err = f.actDirectly(l)
-		case f.failure != nil:
-			err = f.failLine(l, f.takeFailure())
-		default: // Its when is false.
-			f.happened = false
-			f.spend()
-			continue
-		}
-		if err != nil || !f.mayGoOn() {
-			break
-		}
-		if f.amends { // A Go function may have changed the parameters of the event.
-			f.takeEventParams(f.trigger)
+		if err := f.runPart(p); err != nil || !f.resume() {
+			return f.stop(err)
 		}
 	}
-	f.dice.drawn = 0 // A part that has failed spends no roll.
-	return err
+	return nil
 }
 
-// runPart is the general way to run a part.
+// abandonPart takes back what a part that has failed did to the frame, and returns the cause. It spends no roll.
+func (f *Frame) abandonPart() error {
+	f.dice.drawn = 0
+	if f.savedNumbers != nil {
+		f.dropStateCopy()
+	}
+	return f.takeFailure()
+}
+
+// resume reports whether a list goes on after a part that may have set anything off.
+func (f *Frame) resume() bool {
+	if !f.mayGoOn() {
+		return false
+	}
+	if f.amends { // A Go function may have changed the parameters of the event.
+		f.takeEventParams(f.trigger)
+	}
+	return true
+}
+
 func (f *Frame) runPart(p *compile.Part) (err error) {
 	if p.Repeats {
 		err = f.repeat(p)
@@ -74,18 +68,26 @@ func (f *Frame) runPart(p *compile.Part) (err error) {
 }
 
 func (f *Frame) runOnce(p *compile.Part) error {
-	switch {
-	case p.Acts:
-		return f.actOnEach(p.First)
-	case p.WritesState:
-		return f.writeState(p)
+	if p.Acts {
+		return f.actOnEach(&p.Lines[0])
 	}
-	return f.write(p)
+	if p.WritesState {
+		f.copyState()
+	}
+	err := f.workOutWrites(p)
+	if err == nil {
+		f.finishWrites(nil)
+		err = f.takeFailure()
+	}
+	if err == nil && p.WritesState {
+		f.storeState()
+	}
+	return err
 }
 
 // repeat does a part as often as its times says. Each repetition is worked out afresh, and counts as a run.
 func (f *Frame) repeat(p *compile.Part) error {
-	x, l := f.x, p.First
+	x, l := f.x, &p.Lines[0]
 	times, err := f.evalFinite(l.Times)
 	if err != nil {
 		return f.failLine(l, err)
@@ -105,84 +107,42 @@ func (f *Frame) repeat(p *compile.Part) error {
 	return err
 }
 
-// write works out a part of writes and variable lines, and makes all of its writes or none.
-func (f *Frame) write(p *compile.Part) error {
-	err := f.workOutWrites(p)
-	if err == nil && len(f.writes) > 0 {
-		err = f.commit()
-	}
-	if err != nil {
-		return err
-	}
-	f.spend()
-	if f.amends {
-		f.writeEventParams()
-	}
-	return nil
-}
-
-// writeState is write for a part that sets variables of its effect or ability. The lines get a copy of those, so that they can still fail without a trace.
-func (f *Frame) writeState(p *compile.Part) error {
-	numbers := f.numbers
-	f.spareNumbers = copyOver(f.spareNumbers, numbers)
-	f.numbers = f.spareNumbers
-	err := f.write(p)
-	retimed := f.retimed
-	f.numbers = numbers
-	f.retimed = false
-	if err == nil {
-		f.storeState(retimed)
-	}
-	return err
-}
-
 // workOutWrites evaluates the lines of a part into writes, and sets its variables. It changes nothing outside the frame.
-func (f *Frame) workOutWrites(p *compile.Part) (err error) {
-	f.writes = f.writes[:0]
+func (f *Frame) workOutWrites(p *compile.Part) error {
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		if l.Else && f.happened {
 			continue
 		}
 		f.happened = false
-		switch {
-		case !f.isDirect(l):
-			err = f.writeToEach(l)
-		case l.Test == nil || f.passes(l.Test):
-			err = f.workOutWrite(l)
-		case f.failure == nil:
-			continue
-		default:
-			err = f.takeFailure()
-		}
-		if err != nil {
+		if err := f.writeToEach(l); err != nil {
 			return f.failLine(l, err)
 		}
 	}
 	return nil
 }
 
-// workOutWrite evaluates the amount of a line whose when is true, and notes its write or sets its variable.
-func (f *Frame) workOutWrite(l *compile.Line) error {
-	amount := f.left(l.Value.Code)
-	if !num.Finite(amount) || l.Op == spec.Divide && amount == 0 {
-		if err := f.unusable(l, amount); err != nil {
-			return err
+// noteWrite notes the write of a line whose when is true, or sets its variable.
+func (f *Frame) noteWrite(l *compile.Line, amount float64) (happened bool, err error) {
+	if !isUsual(l, amount) {
+		if err = f.unusable(l, amount); err != nil {
+			return false, err
 		}
 	}
-	if l.Verb == line.Write {
-		if on := f.whom(l.Who); f.x.Alive(on) {
-			f.happened = true
-			f.addWrite(on, l.Name, l.Op, amount+0)
-		}
-		return nil
+	if l.Verb == line.Set {
+		return true, f.set(l, amount)
 	}
-	f.happened = true
-	if l.Op == spec.Override && l.From == compile.InNumbers && !f.sig.Closed { // That is most of them.
-		f.numbers[l.Index] = amount + 0
-		return nil
+	on := f.whom(l.Who)
+	if !f.x.Alive(on) {
+		return false, nil
 	}
-	return f.set(l, amount)
+	f.addWrite(on, l.Name, l.Op, amount+0)
+	return true, nil
+}
+
+// isUsual reports whether the amount of a line is finite, and no divisor of 0.
+func isUsual(l *compile.Line, amount float64) bool {
+	return num.Finite(amount) && (amount != 0 || l.Op != spec.Divide)
 }
 
 // unusable returns the error for an amount that is not finite, or divides by 0. A write may overflow: its bound decides.
@@ -204,21 +164,38 @@ func (f *Frame) addWrite(on Entity, attr ID, op spec.Op, amount float64) {
 	w.Amount = amount
 }
 
-// commit makes the writes that have been worked out.
-func (f *Frame) commit() error {
-	x := f.x
-	if err := x.values.Commit(f.writes); err != nil {
-		return err
+// finishWrites makes all the writes that a part has worked out, or none. It returns next, or nil if it has failed.
+func (f *Frame) finishWrites(next hop) hop {
+	if x := f.x; len(f.writes) > 0 {
+		if err := x.values.Commit(f.writes); err != nil {
+			return f.stop(err)
+		}
+		x.progress++
+		if x.Log != nil || len(f.writes) > 1 {
+			x.paySteps(len(f.writes))
+			f.recordWrites(f.writes)
+		} else if x.Probe != nil {
+			f.countWrite(&f.writes[0])
+		}
+		if f.byGame {
+			f.keepWrites()
+		}
+		f.writes = f.writes[:0]
 	}
-	x.progress++
-	x.paySteps(len(f.writes))
-	if x.Probe != nil || x.Log != nil {
-		f.recordWrites(f.writes)
+	f.spend()
+	if f.amends {
+		f.writeEventParams()
 	}
-	if f.byGame && len(f.made) < maxKept {
+	return next
+}
+
+// keepWrites adds the writes of a part to those that the game is given. Most instants have one such part, whose list can be taken as it is.
+func (f *Frame) keepWrites() {
+	if len(f.made) == 0 {
+		f.made, f.writes = f.writes, f.made
+	} else if len(f.made) < maxKept {
 		f.made = append(f.made, f.writes...)
 	}
-	return nil
 }
 
 // failLine names the line in an error.

@@ -42,7 +42,7 @@ func (c *periodCount) check() *Excess {
 // CheckRun refuses a step of real time that would take too long. It only visits the instances if a quick upper bound is past the limit.
 func (x *Executor) CheckRun(dt int64) *Excess {
 	end := x.now + dt
-	if x.timers.Next() > end || x.shortest == 0 || dt/x.shortest < MaxPeriods/int64(x.instances.Len()) {
+	if x.timers.Next() > end || x.shortest == 0 || dt/x.shortest < MaxPeriods/int64(x.instances.Len()+1) {
 		return nil
 	}
 	var periods periodCount
@@ -59,7 +59,7 @@ func (x *Executor) CheckRun(dt int64) *Excess {
 // CheckAdvance is CheckRun for one of an entity's named clocks.
 func (x *Executor) CheckAdvance(e Entity, clock ID, steps int64) *Excess {
 	var periods periodCount
-	for _, in := range x.inList(e.Slot(), compile.OnClock.Of(clock)) {
+	for in := range x.inList(e.Slot(), compile.OnClock.Of(clock)) {
 		periods.add(in, steps)
 	}
 	return periods.check()

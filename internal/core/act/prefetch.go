@@ -13,7 +13,7 @@ const fewCandidates = 16
 const holdersAhead, instancesAhead = 5, 10
 
 // These are the cache lines that an actor, the smallest table of streams and an instance can lie across.
-const actorLines, streamLines, instanceLines = 6, 3, 6
+const actorLines, streamLines, instanceLines = 8, 3, 7
 
 // fetchHolders prefetches for the next few triggers of a list, one pointer deeper as each one's turn nears.
 func (x *Executor) fetchHolders(list []candidate) {
@@ -41,14 +41,14 @@ func (x *Executor) fetchHolders(list []candidate) {
 }
 
 // fetchInstances is fetchHolders for instances that are due.
-func (x *Executor) fetchInstances(list []Ref) {
+func (x *Executor) fetchInstances(list []uint32) {
 	if len(list) <= instancesAhead || x.General {
 		return
 	}
-	far := x.instances.At(list[instancesAhead].Index)
+	far := x.instances.At(list[instancesAhead])
 	vector.Prefetch(far, instanceLines)
 	vector.Prefetch(&x.seats[far.target.Slot()], 1)
-	in := x.instances.At(list[instancesAhead/2].Index)
+	in := x.instances.At(list[instancesAhead/2])
 	if a := x.actorAt(in.target.Slot()); a != nil && in.ends.at == x.now {
 		vector.Prefetch(a, actorLines)
 		vector.PrefetchAll(&x.instances.At(in.prev).next, &x.instances.At(in.next).prev)

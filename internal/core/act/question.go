@@ -11,11 +11,8 @@ import (
 
 // Ask evaluates a formula with the frame's arguments. A role that is not given is an alias.
 func (f *Frame) Ask(formula *compile.Formula, sig *compile.Signature) (float64, error) {
-	f.sig = sig
-	if len(sig.Roles)+len(sig.Numbers.All) > 0 {
-		if err := f.match(sig, nil, nil); err != nil {
-			return 0, err
-		}
+	if err := f.match(sig, nil, nil); err != nil {
+		return 0, err
 	}
 	return f.evalFinite(formula)
 }
@@ -36,13 +33,12 @@ func (f *Frame) require(r *compile.Requires) error {
 // Test returns the refusal for the first clause that is not true, or the error of one that cannot be evaluated.
 func (f *Frame) Test(r *compile.Requires) error {
 	for i, clause := range r.Clauses {
-		if f.passes(clause.Test) {
-			continue
+		switch holds, err := f.holds(clause); {
+		case err != nil:
+			return inFormula(clause, err)
+		case !holds:
+			return r.Refusals[i]
 		}
-		if f.failure != nil {
-			return inFormula(clause, f.takeFailure())
-		}
-		return r.Refusals[i]
 	}
 	return nil
 }
@@ -50,25 +46,31 @@ func (f *Frame) Test(r *compile.Requires) error {
 // Explain is Test, but goes through all the clauses and leaves [Frame.Notes]. It needs all that they read, so it runs them on the VM.
 func (f *Frame) Explain(r *compile.Requires) error {
 	var refusal error
-	notes := f.notes[:0]
+	f.notes = f.notes[:0]
 	for i, clause := range r.Clauses {
-		start := len(notes)
-		notes = append(notes, float64(i))
-		for ref := range clause.Refs {
-			notes = append(notes, f.read(&clause.Refs[ref]))
-		}
-		result, err := f.x.calculator.Formula(clause.Core(), notes[start+1:])
-		switch {
-		case err != nil:
+		holds, err := f.noteIfFalse(i, clause)
+		if err != nil {
 			return inFormula(clause, panicked(err))
-		case calc.Truthy(result):
-			notes = notes[:start]
-		case refusal == nil:
+		}
+		if !holds && refusal == nil {
 			refusal = r.Refusals[i]
 		}
 	}
-	f.notes = notes
 	return refusal
+}
+
+func (f *Frame) noteIfFalse(position int, clause *compile.Formula) (holds bool, err error) {
+	start := len(f.notes)
+	f.notes = append(f.notes, float64(position))
+	for i := range clause.Refs {
+		value := f.read(&clause.Refs[i])
+		f.notes = append(f.notes, value)
+	}
+	result, err := f.x.calculator.Formula(clause.Core(), f.notes[start+1:])
+	if calc.Truthy(result) {
+		f.notes = f.notes[:start]
+	}
+	return calc.Truthy(result), err
 }
 
 // Notes returns, for each clause that was just found false, its position and then the value of each of its
@@ -102,7 +104,7 @@ func (f *Frame) Hold(ref Ref) bool {
 	if in == nil {
 		return false
 	}
-	f.hold(ref.Index, in)
+	f.hold(in)
 	f.dice.stream = in.rule.OnApply.Stream
 	return true
 }

@@ -13,16 +13,16 @@ func (f *Frame) read(r *compile.Reference) float64 {
 	case compile.InLocals:
 		return f.locals[r.Index]
 	case compile.InDice:
-		return f.x.stack[f.drawn+r.Index]
+		return f.rolled[r.Index]
 	case compile.InRemaining:
 		return f.timeLeft()
 	case compile.InIndex:
 		return f.lineIndex(r.Attr)
-	case compile.InConstants:
-		x, _ := f.x.rules.Constant(r.Attr)
-		return x
-	case compile.OnSelf:
-		return f.x.values.Value(f.Self.Slot(), r.Attr, true)
+	case compile.InConstants, compile.OnSelf:
+		if x, isConstant := f.x.rules.Constant(r.Attr); isConstant { // A later load may have made it one.
+			return x
+		}
+		return f.x.values.Value(f.Self.Slot(), r.Attr)
 	case compile.StacksOnSelf:
 		return f.x.Stacks(f.Self.Slot(), r.Attr)
 	}

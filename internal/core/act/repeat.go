@@ -46,7 +46,7 @@ func (x *Executor) setRepeat(c *candidate, in *instance, wait int64) {
 	}
 	if in != nil {
 		in.again = nextRepeat(in.triggers)
-		x.schedule(c.Index, in)
+		x.timers.Set(c.Index, in.due())
 	} else {
 		x.scheduleActor(c.holder)
 	}
@@ -68,12 +68,21 @@ func nextRepeat(states []triggerState) int64 {
 	return next
 }
 
-// forgetDue forgets the truth of those triggers of an instance whose time is up.
-func (x *Executor) forgetDue(ref Ref, now int64) {
-	in := x.running(ref)
-	if in == nil {
-		return
+// forgetAllDue forgets the truth of each trigger that repeats at the present moment.
+func (x *Executor) forgetAllDue(now int64) {
+	for _, in := range x.stepper.repeating {
+		if x.stepper.stillRuns(in) {
+			x.forgetDue(in, now)
+		}
 	}
+	for _, holder := range x.stepper.holders {
+		x.forgetDueOfTemplate(holder)
+	}
+}
+
+// forgetDue forgets the truth of those triggers of an instance whose time is up.
+func (x *Executor) forgetDue(in *instance, now int64) {
+	ref := in.ref()
 	for position, t := range in.rule.Triggers {
 		if state := &in.triggers[position]; state.repeats && state.again == now {
 			state.truth = false
@@ -81,7 +90,7 @@ func (x *Executor) forgetDue(ref Ref, now int64) {
 			x.setRepeat(&candidate{Ref: ref, holder: in.target, position: position}, in, 0)
 		}
 	}
-	x.uncheck(ref.Index, in, compile.BecomesCondition)
+	x.uncheck(in, compile.BecomesCondition)
 }
 
 // forgetDueOfTemplate is forgetDue for the triggers of an entity's template.

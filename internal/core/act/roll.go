@@ -24,8 +24,10 @@ type dice struct {
 	// The state is only looked up at the first draw.
 	streamState
 	drawn uint64
-	// kept is where the entity keeps that state, if it has any. Nothing moves it between a draw and its spending.
-	kept *streamState
+	// kept is where the entity keeps that state. Nothing moves it between a draw and its spending.
+	// It may be written in the epoch keptIn, which is 0 if it has yet to be made ready.
+	kept   *streamState
+	keptIn uint64
 	// isReplay is set while draws are made again that have been spent.
 	isReplay bool
 }
@@ -62,25 +64,37 @@ func Scatter(z uint64) uint64 {
 func (f *Frame) draw() float64 {
 	d := &f.dice
 	if d.drawn == 0 && !d.isReplay {
-		d.kept = nil
-		if a := f.x.actorAt(f.Self.Slot()); a != nil && a.streams.used > 0 {
-			d.kept = &a.streams.probe(d.stream.Number).value
+		a := f.x.actorAt(f.Self.Slot())
+		if a == nil || a.streams.used == 0 || a.edited != f.x.epoch {
+			return f.drawUnprepared()
 		}
-		if d.kept != nil && d.kept.count > 0 {
-			d.streamState = *d.kept
-		} else {
-			f.startStream()
+		d.kept = &a.streams.probe(d.stream.Number).value
+		d.keptIn = a.edited
+		d.streamState = *d.kept
+		if d.count == 0 {
+			return f.drawUnprepared()
 		}
 	}
-	d.drawn++
-	return float64(Scatter(d.key+(d.count+d.drawn)*0x9E3779B97F4A7C15)>>11) / (1 << 53)
+	return d.next()
 }
 
-// startStream is for the first draw from a stream that the entity has not used.
-func (f *Frame) startStream() {
+func (d *dice) next() float64 {
+	d.drawn++
+	return float64(int64(Scatter(d.key+(d.count+d.drawn)*0x9E3779B97F4A7C15)>>11)) / (1 << 53)
+}
+
+// drawUnprepared is the first draw from a stream that the entity has not used, or that is not ready to be written.
+func (f *Frame) drawUnprepared() float64 {
 	d := &f.dice
-	d.kept = nil
-	d.streamState = streamState{key: f.x.firstKey(f.Self.Slot(), d.stream)}
+	d.keptIn = 0
+	d.streamState = streamState{}
+	if a := f.x.actorAt(f.Self.Slot()); a != nil && a.streams.used > 0 {
+		d.streamState = a.streams.probe(d.stream.Number).value
+	}
+	if d.count == 0 {
+		d.key = f.x.firstKey(f.Self.Slot(), d.stream)
+	}
+	return d.next()
 }
 
 // firstKey returns the key of a stream that an entity has not used yet.
@@ -113,39 +127,72 @@ func (f *Frame) spend() {
 
 func (f *Frame) spendDraws() {
 	x, d := f.x, &f.dice
-	a, state := x.editActor(f.Self), d.kept
-	if state == nil {
-		state = a.streams.ensure(d.stream.Number)
+	if d.keptIn != x.epoch {
+		f.spendUnprepared()
+		return
 	}
-	if state.count == 0 {
-		state.key = d.key
-	}
-	state.count += d.drawn
+	d.kept.count += d.drawn
 	d.drawn = 0
 	x.progress++
 }
 
-// throw makes one roll. If it cannot, it gives NaN and leaves the cause in the frame.
-func (f *Frame) throw(roll *compile.Roll) (result float64) {
+func (f *Frame) spendUnprepared() {
+	d := &f.dice
+	d.kept = f.x.editActor(f.Self).streams.ensure(d.stream.Number)
+	d.keptIn = f.x.epoch
+	if d.kept.count == 0 {
+		d.kept.key = d.key
+	}
+	f.spendDraws()
+}
+
+// roll makes the code of one roll. If that cannot be made, it gives NaN and leaves the cause in the frame.
+func (k coder) roll(roll *compile.Roll) number {
 	switch roll.Kind {
 	case compile.RandomRoll:
-		result = f.draw()
+		return func(f *Frame) float64 {
+			if f.x.Log != nil {
+				return f.tellRoll(roll, f.draw())
+			}
+			return f.draw()
+		}
 	case compile.ChanceRoll:
-		chance := f.left(roll.Arguments[0].Code)
-		if !num.Finite(chance) {
-			f.failure = f.failed(roll.Arguments[0], chance)
-			return calc.None()
+		argument := k.number(roll.Arguments[0]).asVariableOrCall()
+		return func(f *Frame) float64 {
+			chance := argument.of(f)
+			if !num.Finite(chance) {
+				f.failure = f.failed(roll.Arguments[0], chance)
+				return calc.None()
+			}
+			result := oneIf(f.draw() < chance)
+			if x := f.x; x.Log != nil || f.routine == nil {
+				f.tellRoll(roll, result)
+			} else if x.Probe != nil { // That is what tellRoll would do, without its call.
+				x.countRoll(f.route, f.Self, Thrown{roll, result})
+			}
+			return result
 		}
-		if f.draw() < chance {
-			result = 1
-		}
-	default:
+	}
+	return func(f *Frame) (result float64) {
 		result, f.failure = f.throwMany(roll)
 		if f.failure != nil {
 			return calc.None()
 		}
+		return f.tellRoll(roll, result)
 	}
-	isWanted := f.x.Log != nil || f.x.Probe != nil && roll.IsCounted()
+}
+
+// tellRoll tells the log and the probe of the result of a roll, and returns it.
+func (f *Frame) tellRoll(roll *compile.Roll, result float64) float64 {
+	x := f.x
+	isWanted := x.Log != nil
+	switch {
+	case x.Probe == nil || !roll.IsCounted():
+	case f.routine != nil:
+		x.countRoll(f.route, f.Self, Thrown{roll, result})
+	default: // The run that it is for has no route yet.
+		isWanted = true
+	}
 	if isWanted && len(f.Thrown) < maxKept {
 		f.Thrown = append(f.Thrown, Thrown{roll, result})
 	}

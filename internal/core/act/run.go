@@ -7,32 +7,79 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 )
 
-// begin makes a frame the innermost run, and reports whether the limits allow that.
-func (f *Frame) begin(r *compile.Routine) bool {
+// A nesting says how many runs are under way, one inside the other, and has the probe's route for the innermost.
+type nesting struct {
+	depth int32
+	route Route
+}
+
+// run runs a list from the top down, as the innermost run, unless the limits forbid that. It returns the failure of
+// a part, which ends the list. What earlier parts did stays.
+//
+// Whatever else belongs to the run, such as the triggers on an instant, is done by around. That must
+// then call [Frame.follow] for the lines itself. Mostly it is nil.
+func (f *Frame) run(r *compile.Routine, around func(lines hop)) (failure error) {
 	x := f.x
-	if !f.mayGoOn() {
-		return false
+	if x.isCalm() && x.depth < maxDepth {
+		x.total++
+	} else if !f.payNesting(r) {
+		return nil
 	}
-	if (x.depth == maxDepth || !x.payQuickly()) && !x.payNesting(f.Self, r) {
-		return false
-	}
+	f.outer = x.nesting
 	x.depth++
 	f.routine = r
-	f.outerRoute = x.route
-	if x.Probe != nil && (len(r.Parts) > 0 || r.Kind != spec.RunInstant) {
-		f.route = x.Probe.Began(f, x.route)
+	f.dice.stream = r.Stream
+	f.writes = f.writes[:0]
+	if x.Probe != nil && (r.Lines > 0 || r.Kind != spec.RunInstant) {
+		route, o := f.aboutRun(r)
+		if known := x.answers[route].find(o); known != nil && known.isOnlyARoute && len(f.Thrown) == 0 {
+			f.route = known.Route
+		} else {
+			f.countRun(r, known)
+		}
 		x.route = f.route
 	}
 	if x.Log != nil {
 		x.Log.Began(f)
 	}
-	return true
+
+	lines, isMade := r.Code.Kept(x.rules).(hop)
+	if !isMade || x.General {
+		lines = x.firstHop(r)
+	}
+	if around == nil {
+		f.follow(lines)
+	} else {
+		around(lines)
+	}
+
+	if f.failure != nil {
+		failure = f.abandonPart()
+	}
+	if f.x.Log != nil {
+		f.x.Log.Ended(f, failure)
+	}
+	f.x.nesting = f.outer
+	f.routine = nil
+	return failure
 }
 
-// payNesting is payRun for a run that may also be too deep.
-func (x *Executor) payNesting(on Entity, r *compile.Routine) bool {
-	if x.payRun(on, r) && x.depth == maxDepth {
-		x.cutChain(on, r, fmt.Sprintf("runs nest more than %d deep", maxDepth))
+// firstHop returns the start of a list that has no code yet, or is to be run the general way.
+func (x *Executor) firstHop(r *compile.Routine) hop {
+	if x.General {
+		return runGenerally
+	}
+	return x.coder.list(r)
+}
+
+// payNesting is payRun for a run that may also be too deep, or too late.
+func (f *Frame) payNesting(r *compile.Routine) bool {
+	x := f.x
+	if !f.mayGoOn() {
+		return false
+	}
+	if x.payRun(f.Self, r) && x.depth == maxDepth {
+		x.cutChain(f.Self, r, fmt.Sprintf("runs nest more than %d deep", maxDepth))
 	}
 	return !x.cut
 }
@@ -40,44 +87,20 @@ func (x *Executor) payNesting(on Entity, r *compile.Routine) bool {
 // mayGoOn reports whether the frame's chain is uncut and its entity alive.
 func (f *Frame) mayGoOn() bool { return !f.x.isDisturbed || !f.x.cut && f.x.Alive(f.Self) }
 
-// finish ends what begin began.
-func (f *Frame) finish(failure error) {
-	x := f.x
-	if len(f.Thrown) > 0 && x.Probe != nil {
-		f.tellRolls()
-	}
-	if x.Log != nil {
-		x.Log.Ended(f, failure)
-	}
-	x.route = f.outerRoute
-	x.depth--
-	f.routine = nil
-}
-
-func (f *Frame) tellRolls() {
-	for _, thrown := range f.Thrown {
-		if thrown.Roll.IsCounted() {
-			f.x.Probe.Rolled(f.route, f.Self, thrown)
-		}
-	}
-}
-
-// run runs one of the lists of an effect or an ability, and reports a failure. paid are the costs of a use, for the log and the probe.
-func (f *Frame) run(r *compile.Routine, paid []Write) {
+// runList runs one of the lists of an effect or an ability, and reports a failure. paid are the costs of a use, for the log and the probe.
+func (f *Frame) runList(r *compile.Routine, paid []Write) {
 	f.clearLocals(r)
-	if len(r.Parts) == 0 {
+	if r.Lines == 0 {
 		f.recordOnly(r, paid)
 		return
 	}
-	if !f.begin(r) {
-		return
-	}
-	if len(paid) > 0 {
-		f.recordWrites(paid)
-	}
-	f.keepOrigin(r)
-	err := f.runLines(r)
-	f.finish(err)
+	err := f.run(r, func(lines hop) {
+		if len(paid) > 0 {
+			f.recordWrites(paid)
+		}
+		f.keepOrigin(r)
+		f.follow(lines)
+	})
 	if err != nil {
 		f.reportFailure(r, err)
 	}
@@ -101,22 +124,17 @@ func (f *Frame) recordOnly(r *compile.Routine, paid []Write) {
 
 // probeOnly is the probe's half of recordOnly. It returns the route.
 func (f *Frame) probeOnly(r *compile.Routine, paid []Write) Route {
-	probe := f.x.Probe
 	f.routine = r
-	f.route = probe.Began(f, f.x.route)
+	route, o := f.aboutRun(r)
+	f.countRun(r, f.x.answers[route].find(o))
 	f.routine = nil
-	if len(paid) > 0 {
-		probe.Wrote(f.route, paid)
-	}
-	if len(f.Thrown) > 0 {
-		f.tellRolls()
-	}
+	f.countWrites(paid)
 	return f.route
 }
 
 func (f *Frame) recordWrites(writes []Write) {
 	if f.x.Probe != nil {
-		f.x.Probe.Wrote(f.route, writes)
+		f.countWrites(writes)
 	}
 	if f.x.Log != nil {
 		f.x.Log.Wrote(f, writes)

@@ -18,63 +18,29 @@ func (f *Frame) bind(sig *compile.Signature, defaults []float64) error {
 	return f.match(sig, defaults, sig.Required)
 }
 
-// needRoles returns an error unless each of some roles was given or is an alias.
-func (f *Frame) needRoles(roles []int) error {
-	for _, role := range roles {
-		if f.roles[role] != 0 {
-			continue
-		}
-		if _, isAlias := f.x.values.Sources(f.Self.Slot(), f.sig.Roles[role]); !isAlias {
-			return fault.Invalidf("role %s is neither given nor an alias", f.x.rules.Name(f.sig.Roles[role]))
-		}
-	}
-	return nil
-}
-
-// whom returns the one entity that a WHO stands for. For an alias that is its first live source.
-func (f *Frame) whom(who compile.Party) Entity {
-	if who.Role < 0 {
-		return f.Self
-	}
-	return f.whomElse(who.Role)
-}
-
-func (f *Frame) whomElse(role int) Entity {
-	e := f.roles[role]
-	if e == 0 {
-		return f.firstSource(f.sig.Roles[role])
-	}
-	if f.x.origin != nil {
-		f.x.wake(e)
-	}
-	return e
-}
-
 // match is bind, given the roles that must not be missing.
 func (f *Frame) match(sig *compile.Signature, defaults []float64, required []int) error {
-	roleNames, count := sig.Roles, len(sig.Numbers.All)
-	if count > cap(f.ownNumbers) || len(roleNames) > cap(f.roles) {
-		f.grow(count, len(roleNames), 0)
-	}
 	f.sig = sig
-	f.numbers = f.ownNumbers[:count]
-	f.roles = f.roles[:len(roleNames)]
-	hasAllRoles := true
-	for i, name := range roleNames {
-		entity := f.givenRole(name)
-		f.roles[i] = entity
-		hasAllRoles = hasAllRoles && entity != 0
-	}
-	for i := range f.numbers {
-		f.numbers[i] = calc.None()
+	f.roles = f.roles[:0]
+	numbers := arena.Sized(&f.ownNumbers, len(sig.Numbers.All))
+	f.numbers = numbers
+	for i := range numbers {
 		if i < len(defaults) {
-			f.numbers[i] = defaults[i]
+			numbers[i] = defaults[i]
+		} else {
+			numbers[i] = calc.None()
 		}
 	}
-	if count > 0 && (len(f.args) > 0 || !sig.Closed) {
+	if len(numbers) > 0 && (len(f.args) > 0 || !sig.Closed) {
 		if err := f.matchParameters(); err != nil {
 			return err
 		}
+	}
+	hasAllRoles := true
+	for _, name := range sig.Roles {
+		entity := f.givenRole(name)
+		f.roles = append(f.roles, entity)
+		hasAllRoles = hasAllRoles && entity != 0
 	}
 	if hasAllRoles {
 		return nil
@@ -107,13 +73,6 @@ func (f *Frame) matchParameters() error {
 		f.numbers[i] = calc.OrZero(x)
 	}
 	return nil
-}
-
-// grow gives the frame's own lists some capacities.
-func (f *Frame) grow(numbers, roles, args int) {
-	arena.Sized(&f.ownNumbers, numbers)
-	arena.Sized(&f.roles, roles)
-	arena.Sized(&f.ownArgs, args)
 }
 
 // givenRole returns the entity that the frame was given in a role, or 0. Of two arguments with one name, the later counts.
@@ -175,39 +134,4 @@ func (f *Frame) setEventParam(name ID, x float64) bool {
 	}
 	*param = x
 	return true
-}
-
-func (f *Frame) firstSource(alias ID) Entity {
-	sources, _ := f.x.values.Sources(f.Self.Slot(), alias)
-	for _, source := range sources {
-		if f.x.Alive(source) && (f.x.origin == nil || f.x.wake(source)) {
-			return source
-		}
-	}
-	return Nobody(0)
-}
-
-// pin makes a role one particular entity. It reports whether there is exactly one that is alive.
-func (f *Frame) pin(role int) bool {
-	if f.roles[role] != 0 {
-		return f.x.Alive(f.roles[role])
-	}
-	live := 0
-	sources, _ := f.x.values.Sources(f.Self.Slot(), f.sig.Roles[role])
-	for _, source := range sources {
-		if f.x.Alive(source) {
-			f.roles[role] = source
-			live++
-		}
-	}
-	return live == 1
-}
-
-// isDead reports whether a role was given a dead entity, or is an alias whose sources have all died.
-func (f *Frame) isDead(role int) bool {
-	if f.roles[role] != 0 {
-		return !f.x.Alive(f.roles[role])
-	}
-	sources, isAlias := f.x.values.Sources(f.Self.Slot(), f.sig.Roles[role])
-	return isAlias && !slices.ContainsFunc(sources, f.x.Alive)
 }

@@ -40,12 +40,21 @@ type Write struct {
 	IsRepeat, IsOverridden bool
 }
 
+// A Cell is where a value is kept. That is current while the bit Lane is set in Fresh.
+type Cell struct {
+	Value *float64
+	Fresh *uint64
+	Lane  uint64
+}
+
 // Values is what the executor needs of entities and their numbers.
 type Values interface {
-	// Value returns an attribute under the empty query. With orConstant, the name may have become a constant.
-	Value(slot uint32, attr ID, orConstant bool) float64
+	// Value returns an attribute under the empty query.
+	Value(slot uint32, attr ID) float64
 	// Read returns an attribute under a query, or its base.
 	Read(slot uint32, attr ID, query tags.Mask, isBase bool) float64
+	// Locate returns the cell from which Read would take a value that is fresh. It holds until [Executor.DropBookmarks].
+	Locate(slot uint32, attr ID, query tags.Mask) (cell Cell, exists bool)
 	// Sources returns the sources of an alias in the order they were linked. Some may be dead.
 	Sources(slot uint32, alias ID) (sources []Entity, isAlias bool)
 	// Wake has a sandbox copy a live entity, if it has not yet.
@@ -129,14 +138,22 @@ type Log interface {
 	Refused(f *Frame, site *spec.Site, refusal *compile.Refusal)
 }
 
-// A Probe hears just enough of the runs to count them. It may not change the state either.
+// A Probe says where runs, writes and rolls are counted. It may not change the state either.
 type Probe interface {
-	// Began returns the route of a run, given that of the run around it.
-	Began(f *Frame, cause Route) Route
-	Wrote(route Route, writes []Write)
-	Rolled(route Route, on Entity, thrown Thrown)
-	// Held tells that an instance of an effect has started, with +1, or ended, with -1.
-	Held(on Entity, rule *compile.EffectRule, change int)
+	// Began is given the route of the run around the one that it is asked about.
+	Began(f *Frame, cause Route) Answer
+	Wrote(route Route, flow Flow) *spec.Counter
+	Rolled(route Route, on Entity, thrown Thrown) *spec.Counter
+	Held(on Entity, rule *compile.EffectRule) *spec.Uptime
+	// Counts tells of a counter that is at 0 and is about to count.
+	Counts(counter *spec.Counter)
+}
+
+// A Flow is what a probe is told of the writes of one part to one base.
+type Flow struct {
+	Entity             Entity
+	Attr               ID
+	Raises, Overwrites bool
 }
 
 // A Route is a probe's own number for a run. An instance keeps that of its latest application.
@@ -151,6 +168,8 @@ type Hearing struct {
 	IsOutdated bool
 	// Bars is set if [Values.EffectsChanged] is to be called.
 	Bars bool
+	// ToldStacks has a bit, by the low bits of its name, for each stacks() that [Values.StacksChanged] is to be called for, or a gate waits for.
+	ToldStacks uint64
 	// Each of these is nil for none.
 	Log   Log
 	Probe Probe

@@ -50,13 +50,13 @@ func (x *Executor) hasFewGuardable(slot uint32) bool {
 
 // EachGuarded calls visit with each condition that an entity's sentry looks after, and its instance and query.
 func (x *Executor) EachGuarded(slot uint32, visit func(condition *compile.Formula, instance uint32, query tags.Mask)) {
-	for i, in := range x.inList(slot, compile.Guardable.Of(0)) {
+	for in := range x.inList(slot, compile.Guardable.Of(0)) {
 		if in.guarded&compile.UntilCondition != 0 {
-			visit(in.rule.Until, i, in.query)
+			visit(in.rule.Until, in.index, in.query)
 		}
 		for _, t := range in.rule.Triggers {
 			if t.Becomes != nil && in.guarded&compile.BecomesCondition != 0 {
-				visit(t.Becomes, i, in.query)
+				visit(t.Becomes, in.index, in.query)
 			}
 		}
 	}
@@ -64,10 +64,10 @@ func (x *Executor) EachGuarded(slot uint32, visit func(condition *compile.Formul
 
 // Challenged tells that some condition that an entity's sentry looks after is true. That ends its duty, until one is found false again.
 func (x *Executor) Challenged(slot uint32) {
-	for i, in := range x.inList(slot, compile.Guardable.Of(0)) {
+	for in := range x.inList(slot, compile.Guardable.Of(0)) {
 		if in.guarded != 0 {
 			x.edit(in)
-			x.uncheck(i, in, in.guarded)
+			x.uncheck(in, in.guarded)
 			in.guarded = 0
 		}
 	}

@@ -13,6 +13,9 @@ func (x *Executor) settle() {
 	x.rounds.startCheck()
 	for {
 		pools, conditions := x.values.Pending()
+		if !pools && !conditions && x.hasNothingUnchecked() {
+			return
+		}
 		if pools {
 			x.values.SettlePools()
 		}
@@ -28,9 +31,7 @@ func (x *Executor) settle() {
 		}
 	}
 	if len(*x.uncheckedOf(compile.RateCondition)) > 0 {
-		for f := range x.takeUnchecked(compile.RateCondition) {
-			x.readRates(f.index, f.in)
-		}
+		x.checkEach(compile.RateCondition, (*Frame).readRates)
 	}
 }
 
@@ -48,15 +49,13 @@ func (f *Frame) isTrue(condition *compile.Formula) bool {
 func (x *Executor) checkUntils() bool {
 	first := len(x.waiting.all)
 	x.rounds.startRound()
-	for f := range x.takeUnchecked(compile.UntilCondition) {
-		f.checkUntil()
-	}
+	x.checkEach(compile.UntilCondition, (*Frame).checkUntil)
 	if len(x.waiting.all) == first {
 		return false
 	}
-	for i := range x.awaited(first) {
+	for in := range x.awaited(first) {
 		x.startChain()
-		x.end(i, ConditionMet)
+		x.end(in, ConditionMet)
 	}
 	return true
 }
@@ -73,7 +72,7 @@ func (f *Frame) checkUntil() {
 	}
 	isAllowed := x.rounds.allows(in.target)
 	if isAllowed {
-		x.await(f.index, in)
+		x.await(in)
 		return
 	}
 	in.untilSpent = true
@@ -133,24 +132,24 @@ func (x *Executor) NoteTruths() {
 
 // noteTruths notes what each becomes is now, and puts those that have risen on the stack. Those of one entity are in the order they fire in.
 func (x *Executor) noteTruths() {
-	x.values.CheckConditions()
-	if len(*x.uncheckedOf(compile.BecomesCondition)) == 0 {
-		return
+	if _, conditions := x.values.Pending(); conditions {
+		x.values.CheckConditions()
 	}
-	for f := range x.takeUnchecked(compile.BecomesCondition) {
-		if !f.in.dormant {
-			f.noteOwnTruths()
-		}
+	if len(*x.uncheckedOf(compile.BecomesCondition)) > 0 {
+		x.checkEach(compile.BecomesCondition, (*Frame).noteOwnTruths)
 	}
 }
 
 func (f *Frame) noteOwnTruths() {
 	x, in := f.x, f.in
+	if in.dormant {
+		return
+	}
 	for position, t := range in.rule.Triggers {
 		if t.Becomes == nil || f.isTrue(t.Becomes) == in.triggers[position].truth {
 			continue
 		}
-		c := candidate{Ref: Ref{f.index, in.serial}, trigger: t, holder: in.target, position: position}
+		c := candidate{Ref: in.ref(), trigger: t, holder: in.target, position: position}
 		state := x.editState(&c, in)
 		state.truth = !state.truth
 		if state.truth {
@@ -176,16 +175,15 @@ func (x *Executor) Turned(holder Entity, condition int, truth bool) {
 	}
 }
 
-// readRates brings an instance's timers to the rates that hold now.
-func (x *Executor) readRates(i uint32, in *instance) {
-	f := x.openInstance(i, in)
+// readRates brings the timers of the frame's instance to the rates that hold now.
+func (f *Frame) readRates() {
+	x, in := f.x, f.in
 	durationRate, periodRate := f.rate(in.rule.DurationRate), f.rate(in.rule.PeriodRate)
-	x.Close()
 	if durationRate != in.ends.rate || periodRate != in.beat.rate {
 		now := x.nowOn(in.rule)
 		in.ends.setRate(now, durationRate)
 		in.beat.setRate(now, periodRate)
-		x.reschedule(i, in)
+		x.reschedule(in)
 	}
 }
 

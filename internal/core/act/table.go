@@ -1,7 +1,7 @@
 package act
 
 // A table finds a value by a key that is not 0. It is a hash table with open addressing, flat so that it
-// is quick to copy. Keys are never removed, since an entity that has had an effect mostly gets it again.
+// is quick to copy. Most keys are never removed, since an entity that has had an effect mostly gets it again.
 type table[V any] struct {
 	// cells has a power of two, of which at least a quarter are free.
 	cells []cell[V]
@@ -51,6 +51,22 @@ func (t *table[V]) ensure(key uint32) *V {
 	c := t.probe(key)
 	c.key = key
 	return &c.value
+}
+
+// remove takes out a key that the table has. The keys after it are put in again, since they may have been pushed past it.
+func (t *table[V]) remove(key uint32) {
+	mask := len(t.cells) - 1
+	i := int(spread(key)) & mask
+	for t.cells[i].key != key {
+		i = (i + 1) & mask
+	}
+	t.cells[i] = cell[V]{}
+	t.used--
+	for i = (i + 1) & mask; t.cells[i].key != 0; i = (i + 1) & mask {
+		moving := t.cells[i]
+		t.cells[i] = cell[V]{}
+		*t.probe(moving.key) = moving
+	}
 }
 
 func (t *table[V]) grow() {

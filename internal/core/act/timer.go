@@ -24,10 +24,8 @@ func (t *timer) left(now int64) int64 {
 	switch {
 	case t.held > 0:
 		return t.held
-	case t.at == schedule.Never:
-		return schedule.Never
-	case t.rate == 1 || t.at == now:
-		return t.at - now
+	case t.rate == 1 || t.at == schedule.Never || t.at == now:
+		return t.wait(now)
 	}
 	left := math.Round(float64(float64(t.at-now) * t.rate))
 	return int64(min(max(left, 1), compile.MaxTicks))
@@ -37,12 +35,9 @@ func (t *timer) left(now int64) int64 {
 func (t *timer) set(now, left int64) {
 	t.held = 0
 	t.at = after(now, left)
-	if t.rate != 1 && left != schedule.Never {
-		t.setAtRate(now, left)
+	if t.rate == 1 || left == schedule.Never {
+		return
 	}
-}
-
-func (t *timer) setAtRate(now, left int64) {
 	wait := math.Round(float64(left) / t.rate)
 	if wait <= compile.MaxTicks {
 		t.at = after(now, max(int64(wait), 1))
@@ -105,23 +100,22 @@ func (in *instance) periodAtRate() int64 {
 	return next.at
 }
 
-// schedule puts an instance in the queue for whatever it has due first.
-func (x *Executor) schedule(i uint32, in *instance) {
-	due := int64(schedule.Never)
-	if in.rule.Clock == 0 {
-		due = min(in.beat.at, in.ends.at, in.again)
+// due returns the first moment of real time at which an instance has anything to do, or Never.
+func (in *instance) due() int64 {
+	if in.rule.Clock != 0 {
+		return schedule.Never
 	}
-	x.timers.Set(i, due)
+	return min(in.beat.at, in.ends.at, in.again)
 }
 
-// reschedule is schedule for an instance whose times have just been set. No step of time has counted on them.
-func (x *Executor) reschedule(i uint32, in *instance) {
+// reschedule queues an instance whose times have just been set. No step of time has counted on them.
+func (x *Executor) reschedule(in *instance) {
 	x.edit(in)
-	x.schedule(i, in)
+	in.step = x.stepper.number
 	if in.every != schedule.Never && in.rule.Clock == 0 {
 		x.notePeriod(in.period())
 	}
-	in.step = x.stepper.number
+	x.timers.Set(in.index, in.due())
 	x.show(in)
 }
 

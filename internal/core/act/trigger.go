@@ -7,6 +7,7 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
+	"github.com/archegauge/arche-gauge/tags"
 )
 
 // A triggerState is what a holder keeps for one trigger.
@@ -51,39 +52,15 @@ func (x *Executor) clockOf(in *instance) (clock ID, now int64) {
 	return 0, x.now
 }
 
-// mayBeHeard is a quick test that is false for most events on an entity that set no trigger off.
-func (x *Executor) mayBeHeard(on Entity, hook *compile.Hook) bool {
-	if hook.Only == 0 {
-		return true
-	}
-	a := x.actorAt(on.Slot())
-	return a != nil && a.lists.probe(uint32(hook.Only)).value.first != 0
-}
-
 // gather puts the triggers that an event may set off on the stack, in the order they fire.
 func (x *Executor) gather(event *Frame, hook *compile.Hook) {
 	first := len(x.waiting.all)
-	for _, role := range hook.Roles {
-		holder := event.Self
-		if role != 0 {
-			holder = event.eventRole(role)
+	if hook.Only == 0 {
+		for _, role := range hook.Roles {
+			x.gatherInRole(event, hook, role)
 		}
-		if holder != event.Self && !x.Reach(holder) || !x.Alive(holder) {
-			continue
-		}
-		start := len(x.waiting.all)
-		if hook.OfTemplates {
-			x.gatherFrom(x.seats[holder.Slot()].blueprint.Triggers, Ref{}, holder, event, hook, role)
-		}
-		a := x.actorAt(holder.Slot())
-		for k := 0; hook.OfEffects && a != nil && k < len(hook.Keys); k++ {
-			if l := &a.lists.probe(uint32(hook.Keys[k])).value; l.first != 0 {
-				x.gatherFromEffects(l, k, event, hook, role)
-			}
-		}
-		if len(hook.Keys) > 1 {
-			x.sortByAge(start)
-		}
+	} else if a := x.actorAt(event.Self.Slot()); a != nil && a.entity == event.Self {
+		x.gatherFromEffects(a, hook.Only, 0, event.Query)
 	}
 	if len(x.waiting.all) > first+1 {
 		x.payVisits(len(x.waiting.all) - first)
@@ -91,32 +68,50 @@ func (x *Executor) gather(event *Frame, hook *compile.Hook) {
 	}
 }
 
-// gatherFromEffects is gather for one list, that of the k-th key of the hook.
-func (x *Executor) gatherFromEffects(l *list, k int, event *Frame, hook *compile.Hook, role ID) {
-	for i := l.first; ; {
-		in := x.instances.At(i)
-		// An effect that listens to two names of the event is in both lists, and is only taken from the first.
-		if k == 0 || !in.isInAny(hook.Keys[:k]) {
-			x.gatherFrom(in.rule.Triggers, Ref{i, in.serial}, in.target, event, hook, role)
+// gatherInRole is gather for the entity that has one role in the event.
+func (x *Executor) gatherInRole(event *Frame, hook *compile.Hook, role ID) {
+	holder := event.Self
+	if role != 0 {
+		holder = event.eventRole(role)
+	}
+	if holder != event.Self && !x.Reach(holder) || !x.Alive(holder) {
+		return
+	}
+	first, seat := len(x.waiting.all), &x.seats[holder.Slot()]
+	for position := 0; hook.OfTemplates && position < len(seat.blueprint.Triggers); position++ {
+		if t := seat.blueprint.Triggers[position]; t.As == role && slices.Contains(hook.Keys, t.Event) && t.Tags.Within(event.Query) {
+			x.waiting.all = append(x.waiting.all, candidate{Ref{}, t, holder, position})
 		}
-		if i == l.last {
-			return
-		}
-		i = in.linkIn(hook.Keys[k]).next
+	}
+	if !hook.OfEffects || seat.actor == nil {
+		return
+	}
+	for _, key := range hook.Keys {
+		x.gatherFromEffects(seat.actor, key, role, event.Query)
+	}
+	if len(hook.Keys) > 1 {
+		x.sortWaiting(first, func(c *candidate) uint64 { return uint64(c.position) })
+		x.sortByAge(first)
 	}
 }
 
-func (in *instance) isInAny(keys []compile.ListKey) bool {
-	return slices.ContainsFunc(keys, func(key compile.ListKey) bool { return slices.Contains(in.rule.Lists, key) })
-}
-
-// gatherFrom is gather for the triggers of one template or instance.
-func (x *Executor) gatherFrom(triggers []*compile.Trigger, ref Ref, holder Entity, event *Frame, hook *compile.Hook, role ID) {
-	for position, t := range triggers {
-		if t.As == role && slices.Contains(hook.Keys, t.Event) && t.Tags.Within(event.Query) {
-			x.waiting.all = append(x.waiting.all, candidate{ref, t, holder, position})
+// gatherFromEffects is gather for the effects of one entity, and one name of the event.
+func (x *Executor) gatherFromEffects(a *actor, key compile.ListKey, role ID, query tags.Mask) {
+	for m := a.lists.probe(uint32(key)).value.first; m.index != 0; {
+		in := x.instances.Direct(m.index)
+		m = in.links[m.link].next
+		for position, t := range in.rule.Triggers {
+			if t.Event == key && t.As == role && t.Tags.Within(query) && !x.isSureToWait(in, t, position) {
+				x.waiting.all = append(x.waiting.all, candidate{in.ref(), t, in.target, position})
+			}
 		}
 	}
+}
+
+// isSureToWait reports whether the cooldown of an effect's trigger is all that its turn would come to, since nothing can shorten that meanwhile.
+// A before trigger never is: even one that waits keeps its instant from being evaluated apart.
+func (x *Executor) isSureToWait(in *instance, t *compile.Trigger, position int) bool {
+	return t.Cooldown.Given && t.When == nil && t.Moment != compile.Before && in.triggers[position].ready > x.nowOn(in.rule)
 }
 
 func (x *Executor) hasCandidates(event *Frame, hook *compile.Hook) bool {
@@ -127,8 +122,10 @@ func (x *Executor) hasCandidates(event *Frame, hook *compile.Hook) bool {
 	return found
 }
 
-// fireAll gives the triggers on an event their turns, until one refuses it.
-func (x *Executor) fireAll(event *Frame, hook *compile.Hook) {
+// fireAll gives the triggers on an event their turns, until one refuses it. Without showsNumbers they see only its args.
+func (x *Executor) fireAll(event *Frame, hook *compile.Hook, showsNumbers bool) {
+	event.showsNumbers = showsNumbers
+	event.cancelled = false
 	first := len(x.waiting.all)
 	x.gather(event, hook)
 	end := len(x.waiting.all)
@@ -197,7 +194,7 @@ func (x *Executor) isRunning(t *compile.Trigger, holder Entity) bool {
 func (f *Frame) enterTrigger(c *candidate, in *instance, event *Frame) {
 	t := c.trigger
 	if in != nil {
-		f.hold(c.Index, in)
+		f.hold(in)
 	} else {
 		f.sig = t.Signature
 		f.numbers = f.numbers[:0]
@@ -247,7 +244,7 @@ func (f *Frame) testTrigger(c *candidate, in *instance) (wait int64, passes bool
 		}
 		cameUp := f.draw() < chance
 		if x.Probe != nil {
-			x.Probe.Rolled(originOf(in), c.holder, Thrown{t.ChanceRoll, oneIf(cameUp)})
+			x.countRoll(originOf(in), c.holder, Thrown{t.ChanceRoll, oneIf(cameUp)})
 		}
 		if !cameUp {
 			return 0, false, nil
@@ -270,16 +267,14 @@ func (f *Frame) runTrigger(c *candidate, in *instance, wait int64) error {
 	x, t := f.x, c.trigger
 	f.trigger = t
 	f.amends = t.Moment == compile.Before
-	var err error
-	if f.begin(&t.Routine) {
+	err := f.run(&t.Routine, func(lines hop) {
 		x.progress++
 		if wait > 0 {
 			_, now := x.clockOf(in)
 			x.editState(c, in).ready = min(after(now, wait), schedule.Never-1)
 		}
-		err = f.runLines(&t.Routine)
-		f.finish(err)
-	}
+		f.follow(lines)
+	})
 	f.trigger = nil
 	f.amends = false
 	return err
@@ -303,7 +298,7 @@ func (x *Executor) Triggers(e Entity) (list []TriggerInfo) {
 		}
 	}
 	add(x.seats[e.Slot()].blueprint.Triggers, x.templateStates(e.Slot(), nil), nil)
-	for _, in := range x.instancesOn(e.Slot()) {
+	for in := range x.instancesOn(e.Slot()) {
 		add(in.rule.Triggers, in.triggers, in)
 	}
 	return list

@@ -13,24 +13,27 @@ import (
 
 // set runs a line that sets a variable.
 func (f *Frame) set(l *compile.Line, amount float64) error {
-	var variable *float64
-	switch l.From {
-	case compile.InNumbers:
-		variable = &f.numbers[l.Index]
-	case compile.InLocals:
-		variable = &f.locals[l.Index]
-	default:
+	if l.From == compile.InRemaining {
 		return f.setRemaining(l.Op, amount)
 	}
+	variable := f.variable(l)
 	result := Operate(l.Op, *variable, amount) + 0
 	if !num.Finite(result) {
 		return fmt.Errorf("the result is %w", fault.ErrNotFinite)
 	}
-	if f.sig.Closed && l.From == compile.InNumbers && l.Index == compile.StacksNumber {
+	if l.SetsStacks() {
 		result = min(max(num.Floor(result), 0), f.mostStacks())
 	}
 	*variable = result
 	return nil
+}
+
+// variable returns what a line sets, which must not be $remaining.
+func (f *Frame) variable(l *compile.Line) *float64 {
+	if l.From == compile.InLocals {
+		return &f.locals[l.Index]
+	}
+	return &f.numbers[l.Index]
 }
 
 func (f *Frame) mostStacks() float64 {
@@ -57,21 +60,35 @@ func (f *Frame) setRemaining(op spec.Op, amount float64) error {
 	return nil
 }
 
-// storeState keeps what a part has made of its effect's or ability's own variables. That may end the effect.
-func (f *Frame) storeState(retimed bool) {
-	x, in := f.x, f.in
+// copyState gives the lines of a part a copy of their effect's or ability's own variables, so that they can still fail without a trace.
+func (f *Frame) copyState() {
+	f.savedNumbers = f.numbers
+	f.spareNumbers = append(f.spareNumbers[:0], f.numbers...)
+	f.numbers = f.spareNumbers
+}
+
+func (f *Frame) dropStateCopy() {
+	f.numbers = f.savedNumbers
+	f.savedNumbers = nil
+	f.retimed = false
+}
+
+// storeState keeps what a part has made of that copy. That may end the effect.
+func (f *Frame) storeState() {
+	x, in, retimed := f.x, f.in, f.retimed
+	f.dropStateCopy()
 	if in == nil { // An ability has no instance before its cast.
 		copy(f.numbers[compile.StacksNumber+1:], f.spareNumbers[compile.StacksNumber+1:])
 		return
 	}
 	x.progress++
-	x.setNumbers(f.index, in, f.spareNumbers)
+	x.setNumbers(in, f.spareNumbers)
 	if in.stacks() == 0 && !in.ended {
-		x.end(f.index, Removed)
+		x.end(f.in, Removed)
 	}
 	if retimed {
 		ticks, _ := compile.ToWait(f.remaining, in.rule.Clock) // It was checked when it was set.
-		x.retime(f.index, in, ticks)
+		x.retime(in, ticks)
 	}
 }
 
@@ -95,6 +112,11 @@ func Operate(op spec.Op, x, amount float64) float64 {
 // writeEventParams hands the event of a before trigger what that has made of its parameters.
 func (f *Frame) writeEventParams() {
 	for i, local := range f.trigger.Locals.All {
-		f.event.setEventParam(local.Name, f.locals[i])
+		if f.event.setEventParam(local.Name, f.locals[i]) {
+			continue
+		}
+		if fixed := f.event.eventParam(local.Name); fixed != nil { // It is $stacks, which no trigger can change.
+			f.locals[i] = *fixed
+		}
 	}
 }

@@ -29,17 +29,17 @@ type waiting struct {
 }
 
 // await puts an instance on the stack.
-func (x *Executor) await(i uint32, in *instance) {
-	x.waiting.all = append(x.waiting.all, candidate{Ref: Ref{i, in.serial}})
+func (x *Executor) await(in *instance) {
+	x.waiting.all = append(x.waiting.all, candidate{Ref: in.ref()})
 }
 
 // awaited yields those instances on the stack, from a position on, that still run when their turn comes. Then it takes them off.
-func (x *Executor) awaited(first int) iter.Seq2[uint32, *instance] {
-	return func(yield func(uint32, *instance) bool) {
+func (x *Executor) awaited(first int) iter.Seq[*instance] {
+	return func(yield func(*instance) bool) {
 		end := len(x.waiting.all)
 		for at := first; at < end; at++ {
 			ref := x.waiting.all[at].Ref
-			if in := x.running(ref); in != nil && !yield(ref.Index, in) {
+			if in := x.running(ref); in != nil && !yield(in) {
 				break
 			}
 		}
@@ -52,14 +52,14 @@ func (x *Executor) sortByAge(first int) {
 	x.sortWaiting(first, x.ageOf)
 }
 
-// sortRefs puts some instances in order of application.
-func (x *Executor) sortRefs(refs []Ref) {
-	keys := arena.Sized(&x.waiting.keys, 2*len(refs))
-	for i, ref := range refs {
-		keys[i] = radix.Key{Rank: x.instances.At(ref.Index).order, Position: int(ref.Index)}
+// sortInstances puts some instances in order of application.
+func (x *Executor) sortInstances(list []uint32) {
+	keys := arena.Sized(&x.waiting.keys, 2*len(list))
+	for at, i := range list {
+		keys[at] = radix.Key{Rank: x.instances.Direct(i).order, Position: int(i)}
 	}
-	for i, key := range x.sortKeys(keys[:len(refs)], keys[len(refs):]) {
-		refs[i] = Ref{uint32(key.Position), x.instances.At(uint32(key.Position)).serial}
+	for at, key := range x.sortKeys(keys[:len(list)], keys[len(list):]) {
+		list[at] = uint32(key.Position)
 	}
 }
 
@@ -68,7 +68,7 @@ func (x *Executor) ageOf(c *candidate) uint64 {
 	if c.Serial == 0 || !x.instances.Has(c.Index) {
 		return 0
 	}
-	return x.instances.At(c.Index).order
+	return x.instances.Direct(c.Index).order
 }
 
 // sortByHolder puts the triggers on the stack, from a position on, in the order of their entities.

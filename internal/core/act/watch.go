@@ -1,7 +1,6 @@
 package act
 
 import (
-	"iter"
 	"math/bits"
 	"slices"
 
@@ -13,7 +12,8 @@ import (
 // Take "becomes: Health@caster <= 0". When the instance starts, it leaves a watch in the caster's
 // list for Health. Each check evaluates the formula and sets an alarm on that value. When the value
 // goes stale the values call Moved, which finds the watch and lists the instance as unchecked.
-// stacks() needs no alarm, since the executor changes those itself.
+// stacks() needs no alarm, since the executor changes those itself. A condition that only asks whether
+// there are any, as "not stacks(stun)" does, hears only of the first that comes and the last that goes.
 //
 // So 2,000 such effects on a boss, each from another caster, cost nothing when one more comes.
 
@@ -43,32 +43,36 @@ func (in *instance) watched(ref *compile.Reference) (on Entity, throughAlias boo
 }
 
 // startWatching leaves an instance's watches, and has its conditions looked at by the next check.
-func (x *Executor) startWatching(i uint32, in *instance) {
+func (x *Executor) startWatching(in *instance) {
 	for _, w := range in.rule.Watches {
 		on, _ := in.watched(w.Ref)
-		x.addWatch(i, in, on, w.Ref.Attr, w.For)
+		x.addWatch(in, on, w.Ref.Attr, w.For)
 		if w.Ref.Kind == compile.Stacks && x.Alive(on) {
-			x.editActor(on).watchedStacks |= 1 << (w.Ref.Attr & 63)
+			a, bit := x.editActor(on), uint64(1)<<(w.Ref.Attr&63)
+			a.watchedPresence |= bit
+			if w.NeedsAmount {
+				a.watchedAmounts |= bit
+			}
 		}
 	}
 	if in.rule.EndsWith >= 0 {
-		x.addWatch(i, in, in.roles[in.rule.EndsWith], 0, endsWith)
+		x.addWatch(in, in.roles[in.rule.EndsWith], 0, endsWith)
 	}
-	x.uncheck(i, in, in.rule.Conditions)
+	x.uncheck(in, in.rule.Conditions)
 }
 
-func (x *Executor) addWatch(i uint32, in *instance, on Entity, name ID, concerns compile.Conditions) {
+func (x *Executor) addWatch(in *instance, on Entity, name ID, concerns compile.Conditions) {
 	if !x.Alive(on) {
 		return
 	}
 	key := compile.Watching.Of(name)
 	l := x.editActor(on).lists.ensure(uint32(key))
 	w := x.watches.New()
-	*x.watches.At(w) = watch{instance: i, concerns: concerns, on: on, key: key, next: l.first, sibling: in.firstWatch}
-	if l.first != 0 {
-		x.watches.Edit(l.first).prev = w
+	*x.watches.At(w) = watch{instance: in.index, concerns: concerns, on: on, key: key, next: l.first.index, sibling: in.firstWatch}
+	if l.first.index != 0 {
+		x.watches.Edit(l.first.index).prev = w
 	}
-	l.first = w
+	l.first.index = w
 	in.firstWatch = w
 }
 
@@ -82,7 +86,7 @@ func (x *Executor) stopWatching(in *instance) {
 			continue
 		}
 		if w.prev == 0 {
-			x.editActor(w.on).lists.find(uint32(w.key)).first = w.next
+			x.editActor(w.on).lists.find(uint32(w.key)).first.index = w.next
 		} else {
 			x.watches.Edit(w.prev).next = w.next
 		}
@@ -113,12 +117,9 @@ func (x *Executor) Rebuilt(slot uint32) {
 }
 
 func (x *Executor) uncheckWatchers(l *list) {
-	for i := l.first; i != 0; {
+	for i := l.first.index; i != 0; {
 		w := x.watches.At(i)
-		in, kinds := x.instances.At(w.instance), w.concerns&^endsWith
-		if in.unchecked&kinds != kinds {
-			x.uncheck(w.instance, in, kinds)
-		}
+		x.uncheck(x.instances.Direct(w.instance), w.concerns&^endsWith)
 		i = w.next
 	}
 }
@@ -130,68 +131,84 @@ func (x *Executor) dismissWatchers(a *actor) {
 			continue
 		}
 		x.uncheckWatchers(l)
-		for i := l.first; i != 0; i = x.watches.At(i).next {
+		for i := l.first.index; i != 0; i = x.watches.At(i).next {
 			w := x.watches.Edit(i)
 			w.on = 0
 			if w.concerns == endsWith {
-				x.await(w.instance, x.instances.At(w.instance))
+				x.await(x.instances.Direct(w.instance))
 			}
 		}
 	}
 }
 
 // uncheck lists an instance for the next check of some kinds of condition.
-func (x *Executor) uncheck(i uint32, in *instance, kinds compile.Conditions) {
-	kinds &^= in.unchecked
-	if kinds == 0 {
-		return
+func (x *Executor) uncheck(in *instance, kinds compile.Conditions) {
+	if kinds&^in.unchecked != 0 {
+		x.listUnchecked(in, kinds)
 	}
+}
+
+func (x *Executor) listUnchecked(in *instance, kinds compile.Conditions) {
+	kinds &^= in.unchecked
 	x.edit(in)
 	in.unchecked |= kinds
-	for kind := range conditionKinds {
-		if kinds>>kind&1 == 0 {
+	for ; kinds != 0; kinds &= kinds - 1 {
+		list := x.uncheckedOf(kinds)
+		// A game that never lets time pass would otherwise keep a note of every effect that it has had.
+		if len(*list) > 2*x.instances.Len()+64 {
+			*list = x.tidyUnchecked(*list, kinds&-kinds)
+		}
+		*list = append(*list, in.index)
+	}
+}
+
+// isUnchecked reports whether an entry of the list for a kind of condition still counts. Its instance may have ended since.
+func (in *instance) isUnchecked(kind compile.Conditions) bool {
+	return in.unchecked&kind != 0 && !in.ended
+}
+
+// tidyUnchecked leaves the entries that count, oldest first and each once.
+func (x *Executor) tidyUnchecked(list []uint32, kind compile.Conditions) []uint32 {
+	list = slices.DeleteFunc(list, func(i uint32) bool { return !x.instances.Direct(i).isUnchecked(kind) })
+	x.sortInstances(list)
+	return slices.Compact(list)
+}
+
+func (x *Executor) hasNothingUnchecked() bool {
+	return len(*x.uncheckedOf(compile.UntilCondition))+len(*x.uncheckedOf(compile.BecomesCondition))+len(*x.uncheckedOf(compile.RateCondition)) == 0
+}
+
+// uncheckedOf returns the list for the first of some kinds of condition.
+func (x *Executor) uncheckedOf(kinds compile.Conditions) *[]uint32 {
+	return &x.unchecked[bits.TrailingZeros8(uint8(kinds))]
+}
+
+// checkEach empties the list for a kind of condition. It calls check for the instances that still run,
+// oldest first, each in a frame, and then sets the alarms on what that kind of condition reads.
+func (x *Executor) checkEach(kind compile.Conditions, check func(*Frame)) {
+	list := x.uncheckedOf(kind)
+	taken := *list
+	*list = x.spareList[:0]
+	if len(taken) > 1 {
+		taken = x.tidyUnchecked(taken, kind)
+	}
+	for _, i := range taken {
+		in := x.instances.Direct(i)
+		if !in.isUnchecked(kind) {
 			continue
 		}
-		list := x.unchecked[kind]
-		// A game that never lets time pass would otherwise keep a note of every effect that it has had.
-		if len(list) > 2*x.instances.Len()+64 {
-			list = slices.DeleteFunc(list, func(ref Ref) bool { return x.running(ref) == nil })
+		x.edit(in)
+		in.unchecked &^= kind
+		f := x.push(in.target) // As in tick, this spells out openInstance and Close.
+		f.hold(in)
+		check(f)
+		x.open--
+		f.letGo()
+		if in.rule.Alarmed&kind != 0 {
+			x.awaitNews(in, kind)
 		}
-		x.unchecked[kind] = append(list, Ref{i, in.serial})
 	}
-}
-
-func (x *Executor) uncheckedOf(kind compile.Conditions) *[]Ref {
-	return &x.unchecked[bits.TrailingZeros8(uint8(kind))]
-}
-
-// takeUnchecked empties the list for a kind of condition. It yields the instances that still run,
-// oldest first, each in a frame, and then sets the alarms on what that kind of condition reads.
-// The loop over it must not break.
-func (x *Executor) takeUnchecked(kind compile.Conditions) iter.Seq[*Frame] {
-	return func(yield func(*Frame) bool) {
-		list := x.uncheckedOf(kind)
-		taken := *list
-		*list = x.spareRefs[:0]
-		if len(taken) > 1 {
-			taken = slices.DeleteFunc(taken, func(ref Ref) bool { return x.running(ref) == nil })
-			x.sortRefs(taken)
-		}
-		for _, ref := range taken {
-			in := x.running(ref)
-			if in == nil {
-				continue
-			}
-			x.edit(in)
-			in.unchecked &^= kind
-			yield(x.openInstance(ref.Index, in))
-			x.Close()
-			if in.rule.Alarmed&kind != 0 {
-				x.awaitNews(in, kind)
-			}
-		}
-		x.spareRefs = taken
-	}
+	x.spareList = taken
 }
 
 func (x *Executor) setAlarms(in *instance, kind compile.Conditions) {

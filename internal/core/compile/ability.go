@@ -76,7 +76,7 @@ const (
 // castName is what a cast is called among the running effects.
 const castName = "casting"
 
-func (c *Compiler) compileAbility(written, whole *spec.AbilitySpec, at place) *AbilityRule {
+func (c *Compiler) compileAbility(written, whole *spec.AbilitySpec, parameters []string, at place) *AbilityRule {
 	name, sig := whole.Name, &Signature{Closed: true}
 	stream := c.Stream("ability", name, "")
 	r := &AbilityRule{
@@ -87,7 +87,7 @@ func (c *Compiler) compileAbility(written, whole *spec.AbilitySpec, at place) *A
 	}
 	sig.ruleSite = &r.OnUse.Site
 	sig.site = sig.ruleSite
-	r.Parameters = c.compileParameters(whole.Params, whole.ParamFormulas, sig, at)
+	r.Parameters = c.compileParameters(parameters, whole.Params, whole.ParamFormulas, sig, at)
 	r.Requires = c.compileRequires(name, whole.Requires, len(whole.Requires)-len(written.Requires), sig, at)
 	for _, attr := range sortedKeys(whole.Cost) {
 		r.Costs = append(r.Costs, c.compileCost(r, attr, at.field("cost")))

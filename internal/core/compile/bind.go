@@ -1,24 +1,26 @@
 package compile
 
-import "github.com/archegauge/arche-gauge/expr"
+import (
+	"github.com/archegauge/arche-gauge/expr"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
+)
 
 // A binder gives the references of one formula their meaning.
 type binder struct {
 	*Compiler
 	source string
 	sig    *Signature
+	// rolls counts those so far.
+	rolls int
 }
 
-func (b *binder) bind(parsed *parsedFormula, allowed setting) (*Formula, error) {
+func (b *binder) bind(parsed *calc.Formula, allowed setting) (*Formula, error) {
 	refs := parsed.Program.Refs()
-	f := &Formula{Formula: parsed.Formula, Refs: make([]Reference, len(refs))}
+	f := &Formula{Formula: *parsed, Refs: make([]Reference, len(refs))}
 	for i := range refs {
 		if err := b.bindOne(f, &f.Refs[i], &refs[i], allowed); err != nil {
 			return nil, err
 		}
-	}
-	if allowed > live {
-		b.giveCode(f, parsed.treeOf())
 	}
 	return f, nil
 }
@@ -110,7 +112,9 @@ func (b *binder) bindRoll(f *Formula, r *Reference, ref *expr.Ref, allowed setti
 		roll.Arguments = append(roll.Arguments, argument)
 	}
 	r.From = InDice
-	r.Index = len(f.Rolls)
+	r.Index = b.rolls
+	roll.Position = b.rolls
+	b.rolls++
 	f.Rolls = append(f.Rolls, roll)
 	f.needs = running
 	return nil

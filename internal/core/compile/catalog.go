@@ -33,15 +33,15 @@ type Catalog struct {
 
 	// Edition counts the loads that have replaced a rule, and TemplateEdition those that may have replaced a template.
 	Edition, TemplateEdition uint64
-	// These are set once some rule needs them, so that other games need not look.
-	HasImmunities, HasPriorities bool
+	// HasPriorities is set once some trigger has one, so that other games need not sort.
+	HasPriorities bool
 
 	names     *nameTable
 	constants constantTable
-	// loads counts all loads, since any may give a rule another signature.
+	// loads counts all loads.
 	loads uint64
-	// cells has where the code of formulas finds each constant, so that it follows a hot reload.
-	cells    map[ID]*float64
+	// keptOff has each name or label that some effect or template has given immunity to.
+	keptOff  nameSet
 	curves   map[string]spec.Curve
 	lookups  map[string]spec.Lookup
 	tagSpecs map[string]spec.Tag
@@ -62,10 +62,10 @@ type Catalog struct {
 	surveyed atomic.Pointer[survey]
 
 	// Sandboxes may add to these side by side.
-	requirements requirementTable
-	streams      streamTable
-	schemas      schemaTable
-	sites, rolls atomic.Int64
+	requirements        requirementTable
+	streams             streamTable
+	schemas             schemaTable
+	sites, rolls, calls atomic.Int64
 }
 
 // A Compiler is one engine's or sandbox's way into the catalog, with caches of its own.
@@ -110,7 +110,6 @@ func New() Compiler {
 		Effects:      map[string]*Effect{},
 		Abilities:    map[string]*Ability{},
 		Groups:       map[ID]*[]float64{},
-		cells:        map[ID]*float64{},
 		Plain:        newDefinition(),
 		names:        newNameTable(),
 		curves:       map[string]spec.Curve{},
@@ -180,3 +179,9 @@ func byName[Rule, Spec any](loaded map[string]Rule, specOf func(Rule) Spec) (spe
 	}
 	return specs
 }
+
+// IsKeptOff reports whether any effect may give immunity to a name or label.
+func (c *Catalog) IsKeptOff(name ID) bool { return c.keptOff.has(name) }
+
+// HasImmunities reports whether that is so for any name.
+func (c *Catalog) HasImmunities() bool { return len(c.keptOff) > 0 }

@@ -43,28 +43,6 @@ func (t *constantTable) set(id ID, x float64) {
 // Constant returns the value of a name, if it is a constant.
 func (c *Catalog) Constant(id ID) (float64, bool) { return c.constants.value(id) }
 
-// cellOf returns the cell of a constant. Only a load, which runs beside no sandbox, can meet one that has none yet.
-func (c *Catalog) cellOf(id ID) *float64 {
-	if c.cells[id] == nil {
-		c.cells[id] = new(float64)
-	}
-	return c.cells[id]
-}
-
-// setConstants puts a table in use.
-func (c *Catalog) setConstants(table constantTable) {
-	isSame := len(table.values) == len(c.constants.values) && (len(table.values) == 0 || &table.values[0] == &c.constants.values[0])
-	c.constants = table
-	if isSame {
-		return
-	}
-	for id, x := range table.values {
-		if !math.IsNaN(x) {
-			*c.cellOf(ID(id)) = x
-		}
-	}
-}
-
 // EnumName returns the name of the enum's member that a number stands for, if there is one.
 func (c *Catalog) EnumName(x float64) (string, bool) {
 	name, found := c.constants.members[x]

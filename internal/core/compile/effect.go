@@ -100,13 +100,6 @@ const (
 	RateCondition
 )
 
-// A Watch is something that the conditions of an effect read.
-type Watch struct {
-	Ref *Reference
-	// For says which kinds of condition have to be looked at again when it changes.
-	For Conditions
-}
-
 // A Refusal is an error for an application or a use that the rules turn down.
 type Refusal struct {
 	Rule, Reason string
@@ -149,22 +142,8 @@ func (r *EffectRule) Outdated() bool { return r != r.Effect.rule || r.Retired() 
 // Retired reports whether a patch has taken the effect, or its ability, out of use.
 func (r *EffectRule) Retired() bool { return r.Effect.retired || r.Ability != nil && r.Ability.retired }
 
-// ListAt returns the position of a key among Lists, which must have it.
-func (r *EffectRule) ListAt(key ListKey) int {
-	const searchLists = 8
-	if len(r.Lists) > searchLists {
-		at, _ := slices.BinarySearch(r.Lists, key)
-		return at
-	}
-	at := 0
-	for r.Lists[at] != key {
-		at++
-	}
-	return at
-}
-
 // compileEffect compiles an effect. isParent is set if some other extends it.
-func (c *Compiler) compileEffect(written, whole *spec.EffectSpec, isParent bool, at place) *EffectRule {
+func (c *Compiler) compileEffect(written, whole *spec.EffectSpec, parameters []string, isParent bool, at place) *EffectRule {
 	r := c.newEffectRule(whole, &Signature{Closed: true}, c.Stream("effect", whole.Name, ""))
 	r.written = written
 	r.WhileImmune = NewRefusal(whole.Name, ReasonImmune, "")
@@ -172,7 +151,7 @@ func (c *Compiler) compileEffect(written, whole *spec.EffectSpec, isParent bool,
 	sig.ruleSite = &r.OnApply.Site
 	sig.site = sig.ruleSite
 
-	r.Parameters = c.compileParameters(whole.Params, whole.ParamFormulas, sig, at)
+	r.Parameters = c.compileParameters(parameters, whole.Params, whole.ParamFormulas, sig, at)
 	r.Duration = c.compileTime(whole.Duration, sig, r.Clock, ToTicks, at, "duration")
 	r.Every = c.compileTime(whole.Every, sig, r.Clock, ToTicks, at, "every")
 	r.First = c.compileTime(whole.First, sig, r.Clock, ToWait, at, "first")
@@ -338,6 +317,9 @@ func (r *EffectRule) findLists(immune []ID) {
 	for _, name := range immune {
 		r.Lists = append(r.Lists, ImmuneTo.Of(name))
 	}
+	if r.Per >= 0 {
+		r.Lists = append(r.Lists, Peers.Of(0))
+	}
 	if r.Clock != 0 {
 		r.Lists = append(r.Lists, OnClock.Of(r.Clock))
 	}
@@ -348,45 +330,4 @@ func (r *EffectRule) findLists(immune []ID) {
 	}
 	slices.Sort(r.Lists)
 	r.Lists = slices.Compact(r.Lists)
-}
-
-// findWatches lists what the live conditions read.
-func (r *EffectRule) findWatches() {
-	positions := map[Reference]int{}
-	var unguardable Conditions
-	watch := func(f *Formula, kind Conditions) {
-		if f == nil {
-			return
-		}
-		r.Conditions |= kind
-		if r.Part != NoPart || !f.readsOnlyOwnValues() {
-			unguardable |= kind
-		}
-		for ref := range f.References {
-			if ref.Kind == Literal {
-				continue
-			}
-			if ref.From != StacksOnSelf && ref.From != InConstants {
-				r.Alarmed |= kind
-			}
-			at, known := positions[*ref]
-			if !known {
-				at = len(r.Watches)
-				positions[*ref] = at
-				r.Watches = append(r.Watches, Watch{Ref: ref})
-			}
-			r.Watches[at].For |= kind
-		}
-	}
-	watch(r.Until, UntilCondition)
-	watch(r.DurationRate, RateCondition)
-	watch(r.PeriodRate, RateCondition)
-	for _, t := range r.Triggers {
-		watch(t.Becomes, BecomesCondition)
-	}
-	r.Guardable = r.Alarmed &^ unguardable &^ RateCondition
-	if r.Guardable != 0 {
-		at, _ := slices.BinarySearch(r.Lists, Guardable.Of(0))
-		r.Lists = slices.Insert(r.Lists, at, Guardable.Of(0))
-	}
 }

@@ -24,6 +24,7 @@ const (
 	OnClock                   // They count the steps of that clock.
 	Watching                  // They have a condition that reads that name on this entity, wherever they are themselves.
 	Guardable                 // They have a condition that a sentry can look after. Its name is 0.
+	Peers                     // They may stack with each other, by their per. A rule's Lists has it with the name 0, and each instance has a name of its own for it.
 	// The others have a trigger on that event.
 
 	beforeInstant

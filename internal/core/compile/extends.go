@@ -67,6 +67,8 @@ type relative[Spec any] struct {
 	name           string
 	written, whole *Spec
 	at             place
+	// parameters has the names that an effect or ability declares, sorted.
+	parameters []string
 	// isOld is set for a loaded rule that is only compiled again because an ancestor changes.
 	isOld bool
 }

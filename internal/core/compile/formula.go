@@ -9,7 +9,6 @@ import (
 	"github.com/archegauge/arche-gauge/internal/base/num"
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
-	"github.com/archegauge/arche-gauge/internal/core/tree"
 	"github.com/archegauge/arche-gauge/tags"
 )
 
@@ -20,9 +19,7 @@ type Formula struct {
 	Refs []Reference
 	// Rolls are made, in order, before anything else is evaluated. So the draws do not depend on which branches are taken.
 	Rolls []*Roll
-	// Code and Test are how the executor evaluates it, as a number and as a condition. A formula that is only for the graph has neither.
-	Code *Code
-	Test *Test
+	Code  Code
 	// needs is the least setting in which the formula works.
 	needs setting
 }
@@ -177,7 +174,7 @@ func (c *Compiler) Question(text string, sig *Signature) (*Formula, error) {
 
 // compile turns text into a formula for some setting. sig is nil for one that takes no roles or parameters.
 func (c *Compiler) compile(text string, sig *Signature, allowed setting) (*Formula, error) {
-	if f := c.formulas[text]; f != nil && sig == nil && f.needs <= allowed && (f.Code != nil || allowed == live) {
+	if f := c.formulas[text]; f != nil && sig == nil && f.needs <= allowed {
 		return f, nil
 	}
 	parsed, err := c.parse(strings.TrimSpace(text))
@@ -200,27 +197,15 @@ func (c *Compiler) compileOptional(text string, sig *Signature, allowed setting)
 	return c.compile(text, sig, allowed)
 }
 
-// A parsedFormula is all of a formula that does not depend on where it stands.
-type parsedFormula struct {
-	calc.Formula
-	tree *tree.Node
-}
-
-func lookOver(program *expr.Program) *parsedFormula {
-	return &parsedFormula{Formula: calc.NewFormula(program)}
-}
-
-// treeOf makes the tree when it is first needed, which for most modifiers is never.
-func (p *parsedFormula) treeOf() *tree.Node {
-	if p.tree == nil {
-		p.tree = tree.Of(p.Program)
-	}
-	return p.tree
+// lookOver returns all of a formula that does not depend on where it stands.
+func lookOver(program *expr.Program) *calc.Formula {
+	formula := calc.NewFormula(program)
+	return &formula
 }
 
 // parse compiles a text once for all the rules of a load, since heirs repeat what their parents say.
-func (c *Compiler) parse(text string) (*parsedFormula, error) {
-	var shared map[string]*parsedFormula
+func (c *Compiler) parse(text string) (*calc.Formula, error) {
+	var shared map[string]*calc.Formula
 	if c.staged != nil {
 		shared = c.staged.parsed
 	}
@@ -244,8 +229,7 @@ func (c *Compiler) overParts(f *Formula, composite string, parts []spec.Part) *F
 	for _, part := range parts {
 		short[strings.TrimSpace(part.Name)] = true
 	}
-	out := *f
-	out.Refs = slices.Clone(f.Refs)
+	out := &Formula{Formula: f.Formula, Refs: slices.Clone(f.Refs), needs: f.needs}
 	for i, ref := range f.Program.Refs() {
 		r := &out.Refs[i]
 		if short[ref.Name] && r.Alias == 0 && (r.Kind == Value || r.Kind == Base) {
@@ -254,7 +238,7 @@ func (c *Compiler) overParts(f *Formula, composite string, parts []spec.Part) *F
 			r.From = Elsewhere
 		}
 	}
-	return &out
+	return out
 }
 
 // compileValue returns either a finite number or a formula.

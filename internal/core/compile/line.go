@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/archegauge/arche-gauge/expr"
 	"github.com/archegauge/arche-gauge/gauge/spec"
@@ -21,12 +20,8 @@ type Line struct {
 	Else bool
 	// MayChoose is set if the line has by or limit, or its when reads one of the roles that it gives.
 	MayChoose bool
-	// IsToSelf is set if the line is done at most once, and to the entity itself.
-	IsToSelf bool
-	// SetsOff is set if it runs an instant, applies an effect or uses an ability.
-	SetsOff bool
-	// Test is that of When, or nil.
-	Test *Test
+	// SetsState is set if it sets a variable of the effect or the ability itself.
+	SetsState bool
 	// Value is the amount. For a remove line it is how many effects Which chooses.
 	Value, When, By, Limit, Times *Formula
 	Who                           Party
@@ -47,9 +42,8 @@ type Line struct {
 	Params      []ParamArgument
 	Which       string
 
-	Text    string
-	then    bool
-	binding atomic.Pointer[Binding]
+	Text string
+	then bool
 }
 
 // A Party is a WHO: a role or an alias, with its position in the signature. Role is -1 for self.

@@ -22,9 +22,9 @@ type DefaultFormula struct {
 	Value *Formula
 }
 
-// parameterNames returns the names that an effect or ability declares, sorted. It uses the memory of a list, if that has room.
-func parameterNames(room []string, numbers map[string]float64, formulas map[string]string) []string {
-	names := room[:0]
+// parameterNames returns the names that an effect or ability declares, sorted.
+func parameterNames(numbers map[string]float64, formulas map[string]string) []string {
+	names := make([]string, 0, len(numbers)+len(formulas))
 	for name := range numbers {
 		names = append(names, name)
 	}
@@ -35,14 +35,14 @@ func parameterNames(room []string, numbers map[string]float64, formulas map[stri
 	return names
 }
 
-func (c *Compiler) compileParameters(numbers map[string]float64, formulas map[string]string, sig *Signature, rule place) Parameters {
+// compileParameters compiles the defaults of a rule. The names are those that [parameterNames] gives for both maps.
+func (c *Compiler) compileParameters(names []string, numbers map[string]float64, formulas map[string]string, sig *Signature, rule place) Parameters {
 	p := parameterCompiler{Compiler: c, texts: formulas, sig: sig, rule: rule}
-	count := 1 + len(numbers) + len(formulas)
+	count := 1 + len(names)
 	sig.Numbers.All = make([]Number, 0, count)
 	p.Defaults = append(make([]float64, 0, count), 1)
 	sig.Numbers.add(Number{Name: c.Intern("stacks")})
-	var room [16]string
-	for _, name := range parameterNames(room[:], numbers, formulas) {
+	for _, name := range names {
 		id := c.Intern(name)
 		if id == 0 || sig.Numbers.Find(id) >= 0 {
 			p.note(name, fault.Invalid("the name is blank or taken"))
@@ -59,8 +59,10 @@ func (c *Compiler) compileParameters(numbers map[string]float64, formulas map[st
 	if len(formulas) > 0 {
 		p.states = make([]visitState, len(p.Defaults))
 	}
-	for _, name := range parameterNames(room[:], nil, formulas) {
-		p.compileDefault(name)
+	for _, name := range names {
+		if _, isFormula := formulas[name]; isFormula {
+			p.compileDefault(name)
+		}
 	}
 	return p.Parameters
 }

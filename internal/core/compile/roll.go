@@ -12,6 +12,8 @@ type Roll struct {
 	spec.RollSite
 	Kind      RollKind
 	Arguments []*Formula
+	// Position tells it from the other rolls of its formula, those inside their arguments included.
+	Position int
 }
 
 // A RollKind says which function a roll is.

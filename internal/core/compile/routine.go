@@ -17,14 +17,13 @@ type Routine struct {
 	Lines  int
 	Locals NumberList
 	Stream *Stream
+	Code   *Code
 }
 
 // A Part is what is done before the next line is looked at. It is one line that acts or
 // repeats, or some writes and variable lines that stand together.
 type Part struct {
 	Lines []Line
-	// First is the first of those.
-	First *Line
 	// Acts is set if its line neither writes a base nor sets a variable, and Repeats if it has times.
 	Acts, Repeats bool
 	// WritesState is set if a line sets a variable of the effect or the ability itself.
@@ -58,7 +57,7 @@ func (c *Catalog) newRoutine(kind spec.RunKind, name, part string, stream *Strea
 	if name != "" {
 		site.Index = int(c.sites.Add(1))
 	}
-	return Routine{Site: site, Stream: stream}
+	return Routine{Site: site, Stream: stream, Code: &Code{}}
 }
 
 // A context says which of the lines that need one a list may have.
@@ -86,15 +85,15 @@ func (c *Compiler) compileRoutine(r *Routine, texts []string, sig *Signature, al
 		l := &lines[i]
 		lc := lineCompiler{Compiler: c, sig: sig, allowed: allowed}
 		err := lc.compileLine(l, text, i == 0)
-		l.finish()
 		if err == nil && i > 0 && l.joins(&lines[i-1]) {
 			last := r.Parts[len(r.Parts)-1]
 			last.Lines = last.Lines[:len(last.Lines)+1]
 		} else {
-			r.Parts = append(r.Parts, &Part{Lines: lines[i : i+1], First: l, Acts: !l.writes(), Repeats: l.Times != nil})
+			r.Parts = append(r.Parts, &Part{Lines: lines[i : i+1], Acts: !l.Writes(), Repeats: l.Times != nil})
 			clear(assigned)
 		}
 		if l.Verb == line.Set && sig.Closed && l.From != InLocals {
+			l.SetsState = true
 			r.Parts[len(r.Parts)-1].WritesState = true
 		}
 		if err == nil && c.checksNames() {
@@ -108,20 +107,20 @@ func (c *Compiler) compileRoutine(r *Routine, texts []string, sig *Signature, al
 	}
 }
 
-// finish works out what the executor would otherwise have to at each run.
-func (l *Line) finish() {
-	l.IsToSelf = !l.MayChoose && l.Who.Role < 0 && l.Times == nil
-	l.SetsOff = l.Verb == line.Do || l.Verb == line.Apply || l.Verb == line.Use
-	if l.When != nil {
-		l.Test = l.When.Test
-	}
+// Writes reports whether the line writes a base or sets a variable.
+func (l *Line) Writes() bool { return l.Verb == line.Write || l.Verb == line.Set }
+
+// SetsStacks reports whether the line sets $stacks.
+func (l *Line) SetsStacks() bool {
+	return l.SetsState && l.From == InNumbers && l.Index == StacksNumber
 }
 
-func (l *Line) writes() bool { return l.Verb == line.Write || l.Verb == line.Set }
+// SetsOff reports whether the line runs an instant, applies an effect or uses an ability.
+func (l *Line) SetsOff() bool { return l.Verb == line.Do || l.Verb == line.Apply || l.Verb == line.Use }
 
 // joins reports whether a line is in the same part as the one above it.
 func (l *Line) joins(above *Line) bool {
-	return l.writes() && above.writes() && !l.then && !l.Else && l.Times == nil && above.Times == nil
+	return l.Writes() && above.Writes() && !l.then && !l.Else && l.Times == nil && above.Times == nil
 }
 
 // An assignment is an attribute of some WHO that a plain = has set.

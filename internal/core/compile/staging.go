@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/archegauge/arche-gauge/gauge/spec"
+	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
 	"github.com/archegauge/arche-gauge/internal/core/line"
 )
@@ -48,7 +49,7 @@ type Staging struct {
 	allEffects, allAbilities *nameSet
 
 	// parsed is nil until curves and constants, which go into programs, are settled.
-	parsed map[string]*parsedFormula
+	parsed map[string]*calc.Formula
 	// modifiers is by the first of the list that they were compiled from.
 	modifiers map[*spec.Modifier]sharedModifiers
 	lines     map[string]*line.Line
@@ -140,7 +141,7 @@ func (c *Compiler) compileRules(rules *spec.Rules, lenient bool, found slips) *S
 	s.checkGroups(rules.Groups, root)
 
 	s.slips = found
-	s.parsed = map[string]*parsedFormula{}
+	s.parsed = map[string]*calc.Formula{}
 	instants := s.declareInstants(root)
 	s.declareEffects(root)
 	s.declareAbilities(root)
@@ -174,7 +175,8 @@ func (s *Staging) declareInstants(root place) (all []relative[spec.InstantSpec])
 
 func (s *Staging) declareEffects(root place) {
 	s.effects = effectFamily(s.Effects).resolveAll(s.rules.Effects, root)
-	for _, r := range s.effects {
+	for i := range s.effects {
+		r := &s.effects[i]
 		if s.Effects[r.name] == nil {
 			s.newEffects[r.name] = &Effect{catalog: s.Catalog}
 		} else {
@@ -183,13 +185,15 @@ func (s *Staging) declareEffects(root place) {
 		if s.Abilities[r.name] != nil {
 			r.at.note(fault.Invalid("an ability has the same name"))
 		}
-		s.parameters[s.Intern(r.name)] = parameterNames(nil, r.whole.Params, r.whole.ParamFormulas)
+		r.parameters = parameterNames(r.whole.Params, r.whole.ParamFormulas)
+		s.parameters[s.Intern(r.name)] = r.parameters
 	}
 }
 
 func (s *Staging) declareAbilities(root place) {
 	s.abilities = abilityFamily(s.Abilities).resolveAll(s.rules.Abilities, root)
-	for _, r := range s.abilities {
+	for i := range s.abilities {
+		r := &s.abilities[i]
 		if s.Abilities[r.name] == nil {
 			s.newAbilities[r.name] = &Ability{catalog: s.Catalog}
 		} else {
@@ -198,7 +202,8 @@ func (s *Staging) declareAbilities(root place) {
 		if s.Effects[r.name] != nil || s.newEffects[r.name] != nil {
 			r.at.note(fault.Invalid("an effect has the same name, and stacks() and remove could not tell the two apart"))
 		}
-		s.parameters[s.Intern(r.name)] = parameterNames(nil, r.whole.Params, r.whole.ParamFormulas)
+		r.parameters = parameterNames(r.whole.Params, r.whole.ParamFormulas)
+		s.parameters[s.Intern(r.name)] = r.parameters
 	}
 }
 
@@ -216,13 +221,13 @@ func (s *Staging) compileActing(instants []relative[spec.InstantSpec], root plac
 	for _, r := range s.effects {
 		if !root.full() {
 			s.inOldRule = r.isOld
-			s.effectRules = append(s.effectRules, s.compileEffect(r.written, r.whole, isParent[r.name], r.at))
+			s.effectRules = append(s.effectRules, s.compileEffect(r.written, r.whole, r.parameters, isParent[r.name], r.at))
 		}
 	}
 	for _, r := range s.abilities {
 		if !root.full() {
 			s.inOldRule = r.isOld
-			s.abilityRules = append(s.abilityRules, s.compileAbility(r.written, r.whole, r.at))
+			s.abilityRules = append(s.abilityRules, s.compileAbility(r.written, r.whole, r.parameters, r.at))
 		}
 	}
 	s.inOldRule = false
@@ -273,13 +278,22 @@ func (s *Staging) Install() {
 	maps.Copy(c.Effects, s.newEffects)
 	maps.Copy(c.Abilities, s.newAbilities)
 	s.installTemplates()
+	for _, l := range s.layers {
+		for _, name := range l.immune {
+			c.keptOff.add(name)
+		}
+	}
 	for _, rule := range s.instantRules {
 		c.Instants[rule.Spec.Name].rule = rule
 	}
 	for _, rule := range s.effectRules {
 		rule.Effect = c.Effects[rule.Spec.Name]
 		rule.Effect.rule = rule
-		c.HasImmunities = c.HasImmunities || len(rule.Spec.Immune) > 0
+		for _, key := range rule.Lists {
+			if key.Kind() == ImmuneTo {
+				c.keptOff.add(key.Name())
+			}
+		}
 	}
 	for _, rule := range s.abilityRules {
 		c.Abilities[rule.Spec.Name].install(rule)
@@ -321,7 +335,7 @@ func (s *Staging) installNumbers() {
 		weights := slices.Clone(group.Weights)
 		c.Groups[s.Intern(group.Name)] = &weights
 	}
-	c.setConstants(s.newConstants)
+	c.constants = s.newConstants
 }
 
 // abandon takes back what compiling has left in the compiler.

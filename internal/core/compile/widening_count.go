@@ -104,6 +104,9 @@ func (q *queryCount) reach(classes []*followClass, attr ID, query tags.Mask) {
 			continue
 		}
 		q.reached[value] = true
+		if len(q.queue) == cap(q.queue) { // append would grow a long list by only a quarter, and so copy it many times.
+			q.queue = append(make([]taggedValue, 0, 2*len(q.queue)), q.queue...)
+		}
 		q.queue = append(q.queue, value)
 		q.counts[class]++
 		q.tooMany = q.counts[class] > maxWidened || len(q.queue) > maxWidenedInAll

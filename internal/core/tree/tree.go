@@ -2,7 +2,7 @@
 //
 // The VM wants all the inputs of a formula before it starts. That suits a value, whose inputs
 // lie ready in their cells. The inputs of a line's formula have to be looked up, and most lines
-// are decided by their first test, so the executor walks a tree and looks up only what it reaches.
+// are decided by their first test, so the executor makes code from a tree, which looks up only what it reaches.
 package tree
 
 // An Op is what a node does.
@@ -16,6 +16,9 @@ const (
 	Add                // A + B
 	Subtract           // A - B
 	Multiply           // A * B
+	Divide             // A / B, or 0 if B is
+	Least              // min(A, B)
+	Greatest           // max(A, B)
 	Unary              // Apply(A, 0)
 	Binary             // Apply(A, B)
 	Choose             // A ? B : Else
@@ -29,6 +32,9 @@ const (
 	LessEqual // A <= B
 	Equal     // A == B
 )
+
+// GivesTruth reports whether the operation gives 1 or 0.
+func (op Op) GivesTruth() bool { return op >= Not }
 
 // A Node is one operation. It gives the same bits as the program that it was made from.
 type Node struct {

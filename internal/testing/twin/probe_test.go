@@ -8,19 +8,28 @@ import (
 // A prier is a probe that reads whatever it is told of, in the middle of a run.
 type prier struct{ attribute, role gauge.ID }
 
-func (p prier) Began(run *gauge.RunStart) gauge.Route {
+func (p prier) Began(run *gauge.RunStart) (gauge.Route, *gauge.Counter) {
 	run.Entity.Query(p.attribute, run.Query)
 	run.Role(p.role).Get(p.attribute)
-	return run.Cause + 1
+	return run.Cause + 1, &gauge.Counter{}
 }
 
-func (p prier) Wrote(_ gauge.Route, w *gauge.Write) { w.Entity.Get(w.Attribute) }
+func (p prier) Wrote(_ gauge.Route, flow gauge.Flow) *gauge.Counter {
+	flow.Entity.Get(flow.Attribute)
+	return &gauge.Counter{}
+}
 
-func (p prier) Rolled(_ gauge.Route, _ *gauge.RollSite, a gauge.Attributes, _ float64) {
+func (p prier) Rolled(_ gauge.Route, _ *gauge.RollSite, a gauge.Attributes, _ int) *gauge.Counter {
 	a.Get(p.attribute)
+	return nil
 }
 
-func (p prier) Held(_ *gauge.Site, a gauge.Attributes, _ int) { a.Get(p.attribute) }
+func (p prier) Counts(*gauge.Counter) {}
+
+func (p prier) Held(_ *gauge.Site, a gauge.Attributes) *gauge.Uptime {
+	a.Get(p.attribute)
+	return nil
+}
 
 // pry switches a probe, and the tracing of lines, on or off.
 func (m *match) pry(d random.Dice) {

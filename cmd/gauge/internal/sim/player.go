@@ -103,8 +103,7 @@ func (p *player) prepare(v *Variant) error {
 	p.variant = v
 	p.fight = p.fight[:0]
 	if v.isTallied {
-		p.tally.Forget()
-		p.runner.Engine().SetProbe(p.tally)
+		p.tally.Attach()
 	} else {
 		p.runner.Engine().SetProbe(nil)
 	}

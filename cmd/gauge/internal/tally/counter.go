@@ -1,11 +1,16 @@
 package tally
 
+import "github.com/archegauge/arche-gauge/gauge"
+
 // A counter adds up one run. When that ends, a counter with a key adds itself to
 // its total, and one without adds itself to the counters that it feeds.
 type counter struct {
-	times          int64
-	amount, excess float64
-	feeds          []*counter
+	gauge.Counter
+	feeds []*counter
+	// countsRuns is set if its amount is how often it has counted.
+	countsRuns bool
+	// stretch is only used by an uptime.
+	stretch gauge.Uptime
 
 	key   Key
 	total Count
@@ -13,6 +18,8 @@ type counter struct {
 
 // A ledger holds the counters, and knows which have moved, so that a run costs only what it touched.
 type ledger struct {
+	// all is by the index of each.
+	all   []*counter
 	byKey map[Key]*counter
 	// moved are those that have counted in this run, in the order in which they first did.
 	moved []*counter
@@ -20,10 +27,17 @@ type ledger struct {
 	filled []*counter
 }
 
+func (l *ledger) newCounter() *counter {
+	c := &counter{Counter: gauge.Counter{Index: len(l.all)}}
+	l.all = append(l.all, c)
+	return c
+}
+
 func (l *ledger) counter(key Key) *counter {
 	c := l.byKey[key]
 	if c == nil {
-		c = &counter{key: key}
+		c = l.newCounter()
+		c.key = key
 		l.byKey[key] = c
 	}
 	return c
@@ -31,27 +45,33 @@ func (l *ledger) counter(key Key) *counter {
 
 // feeding returns a counter that counts towards several keys at the price of one.
 func (l *ledger) feeding(keys ...Key) *counter {
-	c := &counter{}
+	c := l.newCounter()
 	for _, key := range keys {
 		c.feeds = append(c.feeds, l.counter(key))
 	}
 	return c
 }
 
+// Counts notes that the engine is about to move a counter for the first time in this run.
+func (l *ledger) Counts(c *gauge.Counter) { l.moved = append(l.moved, l.all[c.Index]) }
+
 func (l *ledger) add(c *counter, times int64, amount float64) {
-	if c.times == 0 {
+	if c.Times == 0 {
 		l.moved = append(l.moved, c)
 	}
-	c.times += times
-	c.amount += amount
+	c.Times += times
+	c.Amount += amount
 }
 
 // closeRun moves what a run of some length counted into the totals.
 func (l *ledger) closeRun(nanoseconds float64) {
 	for _, c := range l.moved {
+		if c.countsRuns {
+			c.Amount = float64(c.Times)
+		}
 		for _, fed := range c.feeds {
-			l.add(fed, c.times, c.amount)
-			fed.excess += c.excess
+			l.add(fed, c.Times, c.Amount)
+			fed.Excess += c.Excess
 		}
 	}
 	for _, c := range l.moved {
@@ -61,20 +81,20 @@ func (l *ledger) closeRun(nanoseconds float64) {
 		if c.total.Times == 0 {
 			l.filled = append(l.filled, c)
 		}
-		c.total.Times += c.times
-		c.total.Amount.Add(c.amount)
-		c.total.Squares.AddSquare(c.amount)
-		c.total.Timed.Add(float64(c.amount * nanoseconds))
-		c.total.Excess.Add(c.excess)
+		c.total.Times += c.Times
+		c.total.Amount.Add(c.Amount)
+		c.total.Squares.AddSquare(c.Amount)
+		c.total.Timed.Add(float64(c.Amount * nanoseconds))
+		c.total.Excess.Add(c.Excess)
 	}
 	l.dropRun()
 }
 
 func (l *ledger) dropRun() {
 	for _, c := range l.moved {
-		c.times = 0
-		c.amount = 0
-		c.excess = 0
+		c.Times = 0
+		c.Amount = 0
+		c.Excess = 0
 	}
 	l.moved = l.moved[:0]
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/notation"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
 	"github.com/archegauge/arche-gauge/internal/core/line"
-	"github.com/archegauge/arche-gauge/tags"
 )
 
 // A place is what a tally knows of one site.
@@ -16,51 +15,10 @@ type place struct {
 	followsOrigin bool
 	// roles are those of credit that the site can be given.
 	roles []gauge.ID
-
-	begun [16]begun
-	held  [4]held
 }
 
-// The probe is called thousands of times in a fight, mostly just as it was before. So each
-// place and each route remembers a few calls, with what they came to. Only another call needs a map.
-type (
-	begun struct {
-		from           gauge.Route
-		query          tags.Mask
-		entity, dealer gauge.Attributes
-		route          *route
-	}
-	held struct {
-		entity  gauge.Attributes
-		stretch *stretch
-	}
-	written struct {
-		entity    gauge.Attributes
-		attribute gauge.ID
-		manner    manner
-		counter   *counter
-	}
-	rolled struct {
-		roll    *gauge.RollSite
-		entity  gauge.Attributes
-		outcome int
-		counter *counter
-	}
-)
-
-// Forget drops the remembered calls. It is for when handles may have come to stand for other entities.
-func (t *Tally) Forget() {
-	for _, p := range t.places {
-		if p != nil {
-			clear(p.begun[:])
-			clear(p.held[:])
-		}
-	}
-	for _, r := range t.routes {
-		clear(r.written[:])
-		clear(r.rolled[:])
-	}
-}
+// Attach makes the tally its engine's probe. Call it again whenever handles may have come to stand for other entities.
+func (t *Tally) Attach() { t.engine.SetProbe(t) }
 
 func (t *Tally) place(site *gauge.Site) *place {
 	if uint(site.Index) < uint(len(t.places)) {

@@ -1,11 +1,8 @@
 package tally
 
 import (
-	"math"
-
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
-	"github.com/archegauge/arche-gauge/tags"
 )
 
 // Options say how credit is given and how finely it is kept.
@@ -30,14 +27,9 @@ type Tally struct {
 	routes []*route
 
 	// These hold what each kind of call has come to, by the names of its entities.
-	numbered  map[routeKey]*route
-	steps     map[step]*route
-	writes    map[writeKey]*counter
-	rolls     map[rollKey]*counter
-	stretches map[bearing]*stretch
+	numbered map[routeKey]*route
+	writes   map[writeKey]*counter
 
-	// opened holds each stretch that has been open since they were last all closed.
-	opened []*stretch
 	// hasLoaded is set if the script has loaded a save since the run began.
 	hasLoaded bool
 }
@@ -46,10 +38,7 @@ type Tally struct {
 type route struct {
 	routeKey
 	number gauge.Route
-	starts *counter // nil unless the credit counts
-
-	written [4]written
-	rolled  [8]rolled
+	starts *gauge.Counter // nil unless the credit counts
 }
 
 type (
@@ -57,32 +46,12 @@ type (
 		credit
 		site *gauge.Site
 	}
-	step struct {
-		from           gauge.Route
-		site           int
-		entity, dealer name
-		query          tags.Mask
-	}
 	writeKey struct {
-		route     gauge.Route
-		target    name
-		attribute gauge.ID
-		manner    manner
+		route              gauge.Route
+		target             name
+		attribute          gauge.ID
+		raises, overwrites bool
 	}
-	rollKey struct {
-		route   gauge.Route
-		holder  name
-		roll    int
-		outcome int
-	}
-)
-
-// A manner holds what tells writes to one base apart.
-type manner uint32
-
-const (
-	raises manner = 1 << iota
-	overwrites
 )
 
 // New returns a tally for a runner's engine. Tell it of the script with [Tally.Expect].
@@ -90,8 +59,8 @@ func New(runner *script.Runner, options Options) *Tally {
 	t := &Tally{
 		options: options, engine: runner.Engine(), given: grants{},
 		ledger: ledger{byKey: map[Key]*counter{}}, roster: newRoster(runner),
-		routes: []*route{{}}, numbered: map[routeKey]*route{}, steps: map[step]*route{},
-		writes: map[writeKey]*counter{}, rolls: map[rollKey]*counter{}, stretches: map[bearing]*stretch{},
+		routes: []*route{{}}, numbered: map[routeKey]*route{},
+		writes: map[writeKey]*counter{},
 	}
 	t.given.addRules(t.engine.Rules())
 	return t
@@ -100,18 +69,20 @@ func New(runner *script.Runner, options Options) *Tally {
 // StartRun forgets what has been counted since the last run ended.
 func (t *Tally) StartRun() {
 	if t.hasLoaded {
-		t.Forget()
+		t.Attach()
 		t.hasLoaded = false
 	}
-	t.recount()
+	t.closeStretches()
 	t.dropRun()
+	t.openStretches()
 }
 
 // Loaded tells the tally that a save has replaced the entities and their effects, of which a probe hears nothing.
 func (t *Tally) Loaded() {
 	t.hasLoaded = true
-	t.Forget()
-	t.recount()
+	t.Attach()
+	t.closeStretches()
+	t.openStretches()
 }
 
 // EndRun adds the run to those that [Tally.MoveTo] hands over.
@@ -123,7 +94,7 @@ func (t *Tally) EndRun() {
 }
 
 // Began picks the route of a list of lines.
-func (t *Tally) Began(run *gauge.RunStart) gauge.Route {
+func (t *Tally) Began(run *gauge.RunStart) (gauge.Route, *gauge.Counter) {
 	p := t.place(run.Site)
 	if p == nil {
 		p = t.meet(run.Site)
@@ -132,39 +103,13 @@ func (t *Tally) Began(run *gauge.RunStart) gauge.Route {
 	if p.followsOrigin {
 		from = run.Origin
 	}
-	b := &p.begun[(uint(from)+uint(run.Entity.Index()))%uint(len(p.begun))]
-	if b.from != from || b.entity != run.Entity || b.query != run.Query {
-		*b = begun{from: from, query: run.Query, entity: run.Entity}
-	}
+	dealer := nobody
 	// An effect's roles were looked at when it was applied.
 	if p.roles != nil && (!p.followsOrigin || from == 0) {
-		b.dealtBy(run.Role(p.roles...))
+		dealer = t.nameOf(run.Role(p.roles...))
 	}
-	if b.route == nil {
-		b.route = t.routeOf(run.Site, b)
-	}
-	r := b.route
-	if r.starts != nil {
-		t.add(r.starts, 1, 1)
-	}
-	return r.number
-}
-
-func (b *begun) dealtBy(dealer gauge.Attributes) {
-	if b.dealer != dealer {
-		b.dealer = dealer
-		b.route = nil
-	}
-}
-
-func (t *Tally) routeOf(site *gauge.Site, b *begun) *route {
-	key := step{b.from, site.Index, t.nameOf(b.entity), t.nameOf(b.dealer), b.query}
-	r := t.steps[key]
-	if r == nil {
-		r = t.route(t.routes[b.from].next(site, key.entity, key.dealer, b.query), site)
-		t.steps[key] = r
-	}
-	return r
+	r := t.route(t.routes[from].next(run.Site, t.nameOf(run.Entity), dealer, run.Query), run.Site)
+	return r.number, r.starts
 }
 
 // route gives equal routes one number, so that rules which set each other off for ever have only a few.
@@ -179,49 +124,29 @@ func (t *Tally) route(c credit, site *gauge.Site) *route {
 		if c.isSpell && c.part == "" {
 			keys = append(keys, Key{Kind: use, By: t.names[c.by], Rule: c.rule})
 		}
-		r.starts = t.feeding(keys...)
+		starts := t.feeding(keys...)
+		starts.countsRuns = true
+		r.starts = &starts.Counter
 	}
 	t.routes = append(t.routes, r)
 	t.numbered[plain] = r
 	return r
 }
 
-// Wrote counts a write, unless it was not meant to move the base.
-func (t *Tally) Wrote(number gauge.Route, w *gauge.Write) {
-	moved, wanted := w.After-w.Before, w.Wanted-w.Before
-	if moved == 0 && wanted == 0 {
-		return
-	}
-	var how manner
-	if moved > 0 || moved == 0 && wanted > 0 {
-		how = raises
-	}
-	if w.Op == gauge.Override {
-		how |= overwrites
-	}
-	r := t.routes[number]
-	known := &r.written[(uint(w.Entity.Index())+uint(w.Attribute))%uint(len(r.written))]
-	if known.entity != w.Entity || known.attribute != w.Attribute || known.manner != how {
-		*known = written{w.Entity, w.Attribute, how, t.counterOfWrite(writeKey{number, t.nameOf(w.Entity), w.Attribute, how})}
-	}
-	t.add(known.counter, 1, math.Abs(moved))
-	if w.Wanted != w.After {
-		known.counter.excess += math.Abs(w.Wanted - w.After)
-	}
-}
-
-func (t *Tally) counterOfWrite(key writeKey) *counter {
+// Wrote returns the counter for some writes to a base.
+func (t *Tally) Wrote(number gauge.Route, flow gauge.Flow) *gauge.Counter {
+	key := writeKey{number, t.nameOf(flow.Entity), flow.Attribute, flow.Raises, flow.Overwrites}
 	c := t.writes[key]
 	if c == nil {
-		to := Key{Attribute: t.engine.Name(key.attribute), Raised: key.manner&raises != 0, Of: t.names[key.target]}
-		c = t.feeding(t.keysOfWrite(t.routes[key.route], to, key.manner)...)
+		to := Key{Attribute: t.engine.Name(flow.Attribute), Raised: flow.Raises, Of: t.names[key.target]}
+		c = t.feeding(t.keysOfWrite(t.routes[number], to, flow.Overwrites)...)
 		t.writes[key] = c
 	}
-	return c
+	return &c.Counter
 }
 
 // keysOfWrite returns all that a write counts towards.
-func (t *Tally) keysOfWrite(r *route, to Key, how manner) []Key {
+func (t *Tally) keysOfWrite(r *route, to Key, overwrites bool) []Key {
 	dealer := Key{Kind: Dealer, Attribute: to.Attribute, Raised: to.Raised, By: t.names[r.by]}
 	rule := dealer
 	rule.Kind = Rule
@@ -239,7 +164,7 @@ func (t *Tally) keysOfWrite(r *route, to Key, how manner) []Key {
 		Kind: flow, Attribute: to.Attribute, Raised: to.Raised, Of: to.Of,
 		By: dealer.By, Rule: r.nearest, Trigger: r.trigger, Via: r.via,
 	}}
-	if how&overwrites == 0 {
+	if !overwrites {
 		keys = append(keys, Key{Kind: adjustment, Attribute: to.Attribute})
 	} else if r.rule != "" {
 		keys = append(keys, Key{Kind: overwrite, Attribute: to.Attribute})
@@ -247,28 +172,14 @@ func (t *Tally) keysOfWrite(r *route, to Key, how manner) []Key {
 	return keys
 }
 
-// Rolled counts how a chance or a pick came out.
-func (t *Tally) Rolled(number gauge.Route, roll *gauge.RollSite, entity gauge.Attributes, x float64) {
-	r, result := t.routes[number], int(x)
-	known := &r.rolled[uint(2*roll.Index+result)%uint(len(r.rolled))]
-	if known.roll != roll || known.outcome != result || known.entity != entity {
-		*known = rolled{roll, entity, result, t.counterOfRoll(r, roll, entity, result)}
-	}
-	t.add(known.counter, 1, 0)
-}
-
-func (t *Tally) counterOfRoll(r *route, roll *gauge.RollSite, entity gauge.Attributes, result int) *counter {
-	key := rollKey{route: r.number, roll: roll.Index, outcome: result}
+// Rolled returns the counter for one outcome of a chance or a pick.
+func (t *Tally) Rolled(number gauge.Route, roll *gauge.RollSite, entity gauge.Attributes, result int) *gauge.Counter {
+	holder := nobody
 	// A trigger's own chance is rolled before it has a route, so it goes to the trigger's holder.
 	if roll.Text == "chance" {
-		key.holder = t.nameOf(entity)
+		holder = t.nameOf(entity)
 	}
-	c := t.rolls[key]
-	if c == nil {
-		c = t.counter(t.keyOfRoll(r, roll, key.holder, result))
-		t.rolls[key] = c
-	}
-	return c
+	return &t.counter(t.keyOfRoll(t.routes[number], roll, holder, result)).Counter
 }
 
 func (t *Tally) keyOfRoll(r *route, roll *gauge.RollSite, holder name, result int) Key {
