@@ -61,28 +61,24 @@ func (x *Expression) Eval(a Attributes, args ...Arg) (result float64, err error)
 	return result, nil
 }
 
-// Gate returns a stop for [Engine.UpdateUntil] that waits for the formula to be true on an entity, for far less than an
-// Eval at each moment costs. It asks another stop at the start of an update, and wherever the formula is not 0 or cannot be
-// evaluated without arguments. Each moment takes one from a countdown, and while that is at 0 or below, the gate always asks.
-// So does that of a nil expression.
-func (x *Expression) Gate(a Attributes, countdown *int, stop func(passed time.Duration) bool) func(passed time.Duration) bool {
+// Gate returns a stop for [Engine.UpdateUntil] that ends the update once the formula is true on an entity. That costs far
+// less than an Eval at each moment. It also ends the update if an Eval without arguments would fail.
+func (x *Expression) Gate(a Attributes) (stop func(passed time.Duration) bool) {
 	e := a.engine
 	if e == nil || x == nil || x.catalog != e.rules.Catalog {
-		return func(passed time.Duration) bool {
-			*countdown--
-			return stop(passed)
-		}
+		return func(time.Duration) bool { return true }
 	}
 	gate := e.exec.NewGate(a.entity(), x.formula, x.signature)
-	return func(passed time.Duration) bool {
-		*countdown--
-		if passed == 0 {
-			gate.Reset()
-		} else if *countdown > 0 && (gate.HasNoNews() || gate.IsZero()) {
+	isTrueOrFails := func() bool { // This is apart, since Go loads all that a function holds at its start.
+		result, err := x.Eval(a)
+		return result != 0 || err != nil
+	}
+	return func(time.Duration) bool {
+		if gate.HasNoNews() || gate.IsZero() {
 			e.deliverReports() // An Eval would have.
 			return false
 		}
-		return stop(passed)
+		return isTrueOrFails()
 	}
 }
 

@@ -16,57 +16,62 @@ effects:
   rage: {every: 1s, stacking: stack, max_stacks: 99, do: $stacks += 1}
 `
 
-// secondsAsked runs a gate on the entity a of a story, and returns when that has asked. It stops once the formula is true.
-func secondsAsked(s *scene, formula string, countdown int, dt time.Duration) (seconds []float64) {
+// gateOn returns the gate of a formula on the entity a of a story.
+func gateOn(s *scene, formula string) func(time.Duration) bool {
 	a, _ := s.ByOwner("a")
-	awaited := ok(s.CompileExpression(formula))
-	ok(s.UpdateUntil(dt, awaited.Gate(a, &countdown, func(passed time.Duration) bool {
-		seconds = append(seconds, passed.Seconds())
-		x, _ := awaited.Eval(a)
-		return x != 0
-	})))
-	return seconds
+	return ok(s.CompileExpression(formula)).Gate(a)
 }
 
-func TestAGateOnlyAsksAtTheStartAndWhereItsFormulaIsTrueOrFails(t *testing.T) {
-	for formula, want := range map[string][]float64{
-		"Count >= 7":                     {0, 7},
-		"not stacks(fight)":              {0, 6},
-		"stacks(rage) == 4":              {0, 3},
-		"stacks(rage) > 2 and Count > 5": {0, 6},
-		"Health@Foes < 1000":             {0},
-		"Count < 0":                      {0},
-		"$limit < Count":                 {0, 1, 2, 3, 4, 5, 6, 7, 8},
-		"0 * sqrt(6 - Count)":            {0, 7, 8},
+func TestAGateStopsWhereItsFormulaIsFirstTrueOrFails(t *testing.T) {
+	for formula, want := range map[string]float64{
+		"Count >= 7":                     7,
+		"not stacks(fight)":              6,
+		"stacks(fight)":                  0,
+		"stacks(rage) == 4":              3,
+		"stacks(rage) > 2 and Count > 5": 6,
+		"Count < 0":                      8,
+		"$limit < Count":                 0,
+		"0 * sqrt(6 - Count)":            7,
 	} {
 		s := newStory(t, gateRules)
 		s.play("apply a beat", "apply a fight", "apply a rage")
-		require.Equal(t, want, secondsAsked(s, formula, 100, 8*time.Second), formula)
+		require.Equal(t, want, ok(s.UpdateUntil(8*time.Second, gateOn(s, formula))).Seconds(), formula)
 	}
 }
 
-func TestAGateAsksOnceItsCountdownHasRunOut(t *testing.T) {
-	s := newStory(t, gateRules)
-	s.play("apply a beat")
-	require.Equal(t, []float64{0, 4, 5}, secondsAsked(s, "Count < 0", 5, 5*time.Second))
+func TestAGateOfAnotherEngineStopsAtOnce(t *testing.T) {
+	s, other := newStory(t, gateRules), newStory(t, gateRules)
+	a, _ := s.ByOwner("a")
+	foreign := ok(other.CompileExpression("Count > 100"))
+	require.Zero(t, ok(s.UpdateUntil(time.Minute, foreign.Gate(a))))
 }
 
-func TestReportsComeAtTheirMomentThoughAGateSparesThat(t *testing.T) {
+func TestAGateSeesWhatARestoreHasChangedThoughItIsNotAskedAtTheStart(t *testing.T) {
+	s := newStory(t, gateRules)
+	s.play("apply a beat")
+	var beforeTheFight gauge.Checkpoint
+	require.NoError(t, s.Checkpoint(&beforeTheFight))
+	s.play("apply a fight")
+	isOver := gateOn(s, "not stacks(fight)")
+	afterTheStart := func(passed time.Duration) bool { return passed > 0 && isOver(passed) }
+	require.Equal(t, 3*time.Second, ok(s.UpdateUntil(3*time.Second, afterTheStart)))
+
+	require.NoError(t, s.Restore(&beforeTheFight))
+	require.Equal(t, time.Second, ok(s.UpdateUntil(3*time.Second, afterTheStart)))
+}
+
+func TestReportsComeAtTheirMomentThoughAGateEvaluatesNothingThere(t *testing.T) {
 	s := newStory(t, "effects: {fault: {duration: 2s, on_end: Count /= Seen}, fight: {duration: 6s}}")
 	s.play("apply a fault", "apply a fight")
 	var reported []time.Duration
 	s.SetReportHandler(func(gauge.Report) { reported = append(reported, s.Now()) })
-	secondsAsked(s, "not stacks(fight)", 100, time.Minute)
+	ok(s.UpdateUntil(time.Minute, gateOn(s, "not stacks(fight)")))
 	require.Equal(t, []time.Duration{2 * time.Second}, reported)
 }
 
 func TestTwoGatesInOneUpdateBothHearOfStacks(t *testing.T) {
 	s := newStory(t, gateRules)
 	s.play("apply a rage")
-	a, _ := s.ByOwner("a")
-	countdown := 100
-	isUnderWay := func(passed time.Duration) bool { return passed > 0 }
-	never := ok(s.CompileExpression("stacks(rage) > 500")).Gate(a, &countdown, isUnderWay)
-	soon := ok(s.CompileExpression("stacks(rage) > 5")).Gate(a, &countdown, isUnderWay)
+	never, soon := gateOn(s, "stacks(rage) > 500"), gateOn(s, "stacks(rage) > 5")
 	require.Equal(t, 5*time.Second, ok(s.UpdateUntil(time.Minute, func(passed time.Duration) bool { return never(passed) || soon(passed) })))
 }

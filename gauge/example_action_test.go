@@ -140,15 +140,8 @@ func ExampleExpression_Gate() {
 	ok(hero.Apply(stats.MustEffect(gauge.EffectSpec{Name: "poison", Every: gauge.Number(1.5), Do: []string{"Health -= 60"}})))
 
 	isDead := ok(stats.CompileExpression("Health == 0"))
-	countdown := 1000
-	stop := isDead.Gate(hero, &countdown, func(passed time.Duration) bool {
-		fmt.Println("asked after", passed)
-		return ok(isDead.Eval(hero)) != 0
-	})
-	ok(stats.UpdateUntil(time.Hour, stop))
-	// Output:
-	// asked after 0s
-	// asked after 7.5s
+	fmt.Println(ok(stats.UpdateUntil(time.Hour, isDead.Gate(hero))))
+	// Output: 7.5s
 }
 
 func ExampleExpression_Eval() {

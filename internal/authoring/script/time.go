@@ -45,10 +45,12 @@ type passage struct {
 	entity  gauge.Attributes // that the until reads
 	// start is the time at which the present Update began.
 	start time.Duration
-	// moments counts those of the earlier Updates. The present one ends when countdown reaches 0.
-	moments, countdown int
-	met                bool
-	failed             error
+	// mayBeMet spares most evaluations of the until. It is nil if there is no until.
+	mayBeMet func(passed time.Duration) bool
+	// moments counts those of the whole tick. The present Update ends when it reaches pause.
+	moments, pause int
+	met            bool
+	failed         error
 }
 
 func (r *Runner) tick(c *Command) error {
@@ -65,6 +67,11 @@ func (r *Runner) tick(c *Command) error {
 	if err != nil {
 		return err // before any time has passed
 	}
+	if c.takesTime { // A gate has no arguments.
+		p.mayBeMet = func(time.Duration) bool { return true }
+	} else {
+		p.mayBeMet = c.expression.Gate(p.entity)
+	}
 	err = p.pass()
 	c.timedOut = !p.met
 	return cmp.Or(err, p.failed)
@@ -73,24 +80,18 @@ func (r *Runner) tick(c *Command) error {
 func (p *passage) pass() error {
 	e, whole := p.runner.engine, p.command.duration
 	left, step, halvings := whole, whole, 0
-	awaited := p.command.expression
-	if p.runner.AtMoment != nil {
-		awaited = nil // No moment may be spared.
-	}
-	stop := awaited.Gate(p.entity, &p.countdown, p.stop)
 	for {
 		p.start = e.Now()
-		p.countdown = momentsPerUpdate
+		p.pause = p.moments + momentsPerUpdate
 		asked := min(step, left)
-		passed, err := e.UpdateUntil(asked, stop)
+		passed, err := e.UpdateUntil(asked, p.stop())
 		if errors.Is(err, gauge.ErrLimit) && halvings < mostHalvings && left < endOfTime-p.start {
 			step = step/2 + 1
 			halvings++
 			continue
 		}
 		left -= passed
-		p.moments += momentsPerUpdate - p.countdown
-		stoppedByEngine := passed < asked && p.countdown > 0
+		stoppedByEngine := passed < asked && p.moments < p.pause
 		if err != nil || p.met || left == 0 || stoppedByEngine {
 			return err
 		}
@@ -101,19 +102,22 @@ func (p *passage) pass() error {
 	}
 }
 
-// stop is asked at the moments at which something fell due, once pools have settled. It may be spared those at which the until is false.
-func (p *passage) stop(passed time.Duration) bool {
-	if p.runner.AtMoment != nil {
-		p.runner.AtMoment()
+// stop returns what an Update asks at each moment at which something fell due, once pools have settled.
+func (p *passage) stop() func(passed time.Duration) bool {
+	return func(passed time.Duration) bool {
+		if p.runner.AtMoment != nil {
+			p.runner.AtMoment()
+		}
+		// A later Update may start between two moments, where one long Update would not have asked.
+		isMoment := passed > 0 || p.moments == 0
+		if isMoment && p.mayBeMet != nil && p.mayBeMet(passed) {
+			var x float64
+			x, p.failed = p.runner.eval(p.command, p.entity, p.start+passed)
+			p.met = x != 0 || p.failed != nil
+		}
+		p.moments++
+		return p.met || p.moments >= p.pause
 	}
-	// A later Update may start between two moments, where one long Update would not have asked.
-	isMoment := passed > 0 || p.moments == 0
-	if isMoment && p.command.expression != nil {
-		var x float64
-		x, p.failed = p.runner.eval(p.command, p.entity, p.start+passed)
-		p.met = x != 0 || p.failed != nil
-	}
-	return p.met || p.countdown <= 0
 }
 
 func (r *Runner) advance(c *Command) error {

@@ -46,6 +46,7 @@ func (s *stepper) dropScratch() { *s = stepper{number: s.number} }
 func (x *Executor) startStep() {
 	x.stepper.number++
 	x.stepper.unforeseen = 0
+	x.news++
 	x.budget = budget{limit: maxRuns}
 }
 

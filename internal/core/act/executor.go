@@ -41,8 +41,8 @@ type Executor struct {
 	// callFrames are kept for the lines that set something off.
 	callFrames [callPlaces]*Frame
 	budget
-	// stacksNews counts the changes of those stacks that are in ToldStacks.
-	stacksNews uint64
+	// news is for gates. It counts the changes of those stacks that are in ToldStacks, and the steps of time, before which anything may have changed.
+	news uint64
 	// progress goes up whenever something has happened, which tells a run whether it may still return an error.
 	progress int
 	// makingRoom has the applications that are ending other effects.

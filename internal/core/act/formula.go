@@ -23,8 +23,6 @@ type formulaCode struct {
 	constant float64
 	// mayFail is set if it rolls, or runs on the VM. Any other only reads.
 	mayFail bool
-	// onlyStacks is 0 unless all that it reads is stacks on its own entity. It then has a bit for each, by the low bits of its name.
-	onlyStacks uint64
 }
 
 // codeOf returns the code of a formula. Sandboxes may make that side by side.
@@ -38,21 +36,8 @@ func (k coder) codeOf(formula *compile.Formula) *formulaCode {
 		code.constant = value.constant
 	}
 	code.mayFail = mayFail(formula, tree.Of(formula.Program))
-	if !code.mayFail {
-		code.onlyStacks = onlyStacksOf(formula)
-	}
 	formula.Code.Keep(k.rules, code)
 	return code
-}
-
-func onlyStacksOf(formula *compile.Formula) (names uint64) {
-	for r := range formula.References {
-		if r.From != compile.StacksOnSelf {
-			return 0
-		}
-		names |= 1 << (r.Attr & 63)
-	}
-	return names
 }
 
 // keptCode is codeOf, but returns nil if the code is yet to be made. It can be inlined, so the hottest callers ask it first.

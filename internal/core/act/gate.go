@@ -6,12 +6,12 @@ import "github.com/archegauge/arche-gauge/internal/core/compile"
 type Gate struct {
 	frame   Frame
 	formula *compile.Formula
-	// isUsable is set if the formula needs no arguments. code is nil until it has been fetched for the present step of time.
+	// isUsable is set if the formula needs no arguments.
 	isUsable bool
-	code     *formulaCode
-	// awaitsNews is set if the formula reads nothing but stacks, and was 0 when the executor's count of their changes was news.
-	awaitsNews bool
-	news       uint64
+	// readsOnlyStacks is set if the formula cannot change unless some stacks of the entity do.
+	readsOnlyStacks bool
+	// zeroAt is what the executor's news was when such a formula was last 0. The news of a step of time is never 0.
+	zeroAt uint64
 }
 
 // NewGate returns a gate for a formula on an entity.
@@ -19,35 +19,36 @@ func (x *Executor) NewGate(self Entity, formula *compile.Formula, sig *compile.S
 	g := &Gate{formula: formula}
 	x.Detach(&g.frame, self)
 	g.isUsable = g.frame.match(sig, nil, nil) == nil
+	if !x.codeOf(formula).mayFail {
+		names := onlyStacksOf(formula)
+		g.readsOnlyStacks = names != 0
+		x.ToldStacks |= names
+	}
 	return g
 }
 
-// Reset is for the start of a step of time, before which anything may have changed.
-func (g *Gate) Reset() {
-	g.code = nil
-	g.awaitsNews = false
+// onlyStacksOf returns 0 unless all that a formula reads is stacks on its own entity. It then has a bit for each, by the low bits of its name.
+func onlyStacksOf(formula *compile.Formula) (names uint64) {
+	for r := range formula.References {
+		if r.From != compile.StacksOnSelf {
+			return 0
+		}
+		names |= 1 << (r.Attr & 63)
+	}
+	return names
 }
 
-// HasNoNews reports whether the formula is sure to be 0 without a look.
-func (g *Gate) HasNoNews() bool {
-	return g.awaitsNews && g.news == g.frame.x.stacksNews && !g.frame.x.isDisturbed
-}
+// HasNoNews reports whether the formula is sure to be 0 without a look. It is only for use in a step of time.
+func (g *Gate) HasNoNews() bool { return g.zeroAt == g.frame.x.news && !g.frame.x.isDisturbed }
 
 // IsZero evaluates the formula, and reports whether it could and got 0.
 func (g *Gate) IsZero() bool {
 	f, x := &g.frame, g.frame.x
-	if !g.isUsable || x.General || !x.Alive(f.Self) {
+	if !g.isUsable || x.General || !x.Alive(f.Self) || f.evalOrNone(g.formula) != 0 {
 		return false
 	}
-	if g.code == nil {
-		g.code = x.codeOf(g.formula)
-		x.ToldStacks |= g.code.onlyStacks
+	if g.readsOnlyStacks {
+		g.zeroAt = x.news
 	}
-	isZero := g.code.number(f) == 0
-	if !isZero {
-		f.failure = nil
-	}
-	g.awaitsNews = isZero && g.code.onlyStacks != 0
-	g.news = x.stacksNews
-	return isZero
+	return true
 }

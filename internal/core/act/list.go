@@ -82,7 +82,7 @@ func (x *Executor) countStacks(a *actor, key compile.ListKey, l *list, gain floa
 func (x *Executor) tellStacks(a *actor, name ID, stacks, gain float64) {
 	bit := uint64(1) << (name & 63)
 	if x.ToldStacks&bit != 0 {
-		x.stacksNews++
+		x.news++
 		x.values.StacksChanged(a.entity.Slot(), name, stacks)
 	}
 	hasComeOrGone := stacks == 0 || stacks == gain

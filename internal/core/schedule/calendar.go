@@ -42,6 +42,7 @@ func (c *calendar) enter(at int64, note uint32) {
 	for ; *link != nil && (*link).at < at; steps++ {
 		link = &(*link).next
 	}
+	wasFar := steps > longestWalk
 	if later := *link; later != nil && later.at == at {
 		c.addToPages(later, note)
 	} else {
@@ -55,7 +56,7 @@ func (c *calendar) enter(at int64, note uint32) {
 		m.note = note
 		*link = m
 	}
-	if steps > longestWalk {
+	if wasFar {
 		c.markWayTo(at)
 	}
 }
