@@ -17,8 +17,7 @@ type solver struct {
 	mode   solverMode
 
 	index  arena.Index[address]
-	nodes  []*solved // the first count are in use
-	count  int
+	nodes  []*solved // by their numbers in the index; the others wait to be used again
 	walker graph.Walker
 	cutter graph.Cutter
 	attrs  []ID
@@ -60,22 +59,20 @@ func (s *solver) solve(at address) float64 {
 
 func (s *solver) reset() {
 	s.index.Empty()
-	s.count = 0
 	s.walker.Reset()
 }
 
 // node returns the number of the scratch node for an address, making it if need be.
 func (s *solver) node(at address) int32 {
-	if i, isNew := s.index.Number(at); !isNew {
+	i, isNew := s.index.Number(at)
+	if !isNew {
 		return int32(i)
 	}
-	if s.count == len(s.nodes) {
+	if i == len(s.nodes) {
 		s.nodes = append(s.nodes, &solved{})
 	}
-	i := int32(s.count)
-	n := s.nodes[s.count]
+	n := s.nodes[i]
 	e := s.engine
-	s.count++
 	n.at = at
 	n.looped = false
 	n.member = -1
@@ -92,7 +89,7 @@ func (s *solver) node(at address) int32 {
 		n.known = false
 		e.gather(&n.recipe, at)
 	}
-	return i
+	return int32(i)
 }
 
 // Input implements graph.Visitor.

@@ -60,8 +60,9 @@ func (k coder) rollAhead(roll *compile.Roll, to fork) hop {
 	return func(f *Frame) hop { return to.take(f.keepRoll(roll, throw(f))) }
 }
 
-func mayFail(formula *compile.Formula, root *tree.Node) bool {
-	return len(formula.Rolls) > 0 || root == nil
+// mayFail reports whether a formula rolls, or runs on the VM. Any other only reads.
+func mayFail(formula *compile.Formula) bool {
+	return len(formula.Rolls) > 0 || tree.Of(formula.Program) == nil
 }
 
 func (k formulaCoder) condition(n *tree.Node, to fork) hop {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/archegauge/arche-gauge/internal/core/compile"
-	"github.com/archegauge/arche-gauge/internal/core/tree"
 )
 
 // This file turns a list of lines into hops, each of which returns the next. Take
@@ -101,7 +100,7 @@ func (k coder) when(l *compile.Line, done, skipped hop) hop {
 	switch {
 	case l.When == nil:
 		return done
-	case !mayFail(l.When, tree.Of(l.When.Program)):
+	case !mayFail(l.When):
 		return k.test(l.When, fork{ifTrue: done, ifFalse: skipped})
 	}
 	return k.test(l.When, fork{ifTrue: done, ifFalse: func(f *Frame) hop {

@@ -8,7 +8,6 @@ import (
 	"github.com/archegauge/arche-gauge/internal/core/calc"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/fault"
-	"github.com/archegauge/arche-gauge/internal/core/tree"
 )
 
 // A formula that cannot be evaluated gives NaN, and leaves the cause in the frame. That spares
@@ -21,7 +20,7 @@ type formulaCode struct {
 	test hop
 	// constant is its value if that is always the same, and otherwise NaN.
 	constant float64
-	// mayFail is set if it rolls, or runs on the VM. Any other only reads.
+	// mayFail is kept, since many lines may ask it of one long formula.
 	mayFail bool
 }
 
@@ -31,11 +30,15 @@ func (k coder) codeOf(formula *compile.Formula) *formulaCode {
 		return code
 	}
 	value := k.number(formula)
-	code := &formulaCode{number: value.function(), test: k.test(formula, fork{ifTrue: affirm}), constant: calc.None()}
+	code := &formulaCode{
+		number:   value.function(),
+		test:     k.test(formula, fork{ifTrue: affirm}),
+		constant: calc.None(),
+		mayFail:  mayFail(formula),
+	}
 	if value.isConstant() {
 		code.constant = value.constant
 	}
-	code.mayFail = mayFail(formula, tree.Of(formula.Program))
 	formula.Code.Keep(k.rules, code)
 	return code
 }

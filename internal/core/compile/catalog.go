@@ -180,7 +180,7 @@ func byName[Rule, Spec any](loaded map[string]Rule, specOf func(Rule) Spec) (spe
 	return specs
 }
 
-// IsKeptOff reports whether any effect may give immunity to a name or label.
+// IsKeptOff reports whether any effect or template may give immunity to a name or label.
 func (c *Catalog) IsKeptOff(name ID) bool { return c.keptOff.has(name) }
 
 // HasImmunities reports whether that is so for any name.
