@@ -1,6 +1,7 @@
 package gauge_test
 
 import (
+	"bytes"
 	"testing"
 	"time"
 
@@ -305,4 +306,32 @@ func TestAnArgumentThatIsNotFiniteFailsItsPart(t *testing.T) {
 		_, err := a.Do(s.lines("Health -= 1; $x = exp(1000)"))
 		require.ErrorIs(t, err, gauge.ErrNotFinite, "a variable line is in one part with the writes beside it")
 	})
+}
+
+func TestARemoveFindsARoleThatTheEffectItselfNeverNames(t *testing.T) {
+	s := newStory(t, `
+effects:
+  mark: {}
+  brand: {duration: 5s, stacking: refresh}
+instants:
+  rebrand: [apply self brand caster=Foes limit 1, apply self brand]
+`)
+	s.play("spawn witch", "spawn hag", "apply a mark caster=witch", "apply a mark caster=hag", "apply a mark")
+	a, witch, hag := s.byOwner("a"), s.byOwner("witch"), s.byOwner("hag")
+	s.play("remove a mark caster=witch")
+	require.Equal(t, 2.0, ok(a.Eval("stacks(mark)")))
+	require.Zero(t, a.DispelWith("mark", s.role("caster", witch)))
+
+	// A refresh retakes the roles, also if it changes nothing else.
+	s.play("apply a brand caster=witch", "apply a brand caster=hag")
+	require.Zero(t, a.DispelWith("brand", s.role("caster", witch)))
+	s.play("link a Foes hag", "do a rebrand")
+	require.Zero(t, a.DispelWith("brand", s.role("caster", hag)))
+	s.play("do a: apply self brand caster=Foes")
+	require.Equal(t, 1, a.DispelWith("brand", s.role("caster", hag)))
+
+	var saved bytes.Buffer
+	require.NoError(t, s.SaveSnapshot(&saved))
+	ok(s.LoadSnapshot(&saved))
+	require.Equal(t, 1, s.byOwner("a").DispelWith("mark", s.role("caster", s.byOwner("hag"))))
 }

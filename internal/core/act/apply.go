@@ -407,8 +407,10 @@ func (app *application) restack(in *instance) {
 	isChanged := readsOthers || !slices.Equal(in.numbers, app.numbers)
 	gain := app.numbers[compile.StacksNumber] - in.stacks()
 	in.maxStacks = app.maxStacks
-	if isChanged || r.KeepsAllRoles {
+	if isChanged {
 		in.takeScope(app.Frame)
+	} else {
+		in.takeOtherRoles(app.Frame)
 	}
 	if readsOthers && (r.Conditions != 0 || r.EndsWith >= 0) {
 		x.stopWatching(in)

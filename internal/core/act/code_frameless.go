@@ -16,7 +16,7 @@ import (
 func (k coder) withoutFrame(c *call) hop {
 	switch l := c.line; {
 	case len(c.params) > 0, len(c.aliases) > 0 && l.Who.Role >= 0: // Those might be at fault, which has to be reported.
-	case l.Verb == line.Apply && k.onlyRenews(l.Effect):
+	case l.Verb == line.Apply && len(l.Roles) == 0 && k.onlyRenews(l.Effect):
 		return c.renew(l.Effect.Rule())
 	case l.Verb == line.Use && k.canOnlyBeRefused(c, l.Ability):
 		return k.refuseEarly(c, l.Ability.Rule())
@@ -90,7 +90,7 @@ func (c *call) renew(rule *compile.EffectRule) hop {
 	return func(f *Frame) hop {
 		in := f.x.oldestCalled(f.actorOf(r.line.Who), r.key)
 		x := f.x
-		if in == nil || in.rule != r.rule || in.query != f.queryFor(r.line) || !x.maySpareCalls() {
+		if in == nil || in.rule != r.rule || in.query != f.queryFor(r.line) || len(in.otherRoles) > 0 || !x.maySpareCalls() {
 			return r.inFull
 		}
 		f.spareCall()

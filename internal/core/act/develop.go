@@ -146,7 +146,7 @@ func (x *Executor) Suspend(isRebuilt func(slot uint32) bool, patch func(image *E
 		case in.rule == nil:
 		case in.rule.Retired():
 			x.drop(in, Removed)
-		case in.rule.Outdated() || isRebuilt(in.target.Slot()) || len(in.otherRoles) > 0 && !in.rule.KeepsAllRoles:
+		case in.rule.Outdated() || isRebuilt(in.target.Slot()):
 			suspend(in)
 			retakes = retakes || mustEvaluate(in.rule, in.rule.Effect.Rule())
 		default:

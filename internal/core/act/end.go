@@ -1,8 +1,6 @@
 package act
 
 import (
-	"slices"
-
 	"github.com/archegauge/arche-gauge/gauge/spec"
 	"github.com/archegauge/arche-gauge/internal/core/compile"
 	"github.com/archegauge/arche-gauge/internal/core/schedule"
@@ -140,11 +138,7 @@ func (x *Executor) awaitCalled(on Entity, name ID, roles []Arg) (first int) {
 // hasRoles reports whether an instance was given all the roles among some arguments. No effect matches a dead entity.
 func (x *Executor) hasRoles(in *instance, args []Arg) bool {
 	for _, arg := range args {
-		if !arg.IsRole {
-			continue
-		}
-		at := slices.Index(in.rule.Roles, arg.Name)
-		if at < 0 || in.roles[at] != arg.Entity || !x.Alive(arg.Entity) {
+		if arg.IsRole && (in.givenRole(arg.Name) != arg.Entity || !x.Alive(arg.Entity)) {
 			return false
 		}
 	}

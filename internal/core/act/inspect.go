@@ -100,8 +100,7 @@ func (f *Frame) GivenRole(name ID) Entity {
 	case f.trigger != nil:
 		return 0
 	case f.in != nil && f.routine != &f.in.rule.OnApply:
-		other := Frame{args: f.in.otherRoles}
-		return other.givenRole(name)
+		return f.in.givenRole(name)
 	}
 	return f.givenRole(name)
 }

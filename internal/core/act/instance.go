@@ -25,7 +25,7 @@ type instance struct {
 	someLinks   [2]link
 
 	triggers []triggerState
-	// otherRoles were given to it, though the effect does not name them. Only triggers on its end can ask for them.
+	// otherRoles were given to it, though the effect does not name them. A remove, or a trigger on its end, may still ask for them.
 	otherRoles []Arg
 }
 
@@ -188,20 +188,40 @@ func (in *instance) takeScope(f *Frame) {
 	in.maxStacks = f.maxStacks
 	refill(&in.roles, f.roles)
 	refill(&in.numbers, f.numbers)
+	in.takeOtherRoles(f)
+}
+
+func (in *instance) takeOtherRoles(f *Frame) {
 	in.otherRoles = in.otherRoles[:0]
-	if in.rule.KeepsAllRoles {
-		in.keepOtherRoles(f)
+	for i := range f.args {
+		if arg := &f.args[i]; arg.IsRole && !slices.Contains(in.rule.Roles, arg.Name) {
+			in.keepOtherRole(*arg)
+		}
 	}
 }
 
-func (in *instance) keepOtherRoles(f *Frame) {
-	for _, arg := range f.args {
-		if !arg.IsRole || slices.Contains(in.rule.Roles, arg.Name) {
-			continue
-		}
-		in.otherRoles = slices.DeleteFunc(in.otherRoles, func(earlier Arg) bool { return earlier.Name == arg.Name })
+// keepOtherRole has the later of two arguments with one name count.
+func (in *instance) keepOtherRole(arg Arg) {
+	if at := in.otherRoleAt(arg.Name); at >= 0 {
+		in.otherRoles[at] = arg
+	} else {
 		in.otherRoles = append(in.otherRoles, arg)
 	}
+}
+
+func (in *instance) otherRoleAt(name ID) int {
+	return slices.IndexFunc(in.otherRoles, func(role Arg) bool { return role.Name == name })
+}
+
+// givenRole returns the entity that the instance was given in a role, or 0.
+func (in *instance) givenRole(name ID) Entity {
+	if at := slices.Index(in.rule.Roles, name); at >= 0 {
+		return in.roles[at]
+	}
+	if at := in.otherRoleAt(name); at >= 0 {
+		return in.otherRoles[at].Entity
+	}
+	return 0
 }
 
 // refill makes a list equal to another, in the memory that it has. These lists are too short to be worth the call that copy makes.

@@ -36,8 +36,6 @@ type EffectRule struct {
 	Stacking Stacking
 	// Part and Ability are set for the effects that an ability is made of.
 	Part AbilityPart
-	// KeepsAllRoles is set if a trigger may ask an instance for roles that the effect itself does not name.
-	KeepsAllRoles bool
 	// IsInert is set if it has no lines and no triggers.
 	IsInert bool
 	// RetakesEvery is set if the time between periods is taken afresh for each.

@@ -161,12 +161,10 @@ func (c *Catalog) hookUp(effects iter.Seq[*Effect], abilities iter.Seq[*Ability]
 			r.Hooks = new(EffectHooks)
 			*r.Hooks = hooks
 		}
-		r.KeepsAllRoles = len(hooks.AfterEnd.Roles) > 0
 	}
 	for ab := range abilities {
 		r := ab.rule
 		r.AfterUse = c.hookFor(afterUse, r.Wait.Names)
-		r.Cast.KeepsAllRoles = len(r.AfterUse.Roles) > 0
 	}
 }
 

@@ -40,36 +40,21 @@ func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, boo
 }
 
 // dropUnusedRoles forgets the roles that an instance's rule does not name, not even in a trigger.
-// It keeps them for its last event if any loaded trigger listens to that.
+// It keeps them apart, for a remove and for its last event.
 func (w *World) dropUnusedRoles(in *instance) {
 	spec, last := w.spec(in), eventOf("end", in, w.spec(in).Labels)
 	if in.life != ofEffect {
 		spec, last = asEffect(w.abilities[in.name]), eventOf("use", in, w.abilities[in.name].Labels)
 	}
-	in.eventRoles = nil
-	if w.awaited(last) {
-		in.eventRoles = last.roles
-	}
+	in.givenRoles = last.roles
 	mentions := w.effectMentions(spec)
 	for _, t := range spec.Triggers {
 		mentions = append(mentions, w.mentions([]string{t.Becomes, t.When, t.Cooldown.String(), t.Chance.String(), t.Every.String()}, t.Do)...)
 	}
-	in.scope.roles = maps.Clone(last.roles) // after a reload, the rule may name one that was only kept for the event
+	in.scope.roles = maps.Clone(last.roles) // after a reload, the rule may name one that was only kept apart
 	maps.DeleteFunc(in.scope.roles, func(role string, _ Entity) bool {
 		return role != spec.Per && role != spec.EndsWith && !slices.ContainsFunc(mentions, func(ref expr.Ref) bool { return ref.Alias == role })
 	})
-}
-
-// awaited reports whether any template or effect has a trigger that comes after an event.
-func (r *rules) awaited(ev *event) bool {
-	var all []gauge.Trigger
-	for _, spec := range r.specs {
-		all = append(all, spec.Triggers...)
-	}
-	for _, spec := range r.effectSpecs {
-		all = append(all, spec.Triggers...)
-	}
-	return slices.ContainsFunc(all, func(t gauge.Trigger) bool { return ev.is(t.After) })
 }
 
 // effectMentions returns the references of an effect, but for those in its triggers.
@@ -165,7 +150,7 @@ func (w *World) merge(old, fresh *instance, duration int64, spec gauge.EffectSpe
 		return
 	}
 	old.endsWith, old.scope, old.stacks, old.period = fresh.endsWith, fresh.scope, fresh.stacks, fresh.period
-	old.maxStacks, old.eventRoles = fresh.maxStacks, fresh.eventRoles
+	old.maxStacks, old.givenRoles = fresh.maxStacks, fresh.givenRoles
 	old.end.set(now, duration)
 	if spec.RestartPeriod {
 		old.next.set(now, old.period)

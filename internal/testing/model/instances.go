@@ -27,7 +27,7 @@ type instance struct {
 	per        Entity
 	endsWith   Entity
 	scope      scope
-	eventRoles map[string]Entity // all that it was given, if a trigger is to hear them when it ends or lands
+	givenRoles map[string]Entity // all that it was given
 	stacks     int
 	maxStacks  int // as its latest application took them, or 0 for no limit
 	rank       float64
@@ -209,7 +209,7 @@ func (w *World) Dispel(e Entity, label string, roles map[string]Entity) (ended i
 // withRoles returns the instances that have those live entities in those roles.
 func (w *World) withRoles(instances []*instance, roles map[string]Entity) []*instance {
 	for role, who := range roles {
-		instances = slices.DeleteFunc(instances, func(in *instance) bool { return in.scope.roles[role] != who || !w.Alive(who) })
+		instances = slices.DeleteFunc(instances, func(in *instance) bool { return in.givenRoles[role] != who || !w.Alive(who) })
 	}
 	return instances
 }

@@ -144,7 +144,7 @@ type event struct {
 // eventOf returns an event of an effect or an ability.
 func eventOf(verb string, in *instance, labels []string) *event {
 	ev := &event{scope: in.scope, verb: verb, names: append([]string{in.name}, labels...), of: in}
-	ev.roles = overlaid(in.eventRoles, ev.roles)
+	ev.roles = overlaid(in.givenRoles, ev.roles)
 	return ev
 }
 
