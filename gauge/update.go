@@ -74,8 +74,7 @@ func (e *Engine) checkUpdate(dt time.Duration) error {
 
 // explainPeriods returns the error for a step of time that would take too long.
 func (e *Engine) explainPeriods(excess *act.Excess) error {
-	return fault.Limitf("more than %d periods would fall due at once, the most of them from %s on %s; advance in smaller steps",
-		MaxPeriods, excess.Effect, e.attributesFor(excess.On))
+	return &fault.TooManyPeriods{Periods: excess.Periods, Most: MaxPeriods, Busiest: fmt.Sprintf("%s on %s", excess.Effect, e.attributesFor(excess.On))}
 }
 
 // tellListeners is the end of an Update. What each kind of listener writes is brought up to date before the next is called.
@@ -103,6 +102,10 @@ func (e *Engine) flushAndReport() {
 
 // Now returns the time that Updates have added up to. Restore rolls it back. Snapshots do not hold it.
 func (e *Engine) Now() time.Duration { return time.Duration(e.exec.Now()) }
+
+// Periods returns how many periods, endings and repeats of triggers have fallen due so far. Nothing rolls it back.
+// The stop of [Engine.UpdateUntil] can end an update by it, long before [MaxPeriods].
+func (e *Engine) Periods() int64 { return e.exec.Periods() }
 
 // OnUpdate calls fn at the end of every Update, after the listeners. Like
 // them, it may read and write.

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/archegauge/arche-gauge/gauge"
 	"github.com/archegauge/arche-gauge/internal/authoring/document"
@@ -112,7 +111,34 @@ func TestATickOfDaysPassesInSteps(t *testing.T) {
 	}
 	assert.Equal(t, "129600\n", printed("script: [spawn a, tick 1d12h, print a $time]"))
 	assert.Equal(t, "172800\n", printed("effects: {mine: {every: 17ms}}\nscript: [spawn a, apply a mine, tick 2d, print a $time]"))
-	require.Contains(t, printed("effects: {mine: {every: 1ms}}\nscript: [spawn a, apply a mine, tick 100d]"), "periods")
+}
+
+func TestATickIsJudgedByItsPeriodsAndNotByItsLength(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs more periods than one Update may")
+	}
+	for _, mine := range []string{"every: 1ms", "triggers: [{becomes: 1, every: 1ms, do: $x = 1}]"} {
+		rules := "effects: {mine: {duration: 10001s, " + mine + "}}\n"
+		assert.Equal(t, "8640000\n", printed(rules+"script: [spawn a, apply a mine, tick 100d, print a $time]"), mine)
+	}
+}
+
+func TestACrowdOnOneBeatPassesInSteps(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs more periods than one Update may")
+	}
+	assert.Equal(t, "5001\n", printed(`
+effects:
+  mine: {every: 1s}
+  opening: {duration: 0.5s, on_end: apply self mine times 2000}
+script: [spawn a, apply a opening, tick 5001s, print a $time]`))
+}
+
+func TestATickWithFarTooManyPeriodsIsRefusedUnlessItsUntilMayEndIt(t *testing.T) {
+	rules := "effects: {mine: {every: 1ms, do: Gold += 1}}\n"
+	assert.Contains(t, printed(rules+"script: [spawn a, apply a mine, tick 100d]"),
+		"more than 640000000 periods would fall due in this tick, the most of them from mine on a")
+	assert.Equal(t, "0.005\n", printed(rules+"script: [spawn a, apply a mine, tick 100d until a Gold >= 5, print a $time]"))
 }
 
 func TestTheStepsOfATickChangeNothing(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/archegauge/arche-gauge/gauge"
+	"github.com/archegauge/arche-gauge/internal/core/fault"
 )
 
 // timeName is the parameter that holds the seconds that have passed.
@@ -15,15 +16,13 @@ const timeName = "time"
 
 // The engine limits the work of one Update, so a long tick passes in several.
 const (
-	// momentsPerUpdate keeps an Update's records and unforeseen periods well within the engine's limits.
-	momentsPerUpdate = 10_000
-	// mostHalvings is how often a tick may be halved to fit the periods of an Update.
-	mostHalvings = 6
-	// mostMoments limits a tick whose periods cannot be counted beforehand. It is
-	// judged by the pace so far, once there have been as many as one Update may run.
-	mostMoments = gauge.MaxPeriods << mostHalvings
-	// endOfTime is where the engine's clock stops.
-	endOfTime = time.Duration(1 << 62)
+	// periodsPerUpdate keeps an Update's records, runs and unforeseen periods well within the engine's limits.
+	periodsPerUpdate = 10_000
+	// mostPeriods limits a whole tick.
+	mostPeriods = 64 * gauge.MaxPeriods
+	// A tick that has had very many moments stops if, at that pace, this much time would pass
+	// the limit. That is a runaway. A slower pace says little, since the effects may end.
+	runawayHorizon = 24 * time.Hour
 )
 
 // timeArg divides once, which gives the very number that the time in decimals reads as.
@@ -47,10 +46,13 @@ type passage struct {
 	start time.Duration
 	// mayBeMet spares most evaluations of the until. It is nil if there is no until.
 	mayBeMet func(passed time.Duration) bool
-	// moments counts those of the whole tick. The present Update ends when it reaches pause.
-	moments, pause int
-	met            bool
-	failed         error
+	// moments counts those of the whole tick.
+	moments int
+	// The present Update ends when the engine's count of periods reaches pause. isPaused is then set.
+	pause    int64
+	isPaused bool
+	met      bool
+	failed   error
 }
 
 func (r *Runner) tick(c *Command) error {
@@ -77,29 +79,56 @@ func (r *Runner) tick(c *Command) error {
 	return cmp.Or(err, p.failed)
 }
 
+// pass runs the Updates of a tick. Each is as long as the engine accepts, and ends after some periods.
 func (p *passage) pass() error {
 	e, whole := p.runner.engine, p.command.duration
-	left, step, halvings := whole, whole, 0
+	left, step := whole, whole
+	periodsBefore := e.Periods()
 	for {
 		p.start = e.Now()
-		p.pause = p.moments + momentsPerUpdate
+		p.pause = e.Periods() + periodsPerUpdate
 		asked := min(step, left)
 		passed, err := e.UpdateUntil(asked, p.stop())
-		if errors.Is(err, gauge.ErrLimit) && halvings < mostHalvings && left < endOfTime-p.start {
-			step = step/2 + 1
-			halvings++
+		if excess := excessOf(err); excess != nil && asked > 1 {
+			if excess.Periods > mostPeriods && p.mayBeMet == nil { // An until may be met long before.
+				return fault.Limitf("more than %d periods would fall due in this tick, the most of them from %s", mostPeriods, excess.Busiest)
+			}
+			step = asked / 2
 			continue
 		}
 		left -= passed
-		stoppedByEngine := passed < asked && p.moments < p.pause
+		stoppedByEngine := passed < asked && !p.isPaused
 		if err != nil || p.met || left == 0 || stoppedByEngine {
 			return err
 		}
-		if p.moments >= gauge.MaxPeriods && float64(p.moments)*float64(whole)/float64(whole-left) > mostMoments {
-			p.runner.warn(p.command.Text.Problem(fmt.Errorf("time stopped early, after %v: at this pace the tick would pass the limit of %d periods", whole-left, mostMoments)))
+		if passed == asked { // The effects that kept it short may have ended.
+			step = 2 * asked
+		}
+		if problem := p.checkPace(e.Periods()-periodsBefore, whole-left); problem != nil {
+			p.runner.warn(p.command.Text.Problem(problem))
 			return nil
 		}
 	}
+}
+
+// excessOf returns nil unless an Update was refused for its periods.
+func excessOf(err error) (excess *fault.TooManyPeriods) {
+	if err != nil {
+		errors.As(err, &excess)
+	}
+	return excess
+}
+
+// checkPace returns an error if a tick has to stop, after some periods in some of its time.
+func (p *passage) checkPace(periods int64, passed time.Duration) error {
+	horizon := min(p.command.duration, runawayHorizon)
+	switch {
+	case periods > mostPeriods:
+		return fmt.Errorf("time stopped early, after %v: the tick has passed the limit of %d periods", passed, mostPeriods)
+	case p.moments >= gauge.MaxPeriods && float64(p.moments)*float64(horizon) > mostPeriods*float64(passed):
+		return fmt.Errorf("time stopped early, after %v: at this pace the tick would pass the limit of %d periods", passed, mostPeriods)
+	}
+	return nil
 }
 
 // stop returns what an Update asks at each moment at which something fell due, once pools have settled.
@@ -116,7 +145,8 @@ func (p *passage) stop() func(passed time.Duration) bool {
 			p.met = x != 0 || p.failed != nil
 		}
 		p.moments++
-		return p.met || p.moments >= p.pause
+		p.isPaused = p.runner.engine.Periods() >= p.pause
+		return p.met || p.isPaused
 	}
 }
 

@@ -24,9 +24,14 @@ type clock struct {
 // Now returns the time, in nanoseconds.
 func (x *Executor) Now() int64 { return x.now }
 
+// Periods returns how many periods, endings and repeats of triggers have fallen due so far.
+func (x *Executor) Periods() int64 { return x.stepper.periods }
+
 // A stepper is the step of time in progress.
 type stepper struct {
 	number uint32
+	// periods counts the periods, endings and repeats of all steps so far.
+	periods int64
 	// unforeseen counts the periods and endings of instances that were started or retimed during the step.
 	unforeseen int
 	// latest and latestRule say what was last due, for the report if the step has to stop.
@@ -41,7 +46,7 @@ type stepper struct {
 	holders           []Entity
 }
 
-func (s *stepper) dropScratch() { *s = stepper{number: s.number} }
+func (s *stepper) dropScratch() { *s = stepper{number: s.number, periods: s.periods} }
 
 func (x *Executor) startStep() {
 	x.stepper.number++
@@ -301,6 +306,7 @@ func (x *Executor) countDue(in *instance) {
 	s := &x.stepper
 	s.latest = in.target
 	s.latestRule = &in.rule.Do.Site
+	s.periods++
 	if in.step == s.number {
 		s.unforeseen++
 	}

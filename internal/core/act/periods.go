@@ -13,10 +13,15 @@ type periodCount struct {
 
 // An Excess tells of a step of time that would take too long.
 type Excess struct {
-	// Effect and On say where most of the periods would be.
+	// Periods is how many it has, up to mostCounted for each instance.
+	Periods int64
+	// Effect and On say where most of them would be.
 	Effect string
 	On     Entity
 }
+
+// mostCounted is far past every limit, and keeps a sum over all instances from overflowing.
+const mostCounted = 1 << 31
 
 // add counts the periods of an instance up to a moment.
 func (c *periodCount) add(in *instance, until int64) {
@@ -24,7 +29,7 @@ func (c *periodCount) add(in *instance, until int64) {
 	if in.beat.at > until {
 		return
 	}
-	periods := min((until-in.beat.at)/in.period(), MaxPeriods) + 1
+	periods := min((until-in.beat.at)/in.period(), mostCounted) + 1
 	c.total += periods
 	if periods > c.most {
 		c.most = periods
@@ -36,7 +41,7 @@ func (c *periodCount) check() *Excess {
 	if c.total <= MaxPeriods {
 		return nil
 	}
-	return &Excess{Effect: c.busiest.rule.Spec.Name, On: c.busiest.target}
+	return &Excess{Periods: c.total, Effect: c.busiest.rule.Spec.Name, On: c.busiest.target}
 }
 
 // CheckRun refuses a step of real time that would take too long. It only visits the instances if a quick upper bound is past the limit.

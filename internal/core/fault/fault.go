@@ -67,3 +67,17 @@ func CheckFinite(x float64) error {
 	}
 	return fmt.Errorf("%v is %w", x, ErrNotFinite)
 }
+
+// TooManyPeriods is the error for a step of time that would take too long. It matches [ErrLimit].
+type TooManyPeriods struct {
+	// The step has at least Periods, and may have Most.
+	Periods, Most int64
+	// Busiest says where most of them would be, such as "burn on orc".
+	Busiest string
+}
+
+func (e *TooManyPeriods) Error() string {
+	return fmt.Sprintf("more than %d periods would fall due at once, the most of them from %s; advance in smaller steps", e.Most, e.Busiest)
+}
+
+func (e *TooManyPeriods) Unwrap() error { return ErrLimit }
