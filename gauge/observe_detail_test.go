@@ -75,3 +75,15 @@ func TestAnInstantListsTheRolesAndParametersThatItNeeds(t *testing.T) {
 	require.ElementsMatch(t, []string{"attacker", "victim"}, s.instant("hit").Roles())
 	require.ElementsMatch(t, []string{"power", "hits"}, s.instant("hit").Params())
 }
+
+func TestTheLogFoldsOnlyRefusalsWithTheSameRolesAndQuery(t *testing.T) {
+	s := newStory(t, "abilities: {zap: {requires: Count@victim > 0}}")
+	s.play("spawn witch", "spawn hag", "link a Foes witch hag")
+	log := s.logOf("do a: use self zap victim=Foes limit 2 times 3; use self zap{FIRE} victim=Foes", func(run gauge.Run) string {
+		if run.Part != "refused" {
+			return ""
+		}
+		return fmt.Sprint(run.Roles[0].Entity.Owner(), " ", run.Repeats, run.Query != 0)
+	})
+	require.Equal(t, []string{"witch 2 false", "hag 2 false", "witch 0 true"}, log)
+}

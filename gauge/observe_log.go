@@ -42,7 +42,7 @@ type Run struct {
 	// Cancelled is set if a before trigger refused the run or the application.
 	Cancelled bool
 	// Refusal is why the rules turned an application or a use down. Repeats counts the further ones
-	// that were turned down for the same reason, before the next that was not.
+	// with the same roles and query that were turned down for the same reason, before the next that was not.
 	Refusal string
 	Repeats int
 	// Skipped names the Go functions that a sandbox or a preview did not call.
@@ -138,6 +138,7 @@ type refusalKey struct {
 	entity Attributes
 	kind   RunKind
 	name   string
+	aim    uint64 // the roles, as [act.Frame.Aim] gives them
 }
 
 // restart empties the log, and has it use the memory of some records.

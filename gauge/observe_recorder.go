@@ -106,7 +106,7 @@ func (r *recorder) Began(f *act.Frame) {
 	f.Record = run.Number
 	r.log.cause = run.Number
 	if len(r.log.refused) > 0 && (run.Part == "on_use" || run.Part == "on_apply") {
-		delete(r.log.refused, refusalKey{run.Entity, run.Kind, run.Name})
+		delete(r.log.refused, refusalKey{run.Entity, run.Kind, run.Name, f.Aim()})
 	}
 }
 
@@ -172,13 +172,15 @@ func (r *recorder) Happened(f *act.Frame, happened bool) {
 	}
 }
 
-// Refused folds a refusal into the last of the same rule and entity, if that had the same reason.
+// Refused folds a refusal into the last of the same rule, entity and roles, if that had the same query and reason.
 // A rotation that is stalled would otherwise fill the log.
 func (r *recorder) Refused(f *act.Frame, site *Site, refusal *compile.Refusal) {
-	key := refusalKey{r.engine.attributesFor(f.Self), site.Kind, site.Name}
-	if last := r.log.refused[key]; last != 0 && refusal != nil && r.log.records[last-1].Refusal == refusal.Why {
-		r.log.records[last-1].Repeats++
-		return
+	key := refusalKey{r.engine.attributesFor(f.Self), site.Kind, site.Name, f.Aim()}
+	if number := r.log.refused[key]; number != 0 && refusal != nil {
+		if last := &r.log.records[number-1]; last.Query == f.Query && last.Refusal == refusal.Why {
+			last.Repeats++
+			return
+		}
 	}
 	run := r.open(f, site)
 	if run == nil {

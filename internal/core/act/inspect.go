@@ -178,3 +178,13 @@ func (f *Frame) SetParam(name ID, value float64) bool {
 	}
 	return true
 }
+
+// Aim returns a number for the roles that the frame was given, whatever their order. Other roles are as good as sure to give another.
+func (f *Frame) Aim() (aim uint64) {
+	for _, arg := range f.args {
+		if arg.IsRole {
+			aim += Scatter(Scatter(uint64(arg.Name)) + uint64(arg.Entity))
+		}
+	}
+	return aim
+}
