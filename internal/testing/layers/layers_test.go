@@ -27,8 +27,8 @@ func allowed() map[string][]string {
 	formulas := slices.Concat(base, []string{"tags", "internal/core/vector", "internal/core/simple", "internal/core/tree"})
 	core := slices.Concat(belowCore, []string{"internal/core", "gauge/spec"})
 	engine := slices.Concat(belowCore, []string{"gauge"})
-	// Tools for rule files read lines by the engine's own grammar.
-	authoring := slices.Concat(engine, []string{"internal/authoring", "internal/core/line"})
+	// Tools for rule files read lines by the engine's own grammar, and look into its errors.
+	authoring := slices.Concat(engine, []string{"internal/authoring", "internal/core/line", "internal/core/fault"})
 	programs := slices.Concat(authoring, []string{"rules", "inspect", "derive", "ecs", "replica"})
 	return map[string][]string{
 		"internal/base":      nil,
