@@ -41,16 +41,20 @@ func TestTheTimeLeftOfAnEndlessEffectGetsAWarning(t *testing.T) {
 
 func TestReadingWhatTheCostHasEmptiedGetsAWarning(t *testing.T) {
 	expectOneWarning(t, unit, map[string]string{
-		"abilities: {a: {cost: {Combo: Combo}, do: Health@foe -= 10 * Combo}}":                          `f:2:62: the cost has just taken all of Combo.*params: {spent: Combo}`,
-		"abilities: {a: {params: {n: Combo}, cost: {Combo: $n}, on_use: Health += 1 when Combo}}":       `f:2:81: the cost has just`,
-		"abilities: {p: {do: Health += Combo}, a: {extends: p, cost: {Combo: base(Combo)}}}":            `f:2:31: the cost has just`,
-		"abilities: {a: {cost: {Combo: Combo}, do: apply self e}}\neffects: {e: {duration: 6 + Combo}}": `f:2:54: the cost has just`,
+		"abilities: {a: {cost: {Combo: Combo}, do: Health@foe -= 10 * Combo}}":                                                    `f:2:62: the cost has just taken all of Combo.*params: {spent: Combo}`,
+		"abilities: {a: {params: {n: Combo}, cost: {Combo: $n}, on_use: Health += 1 when Combo}}":                                 `f:2:81: the cost has just`,
+		"abilities: {p: {do: Health += Combo}, a: {extends: p, cost: {Combo: base(Combo)}}}":                                      `f:2:31: the cost has just`,
+		"abilities: {a: {cost: {Combo: Combo}, do: apply self e}}\neffects: {e: {duration: 6 + Combo}}":                           `f:2:54: the cost has just`,
+		"abilities: {a: {cost: {Combo: Combo}, do: do self i}}\ninstants: {i: [do self i when 0, do self j], j: Health += Combo}": `f:2:51: the cost has just`,
 	})
 	assert.Equal(t, Result{}, check(unit+`
 abilities:
   taken: {params: {spent: Combo}, cost: {Combo: $spent}, do: Health += $spent + Combo@foe + snapshot(Combo)}
   part: {cost: {Combo: Combo / 2}, do: Health += Combo}
-  refilled: {cost: {Combo: Combo}, do: [Combo += 2, then Health += Combo]}`))
+  refilled: {cost: {Combo: Combo}, do: [Combo += 2, then Health += Combo]}
+  refilled_apart: {cost: {Combo: Combo}, do: [do self refill, Health += Combo]}
+  on_another: {cost: {Combo: Combo}, do: do foe heal}
+instants: {refill: Combo += 2, heal: Health += Combo}`))
 }
 
 // finisher returns rules in which an ability with some keys reads Combo.

@@ -39,8 +39,8 @@ func (s *survey) checkEmptiedCosts(r *rule) {
 		lines := slices.Concat(
 			s.inheritedLines(r, "on_use", spec.OnUse, func(a *gauge.AbilitySpec) []string { return a.OnUse }),
 			s.inheritedLines(r, "do", spec.Do, func(a *gauge.AbilitySpec) []string { return a.Do }))
-		at, found := s.firstRead(attribute, lines)
-		if !found {
+		at, first := s.firstTouch(attribute, lines)
+		if first != readsFirst {
 			continue
 		}
 		name, amount := expr.QuoteName(attribute), strings.TrimSpace(cost.String())
@@ -114,30 +114,57 @@ func (s *survey) inheritedLines(r *rule, key string, inherited []string, written
 	return s.places(r.path.Key(key), inherited)
 }
 
-// firstRead finds where lines read an attribute before any has written it. The duration
-// of an effect that a line applies to the same entity counts, but a snapshot does not,
-// since that is taken before the costs are paid.
-func (s *survey) firstRead(attribute string, lines []document.Text) (document.Text, bool) {
+// A touch is the first thing that some lines do with an attribute of their own entity.
+type touch uint8
+
+const (
+	leavesAlone touch = iota
+	readsFirst
+	writesFirst
+)
+
+type instantAndAttribute struct{ instant, attribute string }
+
+// firstTouch finds where lines first read or write an attribute. The instants that they run on the same entity count, and
+// so does the duration of an effect that they apply to it. A snapshot does not, since that is taken before the costs are paid.
+func (s *survey) firstTouch(attribute string, lines []document.Text) (document.Text, touch) {
 	for _, text := range lines {
 		l, err := line.Parse(text.Value)
 		if err != nil {
 			continue
 		}
 		if l.Verb == line.Write && l.Role == "" && l.Name.Text == attribute {
-			break
+			return text, writesFirst
 		}
 		for _, piece := range formula.OfLine(l) {
 			if ref, found := s.liveRead(piece.Text, attribute); found {
-				return text.From(piece.Start).Column(ref.Column), true
+				return text.From(piece.Start).Column(ref.Column), readsFirst
 			}
 		}
 		if applied := s.rules[l.Name.Text]; l.Verb == line.Apply && l.Role == "" && applied != nil {
 			if _, found := s.liveRead(applied.fullEffect.Duration.String(), attribute); found {
-				return text.From(l.Name.Start), true
+				return text.From(l.Name.Start), readsFirst
+			}
+		}
+		if l.Verb == line.Do && l.Role == "" {
+			if first := s.touchByInstant(l.Name.Text, attribute); first != leavesAlone {
+				return text.From(l.Name.Start), first
 			}
 		}
 	}
-	return document.Text{}, false
+	return document.Text{}, leavesAlone
+}
+
+// touchByInstant is firstTouch for the lines of an instant. It keeps its answers, since many abilities may run the same one.
+func (s *survey) touchByInstant(instant, attribute string) touch {
+	key := instantAndAttribute{instant, attribute}
+	first, isKnown := s.touches[key]
+	if !isKnown {
+		s.touches[key] = leavesAlone // An instant may run itself.
+		_, first = s.firstTouch(attribute, s.instantLines[instant])
+		s.touches[key] = first
+	}
+	return first
 }
 
 func (s *survey) liveRead(text, attribute string) (expr.Ref, bool) {

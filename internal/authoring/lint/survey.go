@@ -28,6 +28,10 @@ type survey struct {
 	// origin is where the text that is being surveyed stands.
 	origin origin
 
+	// instantLines has the lines of each instant, and touches what is known so far of what they do.
+	instantLines map[string][]document.Text
+	touches      map[instantAndAttribute]touch
+
 	constants     names
 	constantTexts map[string]string // the value of each, but for the members of enums
 	declared      names             // by a template or by a base command
@@ -87,6 +91,7 @@ func newSurvey(set *rulefile.Set, loaded, bare *gauge.Engine) *survey {
 		events: map[string]*event{}, calls: map[callee][]call{}, definers: map[string]origin{},
 		constants: formula.Constants(loaded.Rules()), constantTexts: map[string]string{},
 		declared: names{}, shown: names{}, aliases: names{}, linked: names{}, given: names{}, stacked: names{},
+		instantLines: map[string][]document.Text{}, touches: map[instantAndAttribute]touch{},
 	}
 	for i, c := range set.Rules.Constants {
 		s.constantTexts[c.Name] = c.Value.String()
@@ -161,7 +166,8 @@ func (s *survey) instant(path rulefile.Path, spec gauge.InstantSpec) {
 	}
 	in := &scope{instantName: spec.Name}
 	s.instants[spec.Name] = in
-	s.lines(in, path, spec.Lines)
+	s.instantLines[spec.Name] = s.places(path, spec.Lines)
+	s.lineList(in, s.instantLines[spec.Name])
 	s.text(spec.Text)
 	s.origin = inRules
 }
