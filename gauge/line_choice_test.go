@@ -178,6 +178,12 @@ expect a Mana is 50
 expect a Trace is 123`)
 }
 
+func TestAnIndexInAWhenIsToldWhereItCounts(t *testing.T) {
+	s := newStory(t, "instants: {volley: Count += 1 when $index < 2 times 5}")
+	_, err := s.byOwner("a").Do(s.instant("volley"))
+	require.ErrorContains(t, err, "it only counts by itself in a line's amount and arguments")
+}
+
 func TestALineToSelfChoosesTheSourceThatItGivesAsARole(t *testing.T) {
 	tell(t, `
 instants:

@@ -68,11 +68,18 @@ func (f *Frame) matchParameters() error {
 	}
 	for i, x := range f.numbers {
 		if math.IsNaN(x) && !sig.Numbers.All[i].Optional {
-			return fault.Invalidf("parameter $%s is not given", f.x.rules.Name(sig.Numbers.All[i].Name))
+			return notGiven(f.x.rules.Name(sig.Numbers.All[i].Name))
 		}
 		f.numbers[i] = calc.OrZero(x)
 	}
 	return nil
+}
+
+func notGiven(parameter string) error {
+	if parameter == "index" {
+		return fault.Invalid("parameter $index is not given; it only counts by itself in a line's amount and arguments")
+	}
+	return fault.Invalidf("parameter $%s is not given", parameter)
 }
 
 // givenRole returns the entity that the frame was given in a role, or 0. Of two arguments with one name, the later counts.
