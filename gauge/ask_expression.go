@@ -74,7 +74,7 @@ func (x *Expression) Gate(a Attributes) (stop func(passed time.Duration) bool) {
 		return result != 0 || err != nil
 	}
 	return func(time.Duration) bool {
-		if gate.HasNoNews() || gate.IsZero() {
+		if e.updating && gate.HasNoNews() || gate.IsZero() {
 			e.deliverReports() // An Eval would have.
 			return false
 		}

@@ -75,3 +75,16 @@ func TestTwoGatesInOneUpdateBothHearOfStacks(t *testing.T) {
 	never, soon := gateOn(s, "stacks(rage) > 500"), gateOn(s, "stacks(rage) > 5")
 	require.Equal(t, 5*time.Second, ok(s.UpdateUntil(time.Minute, func(passed time.Duration) bool { return never(passed) || soon(passed) })))
 }
+
+func TestAGateIsAlsoRightBetweenUpdates(t *testing.T) {
+	s := newStory(t, gateRules)
+	isOver := gateOn(s, "not stacks(fight)")
+	require.True(t, isOver(0))
+
+	var peace gauge.Checkpoint
+	require.NoError(t, s.Checkpoint(&peace))
+	s.play("apply a fight")
+	require.Equal(t, time.Second, ok(s.UpdateUntil(time.Second, isOver)))
+	require.NoError(t, s.Restore(&peace))
+	require.True(t, isOver(0))
+}
