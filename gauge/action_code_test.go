@@ -113,3 +113,37 @@ func TestATemplateThatIsImmuneAfterALoadKeepsARefreshOff(t *testing.T) {
 	s.load("templates: {pawn: {extends: unit, attributes: {Rank: 0, Seen: 0, Count: 0, Trace: 0, Haste: 1}, immune: buff}}")
 	s.play("do a go", "expect a remaining(buff) is 3")
 }
+
+// A log has every call made in full, so the two must reach the limit on runs at the same count.
+func TestACallWithoutAFrameCountsAsManyRunsAsOneInFull(t *testing.T) {
+	var declared, given string
+	for i := range 16 {
+		declared += fmt.Sprintf("p%d: 0, ", i)
+		given += fmt.Sprintf(" $p%d=1", i)
+	}
+	rules := `
+effects: {idle: {}, glow: {duration: 1s, stacking: refresh}}
+abilities: {never: {params: {` + declared + `}, requires: Health < 0}}
+instants:
+  signal: []
+  crowd: apply self idle times 6400
+  step: [Count += 1, use self never, apply self glow, do self signal, use self never` + given + `]
+  loop: do self step times 1000000`
+	for _, isCrowded := range []bool{false, true} {
+		countAtTheLimit := func(logs bool) float64 {
+			s := newStory(t, rules)
+			a := s.byOwner("a")
+			if isCrowded {
+				s.run(a, "crowd")
+			}
+			if logs {
+				s.OnRun(func(gauge.Run) {})
+			}
+			s.run(a, "loop")
+			require.ErrorIs(t, s.reports[0].Err, gauge.ErrLimit)
+			s.reports = nil
+			return a.GetByName("Count")
+		}
+		require.Equal(t, countAtTheLimit(true), countAtTheLimit(false), "crowded: %v", isCrowded)
+	}
+}

@@ -31,7 +31,9 @@ type call struct {
 	missing, aliases []int
 	// hasArguments is set unless args and missing are both empty.
 	hasArguments bool
-	next         fork
+	// givesOtherRoles is set if it gives a role that the rule does not name.
+	givesOtherRoles bool
+	next            fork
 	// byName does the line if its entity is dead, or its frame is in use.
 	byName hop
 	// inFull is its own hop, for those that may spare it.
@@ -61,7 +63,8 @@ type (
 // call makes the code of a line that sets something off. If its arguments do not fit the rule, it returns byName, which tells the error.
 func (k coder) call(l *compile.Line, next fork, byName hop) hop {
 	sig, parameters := calleeOf(l)
-	if len(sig.Numbers.All)+len(sig.Roles) > largestScope {
+	argumentsCostARun := len(l.Roles)+len(l.Params) >= stepsPerRun // Only byName pays for those.
+	if argumentsCostARun || len(sig.Numbers.All)+len(sig.Roles) > largestScope {
 		return byName
 	}
 	c := &call{line: l, sig: sig, next: next, byName: byName, place: uint8(k.rules.NextCall() % callPlaces)}
@@ -96,6 +99,8 @@ func (c *call) placeRoles() {
 		c.args = append(c.args, Arg{Name: role.Name, IsRole: true})
 		if at >= 0 {
 			isGiven[at] = true
+		} else {
+			c.givesOtherRoles = true
 		}
 	}
 	for at := range isGiven {
@@ -275,7 +280,6 @@ func (c *call) passArguments(f, inner *Frame) bool {
 			inner.numbers[param.position] = value
 		}
 	}
-	f.x.paySteps(len(c.args))
 	return true
 }
 

@@ -26,8 +26,21 @@ func (k coder) withoutFrame(c *call) hop {
 	return c.inFull
 }
 
-// maySpareCalls reports whether no log follows the calls, and no limit is near.
+// maySpareCalls reports whether no log follows the calls, no limit is near, and each call counts as one run.
 func (x *Executor) maySpareCalls() bool { return x.Log == nil && x.total < x.limit && !x.hasCrowded }
+
+// paySparingInCrowd is the second chance for a call once [Executor.maySpareCalls] has said no. If only a crowd of effects
+// stood in the way, it pays what a run costs more on that entity. It reports whether the call is now to be spared.
+func (f *Frame) paySparingInCrowd(who compile.Party) bool {
+	x := f.x
+	effects := x.effectsOn(f.whom(who))
+	extra := int(effects / effectsPerRun)
+	if x.Log != nil || effects >= maxEffects || x.total+extra >= x.limit {
+		return false
+	}
+	x.total += extra
+	return true
+}
 
 // spareCall does what is owed for a call that needs no frame.
 func (f *Frame) spareCall() {
@@ -90,7 +103,10 @@ func (c *call) renew(rule *compile.EffectRule) hop {
 	return func(f *Frame) hop {
 		in := f.x.oldestCalled(f.actorOf(r.line.Who), r.key)
 		x := f.x
-		if in == nil || in.rule != r.rule || in.query != f.queryFor(r.line) || len(in.otherRoles) > 0 || !x.maySpareCalls() {
+		if in == nil || in.rule != r.rule || in.query != f.queryFor(r.line) || len(in.otherRoles) > 0 {
+			return r.inFull
+		}
+		if !x.maySpareCalls() && !f.paySparingInCrowd(r.line.Who) {
 			return r.inFull
 		}
 		f.spareCall()
@@ -122,7 +138,10 @@ func (k coder) canOnlyBeRefused(c *call, ab *compile.Ability) bool {
 // A line does not ask for the reason of a refusal, so their order is free.
 func (k coder) refuseEarly(c *call, r *compile.AbilityRule) hop {
 	refuse := func(f *Frame) hop {
-		if !f.x.maySpareCalls() || len(c.aliases) > 0 && !c.findsAliases(f) {
+		if len(c.aliases) > 0 && !c.findsAliases(f) {
+			return c.inFull
+		}
+		if !f.x.maySpareCalls() && !f.paySparingInCrowd(c.line.Who) {
 			return c.inFull
 		}
 		f.spareCall()
@@ -173,7 +192,7 @@ func isOnlyAnEvent(instant *compile.Instant) bool {
 func (c *call) passUnheard(after *compile.Hook) hop {
 	return func(f *Frame) hop {
 		x, a := f.x, f.actorOf(c.line.Who)
-		if a == nil || !x.maySpareCalls() || x.depth == maxDepth {
+		if a == nil || x.depth == maxDepth {
 			return c.inFull
 		}
 		if first := len(x.waiting.all); after.Only != 0 {
@@ -182,6 +201,9 @@ func (c *call) passUnheard(after *compile.Hook) hop {
 				x.waiting.all = x.waiting.all[:first]
 				return c.inFull
 			}
+		}
+		if !x.maySpareCalls() && !f.paySparingInCrowd(c.line.Who) {
+			return c.inFull
 		}
 		f.spareCall()
 		return c.next.ifTrue

@@ -193,19 +193,22 @@ func (in *instance) takeScope(f *Frame) {
 
 func (in *instance) takeOtherRoles(f *Frame) {
 	in.otherRoles = in.otherRoles[:0]
-	for i := range f.args {
-		if arg := &f.args[i]; arg.IsRole && !slices.Contains(in.rule.Roles, arg.Name) {
-			in.keepOtherRole(*arg)
-		}
+	if f.call == nil || f.call.givesOtherRoles {
+		in.keepOtherRoles(f)
 	}
 }
 
-// keepOtherRole has the later of two arguments with one name count.
-func (in *instance) keepOtherRole(arg Arg) {
-	if at := in.otherRoleAt(arg.Name); at >= 0 {
-		in.otherRoles[at] = arg
-	} else {
-		in.otherRoles = append(in.otherRoles, arg)
+// keepOtherRoles has the later of two arguments with one name count.
+func (in *instance) keepOtherRoles(f *Frame) {
+	for _, arg := range f.args {
+		if !arg.IsRole || slices.Contains(in.rule.Roles, arg.Name) {
+			continue
+		}
+		if at := in.otherRoleAt(arg.Name); at >= 0 {
+			in.otherRoles[at] = arg
+		} else {
+			in.otherRoles = append(in.otherRoles, arg)
+		}
 	}
 }
 

@@ -111,7 +111,7 @@ func (x *Executor) gatherFromEffects(a *actor, key compile.ListKey, role ID, que
 // isSureToWait reports whether the cooldown of an effect's trigger is all that its turn would come to, since nothing can shorten that meanwhile.
 // A before trigger never is: even one that waits keeps its instant from being evaluated apart.
 func (x *Executor) isSureToWait(in *instance, t *compile.Trigger, position int) bool {
-	return t.Cooldown.Given && t.When == nil && t.Moment != compile.Before && in.triggers[position].ready > x.nowOn(in.rule)
+	return t.Cooldown.Given && t.When == nil && t.Moment != compile.Before && in.triggers[position].ready > x.nowOn(in.rule) && !x.General
 }
 
 func (x *Executor) hasCandidates(event *Frame, hook *compile.Hook) bool {
