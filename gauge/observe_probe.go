@@ -9,8 +9,8 @@ import (
 
 // A Probe counts what rules do, for far less than the log costs. It is for tools such as a simulator.
 //
-// Began, Wrote, Rolled and Held each return a counter, or nil. The engine remembers the answer, and adds to that
-// counter whenever the same happens again. It may forget and ask anew, so equal questions must get equal answers.
+// Began, Wrote, Rolled and Held each return where to count, or nil. The engine remembers the answer, and adds
+// there whenever the same happens again. It may forget and ask anew, so equal questions must get equal answers.
 //
 // The methods are called from inside the run, and may only read. Nothing guards them, so
 // after a panic in one the engine is of no further use.
@@ -24,6 +24,7 @@ type Probe interface {
 	// route of its effect's application. The outcome is 0 or 1, or the position that was picked.
 	Rolled(route Route, roll *RollSite, entity Attributes, outcome int) *Counter
 	// Held asks about an instance of an effect that starts or ends. site is the effect's on_apply.
+	// A reload may give the effect a new site. An instance then starts there, and ends on the old one.
 	Held(site *Site, entity Attributes) *Uptime
 	// Counts tells of a counter whose Times is 0, and that is about to count.
 	Counts(counter *Counter)
@@ -74,7 +75,9 @@ func (r *RunStart) Role(names ...ID) Attributes {
 }
 
 // SetProbe sets the engine's one probe, or with nil takes it away. Setting it again has the engine forget
-// its answers, which it otherwise keeps, also through a Restore or a load. Previews and sandboxes do not call it.
+// its answers, which it otherwise keeps, also through a Restore or a load. Previews, sandboxes and [Engine.Silently] do not call it.
+//
+// Running effects, and those in checkpoints, keep their routes. So a probe that takes over from another must know its routes.
 func (e *Engine) SetProbe(p Probe) {
 	e.observers.probe = p
 	e.observers.hasNewProbe = true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -109,4 +110,53 @@ func TestAnUptimeCountsEachStretchOnceHoweverManyInstancesOverlap(t *testing.T) 
 	s.SetProbe(probe)
 	s.play("apply a ward", "tick 2s", "apply a ward", "tick 10s", "apply a ward", "tick 10s")
 	require.Equal(t, []string{"a holds ward: 2 8e+09 0"}, probe.totals())
+}
+
+func TestACastThatStartedInSilenceHasNoOrigin(t *testing.T) {
+	s := newStory(t, "abilities: {bolt: {cast: 1s, do: Count += 1}}\ninstants: {heal: Mana += 1}")
+	probe := &pathProbe{paths: []string{""}}
+	s.SetProbe(probe)
+	a := s.byOwner("a")
+	s.run(a, "heal")
+	s.Silently(func() { s.use(a, "bolt") })
+	s.tick(time.Second)
+	require.Equal(t, []string{"", "/heal.", "/bolt.do"}, probe.paths)
+}
+
+// An uptimeProbe has one uptime for each site. Those of a bare one have no counter.
+type uptimeProbe struct {
+	pathProbe
+	isBare  bool
+	uptimes map[*gauge.Site]*gauge.Uptime
+}
+
+func (p *uptimeProbe) Held(site *gauge.Site, _ gauge.Attributes) *gauge.Uptime {
+	if p.uptimes[site] == nil {
+		p.uptimes[site] = &gauge.Uptime{}
+		if !p.isBare {
+			p.uptimes[site].Counter = &gauge.Counter{}
+		}
+	}
+	return p.uptimes[site]
+}
+
+func TestAnUptimeGoesOnAcrossAReloadAndNeedsNoCounter(t *testing.T) {
+	const rules = "effects: {fight: {duration: 6s}}"
+	for isBare, want := range map[bool]time.Duration{false: 6 * time.Second, true: 0} {
+		s := newStory(t, rules)
+		probe := &uptimeProbe{pathProbe{paths: []string{""}}, isBare, map[*gauge.Site]*gauge.Uptime{}}
+		s.SetProbe(probe)
+		s.play("apply a fight", "tick 2s")
+		s.load(rules)
+		s.tick(time.Minute)
+		var total time.Duration
+		for _, uptime := range probe.uptimes {
+			require.Zero(t, uptime.Instances)
+			if uptime.Counter != nil {
+				total += time.Duration(uptime.Counter.Amount)
+			}
+		}
+		require.Len(t, probe.uptimes, 2)
+		require.Equal(t, want, total)
+	}
 }

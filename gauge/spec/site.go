@@ -46,7 +46,7 @@ type RollSite struct {
 
 // An Uptime is where an engine adds up how long an entity has an effect, for a probe.
 type Uptime struct {
-	// Counter counts each stretch of time as it opens, and adds its nanoseconds to Amount as it closes.
+	// Counter counts each stretch of time as it opens, and adds its nanoseconds to Amount as it closes. It may be nil.
 	Counter *Counter
 	// Instances is how many are running, and Since when the present stretch opened. The probe may set both.
 	Instances int

@@ -163,6 +163,7 @@ func (u *usage) carryOut() {
 		u.startPart(r.Wait, u.cooldown)
 	}
 	u.byGame = false // Nobody reads the writes of the lines.
+	u.route = 0      // It stays so if no probe listens.
 	u.runList(&r.OnUse, u.writes)
 	switch {
 	case !x.Alive(u.Self):

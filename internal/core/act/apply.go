@@ -381,7 +381,7 @@ func (app *application) start() *instance {
 	}
 	x.announce(in, Applied, "")
 	if x.Probe != nil && r.Part == compile.NoPart {
-		x.countUptime(in, 1)
+		x.countUptime(in.target, r, 1)
 	}
 	return in
 }

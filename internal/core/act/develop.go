@@ -205,6 +205,7 @@ func (x *Executor) fit(image *EffectImage) {
 	f.fitNumbers(image)
 	if in.rule != nil {
 		x.leaveLists(in, x.editActor(in.target))
+		x.moveUptime(in, r)
 	}
 
 	in.rule = r

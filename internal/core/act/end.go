@@ -21,7 +21,7 @@ func (x *Executor) takeOff(in *instance, why EndReason) {
 	case r.Part == compile.CastPart:
 		x.announceUse(in.target, r.Ability, Broken)
 	case r.Part == compile.NoPart && x.Probe != nil:
-		x.countUptime(in, -1)
+		x.countUptime(in.target, in.rule, -1)
 	}
 	x.detach(in)
 }

@@ -204,23 +204,33 @@ func (f *Frame) countWrite(w *Write) {
 }
 
 // countUptime counts an instance that has started, with +1, or ended, with -1.
-func (x *Executor) countUptime(in *instance, change int) {
-	site := in.rule.OnApply.Index
-	o := occurrence{subject: uint64(site), entity: in.target}
+func (x *Executor) countUptime(on Entity, r *compile.EffectRule, change int) {
+	site := r.OnApply.Index
+	o := occurrence{subject: uint64(site), entity: on}
 	known := x.uptimes.find(o)
 	if known == nil || site == 0 {
 		known = x.uptimes.placeFor(o)
-		known.uptime = x.Probe.Held(in.target, in.rule)
+		known.uptime = x.Probe.Held(on, r)
 	}
 	u := known.uptime
 	if u == nil || u.Instances+change < 0 {
 		return
 	}
 	u.Instances += change
-	if u.Instances == 0 {
+	switch {
+	case u.Instances == 0 && u.Counter != nil:
 		u.Counter.Amount += float64(time.Duration(x.now) - u.Since)
-	} else if u.Instances == change {
+	case u.Instances == change:
 		u.Since = time.Duration(x.now)
 		x.count(u.Counter)
+	}
+}
+
+// moveUptime is for an instance that is to follow another version of its rule. It comes to the new one
+// first, so that the stretch stays whole if the probe has one uptime for both.
+func (x *Executor) moveUptime(in *instance, to *compile.EffectRule) {
+	if x.Probe != nil && to != in.rule && to.Part == compile.NoPart {
+		x.countUptime(in.target, to, 1)
+		x.countUptime(in.target, in.rule, -1)
 	}
 }
