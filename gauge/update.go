@@ -53,7 +53,7 @@ func (e *Engine) UpdateUntil(dt time.Duration, stop func(passed time.Duration) b
 	e.usedRows.startStep()
 	e.exec.Run(int64(dt), stop)
 	e.flushAndReport()
-	if o.silent == 0 {
+	if o.silent == 0 && (e.hasNews() || len(o.updates) > 0) {
 		e.tellListeners()
 	}
 	return e.Now() - start, nil
@@ -77,9 +77,12 @@ func (e *Engine) explainPeriods(excess *act.Excess) error {
 	return &fault.TooManyPeriods{Periods: excess.Periods, Most: MaxPeriods, Busiest: fmt.Sprintf("%s on %s", excess.Effect, e.attributesFor(excess.On))}
 }
 
+// hasNews reports whether anything waits to be announced.
+func (e *Engine) hasNews() bool { return len(e.journal.runs) > 0 || e.observers.waiting() }
+
 // tellListeners is the end of an Update. What each kind of listener writes is brought up to date before the next is called.
 func (e *Engine) tellListeners() {
-	if len(e.journal.runs) > 0 || e.observers.waiting() {
+	if e.hasNews() {
 		e.announce()
 		e.flushAndReport()
 	}

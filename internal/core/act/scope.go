@@ -36,8 +36,15 @@ func (f *Frame) match(sig *compile.Signature, defaults []float64, required []int
 			return err
 		}
 	}
+	if len(f.sig.Roles) == 0 {
+		return nil
+	}
+	return f.matchRoles(required)
+}
+
+func (f *Frame) matchRoles(required []int) error {
 	hasAllRoles := true
-	for _, name := range sig.Roles {
+	for _, name := range f.sig.Roles {
 		entity := f.givenRole(name)
 		f.roles = append(f.roles, entity)
 		hasAllRoles = hasAllRoles && entity != 0
