@@ -86,7 +86,11 @@ func (x *Executor) tellStacks(a *actor, name ID, stacks, gain float64) {
 		x.values.StacksChanged(a.entity.Slot(), name, stacks)
 	}
 	hasComeOrGone := stacks == 0 || stacks == gain
-	if !hasComeOrGone && a.watchedAmounts&bit == 0 && !x.General {
+	watched := a.watchedAmounts
+	if hasComeOrGone {
+		watched = a.watchedPresence
+	}
+	if watched&bit == 0 && !x.General {
 		return
 	}
 	if l := &a.lists.probe(uint32(compile.Watching.Of(name))).value; l.first.index != 0 {

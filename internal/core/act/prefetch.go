@@ -31,7 +31,7 @@ func (x *Executor) fetchHolders(list []candidate) {
 	if a := x.actorAt(slots[1]); a != nil && len(a.streams.cells) > 0 {
 		vector.Prefetch(&a.streams.cells[0], streamLines)
 		if a.last != 0 {
-			vector.Prefetch(x.instances.At(a.last), instanceLines)
+			vector.Prefetch(&x.instances.Direct(a.last).next, 1) // A new instance is chained to it.
 		}
 	}
 	if upcoming := x.instances.Upcoming(); upcoming != 0 { // It is for an effect that the trigger starts.
