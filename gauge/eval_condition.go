@@ -29,10 +29,7 @@ func (e *Engine) checkBlock(b *block) {
 	for i, row := range b.layout.conditions {
 		stale := b.Rows[row].Stale()
 		if stale != 0 {
-			w := e.evaluator.workers.main(e)
-			if left := w.runPlain(b, b.kernels[row], stale); left != 0 {
-				w.run(b, row, left, 0)
-			}
+			e.refreshCondition(b, row, stale)
 		}
 		lanes := (stale | unchecked) & b.used
 		turned := (b.nonZero(row, lanes) ^ b.truths[i]) & lanes
@@ -44,6 +41,20 @@ func (e *Engine) checkBlock(b *block) {
 		for lane := range blocks.EachLane(turned) {
 			e.turned(b.handles[lane], i, b.truths[i]>>lane&1 != 0)
 		}
+	}
+}
+
+// refreshCondition evaluates the stale lanes of a condition. In a crowd, most blocks have only two or three.
+func (e *Engine) refreshCondition(b *block, row uint32, stale uint64) {
+	if severalOf(stale) {
+		w := e.evaluator.workers.main(e)
+		if left := w.runPlain(b, b.kernels[row], stale); left != 0 {
+			w.run(b, row, left, 0)
+		}
+		return
+	}
+	for ; stale != 0; stale &^= b.Rows[row].Fresh {
+		e.refreshAny(b, row, uint(bits.TrailingZeros64(stale)), 0) // A comparison is never linear, so refresh would end up there.
 	}
 }
 

@@ -17,6 +17,7 @@ type quickWrite struct {
 	block *block
 	entry *entry
 	lane  uint
+	base  *float64
 	// max is a pool's, as it is now.
 	max float64
 }
@@ -119,10 +120,9 @@ func (e *Engine) commitQuickly(writes []act.Write) bool {
 	}
 	for i := range writes {
 		q := &quick[i]
-		row := q.entry.plain[storedNode]
-		if cell := q.block.Cell(row, q.lane); *cell != writes[i].After {
-			e.graph.WillChange(&q.block.Block, row, 1<<(q.lane&63))
-			*cell = writes[i].After
+		if after := writes[i].After; *q.base != after {
+			e.graph.WillChange(&q.block.Block, q.entry.plain[storedNode], 1<<(q.lane&63))
+			*q.base = after
 		}
 	}
 	return true
@@ -142,7 +142,8 @@ func (e *Engine) stageQuickly(w *act.Write, q *quickWrite) bool {
 	q.entry = en
 	q.lane = lane
 	e.usedRows.note(en.plain[storedNode])
-	base := *b.Cell(en.plain[storedNode], lane)
+	q.base = b.Cell(en.plain[storedNode], lane)
+	base := *q.base
 	limits := en.baseLimits
 	if en.moves {
 		base, limits = e.stageMoving(q, base)

@@ -35,7 +35,7 @@ func (x *Executor) fetchHolders(list []candidate) {
 		}
 	}
 	if upcoming := x.instances.Upcoming(); upcoming != 0 { // It is for an effect that the trigger starts.
-		vector.Prefetch(x.instances.At(upcoming), instanceLines)
+		vector.Prefetch(x.instances.Direct(upcoming), instanceLines)
 	}
 	x.values.Prefetch(slots)
 }
@@ -45,13 +45,13 @@ func (x *Executor) fetchInstances(list []uint32) {
 	if len(list) <= instancesAhead || x.General {
 		return
 	}
-	far := x.instances.At(list[instancesAhead])
+	far := x.instances.Direct(list[instancesAhead])
 	vector.Prefetch(far, instanceLines)
 	vector.Prefetch(&x.seats[far.target.Slot()], 1)
-	in := x.instances.At(list[instancesAhead/2])
+	in := x.instances.Direct(list[instancesAhead/2])
 	if a := x.actorAt(in.target.Slot()); a != nil && in.ends.at == x.now {
 		vector.Prefetch(a, actorLines)
-		vector.PrefetchAll(&x.instances.At(in.prev).next, &x.instances.At(in.next).prev)
+		vector.PrefetchAll(&x.instances.Direct(in.prev).next, &x.instances.Direct(in.next).prev)
 	}
 	if in.beat.at == x.now {
 		x.values.PrefetchCells(in.target.Slot())

@@ -78,9 +78,11 @@ func (x *Executor) gatherInRole(event *Frame, hook *compile.Hook, role ID) {
 		return
 	}
 	first, seat := len(x.waiting.all), &x.seats[holder.Slot()]
-	for position := 0; hook.OfTemplates && position < len(seat.blueprint.Triggers); position++ {
-		if t := seat.blueprint.Triggers[position]; t.As == role && slices.Contains(hook.Keys, t.Event) && t.Tags.Within(event.Query) {
-			x.waiting.all = append(x.waiting.all, candidate{Ref{}, t, holder, position})
+	if hook.OfTemplates {
+		for position, t := range seat.blueprint.Triggers {
+			if t.As == role && slices.Contains(hook.Keys, t.Event) && t.Tags.Within(event.Query) {
+				x.waiting.all = append(x.waiting.all, candidate{Ref{}, t, holder, position})
+			}
 		}
 	}
 	if !hook.OfEffects || seat.actor == nil {
