@@ -31,7 +31,7 @@ func (x *Executor) fetchHolders(list []candidate) {
 	if a := x.actorAt(slots[1]); a != nil && len(a.streams.cells) > 0 {
 		vector.Prefetch(&a.streams.cells[0], streamLines)
 		if a.last != 0 {
-			vector.Prefetch(&x.instances.Direct(a.last).next, 1) // A new instance is chained to it.
+			vector.Prefetch(x.instances.Direct(a.last), 2) // A new instance is chained to it.
 		}
 	}
 	if upcoming := x.instances.Upcoming(); upcoming != 0 { // It is for an effect that the trigger starts.
@@ -51,7 +51,8 @@ func (x *Executor) fetchInstances(list []uint32) {
 	in := x.instances.Direct(list[instancesAhead/2])
 	if a := x.actorAt(in.target.Slot()); a != nil && in.ends.at == x.now {
 		vector.Prefetch(a, actorLines)
-		vector.PrefetchAll(&x.instances.Direct(in.prev).next, &x.instances.Direct(in.next).prev)
+		vector.Prefetch(x.instances.Direct(in.prev), 2)
+		vector.Prefetch(x.instances.Direct(in.next), 2)
 	}
 	if in.beat.at == x.now {
 		x.values.PrefetchCells(in.target.Slot())
