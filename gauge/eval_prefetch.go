@@ -110,8 +110,8 @@ func (u *usedRows) note(row uint32) { u.now |= 1 << (row & 63) }
 func (u *usedRows) startStep() { *u = usedRows{before: u.now} }
 
 // prefetchActing asks for what rules are likely to use of some entities that will act, one pointer deeper for each that is nearer.
-// Any of them may be gone.
-func (e *Engine) prefetchActing(slots [5]uint32) {
+// Any of them may be gone. It returns the first source of the first alias of the nearest, or 0.
+func (e *Engine) prefetchActing(slots [5]uint32) (partner act.Entity) {
 	var list *aliasList
 	var record *aliasRecord
 	var source *act.Entity
@@ -126,6 +126,13 @@ func (e *Engine) prefetchActing(slots [5]uint32) {
 	}
 	vector.PrefetchAll(e.entityAt(slots[4]), &e.places[slots[4]], list, record, source)
 	e.prefetchUsed(slots[1])
+	if b, _ := e.home(slots[1]); b.ID != e.places[slots[0]].at.Block() {
+		vector.PrefetchEach(&b.Rows[0], e.usedRows.before&(1<<len(b.Rows)-1), lineSize, 1)
+	}
+	if all := e.aliasListOf(slots[0]); len(all) > 0 && len(all[0].sources) > 0 {
+		return all[0].sources[0]
+	}
+	return 0
 }
 
 // prefetchUsed asks for an entity's cells in the rows that rules used in the last step of time.

@@ -194,6 +194,6 @@ func (s *valuesSeam) Compare(a, b act.Entity) int {
 	return (*Engine)(s).compareEntities(a.Slot(), b.Slot())
 }
 
-func (s *valuesSeam) Prefetch(slots [5]uint32) { (*Engine)(s).prefetchActing(slots) }
+func (s *valuesSeam) Prefetch(slots [5]uint32) act.Entity { return (*Engine)(s).prefetchActing(slots) }
 
 func (s *valuesSeam) PrefetchCells(slot uint32) { (*Engine)(s).prefetchUsed(slot) }

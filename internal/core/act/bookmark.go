@@ -116,9 +116,10 @@ func (f *Frame) markedSource(alias ID) Entity {
 	return 0
 }
 
+// markSource does not wait for a second time, since even in a crowd one turn asks for the same alias again and again.
 func (x *Executor) markSource(from Entity, alias ID, source Entity) {
 	r := readingOf(0, alias)
-	if place := r.placeUnder(0) + offsetOf(from); x.bookmarks.all[place].mayGoTo(from) {
+	if place := r.placeUnder(0) + offsetOf(from); x.bookmarks.all[place].from != from {
 		x.keep(place, bookmark{from: from, reading: r, source: source})
 	}
 }

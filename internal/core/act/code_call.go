@@ -296,7 +296,7 @@ func (c *call) leaveToAliases(inner *Frame) {
 // findsAliases reports whether the entity of a frame has all the aliases that the call relies on.
 func (c *call) findsAliases(f *Frame) bool {
 	for _, role := range c.aliases {
-		if name := c.sig.Roles[role]; f.markedSource(name) == 0 && !f.hasAlias(name) {
+		if name := c.sig.Roles[role]; f.markedSource(name) == 0 && f.onlySource(name) == 0 && !f.hasAlias(name) {
 			return false
 		}
 	}

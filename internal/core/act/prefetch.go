@@ -12,13 +12,14 @@ const fewCandidates = 16
 // holdersAhead and instancesAhead are how far down its list the first step is taken. An instance's turn is the shorter.
 const holdersAhead, instancesAhead = 5, 10
 
-// These are the cache lines that an actor, the smallest table of streams and an instance can lie across.
-const actorLines, streamLines, instanceLines = 8, 3, 7
+// These are the cache lines that an actor, the smallest table of streams, an instance and its links to its neighbours can lie across.
+const actorLines, streamLines, instanceLines, neighbourLines = 7, 3, 7, 2
 
-// fetchHolders prefetches for the next few triggers of a list, one pointer deeper as each one's turn nears.
-func (x *Executor) fetchHolders(list []candidate) {
+// fetchHolders prefetches for the next few triggers of a list, one pointer deeper as each one's turn nears. A trigger often acts
+// on its holder's partner, which is the first source of an alias. It is given that of the first, and returns that of the second.
+func (x *Executor) fetchHolders(list []candidate, partner *actor) (nextPartner *actor) {
 	if len(list) <= holdersAhead || x.General {
-		return
+		return nil
 	}
 	var slots [holdersAhead]uint32
 	for i := range slots {
@@ -30,14 +31,26 @@ func (x *Executor) fetchHolders(list []candidate) {
 	}
 	if a := x.actorAt(slots[1]); a != nil && len(a.streams.cells) > 0 {
 		vector.Prefetch(&a.streams.cells[0], streamLines)
-		if a.last != 0 {
-			vector.Prefetch(x.instances.Direct(a.last), 2) // A new instance is chained to it.
-		}
+		x.fetchNeighbour(a.last)
+	}
+	if partner != nil {
+		x.fetchNeighbour(partner.last)
 	}
 	if upcoming := x.instances.Upcoming(); upcoming != 0 { // It is for an effect that the trigger starts.
 		vector.Prefetch(x.instances.Direct(upcoming), instanceLines)
 	}
-	x.values.Prefetch(slots)
+	if next := x.values.Prefetch(slots); x.Alive(next) && x.HasActor(next.Slot()) {
+		nextPartner = x.actorAt(next.Slot())
+		vector.Prefetch(nextPartner, actorLines)
+	}
+	return nextPartner
+}
+
+// fetchNeighbour is for an instance, or 0, beside which another is about to come or go.
+func (x *Executor) fetchNeighbour(i uint32) {
+	if i != 0 {
+		vector.Prefetch(x.instances.Direct(i), neighbourLines)
+	}
 }
 
 // fetchInstances is fetchHolders for instances that are due.
@@ -51,8 +64,8 @@ func (x *Executor) fetchInstances(list []uint32) {
 	in := x.instances.Direct(list[instancesAhead/2])
 	if a := x.actorAt(in.target.Slot()); a != nil && in.ends.at == x.now {
 		vector.Prefetch(a, actorLines)
-		vector.Prefetch(x.instances.Direct(in.prev), 2)
-		vector.Prefetch(x.instances.Direct(in.next), 2)
+		x.fetchNeighbour(in.prev)
+		x.fetchNeighbour(in.next)
 	}
 	if in.beat.at == x.now {
 		x.values.PrefetchCells(in.target.Slot())

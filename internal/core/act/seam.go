@@ -102,8 +102,9 @@ type Values interface {
 	// Rank returns a number that orders entities as the game sees them. It is of no use if ok is false, and Compare then has to be asked.
 	Rank(e Entity) (rank uint64, ok bool)
 	Compare(a, b Entity) int
-	// Prefetch asks for the memory of some entities that will act, the nearest first. PrefetchCells asks for less, of one.
-	Prefetch(slots [5]uint32)
+	// Prefetch asks for the memory of some entities that will act, the nearest first, and returns whom that one is likely to act on, or 0.
+	// PrefetchCells asks for less, of one.
+	Prefetch(slots [5]uint32) (partner Entity)
 	PrefetchCells(slot uint32)
 }
 

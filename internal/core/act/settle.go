@@ -96,9 +96,10 @@ func (x *Executor) checkRises() (fired bool) {
 	x.sortByHolder(first)
 	x.sortByPriority(first)
 	x.rounds.startRound()
+	var partner *actor
 	for at := first; at < end; at++ {
 		if end-first > fewCandidates {
-			x.fetchHolders(x.waiting.all[at:end])
+			partner = x.fetchHolders(x.waiting.all[at:end], partner)
 		}
 		c := x.waiting.all[at]
 		isAllowed := x.rounds.allows(c.holder)
