@@ -174,7 +174,10 @@ func (x *Executor) runMoment(now int64) {
 	} else {
 		x.runPeriods(now)
 	}
-	for _, in := range s.ending {
+	for at, in := range s.ending {
+		if len(s.ending) > fewCandidates {
+			x.fetchEndings(s.ending[at:])
+		}
 		// Whatever has moved its end meanwhile has also scheduled it anew.
 		if s.stillRuns(in) && in.ends.at == now {
 			x.countDue(in)

@@ -9,8 +9,8 @@ import "github.com/archegauge/arche-gauge/internal/core/vector"
 // fewCandidates is the longest list that is gone through without that. A small fight stays in the caches anyway.
 const fewCandidates = 16
 
-// holdersAhead and instancesAhead are how far down its list the first step is taken. An instance's turn is the shorter.
-const holdersAhead, instancesAhead = 5, 10
+// These say how far down its list the first step is taken. Most instances that are due have a short turn, or none yet.
+const holdersAhead, endingsAhead, instancesAhead = 5, 4, 10
 
 // These are the cache lines that an actor, the smallest table of streams, an instance and its links to its neighbours can lie across.
 const actorLines, streamLines, instanceLines, neighbourLines = 7, 3, 7, 2
@@ -58,16 +58,23 @@ func (x *Executor) fetchInstances(list []uint32) {
 	if len(list) <= instancesAhead || x.General {
 		return
 	}
-	far := x.instances.Direct(list[instancesAhead])
-	vector.Prefetch(far, instanceLines)
-	vector.Prefetch(&x.seats[far.target.Slot()], 1)
-	in := x.instances.Direct(list[instancesAhead/2])
-	if a := x.actorAt(in.target.Slot()); a != nil && in.ends.at == x.now {
+	vector.Prefetch(x.instances.Direct(list[instancesAhead]), instanceLines)
+	if in := x.instances.Direct(list[instancesAhead/2]); in.beat.at == x.now {
+		x.values.PrefetchCells(in.target.Slot())
+	}
+}
+
+// fetchEndings is fetchHolders for instances that are to end. The periods came between, so those are no longer in the nearest cache.
+func (x *Executor) fetchEndings(list []*instance) {
+	if len(list) <= endingsAhead || x.General {
+		return
+	}
+	vector.Prefetch(list[endingsAhead], instanceLines)
+	vector.Prefetch(&x.seats[list[endingsAhead-1].target.Slot()], 1)
+	in := list[endingsAhead/2]
+	if a := x.actorAt(in.target.Slot()); a != nil {
 		vector.Prefetch(a, actorLines)
 		x.fetchNeighbour(in.prev)
 		x.fetchNeighbour(in.next)
-	}
-	if in.beat.at == x.now {
-		x.values.PrefetchCells(in.target.Slot())
 	}
 }
