@@ -106,7 +106,8 @@ func (e *Engine) flushAndReport() {
 // Now returns the time that Updates have added up to. Restore rolls it back. Snapshots do not hold it.
 func (e *Engine) Now() time.Duration { return time.Duration(e.exec.Now()) }
 
-// Periods returns how many periods, endings and repeats of triggers have fallen due so far. Nothing rolls it back.
+// Periods counts the periods, endings and repeats of triggers so far. Those of one effect or one entity's template
+// at the same moment count once, and nothing rolls the count back.
 // The stop of [Engine.UpdateUntil] can end an update by it, long before [MaxPeriods].
 func (e *Engine) Periods() int64 { return e.exec.Periods() }
 

@@ -24,13 +24,13 @@ type clock struct {
 // Now returns the time, in nanoseconds.
 func (x *Executor) Now() int64 { return x.now }
 
-// Periods returns how many periods, endings and repeats of triggers have fallen due so far.
+// Periods returns how often an instance, or the triggers of a template, have been due so far.
 func (x *Executor) Periods() int64 { return x.stepper.periods }
 
 // A stepper is the step of time in progress.
 type stepper struct {
 	number uint32
-	// periods counts the periods, endings and repeats of all steps so far.
+	// periods counts the instances and holders that were due, over all steps so far.
 	periods int64
 	// unforeseen counts the periods and endings of instances that were started or retimed during the step.
 	unforeseen int
@@ -166,6 +166,7 @@ func (x *Executor) runMoment(now int64) {
 	if x.IsOutdated {
 		x.game.Hear()
 	}
+	s.periods += int64(len(s.due) + len(s.holders))
 	s.youngest = x.applied
 	s.ending = s.ending[:0]
 	s.repeating = s.repeating[:0]
@@ -309,7 +310,6 @@ func (x *Executor) countDue(in *instance) {
 	s := &x.stepper
 	s.latest = in.target
 	s.latestRule = &in.rule.Do.Site
-	s.periods++
 	if in.step == s.number {
 		s.unforeseen++
 	}

@@ -85,12 +85,11 @@ func (x *Executor) tellStacks(a *actor, name ID, stacks, gain float64) {
 		x.news++
 		x.values.StacksChanged(a.entity.Slot(), name, stacks)
 	}
-	hasComeOrGone := stacks == 0 || stacks == gain
-	watched := a.watchedAmounts
-	if hasComeOrGone {
-		watched = a.watchedPresence
+	if a.watchedPresence&bit == 0 && !x.General {
+		return
 	}
-	if watched&bit == 0 && !x.General {
+	hasComeOrGone := stacks == 0 || stacks == gain
+	if !hasComeOrGone && a.watchedAmounts&bit == 0 && !x.General {
 		return
 	}
 	if l := &a.lists.probe(uint32(compile.Watching.Of(name))).value; l.first.index != 0 {

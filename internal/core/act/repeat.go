@@ -111,7 +111,6 @@ func (x *Executor) forgetDueOfTemplate(holder Entity) {
 
 // countRepeat counts a repetition as a period that could not be foreseen.
 func (x *Executor) countRepeat(holder Entity, t *compile.Trigger) {
-	x.stepper.periods++
 	x.stepper.unforeseen++
 	x.stepper.latest = holder
 	x.stepper.latestRule = &t.Site

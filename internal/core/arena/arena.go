@@ -14,7 +14,7 @@ const pageSize = 32
 // Index 0 is never handed out, so it can mean "none". Records are not cleared:
 // a freed one keeps its slices, whose room the next user takes over.
 type Pool[T any] struct {
-	pages [][]T
+	pages []*[pageSize]T
 	// direct has a pointer to each record of those pages, if [Pool.KeepPointers] has asked for that.
 	direct        []*T
 	keepsPointers bool
@@ -73,7 +73,7 @@ func (p *Pool[T]) makePage(i uint32) {
 		p.pages = append(p.pages, nil)
 	}
 	if p.pages[page] == nil {
-		p.pages[page] = make([]T, pageSize)
+		p.pages[page] = new([pageSize]T)
 		p.notePointers(page)
 	}
 }
