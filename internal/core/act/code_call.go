@@ -201,8 +201,8 @@ func (c *call) withFrame() hop {
 		}
 		inner.reset(on)
 		inner.isBound = true
-		if c.presets != nil {
-			copy(inner.numbers, c.presets)
+		for i, preset := range c.presets { // They are too few to be worth the call that copy makes.
+			inner.numbers[i] = preset
 		}
 		if c.hasArguments && !c.passArguments(f, inner) {
 			return nil
