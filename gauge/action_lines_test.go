@@ -330,8 +330,11 @@ instants:
 	s.play("do a: apply self brand caster=Foes")
 	require.Equal(t, 1, a.DispelWith("brand", s.role("caster", hag)))
 
+	// Of two arguments with one name, the later counts, also after a load.
+	s.give(a, "mark", s.role("caster", witch), s.role("caster", hag))
+	require.Zero(t, a.DispelWith("mark", s.role("caster", witch)))
 	var saved bytes.Buffer
 	require.NoError(t, s.SaveSnapshot(&saved))
 	ok(s.LoadSnapshot(&saved))
-	require.Equal(t, 1, s.byOwner("a").DispelWith("mark", s.role("caster", s.byOwner("hag"))))
+	require.Equal(t, 2, s.byOwner("a").DispelWith("mark", s.role("caster", s.byOwner("hag"))))
 }

@@ -100,12 +100,14 @@ func (x *Executor) captureEffect(in *instance, image *EffectImage) {
 	image.On = in.target
 	image.Ref = in.ref()
 	image.GivenRoles = append(image.GivenRoles[:0], in.otherRoles...)
+	slices.Reverse(image.GivenRoles) // Of two with one name, the later is kept below.
 	for role, e := range in.roles {
 		if e != 0 {
 			image.GivenRoles = append(image.GivenRoles, Arg{Name: r.Roles[role], IsRole: true, Entity: e})
 		}
 	}
-	slices.SortFunc(image.GivenRoles, func(a, b Arg) int { return x.rules.CompareNames(a.Name, b.Name) })
+	slices.SortStableFunc(image.GivenRoles, func(a, b Arg) int { return x.rules.CompareNames(a.Name, b.Name) })
+	image.GivenRoles = slices.CompactFunc(image.GivenRoles, func(a, b Arg) bool { return a.Name == b.Name })
 }
 
 // captureTriggers appends the states that are not as they start.

@@ -26,6 +26,7 @@ type instance struct {
 
 	triggers []triggerState
 	// otherRoles were given to it, though the effect does not name them. A remove, or a trigger on its end, may still ask for them.
+	// If a name was given twice, the later counts.
 	otherRoles []Arg
 }
 
@@ -198,22 +199,12 @@ func (in *instance) takeOtherRoles(f *Frame) {
 	}
 }
 
-// keepOtherRoles has the later of two arguments with one name count.
 func (in *instance) keepOtherRoles(f *Frame) {
-	for _, arg := range f.args {
-		if !arg.IsRole || slices.Contains(in.rule.Roles, arg.Name) {
-			continue
-		}
-		if at := in.otherRoleAt(arg.Name); at >= 0 {
-			in.otherRoles[at] = arg
-		} else {
-			in.otherRoles = append(in.otherRoles, arg)
+	for i := range f.args {
+		if arg := &f.args[i]; arg.IsRole && !slices.Contains(in.rule.Roles, arg.Name) {
+			in.otherRoles = append(in.otherRoles, *arg)
 		}
 	}
-}
-
-func (in *instance) otherRoleAt(name ID) int {
-	return slices.IndexFunc(in.otherRoles, func(role Arg) bool { return role.Name == name })
 }
 
 // givenRole returns the entity that the instance was given in a role, or 0.
@@ -221,10 +212,7 @@ func (in *instance) givenRole(name ID) Entity {
 	if at := slices.Index(in.rule.Roles, name); at >= 0 {
 		return in.roles[at]
 	}
-	if at := in.otherRoleAt(name); at >= 0 {
-		return in.otherRoles[at].Entity
-	}
-	return 0
+	return roleAmong(in.otherRoles, name)
 }
 
 // refill makes a list equal to another, in the memory that it has. These lists are too short to be worth the call that copy makes.

@@ -89,10 +89,13 @@ func notGiven(parameter string) error {
 	return fault.Invalidf("parameter $%s is not given", parameter)
 }
 
-// givenRole returns the entity that the frame was given in a role, or 0. Of two arguments with one name, the later counts.
-func (f *Frame) givenRole(name ID) Entity {
-	for i := len(f.args) - 1; i >= 0; i-- {
-		if arg := &f.args[i]; arg.Name == name && arg.IsRole {
+// givenRole returns the entity that the frame was given in a role, or 0.
+func (f *Frame) givenRole(name ID) Entity { return roleAmong(f.args, name) }
+
+// roleAmong returns the entity that some arguments have in a role, or 0. Of two with one name, the later counts.
+func roleAmong(args []Arg, name ID) Entity {
+	for i := len(args) - 1; i >= 0; i-- {
+		if arg := &args[i]; arg.Name == name && arg.IsRole {
 			return arg.Entity
 		}
 	}
