@@ -178,3 +178,7 @@ func (e *Engine) Seed(seed uint64) error {
 	e.exec.Reseed(seed)
 	return nil
 }
+
+// Draws counts the random numbers drawn so far, also by calls that were refused. Nothing rolls the count back.
+// A call that leaves it as it was would have done the same under any seed.
+func (e *Engine) Draws() int64 { return e.exec.Draws() }

@@ -170,6 +170,24 @@ abilities:
 	})
 }
 
+func TestDrawsCountsThoseOfARefusedCallToo(t *testing.T) {
+	s := newScene(t, `
+instants: {sure: X = 1, lucky: "X = dice(3, 6)"}
+effects: {picky: {params: {x: random()}, requires: $x > 1}}
+`)
+	a := s.a("unit")
+	_, err := a.Do(s.instant("sure"))
+	require.NoError(t, err)
+	require.Zero(t, s.Draws())
+	_, err = a.Do(s.instant("lucky"))
+	require.NoError(t, err)
+	require.EqualValues(t, 3, s.Draws())
+	_, err = a.Apply(s.effect("picky"))
+	require.ErrorIs(t, err, gauge.ErrRefused)
+	require.NoError(t, s.Seed(1))
+	require.EqualValues(t, 4, s.Draws())
+}
+
 func TestRollsWorkWhereverAFormulaIsEvaluatedOnce(t *testing.T) {
 	s := newScene(t, `
 effects:

@@ -45,6 +45,8 @@ type Executor struct {
 	news uint64
 	// progress goes up whenever something has happened, which tells a run whether it may still return an error.
 	progress int
+	// draws counts the random numbers drawn. It is no state, so that it also tells of those that were not spent.
+	draws int64
 	// makingRoom has the applications that are ending other effects.
 	makingRoom []roomMaker
 	// hasCrowded is set once any entity has had so many effects that runs on it cost more. Until then nobody need count them.

@@ -41,6 +41,9 @@ type Thrown struct {
 // Seed returns the seed of all rolls.
 func (x *Executor) Seed() uint64 { return x.seed }
 
+// Draws counts the numbers that have been drawn, whether or not they were spent.
+func (x *Executor) Draws() int64 { return x.draws }
+
 // Reseed sets the seed, and starts all luck over: every stream, and every count of lives.
 func (x *Executor) Reseed(seed uint64) {
 	x.seed = seed
@@ -62,6 +65,7 @@ func Scatter(z uint64) uint64 {
 
 // draw returns the next number in [0, 1). SplitMix64 only counts, so any draw can be had without the ones before.
 func (f *Frame) draw() float64 {
+	f.x.draws++
 	d := &f.dice
 	if d.drawn == 0 && !d.isReplay {
 		a := f.x.actorAt(f.Self.Slot())

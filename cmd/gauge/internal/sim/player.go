@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/stats"
 	"github.com/archegauge/arche-gauge/cmd/gauge/internal/tally"
@@ -26,10 +25,14 @@ type player struct {
 	measured func(name string, x float64)
 
 	variant *Variant
-	// fight is the variant's commands from the first that can differ between runs.
+	// fight is the variant's commands after the opening, which is the same in every run.
 	fight []*script.Command
+	// alike is how many commands at the start of the fight the last run has shown to belong to the opening too.
+	alike int
 	// empty is the state before the script, and ready the state before the fight.
 	empty, ready script.Checkpoint
+	// counted is what the tally has counted in the opening.
+	counted tally.Counted
 }
 
 // A setting is the base that one --vary sets. A blank entity is each that has the attribute.
@@ -93,39 +96,6 @@ func (s *Side) newTally(runner *script.Runner, options tally.Options) *tally.Tal
 	return t
 }
 
-// setsNothingOff reports whether a command runs no lines, and so can roll nothing.
-func setsNothingOff(c *script.Command) bool {
-	return slices.Contains([]string{"spawn", "link", "unlink", "base", "add", "enable", "disable"}, c.Verb.Name)
-}
-
-// prepare plays the commands at the start of a variant's script that are the same in every run.
-func (p *player) prepare(v *Variant) error {
-	p.variant = v
-	p.fight = p.fight[:0]
-	if v.isTallied {
-		p.tally.Attach()
-	} else {
-		p.runner.Engine().SetProbe(nil)
-	}
-	if err := p.runner.Restore(&p.empty); err != nil {
-		return err
-	}
-	for _, shared := range v.commands {
-		c := p.own[shared]
-		if c == nil {
-			c = new(script.Command)
-			*c = *shared
-			p.own[shared] = c
-		}
-		if len(p.fight) > 0 || !setsNothingOff(c) {
-			p.fight = append(p.fight, c)
-		} else if err := p.do(c); err != nil {
-			return err
-		}
-	}
-	return p.runner.Checkpoint(&p.ready)
-}
-
 // A Failure is a run in which an expect failed or a command was refused.
 type Failure struct {
 	document.Problem
@@ -137,6 +107,8 @@ func (p *player) play(v *Variant, run uint64, samples *Samples, place int) error
 	var err error
 	if p.variant != v {
 		err = p.prepare(v)
+	} else if p.alike > 0 {
+		err = p.moveIntoOpening(&p.ready, p.alike)
 	}
 	if err == nil {
 		err = p.playFight(stats.Mix(p.seed, run), samples, place)
@@ -155,15 +127,13 @@ func (p *player) play(v *Variant, run uint64, samples *Samples, place int) error
 
 func (p *player) playFight(seed uint64, samples *Samples, place int) error {
 	e, v := p.runner.Engine(), p.variant
-	if err := errors.Join(p.runner.Restore(&p.ready), e.Seed(seed)); err != nil {
+	if err := errors.Join(p.rewind(&p.ready), e.Seed(seed)); err != nil {
 		return err
-	}
-	if v.isTallied {
-		p.tally.StartRun()
 	}
 	p.showState()
 	prints := 0
-	for _, c := range p.fight {
+	draws := e.Draws()
+	for i, c := range p.fight {
 		var err error
 		switch {
 		case isMeasure(c):
@@ -184,6 +154,9 @@ func (p *player) playFight(seed uint64, samples *Samples, place int) error {
 		}
 		if err != nil {
 			return err
+		}
+		if i == p.alike && maySetUp(c) && e.Draws() == draws {
+			p.alike++
 		}
 		if c.TimedOut() && !c.MustFail && samples.Timeouts[place] == 0 {
 			samples.Timeouts[place] = int32(prints) + 1

@@ -63,6 +63,33 @@ func (l *ledger) add(c *counter, times int64, amount float64) {
 	c.Amount += amount
 }
 
+// Counted is what a run had counted at some point. Its zero value is nothing.
+type Counted struct{ readings []reading }
+
+type reading struct {
+	gauge.Counter
+	stretch gauge.Uptime
+}
+
+// SoFar returns what the present run has counted.
+func (l *ledger) SoFar() Counted {
+	readings := make([]reading, len(l.moved))
+	for i, c := range l.moved {
+		readings[i] = reading{c.Counter, c.stretch}
+	}
+	return Counted{readings}
+}
+
+// countAgain is for a run that has counted nothing yet.
+func (l *ledger) countAgain(earlier Counted) {
+	for _, r := range earlier.readings {
+		c := l.all[r.Index]
+		c.Counter = r.Counter
+		c.stretch = r.stretch
+		l.moved = append(l.moved, c)
+	}
+}
+
 // closeRun moves what a run of some length counted into the totals.
 func (l *ledger) closeRun(nanoseconds float64) {
 	for _, c := range l.moved {

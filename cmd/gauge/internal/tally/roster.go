@@ -26,6 +26,14 @@ func newRoster(runner *script.Runner) roster {
 // Spawned tells of an entity that the script has just made.
 func (r *roster) Spawned(entity gauge.Attributes) { r.nameOf(entity) }
 
+// nameAll forgets the entities that it knew, and learns those that are there now.
+func (r *roster) nameAll() {
+	clear(r.named)
+	for entity := range r.runner.Engine().Each {
+		r.nameOf(entity)
+	}
+}
+
 func (r *roster) nameOf(entity gauge.Attributes) name {
 	number, known := r.named[entity]
 	if known || entity == (gauge.Attributes{}) {

@@ -66,15 +66,16 @@ func New(runner *script.Runner, options Options) *Tally {
 	return t
 }
 
-// StartRun forgets what has been counted since the last run ended.
-func (t *Tally) StartRun() {
+// StartRun forgets what has been counted since the last run ended. The new one begins with what its opening counted.
+func (t *Tally) StartRun(opening Counted) {
 	if t.hasLoaded {
 		t.Attach()
 		t.hasLoaded = false
 	}
 	t.closeStretches()
 	t.dropRun()
-	t.openStretches()
+	t.countAgain(opening)
+	t.nameAll()
 }
 
 // Loaded tells the tally that a save has replaced the entities and their effects, of which a probe hears nothing.
@@ -82,6 +83,7 @@ func (t *Tally) Loaded() {
 	t.hasLoaded = true
 	t.Attach()
 	t.closeStretches()
+	t.nameAll()
 	t.openStretches()
 }
 

@@ -23,9 +23,8 @@ func (t *Tally) closeStretches() {
 	}
 }
 
-// openStretches looks afresh at the entities, and at the effects that are running.
+// openStretches looks afresh at the effects that are running.
 func (t *Tally) openStretches() {
-	clear(t.named)
 	for entity := range t.engine.Each {
 		holder := t.nameOf(entity)
 		for effect := range entity.EachEffect {
