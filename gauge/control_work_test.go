@@ -214,6 +214,20 @@ func TestRulesThatDecideAllocateNothingOnceTheyAreUnderWay(t *testing.T) {
 	}
 }
 
+func TestWhatWasStaleAtACheckpointIsNotComputedAgainAfterEachRestore(t *testing.T) {
+	s := newScene(t, "templates: {knight: {attributes: {Strength: 1, Attack: Strength * 2}}}")
+	knight := s.a("knight")
+	s.set(knight, "Strength", 4)
+	var start gauge.Checkpoint
+	done(s.Checkpoint(&start))
+	computed := s.Stats().Computed
+	for range 3 {
+		require.Equal(t, 8.0, knight.GetByName("Attack"))
+		done(s.Restore(&start))
+	}
+	require.Equal(t, computed, s.Stats().Computed)
+}
+
 func TestAPreviewCostsWhatChangesHoweverLargeTheWorld(t *testing.T) {
 	s := newStory(t, previewRules)
 	s.crowd("knight", 2000)

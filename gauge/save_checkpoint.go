@@ -43,10 +43,6 @@ func (e *Engine) Checkpoint(c *Checkpoint) error {
 	return nil
 }
 
-// mostStaleBlocks is how many blocks a checkpoint may leave stale. Each counts as changed at
-// every restore, since a read may evaluate it, so a world that is never updated would cost its size.
-const mostStaleBlocks = 8
-
 func (e *Engine) save(c *Checkpoint) {
 	if c.engine != e {
 		*c = Checkpoint{engine: e, byEntity: map[handle][]*subscription{}}
@@ -55,9 +51,7 @@ func (e *Engine) save(c *Checkpoint) {
 		e.wakeAll()
 		c.origin = e.origin.clone()
 	}
-	if len(e.graph.Dirty) > mostStaleBlocks {
-		e.flush()
-	}
+	e.flush() // What is left stale would count as changed at every restore, and be evaluated again after each.
 	o := &e.observers
 	c.edition = e.rules.Edition
 	c.subscriptions = o.count
