@@ -199,3 +199,34 @@ func TestARowThatIsSweptAfterARestoreIsNotReadForItsFormerAttribute(t *testing.T
 		s.expect(a, "Mana", 0)
 	}
 }
+
+func TestAnAnnexThatARestoreGivesToAnotherEntityIsNotReadForTheFirst(t *testing.T) {
+	s := newScene(t, "")
+	a, b := s.a("unit"), s.a("unit")
+	// An attribute has two rows, so this is as many as one entity may open in its block.
+	for i := range 16 {
+		s.set(a, fmt.Sprint("A", i), 1)
+		s.set(b, fmt.Sprint("B", i), 1)
+	}
+	s.update()
+	for i := range 2 {
+		s.set(a, fmt.Sprint("MoreA", i), 1)
+		s.set(b, fmt.Sprint("MoreB", i), 1)
+	}
+	require.Zero(t, s.Annexes())
+	read := s.lines("Mana = Rare")
+	var before, withA gauge.Checkpoint
+	done(s.Checkpoint(&before))
+	s.set(a, "Rare", 5)
+	done(s.Checkpoint(&withA))
+	done(s.Restore(&before))
+	s.set(b, "Rare", 7)
+	require.Equal(t, 1, s.Annexes())
+	for range 3 {
+		ok(b.Do(read))
+	}
+	s.expect(b, "Mana", 7)
+	done(s.Restore(&withA))
+	ok(b.Do(read))
+	s.expect(b, "Mana", 0)
+}

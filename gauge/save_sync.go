@@ -117,6 +117,9 @@ func (e *Engine) copyBlock(dst, src *state, id uint32) (hasOtherRoom bool) {
 		differing = b.differingLanes(from, dst, src, e.saver.slots)
 	}
 	hasOtherRoom = hasOtherRoom || b.used != from.used
+	if dst == &e.state && b.isAnnex && !slices.Equal(b.handles, from.handles) {
+		e.rerouted() // An annex can pass to another entity though none has come, gone or moved.
+	}
 	if dst == &e.state && !slices.Equal(b.extra.entries, from.extra.entries) {
 		e.rerouted()
 		if b.layout == from.layout && len(b.Rows) > len(from.Rows) && !b.isAnnex {

@@ -47,10 +47,13 @@ func (s *valuesSeam) Read(slot uint32, attr ID, query tags.Mask, isBase bool) fl
 }
 
 func (s *valuesSeam) Locate(slot uint32, attr ID, query tags.Mask) (cell act.Cell, exists bool) {
-	b, lane := (*Engine)(s).home(slot)
-	row := b.find(key{attr: attr, query: query})
-	cell = act.Cell{Value: b.Cell(row, lane), Fresh: &b.Rows[row].Fresh, Lane: 1 << lane}
-	return cell, b.Rows[row].Live&cell.Lane != 0
+	e := (*Engine)(s)
+	n := e.locate(slot, key{attr: attr, query: query})
+	if n.Row == 0 {
+		return act.Cell{}, false
+	}
+	b := e.blockOf(n)
+	return act.Cell{Value: b.Cell(n.Row, n.Lane()), Fresh: &b.Rows[n.Row].Fresh, Lane: n.Mask()}, true
 }
 
 func (s *valuesSeam) Sources(slot uint32, alias ID) (sources []act.Entity, isAlias bool) {
