@@ -201,9 +201,7 @@ func (c *call) withFrame() hop {
 		}
 		inner.reset(on)
 		inner.isBound = true
-		for i, preset := range c.presets { // They are too few to be worth the call that copy makes.
-			inner.numbers[i] = preset
-		}
+		copy(inner.numbers, c.presets)
 		if c.hasArguments && !c.passArguments(f, inner) {
 			return nil
 		}
