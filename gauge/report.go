@@ -59,7 +59,7 @@ func (e *Engine) reportMisses() {
 	r := &e.reporter
 	for _, miss := range e.rules.Env.TakeMisses() {
 		call := e.spellOut(miss)
-		if r.missed[call] || e.isTrial() {
+		if r.missed[call] || e.withholdsReport() {
 			continue
 		}
 		if r.missed == nil || len(r.missed) == maxSeen {
@@ -86,6 +86,9 @@ type reporter struct {
 	seen map[uint32]seenFaults
 	// held is positive while handing out a report would be unsafe.
 	held int
+	// isMuted is set while values are evaluated that nobody has asked for. withheld counts the new faults that were not reported.
+	isMuted  bool
+	withheld int
 	// hasLookups is set once any is loaded. missed has the misses that have been reported.
 	hasLookups bool
 	missed     map[string]bool
@@ -144,14 +147,11 @@ func (e *Engine) reportFaults(at address) {
 
 // firstTime reports whether an attribute has this fault for the first time, and remembers it.
 func (e *Engine) firstTime(at address, k faultKey) bool {
-	if e.isTrial() {
-		return false // Its reports are dropped, so the fault is still news when it really happens.
-	}
 	r := &e.reporter
 	stamp := e.places[at.slot].stamp
 	seen := r.seen[at.slot]
 	k.attr = at.attr
-	if _, known := seen.faults[k]; known && seen.stamp == stamp {
+	if _, known := seen.faults[k]; known && seen.stamp == stamp || e.withholdsReport() {
 		return false
 	}
 	if seen.stamp != stamp || len(seen.faults) == maxSeen { // A rollback gives the slot to another entity without a despawn.
@@ -163,6 +163,27 @@ func (e *Engine) firstTime(at address, k faultKey) bool {
 	}
 	seen.faults[k] = struct{}{}
 	return true
+}
+
+// withholdsReport is for a new fault. It reports whether that is to be neither told nor remembered, so that it is still news when it really happens.
+func (e *Engine) withholdsReport() bool {
+	if !e.reporter.isMuted && !e.isTrial() {
+		return false
+	}
+	e.reporter.withheld++
+	return true
+}
+
+// wouldReport calls evaluate with its reports withheld, and tells whether there were any.
+func (e *Engine) wouldReport(evaluate func()) bool {
+	r := &e.reporter
+	e.reportMisses() // These are from before.
+	before := r.withheld
+	r.isMuted = true
+	evaluate()
+	e.reportMisses()
+	r.isMuted = false
+	return r.withheld > before
 }
 
 // report queues a report. The public call in progress delivers it as it ends.

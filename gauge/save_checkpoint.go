@@ -30,7 +30,8 @@ type Checkpoint struct {
 	origin *origin
 }
 
-// Checkpoint copies the state into c, in place of what c held.
+// Checkpoint copies the state into c, in place of what c held. It may compute stale values
+// early, but leaves any report about them to the read or the Update that meets them.
 func (e *Engine) Checkpoint(c *Checkpoint) error {
 	if e.inGameCode() || e.exec.Busy() {
 		return ErrBusy
@@ -51,7 +52,6 @@ func (e *Engine) save(c *Checkpoint) {
 		e.wakeAll()
 		c.origin = e.origin.clone()
 	}
-	e.flush() // What is left stale would count as changed at every restore, and be evaluated again after each.
 	o := &e.observers
 	c.edition = e.rules.Edition
 	c.subscriptions = o.count
@@ -63,6 +63,19 @@ func (e *Engine) save(c *Checkpoint) {
 		maps.Copy(c.byEntity, o.byEntity)
 	}
 	e.sync(arena.Save, c, e.differingSlots(arena.Save, c))
+	if len(e.graph.Dirty) > 0 && !e.isSandbox() { // A sandbox is small, and cannot tell its lookups' misses from its origin's.
+		e.freshen(c)
+	}
+}
+
+// freshen evaluates what is stale in a checkpoint that was just taken, which would otherwise count as changed at every restore.
+// It takes that back if there is anything to report, since the game may be halfway through a change and never read those values.
+func (e *Engine) freshen(c *Checkpoint) {
+	if e.wouldReport(e.flush) {
+		e.restore(c)
+	} else {
+		e.sync(arena.Save, c, e.differingSlots(arena.Save, c))
+	}
 }
 
 // Restore puts back the state of a checkpoint, under the rules as they are

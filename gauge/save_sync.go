@@ -44,10 +44,7 @@ func (e *Engine) sync(d arena.Direction, c *Checkpoint, slots []uint32) {
 	if d == arena.Restore && hasOtherRoom {
 		e.findRoom(false)
 	}
-	// A check changes such a block without touching it.
-	for _, id := range e.graph.Noticed {
-		e.graph.Edits.Note(id)
-	}
+	e.touchUnfinished()
 }
 
 // copySlots copies what is kept by slot, outside the pool of entities. It reports whether any entity has come, gone or moved.
@@ -131,7 +128,7 @@ func (e *Engine) copyBlock(dst, src *state, id uint32) (hasOtherRoom bool) {
 }
 
 // differingLanes returns those lanes of a block in another state that b does not have the same in. Equal revisions
-// mean equal cells: a cell only changes once it is marked or while it is stale, and none is stale at a checkpoint.
+// mean equal cells: a cell only changes once it is marked or while it is stale, and touchUnfinished sees to the latter.
 // slots are all that may differ.
 func (b *block) differingLanes(other *block, own, others *state, slots []uint32) (lanes uint64) {
 	if len(slots) < len(other.handles) { // Going through those is then the shorter way.
@@ -152,4 +149,27 @@ func (b *block) differingLanes(other *block, own, others *state, slots []uint32)
 		}
 	}
 	return other.used &^ (same & b.used)
+}
+
+// touchUnfinished counts all that is stale or unchecked as changed since the checkpoint. A read evaluates
+// it, and a write stops at it, so either would change it without touching it.
+func (e *Engine) touchUnfinished() {
+	g := &e.graph
+	for _, id := range g.Noticed {
+		g.Edits.Note(id)
+	}
+	for _, id := range g.Dirty {
+		b := e.blocks[id]
+		if b == nil {
+			continue
+		}
+		var stale uint64
+		for row := range b.Stale.Below(len(b.Rows)) {
+			stale |= b.Rows[row].Stale()
+		}
+		g.Edits.Note(id)
+		if stale != 0 {
+			g.Touch(&b.Block, stale)
+		}
+	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/archegauge/arche-gauge/internal/authoring/script"
 )
 
-// Putting on gear and talents can take longer than a short fight. So the opening of a script, which is the
-// commands that set things up before the first roll, is not played again for each run but restored.
+// Putting on gear and talents can take longer than a short fight. So the opening of a script is restored for
+// each run and not played again. It ends at the first command that rolls, or that does more than set things up.
 
 // setsNothingOff reports whether a command runs no lines, and so is known beforehand to roll nothing.
 func setsNothingOff(c *script.Command) bool {

@@ -74,3 +74,15 @@ func playOne(t *testing.T, p *player, v *Variant, run uint64) Samples {
 	require.NotEmpty(t, samples.Totals)
 	return samples
 }
+
+func TestNothingIsWarnedOfBetweenTwoCommandsOfASetUp(t *testing.T) {
+	side := build(`
+templates:
+  unit: {attributes: {Speed: 0, Swing: 6}, modifiers: [Swing /= Speed]}
+effects:
+  sheath: {}
+  sword: {params: {speed: "roll(2, 3)"}, modifiers: Speed += $speed}
+script: [spawn a unit, apply a sheath, apply a sword, tick 1s, print a Swing]`)
+	swing := play(t, Job{Side: side, Runs: 40, Workers: 2}).Rows[0].Measures[0]
+	assert.Equal(t, []float64{2, 3}, []float64{swing.Min, swing.Max})
+}

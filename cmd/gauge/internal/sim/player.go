@@ -25,7 +25,7 @@ type player struct {
 	measured func(name string, x float64)
 
 	variant *Variant
-	// fight is the variant's commands after the opening, which is the same in every run.
+	// fight is the variant's commands after the opening.
 	fight []*script.Command
 	// alike is how many commands at the start of the fight the last run has shown to belong to the opening too.
 	alike int
