@@ -125,18 +125,14 @@ func (e *Engine) prefetchActing(slots [5]uint32) (partner act.Entity) {
 		source = &all[0].sources[0]
 	}
 	vector.PrefetchAll(e.entityAt(slots[4]), &e.places[slots[4]], list, record, source)
-	e.prefetchUsed(slots[1])
-	if b, _ := e.home(slots[1]); b.ID != e.places[slots[0]].at.Block() {
-		vector.PrefetchEach(&b.Rows[0], e.usedRows.before&(1<<len(b.Rows)-1), lineSize, 1)
+	b, lane := e.home(slots[1])
+	used := e.usedRows.before & (1<<len(b.Rows) - 1)
+	vector.PrefetchEach(b.Cell(0, lane), used, cellSize*int(b.Stride), 1)
+	if b.ID != e.places[slots[0]].at.Block() {
+		vector.PrefetchEach(&b.Rows[0], used, lineSize, 1)
 	}
 	if all := e.aliasListOf(slots[0]); len(all) > 0 && len(all[0].sources) > 0 {
 		return all[0].sources[0]
 	}
 	return 0
-}
-
-// prefetchUsed asks for an entity's cells in the rows that rules used in the last step of time.
-func (e *Engine) prefetchUsed(slot uint32) {
-	b, lane := e.home(slot)
-	vector.PrefetchEach(b.Cell(0, lane), e.usedRows.before&(1<<len(b.Rows)-1), cellSize*int(b.Stride), 1)
 }

@@ -198,5 +198,3 @@ func (s *valuesSeam) Compare(a, b act.Entity) int {
 }
 
 func (s *valuesSeam) Prefetch(slots [5]uint32) act.Entity { return (*Engine)(s).prefetchActing(slots) }
-
-func (s *valuesSeam) PrefetchCells(slot uint32) { (*Engine)(s).prefetchUsed(slot) }

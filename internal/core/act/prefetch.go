@@ -59,9 +59,6 @@ func (x *Executor) fetchInstances(list []uint32) {
 		return
 	}
 	vector.Prefetch(x.instances.Direct(list[instancesAhead]), instanceLines)
-	if in := x.instances.Direct(list[instancesAhead/2]); in.beat.at == x.now {
-		x.values.PrefetchCells(in.target.Slot())
-	}
 }
 
 // fetchEndings is fetchHolders for instances that are to end. The periods came between, so those are no longer in the nearest cache.

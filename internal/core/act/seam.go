@@ -103,9 +103,7 @@ type Values interface {
 	Rank(e Entity) (rank uint64, ok bool)
 	Compare(a, b Entity) int
 	// Prefetch asks for the memory of some entities that will act, the nearest first, and returns whom that one is likely to act on, or 0.
-	// PrefetchCells asks for less, of one.
 	Prefetch(slots [5]uint32) (partner Entity)
-	PrefetchCells(slot uint32)
 }
 
 // Game is how the executor reaches the game's own code.
