@@ -8,6 +8,8 @@ type calendar struct {
 	first *moment
 	// landmarks has the latest first.
 	landmarks []*moment
+	// shared has some of the moments with several notes, by a hash of their time. A crowd's timers mostly join one of those.
+	shared [64]*moment
 	// These chain what is not in use.
 	freeMoments *moment
 	freePages   *page
@@ -35,8 +37,14 @@ type page struct {
 // enter adds a note after all others for its moment.
 func (c *calendar) enter(at int64, note uint32) {
 	link := &c.first
-	if last := len(c.landmarks) - 1; last >= 0 && c.landmarks[last].at < at {
-		link = &c.landmarks[c.landmarkBefore(at)].next
+	if last := len(c.landmarks) - 1; last >= 0 { // The chain is long.
+		if m := *c.placeOfShared(at); m != nil && m.at == at {
+			c.addToPages(m, note)
+			return
+		}
+		if c.landmarks[last].at < at {
+			link = &c.landmarks[c.landmarkBefore(at)].next
+		}
 	}
 	steps := 0
 	for ; *link != nil && (*link).at < at; steps++ {
@@ -45,6 +53,7 @@ func (c *calendar) enter(at int64, note uint32) {
 	wasFar := steps > longestWalk
 	if later := *link; later != nil && later.at == at {
 		c.addToPages(later, note)
+		*c.placeOfShared(at) = later
 	} else {
 		m := c.freeMoments
 		if m == nil {
@@ -59,6 +68,10 @@ func (c *calendar) enter(at int64, note uint32) {
 	if wasFar {
 		c.markWayTo(at)
 	}
+}
+
+func (c *calendar) placeOfShared(at int64) **moment {
+	return &c.shared[uint64(at)*0x9E3779B97F4A7C15>>58]
 }
 
 func (c *calendar) addToPages(m *moment, note uint32) {
@@ -151,6 +164,7 @@ func (c *calendar) free(m *moment) {
 func (c *calendar) freePagesOf(m *moment) {
 	m.lastPage.next = c.freePages
 	c.freePages = m.firstPage
+	*c.placeOfShared(m.at) = nil
 	m.firstPage = nil
 	m.lastPage = nil
 }
