@@ -201,7 +201,9 @@ func (c *call) withFrame() hop {
 		}
 		inner.reset(on)
 		inner.isBound = true
-		copy(inner.numbers, c.presets)
+		if c.presets != nil {
+			copy(inner.numbers, c.presets)
+		}
 		if c.hasArguments && !c.passArguments(f, inner) {
 			return nil
 		}

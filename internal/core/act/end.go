@@ -193,26 +193,32 @@ func (x *Executor) retimeAll(on Entity, name ID, op spec.Op, amount float64) (fo
 func (x *Executor) Unseat(e Entity) (bound int) {
 	bound = len(x.waiting.all)
 	x.isDisturbed = true
-	if i := x.seats[e.Slot()].index; i != 0 {
-		a := x.editActor(e)
-		for a.first != 0 {
-			x.drop(x.instances.Direct(a.first), TargetDied)
-		}
-		x.dismissWatchers(a)
-		x.sortByAge(bound)
-		if owner, _ := x.values.Identity(e.Slot()); owner != "" && a.streams.used > 0 {
-			x.lives.set(owner, x.LivesOf(owner)+1)
-		}
-		x.ForgetActor(e)
-		a.lists.empty()
-		a.entity = 0
-		a.watchedPresence = 0
-		a.watchedAmounts = 0
-		x.actors.Free(i)
+	if x.HasActor(e.Slot()) {
+		x.dismissActor(e)
 	}
 	x.seats[e.Slot()] = seat{}
 	x.seatChanges.Note(e.Slot())
 	return bound
+}
+
+// dismissActor frees all that an entity has for its effects and rolls, and puts the effects that end with it on the stack.
+func (x *Executor) dismissActor(e Entity) {
+	first := len(x.waiting.all)
+	a := x.editActor(e)
+	for a.first != 0 {
+		x.drop(x.instances.Direct(a.first), TargetDied)
+	}
+	x.dismissWatchers(a)
+	x.sortByAge(first)
+	if owner, _ := x.values.Identity(e.Slot()); owner != "" && a.streams.used > 0 {
+		x.lives.set(owner, x.LivesOf(owner)+1)
+	}
+	x.ForgetActor(e)
+	a.lists.empty()
+	a.entity = 0
+	a.watchedPresence = 0
+	a.watchedAmounts = 0
+	x.actors.Free(x.seats[e.Slot()].index)
 }
 
 // EndBound is the second half of a despawn. With run it runs their lists, and otherwise it only takes them off.
