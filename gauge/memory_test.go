@@ -47,10 +47,8 @@ func allocatedBy(work func()) (bytes float64) {
 
 // heldBy returns how much the heap grows by some work, while the world that it returns is alive.
 func heldBy(work func() *world) (bytes float64) {
-	runtime.GC() // a sync.Pool lets go only at the second
 	before := liveHeap()
 	w := work()
-	runtime.GC()
 	defer runtime.KeepAlive(w)
 	return liveHeap() - before
 }

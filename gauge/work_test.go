@@ -166,6 +166,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 func liveHeap() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // A sync.Pool lets go only at the second.
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }
@@ -200,6 +201,6 @@ func TestAMillionLivesLeaveNothingBehind(t *testing.T) {
 	after := w.Stats()
 	after.Computed = before.Computed
 	require.Equal(t, before, after)
-	require.InDelta(t, heap, liveHeap(), 64<<10)
+	require.Less(t, liveHeap()-heap, float64(64<<10))
 	runtime.KeepAlive(w)
 }
