@@ -112,10 +112,12 @@ func (p *passage) pass() error {
 }
 
 // excessOf returns nil unless an Update was refused for its periods.
-func excessOf(err error) (excess *fault.TooManyPeriods) {
-	if err != nil {
-		errors.As(err, &excess)
+func excessOf(err error) *fault.TooManyPeriods {
+	if err == nil {
+		return nil // The target of errors.As would be allocated for every Update.
 	}
+	var excess *fault.TooManyPeriods
+	errors.As(err, &excess)
 	return excess
 }
 
