@@ -42,16 +42,16 @@ func (w *World) bind(e Entity, spec gauge.EffectSpec, args Args) (*instance, boo
 // dropUnusedRoles forgets the roles that an instance's rule does not name, not even in a trigger.
 // It keeps them apart, for a remove and for its last event.
 func (w *World) dropUnusedRoles(in *instance) {
-	spec, last := w.spec(in), eventOf("end", in, w.spec(in).Labels)
+	spec := w.spec(in)
 	if in.life != ofEffect {
-		spec, last = asEffect(w.abilities[in.name]), eventOf("use", in, w.abilities[in.name].Labels)
+		spec = asEffect(w.abilities[in.name])
 	}
-	in.givenRoles = last.roles
+	in.givenRoles = overlaid(in.givenRoles, in.scope.roles)
 	mentions := w.effectMentions(spec)
 	for _, t := range spec.Triggers {
 		mentions = append(mentions, w.mentions([]string{t.Becomes, t.When, t.Cooldown.String(), t.Chance.String(), t.Every.String()}, t.Do)...)
 	}
-	in.scope.roles = maps.Clone(last.roles) // after a reload, the rule may name one that was only kept apart
+	in.scope.roles = maps.Clone(in.givenRoles) // after a reload, the rule may name one that was only kept apart
 	maps.DeleteFunc(in.scope.roles, func(role string, _ Entity) bool {
 		return role != spec.Per && role != spec.EndsWith && !slices.ContainsFunc(mentions, func(ref expr.Ref) bool { return ref.Alias == role })
 	})
