@@ -114,16 +114,13 @@ func (u *usedRows) startStep() { *u = usedRows{before: u.now} }
 func (e *Engine) prefetchActing(slots [5]uint32) (partner act.Entity) {
 	var list *aliasList
 	var record *aliasRecord
-	var source *act.Entity
 	if i := e.entityAt(slots[3]).aliases; i != 0 {
 		list = e.aliases.At(i)
 	}
 	if all := e.aliasListOf(slots[2]); len(all) > 0 {
 		record = &all[0]
 	}
-	if all := e.aliasListOf(slots[1]); len(all) > 0 && len(all[0].sources) > 0 {
-		source = &all[0].sources[0]
-	}
+	source := e.aliasListOf(slots[1]).firstSource()
 	vector.PrefetchAll(e.entityAt(slots[4]), &e.places[slots[4]], list, record, source)
 	b, lane := e.home(slots[1])
 	used := e.usedRows.before & (1<<len(b.Rows) - 1)
@@ -131,8 +128,16 @@ func (e *Engine) prefetchActing(slots [5]uint32) (partner act.Entity) {
 	if b.ID != e.places[slots[0]].at.Block() {
 		vector.PrefetchEach(&b.Rows[0], used, lineSize, 1)
 	}
-	if all := e.aliasListOf(slots[0]); len(all) > 0 && len(all[0].sources) > 0 {
-		return all[0].sources[0]
+	if nearest := e.aliasListOf(slots[0]).firstSource(); nearest != nil {
+		return *nearest
 	}
 	return 0
+}
+
+// firstSource returns where the first source of the first alias is kept, or nil.
+func (l aliasList) firstSource() *act.Entity {
+	if len(l) == 0 || len(l[0].sources) == 0 {
+		return nil
+	}
+	return &l[0].sources[0]
 }
