@@ -55,6 +55,6 @@
 //
 //   - Keep a copy current: [Engine.Watch], [Engine.OnUpdate], [Engine.OnLoad], [Engine.Previewing], [Attributes.Index], [Local].
 //   - Predict on a client: [Engine.Overwrite], [Engine.Silently].
-//   - Simulate and inspect: [Engine.SetProbe], [Engine.UpdateUntil], [Expression.Gate], [Engine.Periods], [Engine.TraceLines], [Attributes.Triggers], [Engine.Stats].
+//   - Simulate and inspect: [Engine.SetProbe], [Engine.UpdateUntil], [Expression.Gate], [Engine.Periods], [Engine.Draws], [Engine.TraceLines], [Attributes.Triggers], [Engine.Stats].
 //   - Check names: [Engine.Defines], [Engine.Mentions], [Engine.Rules], [Engine.Report].
 package gauge
